@@ -1,0 +1,122 @@
+"""Where we are, where our own state lives, and what config.toml says."""
+
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from memo_tui.git import Repository, find_repository
+from memo_tui.model import Problem, Refusal
+
+
+class Config(NamedTuple):
+    default_target: str | None = None
+    folders: tuple[str, ...] = ()  # more stores
+    disabled: tuple[str, ...] = ()  # names of sources
+    judge_command: tuple[str, ...] = ()
+    theme: str | None = None
+    problems: tuple[Problem, ...] = ()
+
+
+class Environment(NamedTuple):
+    home: str
+    cwd: str
+    repository: Repository | None
+    variables: Mapping[str, str]
+    data_dir: str
+    cache_dir: str
+    config_path: str
+    config: Config = Config()
+    all_projects: bool = False
+    only_folder: str | None = None  # `--dir`
+
+    @property
+    def project(self) -> str | None:
+        return self.repository.name if self.repository else None
+
+    def expand(self, path: str, base: str | None = None) -> str:
+        """An absolute path from one that a person wrote."""
+        if path == "~" or path.startswith(("~/", "~" + os.sep)):
+            path = self.home + path[1:]
+        return os.path.normpath(os.path.join(base or self.cwd, path))
+
+    def folder_from(self, variable: str) -> str | None:
+        value = self.variables.get(variable, "").strip()
+        return self.expand(value) if value else None
+
+    def at(self, cwd: str) -> "Environment":
+        return self._replace(cwd=cwd, repository=find_repository(cwd))
+
+
+def own_folder(kind: str) -> str:
+    """Our `data`, `cache` or `config` folder."""
+    if (chosen := os.environ.get(f"XDG_{kind.upper()}_HOME", "")) and os.path.isabs(chosen):
+        return os.path.join(chosen, "memo-tui")
+    if sys.platform == "linux":  # the same answer as platformdirs, without its import time
+        default = {"data": ".local/share", "cache": ".cache", "config": ".config"}[kind]
+        return os.path.join(os.path.expanduser("~"), default, "memo-tui")
+    import platformdirs
+
+    return str(getattr(platformdirs, f"user_{kind}_dir")("memo-tui", appauthor=False))
+
+
+def load_environment(
+    cwd: str | None = None, *, only_folder: str | None = None, all_projects: bool = False
+) -> Environment:
+    home = os.path.abspath(os.path.expanduser("~"))
+    try:
+        cwd = os.path.abspath(cwd or os.getcwd())
+    except FileNotFoundError:
+        cwd = home  # the working directory was deleted
+    config_path = os.path.join(own_folder("config"), "config.toml")
+    environment = Environment(
+        home=home,
+        cwd=cwd,
+        repository=find_repository(cwd),
+        variables=os.environ,
+        data_dir=own_folder("data"),
+        cache_dir=own_folder("cache"),
+        config_path=config_path,
+        config=_read_config(config_path) if os.path.lexists(config_path) else Config(),
+        all_projects=all_projects,
+    )
+    if only_folder is None:
+        return environment
+    folder = environment.expand(only_folder)
+    if not os.path.isdir(folder):
+        raise Refusal(f"{folder} is not a folder; give --dir the folder that holds the memory files")
+    return environment._replace(only_folder=folder)
+
+
+def _read_config(path: str) -> Config:
+    from memo_tui.files.settings import read_toml
+
+    try:
+        table = read_toml(path)
+    except Refusal as refusal:
+        return Config(problems=(Problem(path, None, f"{refusal.message}; using the defaults"),))
+    settings: dict[str, Any] = {}
+    problems = []
+    for key, value in table.items():
+        try:
+            settings[key] = _setting(key, value)
+        except ValueError as error:
+            problems.append(Problem(path, None, f"{key} is ignored: {error}"))
+    return Config(**settings, problems=tuple(problems))
+
+
+def _setting(key: str, value: object) -> str | tuple[str, ...]:
+    known = Config._fields[:-1]
+    if key not in known:
+        raise ValueError(f"the settings are {', '.join(known)}")
+    if key in ("default_target", "theme"):
+        if not isinstance(value, str):
+            raise ValueError("it must be text in quotes")
+        return value.strip()
+    if isinstance(value, str):
+        import shlex
+
+        return tuple(shlex.split(value, posix=os.name != "nt")) if key == "judge_command" else (value,)
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError("it must be a list of texts in quotes")
+    return tuple(value)

@@ -1,0 +1,1 @@
+"""Reading files and planning changes to them. Nothing here writes."""

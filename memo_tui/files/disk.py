@@ -1,0 +1,42 @@
+"""The one place that reads a store's files, within the limits."""
+
+import os
+import stat
+
+from memo_tui.files.encoding import Decoded, decode
+from memo_tui.model import MAX_FILE_BYTES, Refusal
+from memo_tui.text import short_path
+
+
+def read_bytes(path: str) -> bytes | None:
+    """A file's bytes, or None when there is no such file."""
+    name = short_path(path)
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would block for ever
+            raise Refusal(f"{name} is not a regular file; move it away")
+        if status.st_size > MAX_FILE_BYTES:
+            raise Refusal(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB; split it")
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Refusal(f"{name} cannot be read: {error.strerror}") from None
+
+
+class Disk:
+    """Files as they are now. A source reads only through this, so that a Draft can stand in for it."""
+
+    def bytes(self, path: str) -> bytes | None:
+        return read_bytes(path)
+
+    def decoded(self, path: str) -> Decoded:
+        return decode(self.bytes(path) or b"", short_path(path))
+
+    def text(self, path: str) -> str:
+        """A missing file reads as empty."""
+        return self.decoded(path).text
+
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(path)

@@ -1,0 +1,111 @@
+"""A change while it is being planned: reads see the earlier writes, and nothing reaches the disk."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from memo_tui.files import patching
+from memo_tui.files.disk import Disk, read_bytes
+from memo_tui.files.encoding import Decoded, decode, encode
+from memo_tui.files.folders import is_inside
+from memo_tui.model import (
+    MAX_FILE_BYTES,
+    Change,
+    Commit,
+    Hunk,
+    Part,
+    Patch,
+    Refusal,
+    Splice,
+    Store,
+    Write,
+)
+from memo_tui.text import short_path
+
+Content = bytes | None
+
+
+class Draft(Disk):
+    """The writer carries the steps out in the order they were planned, so add before you remove."""
+
+    def __init__(self) -> None:
+        self._contents: dict[str, Content] = {}
+        self._steps: list[Write | Commit] = []
+        self._parts: list[Part] = []
+
+    def bytes(self, path: str) -> Content:
+        real = os.path.realpath(path)
+        if real not in self._contents:
+            self._contents[real] = read_bytes(path)
+        return self._contents[real]
+
+    def exists(self, path: str) -> bool:
+        real = os.path.realpath(path)
+        return self._contents[real] is not None if real in self._contents else os.path.isfile(path)
+
+    def begin(self, store: Store) -> None:
+        """What follows is this store's part of the change."""
+        self._parts.append(Part(store._replace(files=(), watches=())))
+
+    def splice(self, path: str, splice: Splice) -> None:
+        """Change some characters of `text(path)`, creating the file if need be."""
+        text, encoding = self.decoded(path)
+        changed = text[: splice.start] + splice.text + text[splice.end :]
+        self._record(path, Decoded(changed, encoding), (patching.hunk_of(text, splice),))
+
+    def append(self, path: str, text: str) -> None:
+        end = len(self.text(path))
+        self.splice(path, Splice(end, end, text))
+
+    def write(self, path: str, text: str) -> None:
+        """Replace the whole text. Prefer `splice`, whose undo knows exactly which lines were meant."""
+        old, encoding = self.decoded(path)
+        self._record(path, Decoded(text, encoding), patching.hunks_between(old, text))
+
+    def delete(self, path: str) -> None:
+        self._record(path, None, patching.hunks_between(self.text(path), ""))
+
+    def commit(self, repository: str, message: str, paths: tuple[str, ...]) -> None:
+        """Commit these files as they are at this point of the change."""
+        self._steps.append(Commit(repository, message, paths))
+
+    def leave_for_undo(self, data: Mapping[str, Any]) -> None:
+        """JSON that comes back as `Part.undo` when this part is undone."""
+        part = self._parts[-1]
+        self._parts[-1] = part._replace(undo={**part.undo, **data})
+
+    def revert(self, patch: Patch) -> None:
+        """Take a journalled patch back, leaving alone whatever else has changed since."""
+        name = short_path(patch.path)
+        data = self.bytes(patch.path)
+        if patch.after_hash is None and data is not None:
+            raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
+        if patch.after_hash is not None and data is None:
+            raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
+        text, encoding = Decoded("", patch.encoding) if data is None else decode(data, name)
+        exact = data is None or patching.digest(data) == patch.after_hash
+        inverse = [patching.inverted(hunk) for hunk in reversed(patch.hunks)]
+        text, applied = patching.apply(text, inverse, name, exact=exact)
+        self._record(patch.path, None if patch.created and not text else Decoded(text, encoding), applied)
+
+    def change(self) -> Change:
+        return Change(tuple(self._steps), tuple(part for part in self._parts if part.patches or part.undo))
+
+    def _record(self, path: str, result: Decoded | None, hunks: tuple[Hunk, ...]) -> None:
+        name = short_path(path)
+        before = self.bytes(path)
+        after = None if result is None else encode(*result, name)
+        if after == before:
+            return
+        part = self._parts[-1]
+        if part.store.boundary and not is_inside(path, part.store.boundary):
+            raise Refusal(f"{name} is a link that leaves the project, so it is not written; edit it by hand")
+        if after is not None and len(after) > MAX_FILE_BYTES:
+            raise Refusal(f"{name} would pass the limit of {MAX_FILE_BYTES >> 20} MB; split it first")
+        encoding = (result or self.decoded(path)).encoding
+        patch = Patch(
+            path, hunks, None if after is None else patching.digest(after), before is None, encoding
+        )
+        self._parts[-1] = part._replace(patches=(*part.patches, patch))
+        self._steps.append(Write(path, before, after, hunks))
+        self._contents[os.path.realpath(path)] = after

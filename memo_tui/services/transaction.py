@@ -1,0 +1,80 @@
+"""Planning one change, which may span stores, against what is on disk now."""
+
+from collections.abc import Callable, Sequence
+
+from memo_tui import sources
+from memo_tui.config import Environment
+from memo_tui.files.draft import Draft
+from memo_tui.model import Entry, Lock, Refusal, Store, StoreFile
+from memo_tui.services.reading import masked, read_file
+from memo_tui.services.workspace import Workspace
+from memo_tui.sources.contract import Source
+from memo_tui.text import one_line, short_path
+
+_INSTEAD = {"waiting": "it is still waiting; accept or decline it", "stored": "it is not waiting for review"}
+
+
+def own_store(environment: Environment, name: str) -> Store:
+    """Files of our own that change along with a store's, and are undone with them."""
+    return Store(name, environment.data_dir, "memo-tui")
+
+
+class Transaction:
+    """Handed to a plan by `Changes.run`. Call `enter` before each store's share of the writes."""
+
+    def __init__(self, workspace: Workspace, action: str, hold: Callable[[Sequence[Lock]], None]) -> None:
+        self.workspace = workspace
+        self.action = action
+        self.draft = Draft()
+        self.ids: list[str] = []  # the entries acted on, under the ids they had before
+        self._hold = hold
+
+    def enter(self, store: Store, environment: Environment | None = None) -> Source:
+        """Take the store's locks and start its part of the change."""
+        source = sources.open_source(store, environment or self.workspace.environment)
+        self._hold(source.locks())
+        source.ensure_writable(self.draft, self.action)
+        self.draft.begin(store)
+        return source
+
+    def enter_own(self, name: str) -> None:
+        self.draft.begin(own_store(self.workspace.environment, name))
+
+    def open(self, shown: Entry, action: str | None) -> tuple[Source, Entry]:
+        """Enter an entry's store and find the entry again, unmasked. Refuses unless it is as displayed."""
+        store, file = self.workspace.locate(shown)
+        source = self.enter(store)
+        entry = self._find(shown, source, file)
+        if action and action not in entry.actions:
+            raise Refusal(_not_allowed(entry, action))
+        self.ids.append(entry.id)
+        return source, entry
+
+    def _find(self, shown: Entry, source: Source, file: StoreFile) -> Entry:
+        entries = read_file(source, file, self.draft).entries
+        named = [entry for entry in entries if entry.id == shown.id]
+        same = [entry for entry in named if _displayed(masked(entry)) == _displayed(shown)]
+        if same:
+            return next((entry for entry in same if entry.line == shown.line), same[0])
+        # Only to show the person what is there now; it is never acted on.
+        now = next(iter(named or [entry for entry in entries if entry.line == shown.line]), None)
+        where = short_path(shown.path)
+        if named and now:
+            current = masked(now)
+            message = f"{shown.short_id} changed in {where} and now reads {one_line(current.text, 80)!r}"
+            raise Refusal(f"{message}; look again and repeat", code="changed", entry=current)
+        message = f"{shown.short_id} was changed or removed in {where}; look again and repeat"
+        raise Refusal(message, code="changed", entry=now and masked(now))
+
+
+def _displayed(entry: Entry) -> tuple[object, ...]:
+    return entry.text, entry.status, entry.before, entry.summary
+
+
+def _not_allowed(entry: Entry, action: str) -> str:
+    reviewing = action in ("accept", "decline", "expire", "retarget")
+    if entry.is_stored == reviewing and entry.status in _INSTEAD:
+        return f"Cannot {action} {entry.short_id}: {_INSTEAD[entry.status]}"
+    allowed = ", ".join(name for name in entry.actions if name not in ("open", "retarget")) or "reading"
+    cause = entry.warning or f"it is a {entry.status} {entry.kind}"
+    return f"Cannot {action} {entry.short_id}: {cause}. It allows only {allowed}"

@@ -1,0 +1,195 @@
+"""The open stores and their index: what every service works on. Loading it loads no parser."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from memo_tui import sources
+from memo_tui.config import Environment
+from memo_tui.model import (
+    AGENT_PREFIX,
+    WAITING,
+    Entry,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    Results,
+    Shelf,
+    Store,
+    StoreFile,
+)
+from memo_tui.recall.index import Index
+from memo_tui.text import one_line, plural
+
+if TYPE_CHECKING:
+    from memo_tui.services.changes import Changes
+    from memo_tui.services.outside import Outside
+    from memo_tui.sources.contract import Source
+
+Ref = str | Entry
+Progress = Callable[[int, int], None]
+
+
+class Workspace:
+    def __init__(
+        self, environment: Environment, actor: str, *, live: bool = False, progress: Progress | None = None
+    ) -> None:
+        self.environment = environment
+        self.actor = actor
+        self.stores: list[Store] = []
+        self.files: dict[str, tuple[Store, StoreFile]] = {}
+        self.index = Index(environment.cache_dir)
+        self._live = live
+        self._progress = progress
+        self._refreshed = False
+        self._refreshing = threading.RLock()
+
+    def close(self) -> None:
+        if "changes" in self.__dict__:
+            self.changes.close()
+        self.index.close()
+
+    @cached_property
+    def changes(self) -> Changes:
+        from memo_tui.services.changes import Changes
+
+        return Changes(self)
+
+    @cached_property
+    def outside(self) -> Outside:
+        from memo_tui.services.outside import Outside
+
+        return Outside(self)
+
+    def source(self, store: Store) -> Source:
+        return sources.open_source(store, self.environment)
+
+    # Keeping up with the disk
+
+    def discover(self) -> None:
+        stores = sources.discover(self.environment)
+        files: dict[str, tuple[Store, StoreFile]] = {}
+        for store in stores:
+            for file in store.files:
+                files.setdefault(file.path, (store, file))
+        self.stores, self.files = stores, files
+
+    def refresh(self, paths: Iterable[str] | None = None) -> bool:
+        with self._refreshing:
+            self.discover()
+            files = [file for _, file in self.files.values()]
+            changed = self.index.refresh(files, self._read, paths=paths, progress=self._progress)
+            if changed and any(file.reviewed for file in files):
+                self.outside.observe()
+            self._refreshed = True
+            return changed
+
+    def current(self) -> Index:
+        """The index, as fresh as the files."""
+        if not (self._live and self._refreshed):
+            self.refresh()
+        return self.index
+
+    def _read(self, file: StoreFile) -> Reading:
+        from memo_tui.services.reading import read_masked
+
+        return read_masked(self.source(self.files[file.path][0]), file)
+
+    def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:
+        from memo_tui.services.watching import watch
+
+        watch(self, on_change, stop)
+
+    def show_all_projects(self, shown: bool) -> None:
+        self.environment = self.environment._replace(all_projects=shown)
+        self.refresh()
+
+    def recover(self) -> str | None:
+        return self.changes.recover()
+
+    def rebuild_index(self, *, semantic: bool | None, model: str | None) -> Receipt:
+        self.index.clear()
+        self.refresh()
+        about = self.index.use_semantic(semantic, model=model, progress=self._progress)
+        stored = sum(shelf.count for shelf in self.index.shelves())
+        counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
+        return Receipt("index", f"Indexed {counts}. {about}")
+
+    # Reading
+
+    def existing_stores(self) -> list[Store]:
+        self.current()
+        return [store for store in self.stores if store.exists]
+
+    def entries(self, *, source: str | None = None, **filters: Any) -> list[Entry]:
+        return self._allowed(self.current().entries(source=_known_source(source), **filters))
+
+    def waiting(self, *, source: str | None = None, project: str | None = None) -> list[Entry]:
+        queued = self.entries(source=source, project=project, status=WAITING)
+        return queued + [
+            entry
+            for entry in self._outside_changes()
+            if source in (None, entry.source) and (project or "").lower() in (entry.project or "").lower()
+        ]
+
+    def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
+        return self.current().search(
+            query,
+            source=_known_source(source),
+            current_project=self.environment.project,
+            agent=self._agent,
+            **filters,
+        )
+
+    def shelves(self) -> list[Shelf]:
+        return self.current().shelves()
+
+    def problems(self) -> list[Problem]:
+        """What could not be read. Cheap enough for every command."""
+        index = self.index if self._refreshed else self.current()
+        return [*self.environment.config.problems, *index.problems()]
+
+    def resolve(self, ref: Ref) -> Entry:
+        """The entry that an id names now. An Entry stands for itself, as it was displayed."""
+        if isinstance(ref, Entry):
+            return ref
+        name = ref.strip()
+        found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
+        if not found and name.isascii() and name.isdigit() and len(name) < 7:
+            found = self.index.find(f"m-{int(name):03}")
+        found = self._allowed(found)
+        if not found:
+            hint = "`memo list` and `memo review` show the ids"
+            raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
+        if len(found) > 1:
+            places = " and ".join(f"{entry.path}:{entry.line}" for entry in found[:2])
+            raise Refusal(
+                f"{name} names several entries ({places}); open one store with --dir, or use the app"
+            )
+        return found[0]
+
+    def locate(self, entry: Entry) -> tuple[Store, StoreFile]:
+        if located := self.files.get(entry.file):
+            return located
+        raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code="changed")
+
+    @property
+    def _agent(self) -> str | None:
+        return self.actor.removeprefix(AGENT_PREFIX) if self.actor.startswith(AGENT_PREFIX) else None
+
+    def _allowed(self, entries: list[Entry]) -> list[Entry]:
+        agent = self._agent
+        return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
+
+    def _outside_changes(self) -> list[Entry]:
+        return self.outside.waiting()
+
+
+def _known_source(name: str | None) -> str | None:
+    if name is None or name in sources.PACKAGES:
+        return name
+    raise Refusal(f"There is no source {one_line(name, 40)!r}; choose from {', '.join(sources.PACKAGES)}")

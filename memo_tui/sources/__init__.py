@@ -1,0 +1,68 @@
+"""The registry of sources.
+
+Each is a package. Its `__init__` finds stores and imports no parser, since a look-up on a warm index
+needs nothing more:
+
+    discover(environment) -> list[Store]
+    claim(environment, folder) -> Store | None    for `--dir` and the folders in config.toml
+
+Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and plans.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from memo_tui.config import Environment
+from memo_tui.model import Store
+
+if TYPE_CHECKING:
+    from memo_tui.sources.contract import Source
+
+# In the order in which they are listed, and asked to claim a folder.
+PACKAGES = {
+    "pending": "pending",
+    "katana": "katana",
+    "amplifier": "amplifier",
+    "copilot": "copilot",
+    "aios": "aios",
+    "mem-auto": "mem_auto",
+    "claude": "claude",
+    "openclaw": "openclaw",
+    "hermes": "hermes",
+    "instructions": "instructions",
+}
+
+
+def discover(environment: Environment) -> list[Store]:
+    names = [name for name in PACKAGES if name not in environment.config.disabled]
+    if environment.only_folder:
+        names, folders = ["pending"], [environment.only_folder]
+    else:
+        folders = [environment.expand(folder, environment.home) for folder in environment.config.folders]
+    stores = [store for name in names for store in _package(name).discover(environment)]
+    for folder in folders:
+        store = _claim(environment, folder)
+        if store and not any((known.source, known.root) == (store.source, store.root) for known in stores):
+            stores.append(store)
+    return stores
+
+
+def open_source(store: Store, environment: Environment) -> Source:
+    source: Source = import_module(f"{__name__}.{PACKAGES[store.source]}.source").SOURCE(store, environment)
+    return source
+
+
+def _claim(environment: Environment, folder: str) -> Store | None:
+    claims = (_package(name).claim(environment, folder) for name in PACKAGES)
+    return next(filter(None, claims), None)
+
+
+def _package(name: str):  # type: ignore[no-untyped-def]
+    try:
+        return import_module(f"{__name__}.{PACKAGES[name]}")
+    except ModuleNotFoundError:  # WIP
+        from types import SimpleNamespace
+
+        return SimpleNamespace(discover=lambda e: [], claim=lambda e, f: None)

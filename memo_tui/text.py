@@ -1,0 +1,45 @@
+"""Memory text on its way to a screen, where it must stay text."""
+
+import os
+
+_JOINERS = "\u200c\u200d"
+
+
+def visible(text: str) -> str:
+    """Spell out whatever a terminal would obey or hide. Line feeds stay, and tabs become spaces."""
+    if text.replace("\n", "").isprintable():
+        return text
+    text = text.replace("\r\n", "\n")
+    return "".join(_shown(text, at) for at in range(len(text)))
+
+
+def _shown(text: str, at: int) -> str:
+    import unicodedata
+
+    character = text[at]
+    if character == "\t":
+        return "    "
+    if character == "\n" or unicodedata.category(character) not in ("Cc", "Cf", "Cs", "Zl", "Zp"):
+        return character
+    if character in _JOINERS and at and text[at - 1] > "\u05ff" and text[at - 1] not in _JOINERS:
+        return character  # part of an emoji, or of a script that needs it
+    if character < " ":
+        return chr(0x2400 + ord(character))
+    return f"<U+{ord(character):04X}>"
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Visible text on a single line, cut to `limit` characters."""
+    if limit is not None:
+        text = text[: limit * 4 + 200]
+    line = " ".join(visible(text).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def short_path(path: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path == home or path.startswith(home + os.sep) else path
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,90 @@
+"""Scratch homes, generated stores and paired timing for the benchmarks."""
+
+import itertools
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir, contextmanager
+from datetime import date, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from memo_tui import demo
+from tests.support import TESTS, labelled, write
+
+MEMO = str(Path(sys.executable).with_name("memo"))
+FLOOR = [sys.executable, "-c", "import sqlite3, argparse, json, pathlib"]
+
+
+class Row(NamedTuple):
+    name: str
+    measured: str
+    target: str = ""
+    met: bool | None = None  # None: no target, or not measured
+
+
+def ratio_row(name, ours, baseline, limit, unit="ms"):
+    measured = f"{ours / baseline:.2f}× ({ours:,.1f} / {baseline:,.1f} {unit})"
+    return Row(name, measured, f"≤ {limit}×", ours / baseline <= limit)
+
+
+@contextmanager
+def scratch_home():
+    """An empty home, which is also the working directory, for this process and its children."""
+    saved = dict(os.environ)
+    os.environ.setdefault("HF_HOME", str(TESTS.parent / ".venv" / "models"))
+    with tempfile.TemporaryDirectory(prefix="memo-bench-") as folder, chdir(folder):
+        for name in [name for name in saved if name.startswith(demo.OUTSIDE_VARIABLES)]:
+            del os.environ[name]
+        os.environ.update(demo.home_variables(Path(folder).resolve()))
+        try:
+            yield Path(folder).resolve()
+        finally:
+            os.environ.clear()
+            os.environ.update(saved)
+
+
+def sentences(count, seed=1):
+    """Texts of 15 words whose frequencies follow Zipf's law: real words first, then made-up ones."""
+    chance = random.Random(seed)
+    real = [
+        word
+        for name in ("memories", "routing", "turns")
+        for item in labelled(name)
+        for word in item["text"].split()
+    ]
+    real = [word.lower() for word in real if word.isalpha() and word.isascii()]
+    syllables = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+    made_up = ["".join(chance.choices(syllables, k=chance.randint(2, 4))) for _ in range(20_000)]
+    words = sorted(dict.fromkeys(real), key=real.count, reverse=True) + made_up
+    weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    return [" ".join(chance.choices(words, cum_weights=weights, k=15)).capitalize() for _ in range(count)]
+
+
+def fill_vault(home, entries, files):
+    """A Katana vault of that size, with the entries spread evenly over project logs. Returns the texts."""
+    texts = sentences(entries)
+    for number in range(files):
+        blocks = [
+            f"## {date(2026, 12, 1) - timedelta(days=age)} — note\n{text}\n"
+            for age, text in enumerate(texts[number::files])
+        ]
+        write(home / f".katana/memory/projects/project-{number}/sessions.md", "\n".join(blocks))
+    return texts
+
+
+def median_times(*commands, runs=15, stdin=b""):
+    """Median milliseconds of whole processes, taken in turns so that noise hits all alike."""
+    times = [[] for _ in commands]
+    for _ in range(runs + 1):
+        for command, taken in zip(commands, times, strict=True):
+            start = time.perf_counter()
+            done = subprocess.run(command, input=stdin, capture_output=True)
+            taken.append((time.perf_counter() - start) * 1000)
+            if done.returncode:
+                raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
+    return [statistics.median(taken[1:]) for taken in times]

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from memo_tui import demo
+from memo_tui.model import PERSON
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("soak", settings.get_profile("quick"), max_examples=2000)
+settings.load_profile("soak" if os.environ.get("MEMO_SOAK") else "quick")
+# Downloaded models stay in one place, although every test gets a new home.
+os.environ.setdefault("HF_HOME", os.path.join(os.path.dirname(os.path.dirname(__file__)), ".venv", "models"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home and working directory, on the day that the samples were written for."""
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    for name in list(os.environ):
+        if name.startswith(demo.OUTSIDE_VARIABLES) or name in ("VISUAL", "EDITOR", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    variables = {"MEMO_TODAY": str(demo.SAMPLE_DAY), "GIT_CONFIG_NOSYSTEM": "1", "TZ": "UTC"}
+    for name, value in (demo.home_variables(folder) | variables).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def project(home, monkeypatch):
+    """The sample stores in `home`, with the sample project as the working directory."""
+    folder = demo.lay_out(home)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def library(project):
+    """The person's library on the samples."""
+    from memo_tui import Library
+
+    with Library.open(actor=PERSON) as opened:
+        yield opened
