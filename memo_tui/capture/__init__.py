@@ -1,0 +1,1 @@
+"""Turning what people and agents say into memories: functions over text, with no writing."""
