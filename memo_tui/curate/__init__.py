@@ -1,0 +1,1 @@
+"""Functions over entries: secrets, hidden text, duplicates, conflicts and stale memories."""

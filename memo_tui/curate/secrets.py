@@ -1,0 +1,61 @@
+"""Credentials and personal records in a text.
+
+Every field of every entry passes through `mask`, so a few cheap tests come before any detector is loaded.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MASK = "••••••••"
+
+_LONG_WORD = re.compile(r"[!-~]{18}")
+_NUMBER = re.compile(r"\d\d[\d -]{6}")
+_LABEL = re.compile(
+    r"pass|pw|secret|token|key|cred|auth|bearer|pin\b|login|cv[vc]|code|phrase|密码|パスワード"
+)
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str  # a noun for a message, such as "GitHub token" or "card number"
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """In order, and never overlapping. Of two that start together, the more specific one names the kind."""
+    found: list[Secret] = []
+    for secret in sorted(_candidates(text), key=lambda secret: secret.start):
+        if found and secret.start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(found[-1].end, secret.end))
+        else:
+            found.append(secret)
+    return found
+
+
+def mask(text: str, replacement: str = MASK) -> str:
+    # Taking one secret out can bring another next to its label.
+    for _ in range(4):
+        if len(text) < 8 or not (secrets := find_secrets(text)):
+            break
+        pieces, at = [], 0
+        for secret in secrets:
+            pieces += text[at : secret.start], replacement
+            at = secret.end
+        text = "".join(pieces) + text[at:]
+    return text
+
+
+def _candidates(text: str) -> Iterator[Secret]:
+    if _LONG_WORD.search(text) or "PRIVATE KEY" in text:
+        from memo_tui.curate.tokens import issued_tokens
+
+        yield from map(Secret._make, issued_tokens(text))
+    if _NUMBER.search(text):
+        from memo_tui.curate.records import personal_records
+
+        yield from map(Secret._make, personal_records(text))
+    if _LABEL.search(text.lower()) or " -p" in text or " -u" in text:
+        from memo_tui.curate.passwords import labelled_secrets
+
+        yield from map(Secret._make, labelled_secrets(text))

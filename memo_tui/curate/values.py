@@ -1,0 +1,43 @@
+"""Telling a credential from what people write in its place."""
+
+import re
+
+Span = tuple[int, int, str]  # start, end and kind
+
+_REFERENCE = re.compile(
+    r"""[<\[{(].*[>\]})]\Z | [<\[{] [A-Za-z_{ -]* \Z | \$[{(] | \$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | %\w+%\Z | %\(?\w*\)?s\Z
+    | [A-Z]+(?:_[A-Z]+\d{0,2}|_\d{1,2})+\Z      # a variable's name
+    | [\w.]+[\[(](?:["'].*|[A-Za-z_.]*[\])]?|\d+\))\Z   # a call or a look-up
+    | (?:process\.env|os\.env\w*|env|secrets|settings|config|self|vars?)\.[\w.]+\Z
+    | (?:[a-z][a-z0-9+]*://|arn:|vault:|~/|\.\.?/)
+    """,
+    re.VERBOSE,
+)
+_FILLER = re.compile(
+    r"•|…|\.\.\.|\*\*\*|x{6}|\Ax+\Z|(?<![a-z])(?:your|xxx+|here)(?![a-z])[_-]?(?:[a-z]{3}|\Z)|\Ayour"
+    r"|example(?:key)?\Z|placeholder|redacted|change[_-]?(?:me|it|this)\Z|replace[_-]?me"
+    r"|\A(?:my|the|db|some)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api)?[_-]?key)\Z"
+)
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
+_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f-]{16,}\Z", re.IGNORECASE)
+_UNSPEAKABLE = re.compile(r"[^aeiouy]{5}", re.IGNORECASE)
+
+
+def is_stand_in(value: str) -> bool:
+    """A placeholder, a mask, or the name of the place that holds the real thing."""
+    return bool(_REFERENCE.match(value[:200]) or _FILLER.search(value.lower()) or len(set(value)) < 2)
+
+
+def looks_random(value: str) -> bool:
+    """Made by a generator, and not out of words as names, paths and branches are."""
+    value = value[:200]
+    if _HEX.match(value):
+        return True
+    letters = sum(map(str.isalpha, value))
+    spoken = sum(len(word) for word in _WORD.findall(value) if _is_speakable(word))
+    return letters >= 4 and spoken < 0.62 * letters
+
+
+def _is_speakable(word: str) -> bool:
+    vowels = sum(letter in "aeiouy" for letter in word.lower())
+    return vowels * 5 >= len(word) and not _UNSPEAKABLE.search(word)
