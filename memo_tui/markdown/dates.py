@@ -1,0 +1,53 @@
+"""The date that a text starts with, in the spellings that cannot be mistaken."""
+
+import re
+from datetime import date
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)
+}
+_DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
+_DATE = re.compile(
+    r"[*_\[(`]{0,4}(?:"
+    r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?"
+    rf"|{_DAY}\.?[ -]([a-z]{{3,9}})\.?,?[ -](\d{{4}})"
+    rf"|([a-z]{{3,9}})\.? {_DAY},? (\d{{4}})"
+    r"|(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})"
+    r")(?:T\d\d:\d\d[\d:.+Z-]{0,16}(?<![:.-]))?(?![a-z\d]|[-/.][a-z\d])"
+    r":?(?:[*_\])`]{1,4}(?![a-z\d]))?(?:[ \t]{0,4}(?:[:：,|—–]|-{1,2}(?!\S)))?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+def leading_date(text: str) -> str | None:
+    """As an ISO date. `03/04/2026` could be two days, so it is none."""
+    found = _DATE.match(text)
+    return _iso(found) if found else None
+
+
+def split_date(text: str) -> tuple[str | None, str]:
+    """The leading date, and the text after it and its colon or dash."""
+    found = _DATE.match(text)
+    if found and (day := _iso(found)):
+        return day, text[found.end() :].lstrip()
+    return None, text
+
+
+def _iso(found: re.Match[str]) -> str | None:
+    parts = found.groups()
+    if parts[0]:
+        year, month, day = map(int, parts[:3])
+    elif parts[3]:
+        year, month, day = int(parts[5]), _MONTHS.get(parts[4].lower(), 0), int(parts[3])
+    elif parts[6]:
+        year, month, day = int(parts[8]), _MONTHS.get(parts[6].lower(), 0), int(parts[7])
+    else:
+        month, day = sorted(map(int, parts[9:11]))
+        year = int(parts[11])
+        if month != day <= 12:
+            return None
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        return None
