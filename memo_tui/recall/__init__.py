@@ -1,0 +1,1 @@
+"""The index of entries and the one ranking that every search uses."""

@@ -1,0 +1,184 @@
+"""The SQLite file: a connection for each thread at work, a fresh start when it is spoilt, and memory
+when the cache folder cannot be written."""
+
+import marshal
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from Stemmer import version as stemmer_version
+
+from memo_tui import __version__
+from memo_tui.model import Entry
+
+FILE_NAME = "index.sqlite"
+BUSY_SECONDS = 10
+# An entry's row number is its file's key followed by its position in that file.
+POSITION_BITS = 24
+
+_SCHEMA = """
+CREATE TABLE state(format TEXT, generation INTEGER);
+CREATE TABLE files(key INTEGER PRIMARY KEY, identity BLOB UNIQUE, stamp BLOB, unsettled BLOB, digest BLOB,
+    stored INTEGER, total INTEGER, length INTEGER, problems BLOB, used INTEGER, path BLOB);
+CREATE INDEX files_by_path ON files(path);
+CREATE TABLE outlines(key INTEGER PRIMARY KEY, facets BLOB, shelves BLOB);
+CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB,
+    marks TEXT, title TEXT, body TEXT, around TEXT, entry BLOB);
+CREATE INDEX entries_by_date ON entries(date);
+CREATE TABLE names(name BLOB, row INTEGER, PRIMARY KEY(name, row)) WITHOUT ROWID;
+CREATE TABLE words(word TEXT PRIMARY KEY, stem TEXT, letters INTEGER) WITHOUT ROWID;
+CREATE TABLE vectors(text BLOB UNIQUE, used INTEGER, vector BLOB);
+CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around, content='', tokenize="ascii tokenchars '+#'")
+"""
+_FORMAT = f"1 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
+
+
+class Spoilt(sqlite3.DatabaseError):
+    """The file is of another version, or holds what we never wrote."""
+
+
+def rows_of(key: int) -> tuple[int, int]:
+    """The first and last row number that a file's entries can have."""
+    return key << POSITION_BITS, ((key + 1) << POSITION_BITS) - 1
+
+
+def is_unwritable(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return isinstance(error, OSError) or name.startswith(_UNWRITABLE)
+
+
+class Database:
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, FILE_NAME)
+        self._idle: list[tuple[sqlite3.Connection, int | None]] = []
+        self._memory: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """One consistent sight of the index. On disk, readers wait for nobody."""
+        with self._connection() as connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            try:
+                yield connection
+                connection.commit()
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    connection.rollback()
+                raise
+
+    def close(self) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for connection, _ in idle:
+            connection.close()
+
+    def move_to_memory(self) -> None:
+        self.close()
+        with self._lock:
+            self._memory = _connect(":memory:")
+            _prepare(self._memory)
+
+    def discard(self) -> None:
+        """Delete the file. Other processes see that it was replaced, and open the new one."""
+        self.close()
+        if self._memory:
+            self.move_to_memory()
+        for suffix in ("-wal", "-shm", "-journal", ""):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.unlink(self.path + suffix)
+
+    def empty(self) -> None:
+        """Wipe the file in place, for systems that do not delete a file that another process has open."""
+        connection = _connect(self.path)
+        try:
+            connection.executescript(
+                "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; INSERT INTO terms(terms) VALUES('delete-all');"
+                "DELETE FROM files; DELETE FROM outlines; DELETE FROM entries; DELETE FROM names;"
+                "DELETE FROM words; DELETE FROM vectors; UPDATE state SET generation = random(); COMMIT;"
+                "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+            )
+        finally:
+            connection.close()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        if self._memory:
+            with self._lock:
+                yield self._memory
+            return
+        connection, inode = self._take()
+        try:
+            yield connection
+        except BaseException:
+            connection.close()
+            raise
+        with self._lock:
+            self._idle.append((connection, inode))
+
+    def _take(self) -> tuple[sqlite3.Connection, int | None]:
+        inode = self._inode()
+        with self._lock:
+            while self._idle:
+                connection, opened = self._idle.pop()
+                if inode is not None and opened == inode:
+                    return connection, inode
+                connection.close()
+            if inode is None:
+                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+                with suppress(FileExistsError):
+                    os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                inode = self._inode()
+        connection = _connect(self.path)
+        try:
+            _prepare(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection, inode
+
+    def _inode(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino
+        except FileNotFoundError:
+            return None
+
+
+def _connect(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA temp_store = MEMORY")
+    connection.execute("PRAGMA cache_size = -16000")
+    if _is_blank(connection):
+        _start_log(connection)
+        connection.execute("BEGIN IMMEDIATE")
+        if _is_blank(connection):
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+            connection.execute("INSERT INTO state VALUES (?, random())", (_FORMAT,))
+        connection.commit()
+    if connection.execute("SELECT format FROM state").fetchall() != [(_FORMAT,)]:
+        raise Spoilt("written by another version")
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    return not connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
+
+
+def _start_log(connection: sqlite3.Connection) -> None:
+    """Switching to a write-ahead log fails at once, without waiting, while another process does the same."""
+    for _ in range(100):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.02)

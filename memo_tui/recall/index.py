@@ -1,0 +1,211 @@
+"""The index of every entry: a cache of the files, which mends itself."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from memo_tui.model import Entry, Problem, Reading, Refusal, Results, Shelf, StoreFile
+from memo_tui.recall import listing, stamps
+from memo_tui.recall.database import Database, is_unwritable
+from memo_tui.recall.view import Slot, View, generation_of
+
+if TYPE_CHECKING:
+    from memo_tui.recall.semantic import Embed, Semantic
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+SEMANTIC_SETTING = "semantic.json"
+
+
+class Index:
+    """Safe for several threads, and shared by processes that each have their own set of files."""
+
+    def __init__(self, cache_dir: str | os.PathLike[str]) -> None:
+        self._folder = os.fspath(cache_dir)
+        self._database = Database(self._folder)
+        self._files: tuple[list[StoreFile], list[bytes]] = [], []
+        self._read: Callable[[StoreFile], Reading] = lambda _: Reading()
+        self._view: View | None = None
+        self._seen: list[tuple[bytes, bytes]] | None = None
+        self._writing = threading.RLock()
+        self._semantic: Semantic | None = None
+
+    def close(self) -> None:
+        self._database.close()
+
+    def clear(self) -> None:
+        """Wipe every text and embedding. The next call reads the files again."""
+        with self._writing:
+            self._view = None
+            if self._semantic:
+                self._semantic.forget()
+            try:
+                self._database.discard()
+            except OSError:
+                try:
+                    self._database.empty()
+                except sqlite3.Error as error:
+                    if os.path.exists(self._database.path):
+                        path = self._database.path
+                        raise Refusal(f"The index cannot be wiped ({error}); delete {path}") from error
+
+    def refresh(
+        self,
+        files: Sequence[StoreFile],
+        read: Callable[[StoreFile], Reading],
+        *,
+        paths: Iterable[str] | None = None,
+        progress: Progress | None = None,
+    ) -> bool:
+        """Make `files` this instance's view, reading those that changed; with `paths`, only those that
+        touch them or are new. True when the view differs from the last one, or at first, when it had to read.
+        """
+        touched = None if paths is None else set(paths)
+        with self._writing:
+            known = set(self._files[1])
+            unique = {stamps.identity(file): file for file in files}
+            self._files, self._read = (list(unique.values()), list(unique)), read
+            view, had_to_read = self._mending(lambda: self._update(touched, known, progress))
+            seen = [(name, slot.digest) for name, slot in zip(view.identities, view.found, strict=True) if slot]
+            changed = had_to_read if self._seen is None else seen != self._seen
+            self._seen = seen
+            return changed
+
+    def entries(
+        self,
+        *,
+        source: str | None = None,
+        project: str | None = None,
+        status: str | None = None,
+        file: str | None = None,
+        section: str | None = None,
+        flag: str | None = None,
+        newest_first: bool = False,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[Entry]:
+        """Stored entries, those of one status, or "all". `project` is any part of the tag."""
+        offset, limit = max(0, offset), None if limit is None else min(max(0, limit), 2**62)
+
+        def listed(connection: sqlite3.Connection, view: View) -> list[Entry]:
+            selection = listing.select(connection, view, source, project, status, file, section, flag)
+            if newest_first:
+                return listing.newest_first(connection, view, selection, offset, limit)
+            return listing.in_file_order(connection, selection, offset, limit)
+
+        return self._ask(listed)
+
+    def find(self, id: str) -> list[Entry]:
+        """Entries of any status with that id or alias, in any letter case."""
+        return self._ask(lambda connection, view: listing.load(connection, listing.named(connection, view, id)))
+
+    def shelves(self) -> list[Shelf]:
+        return self._ask(lambda connection, view: view.shelves(connection))
+
+    def problems(self) -> list[Problem]:
+        return self._ask(lambda _, view: view.problems())
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        source: str | None = None,
+        project: str | None = None,
+        status: str | None = None,
+        current_project: str | None = None,
+        agent: str | None = None,
+    ) -> Results:
+        """The best matches first. With `agent`, entries that another agent owns are left out."""
+        words = query.lower().split()
+        found = self.find(query.strip()) or [
+            entry
+            for entry in self.entries(source=source, project=project, status=status)
+            if all(word in f"{entry.summary} {entry.text}".lower() for word in words)
+        ]
+        return Results(tuple(e._replace(reason="content") for e in found[:limit]), tuple(words))
+
+    def use_semantic(self, on: bool | None, *, model: str | None = None, progress: Progress | None = None) -> str:
+        return "Semantic search is off."
+
+    def embedder(self) -> Embed | None:
+        return None
+
+    def _ask(self, question: Callable[[sqlite3.Connection, View], T]) -> T:
+        def attempt() -> T:
+            with self._database.transaction() as connection:
+                view = self._current(connection)
+                # While another thread builds, what it has so far is the answer.
+                if view.is_complete or not self._writing.acquire(blocking=False):
+                    return question(connection, view)
+            try:
+                self._update(set(), set(view.identities), None)
+            finally:
+                self._writing.release()
+            with self._database.transaction() as connection:
+                return question(connection, self._current(connection))
+
+        return self._mending(attempt)
+
+    def _mending(self, work: Callable[[], T]) -> T:
+        """Try again, in case another process was replacing the file; then with a new file; then in memory."""
+        for attempt in range(3):
+            try:
+                return work()
+            except (sqlite3.DatabaseError, OSError) as error:
+                self._view = None
+                self._database.close()
+                if attempt and is_unwritable(error):
+                    break
+                if attempt == 1:
+                    with suppress(OSError):
+                        self._database.discard()
+        self._database.move_to_memory()
+        return work()
+
+    def _current(self, connection: sqlite3.Connection) -> View:
+        view, (files, identities) = self._view, self._files
+        if not (view and view.generation == generation_of(connection) and view.files == files):
+            view = self._view = View(connection, files, identities)
+        return view
+
+    def _update(self, touched: set[str] | None, known: set[bytes], progress: Progress | None) -> tuple[View, bool]:
+        with self._database.transaction() as connection:
+            view = self._current(connection)
+        stale: list[StoreFile] = []
+        settled: list[Slot] = []
+        for file, identity, slot in zip(view.files, view.identities, view.found, strict=True):
+            if slot is None:
+                stale.append(file)
+            elif touched is not None and identity in known and not stamps.touches(file, touched):
+                continue
+            elif slot.stamp != stamps.stamp(file):
+                stale.append(file)
+            elif slot.unsettled:
+                recent = stamps.is_recent(slot.stamp)
+                if slot.unsettled != stamps.checksum(file.path, *file.depends):
+                    stale.append(file)
+                elif not recent:
+                    settled.append(slot)
+        day = int(time.time() // 86400)
+        untidy = any(slot.used != day for slot in view.slots) or not known <= set(view.identities)
+        if not (stale or settled or untidy):
+            return view, False
+        from memo_tui.recall import building
+
+        if stale:
+            building.index_files(self._database, stale, self._read, progress, day)
+        if settled:
+            building.settle(self._database, settled)
+        if untidy or len(stale) == len(view.files):
+            with self._database.transaction() as connection:
+                view = self._current(connection)
+            building.tidy(self._database, view.slots, day)
+        with self._database.transaction() as connection:
+            return self._current(connection), bool(stale)

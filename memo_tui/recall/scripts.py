@@ -1,0 +1,38 @@
+"""Words beyond ASCII: accents, scripts without spaces, emoji. Loaded only for such text."""
+
+import re
+import unicodedata
+
+# Thai and Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles cling to the word.
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff"
+    "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+)
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # its vowel signs are not letters to `\w`
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+_RUN = re.compile(f"([{_UNSPACED}]+)")
+_WORD = re.compile(rf"(?:[^\W_]|[{_INDIC}])+(?:(?:\+\+|#)(?![\w+#]))?|[{_EMOJI}]")
+# Accents, Hebrew and Arabic vowel points, and invisible characters inside words.
+_DROPPED = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200b-\u200d\u2060\ufe0f\ufeff™]")
+_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+_PLAIN_LETTERS = str.maketrans(_LETTERS | {k.upper(): v.upper() for k, v in _LETTERS.items()} | {"’": "'"})
+
+
+def plain(text: str) -> str:
+    """Without accents and width variants, in the same letter case."""
+    apart = unicodedata.normalize("NFKD", _DROPPED.sub("", text))
+    return unicodedata.normalize("NFC", _DROPPED.sub("", apart)).translate(_PLAIN_LETTERS)
+
+
+def is_unspaced(word: str) -> bool:
+    return _RUN.match(word) is not None
+
+
+def written_words(text: str) -> list[str]:
+    found: list[str] = []
+    for number, piece in enumerate(_RUN.split(plain(text))):
+        if number % 2:
+            found += [piece[at : at + 2] for at in range(max(1, len(piece) - 1))]
+        else:
+            found += _WORD.findall(piece)
+    return found

@@ -1,0 +1,64 @@
+"""Telling whether a file changed without reading it."""
+
+import marshal
+import os
+import time
+
+from memo_tui.model import MAX_FILE_BYTES, StoreFile
+
+_SECOND = 10**9
+
+
+def identity(file: StoreFile) -> bytes:
+    """Everything but the files' contents that its entries depend on."""
+    return marshal.dumps(file[:], 2)
+
+
+def stamp(file: StoreFile) -> bytes:
+    if not file.depends:
+        return _stamp(file.path)
+    return b",".join(map(_stamp, (file.path, *file.depends)))
+
+
+def _stamp(path: str) -> bytes:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return b""
+    return b"%d %d %d %d" % (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+
+def is_recent(stamp: bytes) -> bool:
+    """Whether another write could still fall in the same tick of the file system's clock, and go unseen."""
+    now = time.time_ns()
+    moments = (int(moment) for one in stamp.split(b",") for moment in one.split()[:2])
+    return any(abs(now - moment) < (_SECOND // 20 if moment % _SECOND else 3 * _SECOND) for moment in moments)
+
+
+def checksum(*paths: str) -> bytes:
+    from hashlib import sha256
+
+    return sha256(b"".join(sha256(_content(path)).digest() for path in paths)).digest()[:16]
+
+
+def _content(path: str) -> bytes:
+    try:
+        if os.path.isdir(path):
+            return b"/".join(sorted(os.listdir(os.fsencode(path))))
+        if not os.path.isfile(path) or os.path.getsize(path) > MAX_FILE_BYTES:
+            return b""
+        with open(path, "rb") as stream:
+            return stream.read()
+    except (OSError, ValueError):
+        return b""
+
+
+def touches(file: StoreFile, paths: set[str]) -> bool:
+    """Whether one of the paths is the file, something it depends on, or a folder above or a file in either."""
+    for own in (file.path, *file.depends):
+        if own in paths:
+            return True
+        inside = own + os.sep
+        if any(own.startswith(path + os.sep) or path.startswith(inside) for path in paths):
+            return True
+    return False
