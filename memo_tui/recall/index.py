@@ -13,38 +13,37 @@ from typing import TYPE_CHECKING, TypeVar
 from memo_tui.model import Entry, Problem, Reading, Refusal, Results, Shelf, StoreFile
 from memo_tui.recall import listing, stamps
 from memo_tui.recall.database import Database, is_unwritable
+from memo_tui.recall.switch import Switch
 from memo_tui.recall.view import Slot, View, generation_of
 
 if TYPE_CHECKING:
-    from memo_tui.recall.semantic import Embed, Semantic
+    from memo_tui.recall.semantic import Embed
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
-SEMANTIC_SETTING = "semantic.json"
 
 
 class Index:
     """Safe for several threads, and shared by processes that each have their own set of files."""
 
     def __init__(self, cache_dir: str | os.PathLike[str]) -> None:
-        self._folder = os.fspath(cache_dir)
-        self._database = Database(self._folder)
+        self._database = Database(os.fspath(cache_dir))
+        self._switch = Switch(os.fspath(cache_dir), self._database)
         self._files: tuple[list[StoreFile], list[bytes]] = [], []
         self._read: Callable[[StoreFile], Reading] = lambda _: Reading()
         self._view: View | None = None
         self._seen: list[tuple[bytes, bytes]] | None = None
         self._writing = threading.RLock()
-        self._semantic: Semantic | None = None
 
     def close(self) -> None:
+        self._switch.stop()
         self._database.close()
 
     def clear(self) -> None:
         """Wipe every text and embedding. The next call reads the files again."""
         with self._writing:
             self._view = None
-            if self._semantic:
-                self._semantic.forget()
+            self._switch.stop()
             try:
                 self._database.discard()
             except OSError:
@@ -132,10 +131,19 @@ class Index:
         return Results(tuple(e._replace(reason="content") for e in found[:limit]), tuple(words))
 
     def use_semantic(self, on: bool | None, *, model: str | None = None, progress: Progress | None = None) -> str:
-        return "Semantic search is off."
+        """Turn semantic search on or off, or with None leave it; embed what is in view; say how it stands."""
+        if on is False:
+            self._switch.turn_off()
+        elif on or model:
+            self._switch.turn_on(model)
+        if semantic := self._switch.semantic():
+            self._mending(lambda: semantic.fill(self._ask(lambda _, view: view.slots), progress))
+        return self._switch.describe()
 
     def embedder(self) -> Embed | None:
-        return None
+        """A function from texts to unit vectors, or None when semantic search is off."""
+        semantic = self._switch.semantic()
+        return semantic.embed if semantic else None
 
     def _ask(self, question: Callable[[sqlite3.Connection, View], T]) -> T:
         def attempt() -> T:

@@ -1,0 +1,150 @@
+"""Embeddings, cached by text in the index, and the switch that turns them on."""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from memo_tui.model import Entry
+from memo_tui.recall.database import Database, rows_of
+from memo_tui.recall.models import Encoder, Vectors, unit
+from memo_tui.recall.records import raw, unpack_entry
+from memo_tui.recall.reranker import Reranker
+from memo_tui.recall.view import Slot, View
+
+Embed = Callable[[Sequence[str]], Vectors]
+_BATCH = 200
+_PATIENCE_SECONDS = 3  # that one search waits for missing embeddings, before it goes by words alone
+
+
+class Space(NamedTuple):
+    """A vector for each entry of a view."""
+
+    rows: list[int]  # ascending
+    vectors: Vectors
+
+
+def gist(entry: Entry) -> str:
+    """What is embedded of an entry."""
+    return f"{entry.summary}\n{entry.text}" if entry.summary and entry.summary not in entry.text else entry.text
+
+
+class Semantic:
+    def __init__(self, database: Database, setting: bytes) -> None:
+        self.setting = setting
+        self._chosen = json.loads(setting)
+        self.model = str(self._chosen["model"])
+        self.encoder = Encoder(self._chosen["folder"])
+        self._database = database
+        self._by_file: dict[bytes, Vectors] = {}  # by digest
+        self._space: tuple[list[tuple[int, bytes]], Space] | None = None
+        self._filler: threading.Thread | None = None
+        self._stopping = threading.Event()
+        self._lock = threading.Lock()
+
+    @cached_property
+    def reranker(self) -> Reranker | None:
+        folder = self._chosen.get("reranker")
+        try:
+            return Reranker(folder) if folder else None
+        except Exception:  # deleted or damaged since it was fetched; the tokenizer raises plain Exception
+            return None
+
+    def stop(self) -> None:
+        """End the work in the background and drop what is held in memory."""
+        self._stopping.set()
+        if self._filler:
+            self._filler.join()
+        self._stopping.clear()
+        self._by_file, self._space = {}, None
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = np.zeros((len(texts), self.encoder.size), dtype=np.float32)
+        for start in range(0, len(texts), _BATCH):
+            vectors[start : start + _BATCH] = self._embed_batch(texts[start : start + _BATCH])
+        return vectors
+
+    def fill(self, slots: Sequence[Slot], progress: Callable[[int, int], None] | None = None) -> None:
+        """Have a vector for each entry of these files."""
+        for done, slot in enumerate(slots, 1):
+            texts = self._texts(slot)
+            vectors = np.zeros((len(texts), self.encoder.size), dtype=np.float32)
+            for start in range(0, len(texts), _BATCH):
+                if self._stopping.is_set() or not threading.main_thread().is_alive():
+                    return
+                vectors[start : start + _BATCH] = self._embed_batch(texts[start : start + _BATCH])
+            if len(texts) == slot.total:
+                self._by_file[slot.digest] = vectors
+            if progress:
+                progress(done, len(slots))
+
+    def space(self, view: View) -> Space | None:
+        """None while many entries still wait for their vectors, which are then made in the background."""
+        slots = sorted(slot for slot in view.slots if slot.total)
+        content = [(slot.key, slot.digest) for slot in slots]
+        if (known := self._space) and known[0] == content:
+            return known[1]
+        if missing := [slot for slot in slots if slot.digest not in self._by_file]:
+            self._fill_in_background(missing)
+        by_file = self._by_file
+        if not slots or any(slot.digest not in by_file for slot in slots):
+            return None
+        rows = [row for slot in slots for row in range(rows_of(slot.key)[0], rows_of(slot.key)[0] + slot.total)]
+        space = Space(rows, np.concatenate([by_file[slot.digest] for slot in slots]))
+        pieces = np.split(space.vectors, np.cumsum([slot.total for slot in slots])[:-1])
+        self._by_file = {slot.digest: piece for slot, piece in zip(slots, pieces, strict=True)}
+        self._space = content, space
+        return space
+
+    def _fill_in_background(self, slots: list[Slot]) -> None:
+        def fill() -> None:
+            with suppress(sqlite3.Error, OSError):  # the next search mends the index, and starts this again
+                self.fill(slots)
+
+        with self._lock:
+            if self._filler and self._filler.is_alive():
+                return
+            filler = self._filler = threading.Thread(target=fill, name="embedding")
+            filler.start()
+        filler.join(_PATIENCE_SECONDS)
+
+    def _texts(self, slot: Slot) -> list[str]:
+        query = (
+            "SELECT entry FROM entries WHERE row BETWEEN ? AND ? "
+            "AND (SELECT digest FROM files WHERE key = ?) = ? ORDER BY row"
+        )
+        with self._database.transaction() as connection:
+            rows = connection.execute(query, (*rows_of(slot.key), slot.key, slot.digest)).fetchall()
+        return [gist(unpack_entry(data)) for (data,) in rows]
+
+    def _embed_batch(self, texts: Sequence[str]) -> Vectors:
+        model = os.fsencode(self.encoder.name)
+        keys = [blake2b(model + b"\0" + raw(text), digest_size=16).digest() for text in texts]
+        day = int(time.time() // 86400)
+        known: dict[bytes, bytes] = {}
+        writes: dict[bytes, bytes] = {}
+        # The cache only saves time, so trouble with it stops nothing.
+        with suppress(sqlite3.Error, OSError), self._database.transaction() as connection:
+            query = f"SELECT text, used, vector FROM vectors WHERE text IN ({','.join('?' * len(keys))})"
+            for key, used, vector in connection.execute(query, keys):
+                if len(vector) == 2 * self.encoder.size:
+                    known[key] = vector
+                    if day - used > 7:
+                        writes[key] = vector
+        for key, text in zip(keys, texts, strict=True):
+            if key not in known:
+                known[key] = writes[key] = self.encoder.encode(text).astype("<f2").tobytes()
+        if writes:
+            with suppress(sqlite3.Error, OSError), self._database.transaction(write=True) as connection:
+                rows = [(key, day, vector) for key, vector in writes.items()]
+                connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+        halves = np.frombuffer(b"".join(known[key] for key in keys), dtype="<f2")
+        return unit(halves.reshape(len(keys), -1).astype(np.float32))
