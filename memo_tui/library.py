@@ -91,9 +91,9 @@ class Library:
     def environment(self) -> Environment:
         return self._workspace.environment
 
-    def refresh(self, paths: Iterable[str] | None = None) -> bool:
+    def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         """Take in what changed on disk, anywhere or at those paths, and say whether anything had."""
-        return self._workspace.refresh(paths)
+        return self._workspace.refresh(paths, progress)
 
     def watch(self, on_change: Callable[[], None], stop: Signal) -> None:
         """Block until `stop` is set; refresh and call `on_change` when a store or the journal changes."""
@@ -108,6 +108,13 @@ class Library:
 
     def rebuild_index(self, *, semantic: bool | None = None, model: str | None = None) -> Receipt:
         return self._workspace.rebuild_index(semantic=semantic, model=model)
+
+    def preference(self, name: str) -> str | None:
+        """A choice made in the app, such as its theme."""
+        return self._workspace.preferences().get(name)
+
+    def set_preference(self, name: str, value: str) -> None:
+        self._workspace.set_preference(name, value)
 
     # Reading
 
@@ -254,11 +261,12 @@ class Library:
         project: str | None = None,
         evidence: str | None = None,
         replaces: Ref | None = None,
+        note_replaced: bool = False,
         allow_secret: bool = False,
         dry_run: bool = False,
     ) -> Receipt:
         old = None if replaces is None else self._workspace.resolve(replaces)
-        decision = Decision(text, to, section, project, evidence, old)
+        decision = Decision(text, to, section, project, evidence, old, note_replaced)
         return self._review.accept(ref, decision, allow_secret=allow_secret, dry_run=dry_run)
 
     def decline(self, ref: Ref, because: str | None = None, *, dry_run: bool = False) -> Receipt:

@@ -102,6 +102,7 @@ class Problem(NamedTuple):
     path: str
     line: int | None
     message: str
+    remedy: str | None = None  # a short label, when its source can mend it
 
 
 class Reading(NamedTuple):
@@ -183,6 +184,7 @@ class Decision(NamedTuple):
     project: str | None = None
     evidence: str | None = None
     replaces: Entry | None = None  # a stored memory that this one takes the place of
+    note_replaced: bool = False  # name that memory in a `Replaces:` line
 
 
 class Splice(NamedTuple):
@@ -210,6 +212,7 @@ class Write(NamedTuple):
     before: bytes | None
     after: bytes | None
     hunks: tuple[Hunk, ...]
+    mode: int | None = None  # of a file that is deleted or comes back
 
 
 class Commit(NamedTuple):
@@ -226,6 +229,7 @@ class Patch(NamedTuple):
     after_hash: str | None  # None when the file was deleted
     created: bool = False
     encoding: str = "utf-8"
+    mode: int | None = None  # of a deleted file
 
 
 class Part(NamedTuple):

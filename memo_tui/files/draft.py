@@ -1,7 +1,9 @@
 """A change while it is being planned: reads see the earlier writes, and nothing reaches the disk."""
 
 import os
+import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from memo_tui.files import patching
@@ -86,26 +88,35 @@ class Draft(Disk):
         exact = data is None or patching.digest(data) == patch.after_hash
         inverse = [patching.inverted(hunk) for hunk in reversed(patch.hunks)]
         text, applied = patching.apply(text, inverse, name, exact=exact)
-        self._record(patch.path, None if patch.created and not text else Decoded(text, encoding), applied)
+        result = None if patch.created and not text else Decoded(text, encoding)
+        self._record(patch.path, result, applied, patch.mode)
 
     def change(self) -> Change:
         return Change(tuple(self._steps), tuple(part for part in self._parts if part.patches or part.undo))
 
-    def _record(self, path: str, result: Decoded | None, hunks: tuple[Hunk, ...]) -> None:
+    def _record(
+        self, path: str, result: Decoded | None, hunks: tuple[Hunk, ...], mode: int | None = None
+    ) -> None:
         name = short_path(path)
         before = self.bytes(path)
         after = None if result is None else encode(*result, name)
         if after == before:
             return
         part = self._parts[-1]
-        if part.store.boundary and not is_inside(path, part.store.boundary):
-            raise Refusal(f"{name} is a link that leaves the project, so it is not written; edit it by hand")
+        ensure_inside(path, part.store)
         if after is not None and len(after) > MAX_FILE_BYTES:
             raise Refusal(f"{name} would pass the limit of {MAX_FILE_BYTES >> 20} MB; split it first")
-        encoding = (result or self.decoded(path)).encoding
-        patch = Patch(
-            path, hunks, None if after is None else patching.digest(after), before is None, encoding
-        )
+        if after is None:
+            with suppress(OSError):
+                mode = stat.S_IMODE(os.stat(path).st_mode)
+        after_hash = None if after is None else patching.digest(after)
+        patch = Patch(path, hunks, after_hash, before is None, (result or self.decoded(path)).encoding, mode)
         self._parts[-1] = part._replace(patches=(*part.patches, patch))
-        self._steps.append(Write(path, before, after, hunks))
+        self._steps.append(Write(path, before, after, hunks, mode))
         self._contents[os.path.realpath(path)] = after
+
+
+def ensure_inside(path: str, store: Store) -> None:
+    if store.boundary and not is_inside(path, store.boundary):
+        name = short_path(path)
+        raise Refusal(f"{name} is a link that leaves the project, so it is not written; edit it by hand")

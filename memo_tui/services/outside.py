@@ -17,6 +17,9 @@ class Outside:
     def observe(self) -> None:
         """Called when a refresh found changes: take baselines of stores seen for the first time."""
 
+    def next_due(self) -> float | None:
+        return None
+
     def waiting(self) -> list[Entry]:
         """Masked entries of KINDS. The workspace is already refreshed."""
         return []

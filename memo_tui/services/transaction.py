@@ -1,10 +1,12 @@
 """Planning one change, which may span stores, against what is on disk now."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 from memo_tui import sources
 from memo_tui.config import Environment
-from memo_tui.files.draft import Draft
+from memo_tui.files.draft import Draft, ensure_inside
 from memo_tui.model import Entry, Lock, Refusal, Store, StoreFile
 from memo_tui.services.reading import masked, read_file
 from memo_tui.services.workspace import Workspace
@@ -22,17 +24,29 @@ def own_store(environment: Environment, name: str) -> Store:
 class Transaction:
     """Handed to a plan by `Changes.run`. Call `enter` before each store's share of the writes."""
 
-    def __init__(self, workspace: Workspace, action: str, hold: Callable[[Sequence[Lock]], None]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        action: str,
+        hold: Callable[[Sequence[Lock]], None],
+        renamed: Mapping[str, str] = {},
+    ) -> None:
         self.workspace = workspace
         self.action = action
         self.draft = Draft()
         self.ids: list[str] = []  # the entries acted on, under the ids they had before
+        self.journalled: dict[str, Any] = {}  # more fields for the journal's record
         self._hold = hold
+        self._renamed = renamed
+        self._twins: list[tuple[Source, StoreFile, Entry, list[str]]] = []
 
     def enter(self, store: Store, environment: Environment | None = None) -> Source:
         """Take the store's locks and start its part of the change."""
         source = sources.open_source(store, environment or self.workspace.environment)
-        self._hold(source.locks())
+        locks = source.locks()
+        for lock in locks:
+            ensure_inside(lock.path, store)
+        self._hold(locks)
         source.ensure_writable(self.draft, self.action)
         self.draft.begin(store)
         return source
@@ -44,18 +58,31 @@ class Transaction:
         """Enter an entry's store and find the entry again, unmasked. Refuses unless it is as displayed."""
         store, file = self.workspace.locate(shown)
         source = self.enter(store)
-        entry = self._find(shown, source, file)
+        entry = self.find(shown, source, file)
         if action and action not in entry.actions:
             raise Refusal(_not_allowed(entry, action))
         self.ids.append(entry.id)
         return source, entry
 
-    def _find(self, shown: Entry, source: Source, file: StoreFile) -> Entry:
+    def renamed_twins(self) -> dict[str, str]:
+        """New ids of the equal lines beside those acted on, so that a batch can go on to them."""
+        renamed = {}
+        for source, file, gone, twins in self._twins:
+            with suppress(Refusal):
+                left = [e.id for e in read_file(source, file, self.draft).entries if e.text == gone.text]
+                if len(left) == len(twins):
+                    renamed.update(zip(twins, left, strict=True))
+        return renamed
+
+    def find(self, shown: Entry, source: Source, file: StoreFile) -> Entry:
         entries = read_file(source, file, self.draft).entries
-        named = [entry for entry in entries if entry.id == shown.id]
+        named = [entry for entry in entries if entry.id == self._renamed.get(shown.id, shown.id)]
         same = [entry for entry in named if _displayed(masked(entry)) == _displayed(shown)]
         if same:
-            return next((entry for entry in same if entry.line == shown.line), same[0])
+            found = next((entry for entry in same if entry.line == shown.line), same[0])
+            if twins := [entry.id for entry in entries if entry.text == found.text and entry is not found]:
+                self._twins.append((source, file, found, twins))
+            return found
         # Only to show the person what is there now; it is never acted on.
         now = next(iter(named or [entry for entry in entries if entry.line == shown.line]), None)
         where = short_path(shown.path)

@@ -23,6 +23,7 @@ from memo_tui.model import (
     StoreFile,
 )
 from memo_tui.recall.index import Index
+from memo_tui.services.citations import Citations
 from memo_tui.text import one_line, plural
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class Workspace:
         self.stores: list[Store] = []
         self.files: dict[str, tuple[Store, StoreFile]] = {}
         self.index = Index(environment.cache_dir)
-        self._live = live
+        self.live = live
+        self.citations = Citations(environment.data_dir)
         self._progress = progress
         self._refreshed = False
         self._refreshing = threading.RLock()
@@ -78,11 +80,11 @@ class Workspace:
                 files.setdefault(file.path, (store, file))
         self.stores, self.files = stores, files
 
-    def refresh(self, paths: Iterable[str] | None = None) -> bool:
+    def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         with self._refreshing:
             self.discover()
             files = [file for _, file in self.files.values()]
-            changed = self.index.refresh(files, self._read, paths=paths, progress=self._progress)
+            changed = self.index.refresh(files, self._read, paths=paths, progress=progress or self._progress)
             if changed and any(file.reviewed for file in files):
                 self.outside.observe()
             self._refreshed = True
@@ -90,7 +92,7 @@ class Workspace:
 
     def current(self) -> Index:
         """The index, as fresh as the files."""
-        if not (self._live and self._refreshed):
+        if not (self.live and self._refreshed):
             self.refresh()
         return self.index
 
@@ -118,6 +120,17 @@ class Workspace:
         stored = sum(shelf.count for shelf in self.index.shelves())
         counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
         return Receipt("index", f"Indexed {counts}. {about}")
+
+    def preferences(self) -> dict[str, str]:
+        from memo_tui.storage.state import read_state
+
+        saved = read_state(self.environment.data_dir, "preferences")
+        return saved if isinstance(saved, dict) else {}
+
+    def set_preference(self, name: str, value: str) -> None:
+        from memo_tui.storage.state import write_state
+
+        write_state(self.environment.data_dir, "preferences", self.preferences() | {name: value})
 
     # Reading
 
@@ -159,9 +172,7 @@ class Workspace:
             return ref
         name = ref.strip()
         found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
-        if not found and name.isascii() and name.isdigit() and len(name) < 7:
-            found = self.index.find(f"m-{int(name):03}")
-        found = self._allowed(found)
+        found = self._allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
             hint = "`memo list` and `memo review` show the ids"
             raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
@@ -171,6 +182,18 @@ class Workspace:
                 f"{name} names several entries ({places}); open one store with --dir, or use the app"
             )
         return found[0]
+
+    def spelt_out(self, name: str) -> str:
+        """A bare number is short for a memory's id, never a position."""
+        name = name.strip()
+        return f"m-{int(name):03}" if name.isascii() and name.isdigit() and len(name) < 7 else name
+
+    def real(self, shown: Entry) -> Entry:
+        """The entry as its file has it now, unmasked. Refuses unless it is as displayed."""
+        from memo_tui.services.transaction import Transaction
+
+        store, file = self.locate(shown)
+        return Transaction(self, "read", lambda locks: None).find(shown, self.source(store), file)
 
     def locate(self, entry: Entry) -> tuple[Store, StoreFile]:
         if located := self.files.get(entry.file):

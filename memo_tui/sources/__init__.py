@@ -49,6 +49,11 @@ def discover(environment: Environment) -> list[Store]:
     return stores
 
 
+def pending_store(environment: Environment) -> Store:
+    store: Store = _package("pending").discover(environment)[0]
+    return store
+
+
 def open_source(store: Store, environment: Environment) -> Source:
     source: Source = import_module(f"{__name__}.{PACKAGES[store.source]}.source").SOURCE(store, environment)
     return source

@@ -33,6 +33,8 @@ from memo_tui.model import (
 
 
 class Source(ABC):
+    append_only = False  # forgetting leaves the text in its files
+
     def __init__(self, store: Store, environment: Environment) -> None:
         self.store = store
         self.environment = environment
@@ -90,6 +92,14 @@ class Source(ABC):
 
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
         self._cannot("forget")
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        """Put back an entry that someone else removed: below `after`, or else first in its section."""
+        self._cannot("restore")
+
+    def mend(self, problem: Problem, draft: Draft) -> Receipt:
+        """Settle one of this store's problems that has a `remedy`."""
+        self._cannot("mend")
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         """Move within this store. None asks for the usual way: `add`, then `forget`."""

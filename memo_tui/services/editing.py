@@ -1,0 +1,178 @@
+"""Changes to stored memories."""
+
+from collections.abc import Callable, Sequence
+
+from memo_tui.files import patching
+from memo_tui.files.disk import Disk
+from memo_tui.model import Entry, Flag, Receipt, Refusal
+from memo_tui.services import outside, placing
+from memo_tui.services.checks import checked_text, ensure_storable, refuse_secrets
+from memo_tui.services.placing import Places
+from memo_tui.services.transaction import Transaction
+from memo_tui.services.workspace import Ref, Workspace
+from memo_tui.text import one_line, short_path
+
+
+class Editing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._changes = workspace.changes
+
+    def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
+        frozen: list[Entry | Receipt] = []
+        for ref in refs:
+            try:
+                frozen.append(self._workspace.resolve(ref))
+            except Refusal as refusal:
+                frozen.append(Receipt.refused(name, refusal, str(ref)))
+                break
+        receipts = []
+        with self._changes.group():
+            for item in frozen:
+                try:
+                    receipts.append(action(item) if isinstance(item, Entry) else item)
+                except Refusal as refusal:
+                    receipts.append(Receipt.refused(name, refusal, item.id))
+                    break
+        return receipts
+
+    def editable_text(self, ref: Ref) -> str:
+        shown = self._workspace.resolve(ref)
+        if shown.kind in outside.KINDS:
+            return self._workspace.outside.editable_text(shown)
+        return self._workspace.real(shown).text if Flag.SECRET in shown.flags else shown.text
+
+    def edit(self, ref: Ref, text: str, *, allow_secret: bool = False, dry_run: bool = False) -> Receipt:
+        shown = self._stored(ref, "edit")
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, "edit")
+            new = checked_text(text, allow_secret=allow_secret, replacing=entry.text)
+            return source.edit(entry, new, transaction.draft)
+
+        return self._changes.run("edit", plan, dry_run=dry_run)
+
+    def file_text(self, ref: Ref) -> str:
+        entry = self._workspace.resolve(ref)
+        if "open" not in entry.actions:
+            raise Refusal(f"{short_path(entry.path)} cannot be opened in an editor; edit the entry instead")
+        return Disk().text(entry.file)
+
+    def rewrite(self, entry: Entry, before: str, after: str, *, allow_secret: bool = False) -> Receipt:
+        store, file = self._workspace.locate(entry)
+        name = short_path(file.path)
+        if after == before:
+            return Receipt("edit", f"{name} is unchanged", entry.id, entry.status, path=file.path)
+        ensure_storable(after)
+        if not allow_secret:
+            refuse_secrets(after, known=before)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source = transaction.enter(store)
+            current = transaction.draft.text(file.path)
+            merged, _ = patching.apply(
+                current, patching.hunks_between(before, after), name, exact=current == before
+            )
+            return source.rewrite(file, merged, transaction.draft)
+
+        return self._changes.run("edit", plan)
+
+    def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
+        if purge:
+            from memo_tui.services.purging import purge as purged
+
+            return purged(self._workspace, ref, dry_run=dry_run)
+        return self._simple("forget", ref, dry_run)
+
+    def done(self, ref: Ref) -> Receipt:
+        return self._simple("done", ref)
+
+    def reopen(self, ref: Ref) -> Receipt:
+        return self._simple("reopen", ref)
+
+    def cite(self, ref: Ref) -> Receipt:
+        """In the store's own record where it has one, and in our journal either way."""
+        shown = self._stored(ref, "cite")
+        if "cite" in shown.actions:
+            return self._simple("cite", shown)
+
+        def plan(transaction: Transaction) -> Receipt:
+            entry = self._workspace.real(shown)
+            if not (entry.is_stored or Flag.SEARCHED in entry.flags):
+                raise Refusal(f"Cannot cite {entry.short_id}: it is {entry.status}, not a stored memory")
+            transaction.ids.append(entry.id)
+            return self._workspace.citations.record(shown, transaction)
+
+        return self._changes.run("cite", plan)
+
+    def move(
+        self, ref: Ref, to: str, *, section: str | None = None, copy: bool = False, dry_run: bool = False
+    ) -> Receipt:
+        shown = self._stored(ref, "move")
+        place = Places(self._workspace).find(to)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
+            note = source.note(entry, transaction.draft)._replace(
+                to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
+            )
+            if copy or place.target.path != entry.path:
+                refuse_secrets(note.text)
+            same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
+            if same_store and not copy:
+                tagged = placing.tagged(note, place)
+                if moved := source.move(entry, tagged, place.target, transaction.draft):
+                    return placing.described(moved, note, place)
+            saved = placing.add(note, place, transaction)
+            if not copy:
+                source, entry = transaction.open(shown, "forget")
+                source.forget(entry, transaction.draft)
+            where = place.target.label + (f" › {saved.section}" if saved.section else "")
+            return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
+
+        return self._changes.run("move", plan, dry_run=dry_run)
+
+    def merge(
+        self, survivor: Ref, duplicates: Sequence[Ref], *, text: str | None = None, dry_run: bool = False
+    ) -> list[Receipt]:
+        kept, *others = entries = [self._stored(ref, "merge") for ref in (survivor, *duplicates)]
+        if not others or len({(entry.file, entry.id) for entry in entries}) < len(entries):
+            raise Refusal("A merge takes a survivor and at least one other memory, each named once")
+        if not kept.is_stored:
+            raise Refusal(f"Cannot keep {kept.short_id}: it is {kept.status}, not a stored memory")
+
+        def step(entry: Entry) -> Receipt:
+            if entry is not kept:
+                return self.forget(entry, dry_run=dry_run)
+            if text is not None and text.strip() != kept.text:
+                return self.edit(kept, text, dry_run=dry_run)
+            self._workspace.real(kept)  # the others may go only while it still says the same
+            return Receipt(
+                "merge", f"Kept {kept.short_id}", kept.id, kept.status, text=kept.text, dry_run=dry_run
+            )
+
+        receipts = self.batch("merge", entries, step)
+        return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
+
+    def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
+        """A survivor's id changes when its twins in the same file are forgotten."""
+        if not receipt.ok or self._workspace.current().find(receipt.id or ""):
+            return receipt
+        same = (e.id for e in self._workspace.entries(file=entry.file) if e.text == receipt.text)
+        return receipt._replace(id=next(same, receipt.id))
+
+    def _simple(self, action: str, ref: Ref, dry_run: bool = False) -> Receipt:
+        shown = self._stored(ref, action)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, action)
+            receipt: Receipt = getattr(source, action)(entry, transaction.draft)
+            return receipt
+
+        return self._changes.run(action, plan, dry_run=dry_run)
+
+    def _stored(self, ref: Ref, action: str) -> Entry:
+        entry = self._workspace.resolve(ref)
+        if entry.kind in outside.KINDS:
+            raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
+        return entry

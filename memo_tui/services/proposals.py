@@ -1,0 +1,120 @@
+"""What became of a proposal, and keeping repeats and floods out of the inbox."""
+
+import hashlib
+import os
+import re
+import time
+from datetime import datetime, timedelta
+
+from memo_tui import clock
+from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
+from memo_tui.services.placing import Place
+from memo_tui.services.timeline import Timeline
+from memo_tui.services.workspace import Workspace
+from memo_tui.storage.journal import Record
+from memo_tui.storage.state import state_lock
+from memo_tui.text import one_line
+
+MAX_WAITING_PER_AGENT = 50
+MAX_SAVES_PER_HOUR = 100  # in auto mode, where nothing waits
+_POLL_SECONDS = 0.1
+_DECISIONS = ("accept", "decline", "expire")
+# What a store puts in front of a saved text.
+_LEAD = re.compile(r"^(?:new: |\d{4}-\d\d-\d\d: )+")
+
+
+def fingerprint(text: str) -> str:
+    plain = _LEAD.sub("", " ".join(text.casefold().split())).rstrip(".!。 ")
+    return hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:16]
+
+
+def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+    """The answer to the same proposal, when it is declined, waiting or stored already."""
+    wanted = fingerprint(note.text)
+    index = workspace.current()
+    for record in reversed(Timeline(workspace.changes.journal.records()).standing()):
+        if record.proposal != wanted:
+            continue
+        if record.action == "decline":
+            return _decided(record)._replace(action="remember", message=_declined_before(record))
+        if record.target != place.target.name:
+            continue
+        for entry in index.find(record.result or ""):
+            if entry.status == WAITING:
+                return _about(entry, "Already waiting for review", record.target)
+            if entry.is_stored and Flag.LOG not in entry.flags:
+                return _about(entry, f"Already remembered in {place.target.label}", record.target)
+    for entry in index.search(note.text[:300], limit=20, source=place.store.source).entries:
+        today = Flag.LOG not in entry.flags or (entry.date, entry.project) == (
+            str(clock.today()),
+            note.project,
+        )
+        inside = entry.path == place.target.path or entry.path.startswith(place.target.path + os.sep)
+        if entry.is_stored and inside and today and fingerprint(entry.text) == wanted:
+            return _about(entry, f"Already remembered in {place.target.label}", place.target.name)
+    return None
+
+
+def refuse_flood(workspace: Workspace) -> None:
+    if not workspace.actor.startswith(AGENT_PREFIX):
+        return
+    own = [record for record in workspace.changes.journal.records() if record.actor == workspace.actor]
+    waiting = {entry.id for entry in workspace.index.entries(status=WAITING)}
+    if (
+        sum(record.action == "propose" and record.result in waiting for record in own)
+        >= MAX_WAITING_PER_AGENT
+    ):
+        message = f"{MAX_WAITING_PER_AGENT} of your proposals are waiting already, which is the limit"
+        raise Refusal(f"{message}; propose no more until the person has reviewed them", code="flood")
+    since = clock.now() - timedelta(hours=1)
+    saves = sum(r.action == "remember" and datetime.fromisoformat(r.time) > since for r in own)
+    if saves >= MAX_SAVES_PER_HOUR:
+        raise Refusal(
+            f"You have saved {saves} memories in an hour, which is the limit; stop here", code="flood"
+        )
+
+
+def answer(workspace: Workspace, proposal_id: str, wait: float) -> Receipt:
+    deadline = time.monotonic() + wait
+    while (found := _answer_now(workspace, proposal_id.strip())).status == WAITING:
+        if time.monotonic() >= deadline:
+            break
+        time.sleep(_POLL_SECONDS)
+    return found
+
+
+def _answer_now(workspace: Workspace, proposal_id: str) -> Receipt:
+    workspace.refresh()
+    entry = next(iter(workspace.index.find(proposal_id)), None)
+    if entry and entry.status == WAITING:
+        return _about(entry, "Still waiting for review", entry.target)
+    with state_lock(workspace.environment.data_dir):  # a decision is journalled just after its writes
+        standing = Timeline(workspace.changes.journal.records()).standing()
+    for record in reversed(standing):
+        if record.action in _DECISIONS and (entry.id if entry else proposal_id) in record.ids[:1]:
+            return _decided(record)
+    if entry is None:
+        message = f"No proposal has the id {one_line(proposal_id, 60)!r}; it may have been withdrawn"
+        raise Refusal(message, code="unknown-id")
+    # Decided by the store's own tool, or saved without waiting.
+    if entry.is_stored or entry.status == "promoted":
+        return _about(entry, "Saved", None)._replace(status=STORED)
+    return _about(entry, entry.status.capitalize(), None)._replace(ok=False, status="declined")
+
+
+def _decided(record: Record) -> Receipt:
+    saved = record.action == "accept"
+    message = record.message if saved else f"Declined: {record.reason}" if record.reason else "Declined"
+    status = STORED if saved else "declined"
+    return Receipt(
+        "remember", message, record.result, status, record.target, record.text, saved, reason=record.reason
+    )
+
+
+def _declined_before(record: Record) -> str:
+    because = f" ({record.reason})" if record.reason else ""
+    return f"The person declined this on {record.time[:10]}{because}; do not propose it again"
+
+
+def _about(entry: Entry, message: str, target: str | None) -> Receipt:
+    return Receipt("remember", message, entry.id, entry.status, target, entry.text, path=entry.path)

@@ -1,0 +1,107 @@
+"""Summaries over all stores."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from memo_tui import clock
+from memo_tui.files.disk import Disk
+from memo_tui.model import Budget, Entry, Flag, Overview, Problem, Refusal, Store, StoreReport
+from memo_tui.services.workspace import Ref, Workspace
+
+_DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
+_COUNTED = {"remember": "written", "accept": "written", "forget": "forgotten", "cite": "cited"}
+
+
+class Reports:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def show(self, ref: Ref) -> Entry:
+        from memo_tui.curate.secrets import mask
+
+        entry = self._workspace.resolve(ref)
+        if Flag.POINTER not in entry.flags or not entry.is_stored:
+            return entry
+        source = self._workspace.source(self._workspace.locate(entry)[0])
+        return entry._replace(text=mask(source.full_text(entry, Disk())))
+
+    def digest(self, limit: int, source: str | None, project: str | None) -> list[Entry]:
+        """Every kind gets a share of the limit, so that many preferences cannot crowd out recent work."""
+        here = (project or self._workspace.environment.project or "").lower()
+        everywhere = self._workspace.environment.all_projects or not here
+        kinds: list[list[Entry]] = []
+        taken: set[str] = set()
+        for flag in _DIGEST:
+            found = self._workspace.entries(
+                source=source, project=project, flag=flag, newest_first=True, limit=limit * 20
+            )
+            found = [
+                e for e in found if everywhere or e.project in (None, "general") or here in e.project.lower()
+            ]
+            kinds.append([e for e in found if not (e.text in taken or taken.add(e.text))])  # type: ignore[func-returns-value]
+        checkpoints, handoffs, preferences, work = kinds
+        first = checkpoints[: max(1, limit // 4)] + handoffs[: max(1, limit // 4)]
+        room = max(0, limit - len(first))
+        work = work[: max(room // 3, room - len(preferences))]
+        return (first + preferences[: room - len(work)] + work)[:limit]
+
+    def budget(self, path: str) -> Budget | None:
+        if located := self._workspace.files.get(path):
+            with suppress(Refusal):
+                return self._workspace.source(located[0]).budget(located[1], Disk())
+        return None
+
+    def sources(self) -> list[StoreReport]:
+        stores = self._workspace.existing_stores()
+        stored: Counter[str] = Counter()
+        for shelf in self._workspace.shelves():
+            stored[shelf.file] += shelf.count
+        waiting = Counter(entry.file for entry in self._workspace.waiting())
+        problems = self._workspace.problems()
+        reports = []
+        for store in stores:
+            paths = tuple(file.path for file in store.files)
+            read = {*paths, *(path for file in store.files for path in file.depends)}
+            readers = store.readers or tuple(dict.fromkeys(r for file in store.files for r in file.readers))
+            own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
+            counts = sum(stored[path] for path in paths), sum(waiting[path] for path in paths)
+            reports.append(
+                StoreReport(
+                    store.source, store.root, store.label, *counts, paths, readers, store.project, tuple(own)
+                )
+            )
+        return reports
+
+    def _checked(self, store: Store) -> list[Problem]:
+        try:
+            return list(self._workspace.source(store).check(Disk()))
+        except Refusal as refusal:
+            return [Problem(store.root, None, refusal.message)]
+
+    def overview(self) -> Overview:
+        from memo_tui.services.history import History
+        from memo_tui.services.timeline import Timeline
+
+        since = clock.now() - timedelta(days=7)
+        week: Counter[str] = Counter()
+        self_counting = set()
+        for store in self._workspace.existing_stores():
+            with suppress(Refusal):
+                if (activity := self._workspace.source(store).activity(since)) is not None:
+                    week.update(activity)
+                    self_counting.add(store.root)
+        for record in Timeline(self._workspace.changes.journal.records()).standing():
+            elsewhere = not record.parts or record.parts[0].store.root not in self_counting
+            if record.action in _COUNTED and elsewhere and datetime.fromisoformat(record.time) >= since:
+                week[_COUNTED[record.action]] += 1
+        waiting = self._workspace.waiting()
+        return Overview(
+            waiting=len(waiting),
+            stored=sum(shelf.count for shelf in self._workspace.shelves()),
+            written=week["written"],
+            forgotten=week["forgotten"],
+            cited=week["cited"],
+            unseen=History(self._workspace).unseen(),
+            warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
+        )

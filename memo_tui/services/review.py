@@ -1,0 +1,138 @@
+"""The person's decisions on waiting items."""
+
+from memo_tui import clock
+from memo_tui.curate.secrets import mask
+from memo_tui.model import WAITING, Decision, Entry, Receipt, Refusal
+from memo_tui.services import outside, placing
+from memo_tui.services.checks import checked_text, refuse_secrets
+from memo_tui.services.placing import Places
+from memo_tui.services.proposals import fingerprint
+from memo_tui.services.reading import masked
+from memo_tui.services.transaction import Transaction
+from memo_tui.services.workspace import Ref, Workspace
+from memo_tui.text import one_line
+
+
+class Review:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def accept(
+        self, ref: Ref, decision: Decision, *, allow_secret: bool = False, dry_run: bool = False
+    ) -> Receipt:
+        shown = self._workspace.resolve(ref)
+        if decision.text is not None:
+            text = checked_text(decision.text, allow_secret=allow_secret)
+            decision = decision._replace(text=text)
+        if not allow_secret:
+            refuse_secrets(f"{decision.evidence or ''}\n{decision.section or ''}\n{decision.project or ''}")
+        decision = decision._replace(
+            section=one_line(decision.section or "") or None, project=one_line(decision.project or "") or None
+        )
+
+        def plan(transaction: Transaction) -> Receipt:
+            if shown.kind in outside.KINDS:
+                transaction.ids.append(shown.id)
+                receipt = self._workspace.outside.accept(shown, decision, transaction)
+            else:
+                receipt = self._accept(shown, decision, transaction, allow_secret)
+            return self._retire(decision.replaces, receipt, transaction) if decision.replaces else receipt
+
+        return self._workspace.changes.run("accept", plan, dry_run=dry_run)
+
+    def _accept(
+        self, shown: Entry, decision: Decision, transaction: Transaction, allow_secret: bool
+    ) -> Receipt:
+        if decision.replaces:  # only to refuse before anything is planned, if it has changed
+            transaction.open(decision.replaces, "forget")
+            transaction.ids.clear()
+        source, entry = transaction.open(shown, "accept")
+        if decision.text is not None:
+            checked_text(decision.text, allow_secret=True, replacing=entry.text)
+        elif not allow_secret:
+            refuse_secrets(entry.text, known=entry.before or "")
+        if decision.text == entry.text:
+            decision = decision._replace(text=None)
+        entry = entry._replace(quote=shown.quote)  # masked, since stores copy it into their records
+        transaction.journalled |= {"proposal": fingerprint(shown.text), "quote": shown.quote}
+        if not (decision.to or entry.target):
+            return source.accept(entry, decision, transaction.draft)
+        note = source.note(entry, transaction.draft)
+        place = Places(self._workspace, note).find(decision.to or entry.target or "")
+        if not entry.target and (place.store.source, place.store.root) == (
+            source.store.source,
+            source.store.root,
+        ):
+            return source.accept(entry, decision._replace(to=place.target.name), transaction.draft)
+        retargeted = place.target.name != note.to
+        evidence = {"evidence": decision.evidence} if decision.evidence else {}
+        note = note._replace(
+            text=(decision.text or note.text) + _replaces_line(decision),
+            to=place.target.name,
+            section=decision.section or (None if retargeted else note.section),
+            project=decision.project or note.project,
+            options={**note.options, **evidence},
+            doubtful=note.doubtful and not decision.to,
+        )
+        saved = placing.add(note, place, transaction)
+        transaction.enter(source.store).hand_over(entry, saved, transaction.draft)
+        return saved
+
+    def _retire(self, old: Entry, receipt: Receipt, transaction: Transaction) -> Receipt:
+        """Forget the memory that an accepted one replaces, unless accepting has ended it already."""
+        try:
+            source, entry = transaction.open(old, "forget")
+        except Refusal as refusal:
+            if not (refusal.entry and refusal.entry.id == old.id and not refusal.entry.is_stored):
+                raise
+        else:
+            source.forget(entry, transaction.draft)
+        return receipt._replace(message=f"{receipt.message}, in place of {old.short_id}")
+
+    def decline(self, ref: Ref, because: str | None, *, dry_run: bool = False) -> Receipt:
+        shown = self._workspace.resolve(ref)
+        reason = checked_text(because, allow_secret=True) if because and because.strip() else None
+        reason = reason and mask(reason)
+
+        def plan(transaction: Transaction) -> Receipt:
+            if shown.kind in outside.KINDS:
+                transaction.ids.append(shown.id)
+                return self._workspace.outside.decline(shown, transaction)._replace(reason=reason)
+            source, entry = transaction.open(shown, "decline")
+            transaction.journalled["proposal"] = fingerprint(shown.text)
+            # Masked, so that the record of a decline never keeps a secret.
+            return source.decline(masked(entry), reason, transaction.draft)._replace(reason=reason)
+
+        return self._workspace.changes.run("decline", plan, dry_run=dry_run)
+
+    def expire(self, ref: Ref) -> Receipt:
+        shown = self._workspace.resolve(ref)
+        if shown.kind in outside.KINDS:
+            raise Refusal(f"Cannot expire {shown.short_id}: it is a change to a file; accept or decline it")
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, "expire")
+            return source.expire(entry, transaction.draft)
+
+        return self._workspace.changes.run("expire", plan)
+
+    def skip(self, ref: Ref) -> Receipt:
+        entry = self._workspace.resolve(ref)
+        if entry.status != WAITING:
+            raise Refusal(f"Cannot skip {entry.short_id}: it is not waiting for review")
+        return Receipt(
+            "skip", f"Skipped {entry.short_id}; it keeps waiting", entry.id, WAITING, text=entry.text
+        )
+
+    def trust(self, ref: Ref) -> Receipt:
+        shown = self._workspace.resolve(ref)
+        if "trust" not in shown.actions:
+            raise Refusal(f"Cannot trust {shown.short_id}: it is not an outside change to a file")
+        return self._workspace.changes.run("trust", lambda t: self._workspace.outside.trust(shown, t))
+
+
+def _replaces_line(decision: Decision) -> str:
+    if not (decision.replaces and decision.note_replaced):
+        return ""
+    old = decision.replaces
+    return f"\nReplaces: - [{one_line(old.text)} from {old.date or clock.today()}]"

@@ -1,0 +1,136 @@
+"""New texts: saved at once, or queued for the person."""
+
+import os
+from collections.abc import Sequence
+
+from memo_tui import sources
+from memo_tui.curate.secrets import mask
+from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
+from memo_tui.services import placing, proposals, routing
+from memo_tui.services.checks import checked_text, ensure_storable, refuse_secrets
+from memo_tui.services.placing import Place, Places
+from memo_tui.services.transaction import Transaction
+from memo_tui.services.workspace import Workspace
+from memo_tui.sources.pending.source import enqueue
+from memo_tui.text import one_line
+
+MAX_FIELD_CHARACTERS = 4000
+
+
+class Saving:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def targets(self) -> list[Target]:
+        return [place.target for place in Places(self._workspace).all()]
+
+    def route(self, note: Note, *, split: bool = False) -> list[Note]:
+        text = checked_text(note.text, allow_secret=True)
+        note = note._replace(text=text, author=note.author or self._workspace.actor)
+        return routing.route(self._workspace, note, split=split)
+
+    def lacks_project(self, note: Note) -> bool:
+        note, place = self._placed(note)
+        return place.target.needs_project and not note.project
+
+    def needs_consent(self, note: Note) -> bool:
+        return not self._placed(note)[1].target.automatic
+
+    def remember(
+        self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
+    ) -> Receipt:
+        note, place = self._placed(note)
+        if dry_run or place.target.automatic or (yes and not self._is_agent):
+            return self.save([note], allow_secret=allow_secret, dry_run=dry_run)[0]
+        return self.propose(note, allow_secret=allow_secret)
+
+    def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
+        note = Note(text, to="aios", options={"kind": "checkpoint"})
+        return self.remember(note, yes=yes, dry_run=dry_run)._replace(action="checkpoint")
+
+    def save(
+        self, notes: Sequence[Note], *, allow_secret: bool = False, dry_run: bool = False
+    ) -> list[Receipt]:
+        placed = [self._placed(self._checked(note, allow_secret)) for note in notes]
+        if self._is_agent and not dry_run and not all(place.target.automatic for _, place in placed):
+            raise Refusal("Only the person can approve a save; propose it instead")
+        receipts: list[Receipt] = []
+
+        def plan(transaction: Transaction) -> Receipt:
+            receipts[:] = [placing.add(note, place, transaction) for note, place in placed]
+            transaction.ids += [receipt.id for receipt in receipts[1:] if receipt.id]
+            transaction.journalled["quote"] = placed[0][0].quote
+            message = "; ".join(receipt.message for receipt in receipts)
+            return receipts[0]._replace(message=message)
+
+        if self._is_agent and not dry_run and len(placed) == 1:
+            if earlier := proposals.earlier_answer(self._workspace, *placed[0]):
+                return [earlier]
+            proposals.refuse_flood(self._workspace)
+        whole = self._workspace.changes.run("remember", plan, dry_run=dry_run)
+        return [whole] if len(receipts) == 1 else [_share(whole, receipt) for receipt in receipts]
+
+    def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
+        note, place = self._placed(self._checked(note, allow_secret))
+
+        def plan(transaction: Transaction) -> Receipt:
+            if earlier := proposals.earlier_answer(self._workspace, note, place):
+                return earlier
+            proposals.refuse_flood(self._workspace)
+            transaction.journalled |= {"proposal": proposals.fingerprint(note.text), "quote": note.quote}
+            return placing.described(self._queue(note, place, transaction), note, place)
+
+        return self._workspace.changes.run("propose", plan)._replace(action="remember")
+
+    def _queue(self, note: Note, place: Place, transaction: Transaction) -> Receipt:
+        source = transaction.enter(place.store, place.environment)
+        if receipt := source.queue(note, place.target, transaction.draft):
+            return receipt
+        # What could never be accepted is refused now, while its author can still reword it.
+        trial = placing.add(note, place, Transaction(self._workspace, "remember", lambda locks: None))
+        only_folder = place.environment.only_folder
+        options = {**note.options, placing.ONLY_FOLDER: only_folder} if only_folder else note.options
+        inbox = sources.pending_store(place.environment)
+        transaction.draft.begin(inbox)
+        waiting = note._replace(folder=place.environment.cwd, options=options)
+        return enqueue(waiting, place.target, inbox, transaction.draft)._replace(warnings=trial.warnings)
+
+    def _placed(self, note: Note) -> tuple[Note, Place]:
+        (note,) = self.route(note)
+        return note, Places(self._workspace, note).find(note.to or "")
+
+    def _checked(self, note: Note, allow_secret: bool) -> Note:
+        allow_secret = allow_secret and not self._is_agent
+        fields = {"section": note.section, "project": note.project, **note.options}
+        for name, value in (*fields.items(), ("quote", note.quote)):
+            if len(value or "") > MAX_FIELD_CHARACTERS:
+                raise Refusal(
+                    f"The {name} is over the limit of {MAX_FIELD_CHARACTERS:,} characters; shorten it"
+                )
+            ensure_storable(value or "")
+        if not allow_secret:
+            for value in filter(None, fields.values()):
+                refuse_secrets(value)
+        return note._replace(
+            text=checked_text(note.text, allow_secret=allow_secret),
+            section=one_line(note.section or "") or None,
+            project=one_line(note.project or "") or None,
+            quote=mask(note.quote).strip() if note.quote else None,
+        )
+
+    @property
+    def _is_agent(self) -> bool:
+        return self._workspace.actor.startswith(AGENT_PREFIX)
+
+
+def _share(whole: Receipt, part: Receipt) -> Receipt:
+    """One note's receipt out of a change that saved several."""
+    return part._replace(
+        action=whole.action,
+        message=mask(part.message),
+        text=part.text and mask(part.text),
+        warnings=tuple(map(mask, part.warnings)),
+        diffs=tuple(d for d in whole.diffs if os.path.realpath(d.path) == os.path.realpath(part.path or "")),
+        dry_run=whole.dry_run,
+        event=whole.event,
+    )

@@ -1,0 +1,66 @@
+"""The journal, replayed: which actions stand, and what undo and redo would take back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memo_tui.model import Part
+from memo_tui.storage.journal import Record
+
+
+class Turn(NamedTuple):
+    """The last thing that happened to an action: itself, an undo of it, or a redo."""
+
+    original: Record
+    record: Record
+    parts: tuple[Part, ...]
+
+    @property
+    def undone(self) -> bool:
+        return self.record.action == "undo"
+
+    @property
+    def reversible(self) -> bool:
+        return not (self.original.final or self.record.final)
+
+
+class Timeline:
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = records
+        self.turns: dict[str, Turn] = {}
+        for record in records:
+            if not record.reverses:
+                self.turns[record.id] = Turn(record, record, record.parts)
+            start = 0
+            for original, count in record.reverses:
+                if turn := self.turns.get(original):
+                    self.turns[original] = Turn(turn.original, record, record.parts[start : start + count])
+                start += count
+
+    def standing(self) -> list[Record]:
+        """Actions that are not undone, oldest first."""
+        return [turn.original for turn in self.turns.values() if not turn.undone]
+
+    def latest_of(self, record: Record) -> list[Turn]:
+        """The turns that this record made and nothing has overtaken, in the order to take them back."""
+        originals = [original for original, _ in reversed(record.reverses)] or [record.id]
+        turns = filter(None, map(self.turns.get, originals))
+        return [turn for turn in turns if turn.record.id == record.id]
+
+    def to_undo(self, actor: str) -> list[Turn]:
+        """The actor's last action that stands, with the rest of its batch."""
+        own = [
+            record for record in reversed(self.records) if record.actor == actor and record.action != "undo"
+        ]
+        last = next((record for record in own if self.latest_of(record)), None)
+        batch = [record for record in own if last and record.group == last.group]
+        return [turn for record in batch for turn in self.latest_of(record)]
+
+    def to_redo(self, actor: str) -> list[Turn]:
+        """The actor's last undo, unless they have done something new since."""
+        for record in reversed(self.records):
+            if record.actor == actor:
+                if not record.reverses:
+                    break
+                if record.action == "undo" and (turns := self.latest_of(record)):
+                    return turns
+        return []

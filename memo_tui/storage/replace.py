@@ -1,0 +1,127 @@
+"""Putting whole files in place, so that a crash leaves the old one or the new one."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+BINARY = getattr(os, "O_BINARY", 0)
+_MARK = ".memo-"
+
+
+def write_atomically(path: str, data: bytes, mode: int | None = None) -> None:
+    """Replace or create the file that a path leads to. `mode` applies only when it is new."""
+    real = os.path.realpath(path)
+    with staged(real, data, mode) as temporary:
+        rename_over(temporary, real)
+
+
+def create_exclusively(path: str, data: bytes, mode: int | None = None) -> None:
+    """Create a file with all its content at once. Raises FileExistsError rather than overwrite."""
+    with staged(path, data, mode) as temporary:
+        try:
+            os.link(temporary, path)
+        except FileExistsError:
+            raise
+        except OSError:  # a file system without hard links
+            if os.path.lexists(path):
+                raise FileExistsError(path) from None
+            os.rename(temporary, path)
+    sync_folder(os.path.dirname(path))
+
+
+@contextmanager
+def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
+    """A synced, hidden file beside `path`, with its mode and owner. It is gone afterwards."""
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    temporary = os.path.join(folder, f"{_prefix(path)}{os.urandom(4).hex()}.tmp")
+    original = os.stat(path) if os.path.exists(path) else None
+    mode = stat.S_IMODE(original.st_mode) if original else mode
+    try:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+        descriptor = os.open(temporary, flags, 0o666 if mode is None else 0o600)
+        try:
+            write_all(descriptor, data)
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+        if original and sys.platform != "win32":
+            with suppress(OSError):
+                os.chown(temporary, original.st_uid, original.st_gid)
+        if mode is not None:
+            os.chmod(temporary, mode)
+        yield temporary
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def rename_over(temporary: str, path: str) -> None:
+    # Windows refuses while a reader has the file open, which is rarely for long.
+    for attempts_left in reversed(range(50 if sys.platform == "win32" else 1)):
+        try:
+            os.replace(temporary, path)
+            break
+        except PermissionError:
+            if not attempts_left:
+                raise
+            time.sleep(0.02)
+    sync_folder(os.path.dirname(path))
+
+
+def append(path: str, data: bytes, mode: int = 0o666) -> None:
+    """One synced write at the end, which no other appender can tear. A short write is taken back."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | BINARY, mode)
+    try:
+        size = os.fstat(descriptor).st_size
+        written = os.write(descriptor, data)
+        try:
+            write_all(descriptor, data[written:])
+            sync(descriptor)
+        except OSError:
+            if os.fstat(descriptor).st_size == size + written:  # nobody else's lines follow
+                os.ftruncate(descriptor, size)
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # its fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: str) -> None:
+    with suppress(OSError):  # Windows and some network file systems cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove_leftovers(path: str) -> None:
+    """Delete what a crash left of `staged` beside that path."""
+    folder, prefix = os.path.dirname(path), _prefix(path)
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            if name.startswith(prefix) and name.endswith(".tmp"):
+                os.unlink(os.path.join(folder, name))
+
+
+def _prefix(path: str) -> str:
+    return f".{os.path.basename(path)[:50]}{_MARK}"

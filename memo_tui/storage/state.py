@@ -1,0 +1,95 @@
+"""Our data folder: private, of a known format, and written by one of us at a time."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from memo_tui.model import Refusal
+from memo_tui.storage.locks import file_lock
+from memo_tui.storage.replace import write_atomically
+from memo_tui.text import short_path
+
+FORMAT = 1
+PRIVATE = 0o600
+# Long, because the wait is only for others of us, who each give up on a store's lock sooner.
+_WAIT_SECONDS = 60
+_held = threading.local()
+
+
+def ensure_known_format(data_dir: str) -> bool:
+    """Refuse state that a newer release wrote. False when the folder has no format mark yet."""
+    try:
+        with open(os.path.join(data_dir, "format"), "rb") as file:
+            found = int(file.read(32))
+    except (OSError, ValueError):
+        return False
+    if found > FORMAT:
+        raise Refusal(
+            f"{short_path(data_dir)} was written by a newer memo-tui (format {found}, and this one knows "
+            f"{FORMAT}); upgrade memo-tui. Nothing was changed",
+            code="newer-format",
+        )
+    return True
+
+
+def prepare(data_dir: str) -> None:
+    if not ensure_known_format(data_dir):
+        os.makedirs(data_dir, mode=0o700, exist_ok=True)
+        os.chmod(data_dir, 0o700)
+        write_atomically(os.path.join(data_dir, "format"), b"%d\n" % FORMAT, PRIVATE)
+
+
+@contextmanager
+def explained(path: str) -> Iterator[None]:
+    """Turn the system's errors into refusals that name the file."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or str(error) or type(error).__name__
+        raise Refusal(f"Cannot write {short_path(path)}: {cause}; mend that and try again") from error
+
+
+@contextmanager
+def state_lock(data_dir: str) -> Iterator[None]:
+    """Shuts out our other threads and processes. A thread that holds it may take it again."""
+    if getattr(_held, "folder", None) == data_dir:
+        yield
+        return
+    with explained(data_dir):
+        prepare(data_dir)
+        with file_lock(os.path.join(data_dir, "lock"), _WAIT_SECONDS):
+            outer, _held.folder = getattr(_held, "folder", None), data_dir
+            try:
+                yield
+            finally:
+                _held.folder = outer
+
+
+def state_path(data_dir: str, name: str) -> str:
+    return os.path.join(data_dir, f"{name}.json")
+
+
+def read_state(data_dir: str, name: str) -> Any:
+    """None when it is missing or damaged."""
+    try:
+        with open(state_path(data_dir, name), "rb") as file:
+            data = file.read()
+        ensure_known_format(data_dir)
+        return json.loads(data)
+    except (OSError, ValueError):
+        return None
+
+
+def write_state(data_dir: str, name: str, value: object) -> None:
+    path = state_path(data_dir, name)
+    with explained(path):
+        prepare(data_dir)
+        write_atomically(path, json.dumps(value).encode(), PRIVATE)
+
+
+def remove_state(data_dir: str, name: str) -> None:
+    if os.path.exists(path := state_path(data_dir, name)):
+        os.unlink(path)
