@@ -1,0 +1,49 @@
+"""Links from the index to notes, one line at a time and with no parser."""
+
+import os
+import re
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import bare, split_lines
+from memo_tui.model import Refusal
+
+_MARKS = "-*+•|_0123456789.) \t"
+_TARGET = re.compile(r"(?i)\]\(<?([^<>\0]{1,300}?\.md)[#>) ]")
+
+
+def linked_note(line: str, folder: str) -> str | None:
+    """The path in the folder that an index line points to: such a line starts with its link."""
+    line = line.lstrip(_MARKS)
+    found = _TARGET.match(line, line.find("](")) if line.startswith("[") else None
+    if not found or "://" in (name := found[1]) or "](" in name or name.startswith("~"):
+        return None
+    if "%" in name and not os.path.exists(os.path.join(folder, name)):
+        from urllib.parse import unquote
+
+        name = unquote(name).replace("\0", "")
+    path = os.path.normpath(os.path.join(folder, name))
+    return path if path.startswith(folder + os.sep) else None
+
+
+def lines_by_note(index: str) -> dict[str, str]:
+    """Each note's index line, by the note's path in lower case."""
+    try:
+        lines = split_lines(Disk().text(index))
+    except Refusal:  # reading the index reports it
+        return {}
+    folder = os.path.dirname(index)
+    return {path.lower(): bare(line) for line in reversed(lines) if (path := linked_note(line, folder))}
+
+
+def words_of(line: str) -> str:
+    """An index line's title and hook."""
+    title, _, rest = line.lstrip(_MARKS).partition("](")
+    found = re.search(r"(?i)\.md[^)]{0,300}\)", rest)
+    return f"{title[1:]} {rest[found.end() if found else 0 :].strip(' *_|')}".strip()
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether a file is named anywhere, as a whole name or as a `[[wiki link]]`."""
+    if f"[[{name.removesuffix('.md')}]]" in text:
+        return True
+    return name in text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?!\w)", text))

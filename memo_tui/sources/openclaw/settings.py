@@ -1,0 +1,101 @@
+"""openclaw.json, which is JSON5: where the workspaces are, and how much of a file is loaded."""
+
+import os
+import re
+from typing import Any
+
+from memo_tui.config import Environment
+from memo_tui.files.disk import Disk
+from memo_tui.model import Refusal
+
+FILE_NAME = "openclaw.json"
+MAX_CHARACTERS = 20_000
+MAX_USER_CHARACTERS = 4_000
+# A comment, a string, a bare word or a sign. What is never closed runs to the end, so time stays linear.
+_TOKEN = r"""(?s)//[^\r\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|[^\s"'/,:{}\[\]]+|\S"""
+_ESCAPE = r"""(?s)\\(?:x([0-9a-fA-F]{2})|(\r\n|.))|\""""
+
+
+def state_dir(environment: Environment) -> str:
+    profile = _profile(environment)
+    default = os.path.join(environment.home, f".openclaw-{profile}" if profile else ".openclaw")
+    return environment.folder_from("OPENCLAW_STATE_DIR") or default
+
+
+def workspaces(environment: Environment) -> dict[str, str]:
+    """Each workspace with the agent that has it to itself. The shared one comes first."""
+    state = state_dir(environment)
+    try:
+        agents = read_agents(environment)
+    except Refusal:  # the source's `check` reports it
+        agents = {}
+
+    def named(table: object) -> str | None:
+        value = _table(table).get("workspace")
+        usable = isinstance(value, str) and value.strip() not in ("", "null") and "\0" not in value
+        return environment.expand(str(value).strip(), state) if usable else None
+
+    shared = named(agents.get("defaults")) or environment.folder_from("OPENCLAW_WORKSPACE_DIR")
+    found = {shared or os.path.join(state, "workspace"): ""}
+    if profile := _profile(environment):
+        older = os.path.join(environment.home, ".openclaw", f"workspace-{profile}")
+        found |= {older: profile} if not shared and os.path.isdir(older) else {}
+    listed = agents["list"] if isinstance(agents.get("list"), list) else []
+    older_form = [(str(_table(entry).get("id", "")), entry) for entry in listed]
+    for agent, entry in [*_table(agents.get("entries")).items(), *older_form]:
+        if root := named(entry):
+            found.setdefault(root, agent)
+    return found
+
+
+def limit(environment: Environment, role: str) -> int:
+    try:
+        value = str(_table(read_agents(environment).get("defaults")).get("bootstrapMaxChars"))
+    except Refusal:
+        value = ""
+    characters = int(value) if value.isdecimal() and len(value) < 12 and int(value) else MAX_CHARACTERS
+    return min(characters, MAX_USER_CHARACTERS) if role == "user" else characters
+
+
+def read_agents(environment: Environment) -> dict[str, Any]:
+    text = Disk().text(os.path.join(state_dir(environment), FILE_NAME))
+    if "workspace" not in text and "bootstrapMaxChars" not in text:
+        return {}
+    import json
+
+    try:
+        return _table(_table(json.loads(_as_json(text), strict=False)).get("agents"))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"invalid JSON5: {getattr(error, 'msg', 'it is nested too deeply')}") from None
+
+
+def _as_json(text: str) -> str:
+    """JSON in which every key and scalar is a string."""
+    tokens: list[str] = []
+    for token in re.findall(_TOKEN, text):
+        if token.startswith(("//", "/*")):
+            continue
+        if token in "}]" and tokens[-1:] == [","]:
+            tokens.pop()
+        if token[0] in "\"'":
+            token = '"' + re.sub(_ESCAPE, _json_escape, token[1:-1]) + '"'
+        elif token not in ("{", "}", "[", "]", ",", ":"):
+            token = f'"{token}"'
+        tokens.append(token)
+    return "".join(tokens)
+
+
+def _json_escape(found: re.Match[str]) -> str:
+    if found[1]:
+        return "\\u00" + found[1]
+    letter = found[2] or '"'
+    return "\\" + letter if letter in '"\\bfnrtu' else letter.strip("\r\n")
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _profile(environment: Environment) -> str:
+    profile = environment.variables.get("OPENCLAW_PROFILE", "").strip()
+    return "" if profile.lower() == "default" else profile
