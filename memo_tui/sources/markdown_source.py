@@ -6,10 +6,23 @@ from contextlib import contextmanager
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.files.patching import digest
 from memo_tui.markdown import splices
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
-from memo_tui.model import STORED, Entry, Note, Problem, Reading, Receipt, Refusal, Splice, StoreFile, Target
+from memo_tui.model import (
+    STORED,
+    Entry,
+    Note,
+    Part,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    Splice,
+    StoreFile,
+    Target,
+)
 from memo_tui.sources.contract import Source
 from memo_tui.sources.ids import derive_ids
 from memo_tui.text import one_line, short_path
@@ -102,7 +115,7 @@ class MarkdownSource(Source):
 
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
         with self.changing(entry.path, draft) as document:
-            splice = splices.remove(document, self.block_of(entry, document))
+            splice = self.removal(entry, document)
         draft.splice(entry.path, splice)
         receipt = self.receipt("forget", f"Forgot {entry.short_id} from {self.place(entry)}", entry)
         return receipt._replace(status="forgotten")
@@ -141,7 +154,22 @@ class MarkdownSource(Source):
             warnings=tuple(f"Line {fault.line}: {fault.message}" for fault in faults),
         )
 
+    def undo(self, part: Part, draft: Draft) -> None:
+        for patch in reversed(part.patches):
+            started = patch.created and patch.path == part.undo.get("started")
+            if not started or digest(draft.bytes(patch.path) or b"") == patch.after_hash:
+                draft.revert(patch)  # a template stays once other entries stand under its headings
+
     # For subclasses
+
+    def start_file(self, path: str, template: str, draft: Draft) -> None:
+        """Create a missing file from a template."""
+        if not draft.exists(path):
+            draft.append(path, template)
+            draft.leave_for_undo({"started": path})
+
+    def removal(self, entry: Entry, document: Document) -> Splice:
+        return splices.remove(document, self.block_of(entry, document))
 
     @contextmanager
     def changing(self, path: str, disk: Disk) -> Iterator[Document]:
