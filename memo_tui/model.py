@@ -18,7 +18,8 @@ AGENT_PREFIX = "agent:"
 STORED = "stored"
 WAITING = "waiting"
 SUPERSEDED = "superseded"
-NOT_STORED = frozenset({WAITING, SUPERSEDED, "declined", "rejected", "expired", "promoted"})
+UPCOMING = "upcoming"  # true only from a later day
+NOT_STORED = frozenset({WAITING, SUPERSEDED, UPCOMING, "declined", "rejected", "expired", "promoted"})
 
 
 def agent(name: str) -> str:
@@ -380,3 +381,39 @@ class Overview(NamedTuple):
     cited: int
     unseen: int  # changes made without the person
     warnings: tuple[str, ...] = ()
+
+
+class PlanStep(NamedTuple):
+    store: Store
+    path: str
+    text: str | None  # the whole file afterwards, unmasked and not for showing; None deletes it
+    status: str
+    message: str
+
+
+class Plan(NamedTuple):
+    """A chore that needs consent: show `lines` and `diffs`, ask `question`, then `Housekeeping.apply` it."""
+
+    action: str
+    summary: str
+    question: str | None = None  # None when there is nothing to do
+    lines: tuple[str, ...] = ()
+    diffs: tuple[Diff, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
+    rests_on: tuple[tuple[str, str | None], ...] = ()  # what must still be as it was, with fingerprints
+    stays: tuple[Receipt, ...] = ()  # files that are kept or blocked, and why
+
+
+class SyncStatus(NamedTuple):
+    """How a project's `.memories/` differs from its branch on the remote."""
+
+    message: str
+    remote: str
+    branch: str
+    branch_exists: bool
+    local_only: tuple[str, ...]
+    remote_only: tuple[str, ...]
+    modified: tuple[str, ...]
+    lines: tuple[str, ...]  # one for each of those files, with what a sync would do
+    diffs: tuple[Diff, ...]  # unified, from the remote's version to the local one
+    warnings: tuple[str, ...]

@@ -106,7 +106,7 @@ def require_log(root: str) -> Log:
     if not os.path.exists(os.path.join(root, ".git")):
         place = short_path(root)
         raise Refusal(
-            f"{place} is not a git repository, and Amplifier commits every change; run `git init -b main` there",
+            f"{place} is not a git repository, which Amplifier needs; run `git init -b main` there",
             code="no-git",
         )
     head = _head(root)

@@ -4,7 +4,7 @@ import os
 
 from memo_tui.model import Entry, Note, Refusal, Splice
 from memo_tui.sources.amplifier import TOPICS, lines, rules
-from memo_tui.sources.amplifier.worktree import Fields, Worktree, quoted, session
+from memo_tui.sources.amplifier.worktree import Worktree, quoted, session
 
 
 def insert(tree: Worktree, path: str, text: str, section: str | None) -> str:
@@ -17,11 +17,19 @@ def insert(tree: Worktree, path: str, text: str, section: str | None) -> str:
 
 
 def save(
-    tree: Worktree, path: str, text: str, section: str | None, quote: str, writer: str, more: Fields = {}
+    tree: Worktree,
+    path: str,
+    text: str,
+    section: str | None,
+    quote: str,
+    writer: str,
+    origin: str | None = None,
 ) -> str:
     memory_id = insert(tree, path, text, section)
     fields = {"quote": quoted(quote), "session": session(), "writer": writer, "action": "save"}
-    tree.commit(f"[{memory_id}] {text}", {**fields, "target": tree.name(path), **more}, path)
+    tree.commit(
+        f"[{memory_id}] {text}", {**fields, "target": tree.name(path), "suggestion-session": origin}, path
+    )
     tree.note_for_undo("save", memory_id, text)
     return memory_id
 

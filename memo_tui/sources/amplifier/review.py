@@ -22,8 +22,7 @@ def accept(tree: Worktree, entry: Entry, path: str, section: str | None) -> str:
     text = rules.checked_text(item.text)
     if not item.quote.strip():
         raise Refusal(f"{item.id} has no quote behind it; accept it in your own words, with --text")
-    origin = {"suggestion-session": item.session}
-    memory_id = memories.save(tree, path, text, section, entry.quote or "", "suggestion", origin)
+    memory_id = memories.save(tree, path, text, section, entry.quote or "", "suggestion", item.session)
     close_as_accepted(tree, entry, f"[{memory_id}]")
     return memory_id
 
