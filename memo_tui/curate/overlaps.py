@@ -1,0 +1,163 @@
+"""Duplicates and conflicts among entries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memo_tui.curate.compare import CONFLICT, DUPLICATE, OTHER_CHOICE, OTHER_VALUE, Verdict
+from memo_tui.curate.pairing import candidate_pairs, topics_of
+from memo_tui.curate.statements import (
+    Statement,
+    is_compared,
+    judge,
+    project_of,
+    projects_of,
+    same_place,
+    says_something,
+)
+from memo_tui.model import Entry, Relation
+
+if TYPE_CHECKING:
+    from memo_tui.curate.meaning import Embed
+
+_LONGEST_QUARREL = 3  # more values than this for one thing are a list of things
+Verdicts = dict[tuple[int, int], Verdict]
+
+
+class Conflict(NamedTuple):
+    """Each side is one memory, with its copies."""
+
+    sides: tuple[tuple[Entry, ...], tuple[Entry, ...]]
+    reason: str
+
+
+class Overlaps(NamedTuple):
+    duplicates: list[tuple[Entry, ...]]  # the best one to keep comes first
+    conflicts: list[Conflict]
+
+
+def find_overlaps(entries: Iterable[Entry], embed: "Embed | None" = None) -> Overlaps:
+    alike: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
+    for entry in filter(is_compared, entries):
+        alike[entry.text, entry.project, entry.section, entry.context, entry.owner, entry.flags].append(entry)
+    groups = list(alike.values())
+    projects = projects_of(group[0] for group in groups)
+    # A statement is many times the size of its text, so only those that meet another are kept.
+    kept: dict[int, Statement] = {}
+
+    def statement(at: int) -> Statement:
+        if at not in kept:
+            kept[at] = Statement(groups[at][0], projects)
+        return kept[at]
+
+    texts = [group[0].text for group in groups]
+    topics = [topics_of(Statement(group[0], projects)) for group in groups]
+    pairs = sorted(candidate_pairs(topics, texts))
+    verdicts = {(a, b): verdict for a, b in pairs if (verdict := judge(statement(a), statement(b)))}
+    if embed and len(groups) > 1:
+        from memo_tui.curate.meaning import close_pairs, judge_by_meaning
+
+        close = [pair for pair in close_pairs(embed(texts)) if pair not in verdicts]
+        judged = judge_by_meaning([(statement(a), statement(b)) for a, b in close], embed)
+        verdicts |= {pair: verdict for pair, verdict in zip(close, judged, strict=True) if verdict}
+    twins = _neighbours(pair for pair, verdict in verdicts.items() if verdict.kind == DUPLICATE)
+    for at, group in enumerate(groups):
+        if len(group) > 1 and says_something(statement(at)):
+            twins.setdefault(at, set())
+    return Overlaps(list(_duplicates(groups, twins)), list(_conflicts(groups, verdicts, twins)))
+
+
+def _neighbours(pairs: Iterable[tuple[int, int]]) -> dict[int, set[int]]:
+    neighbours: dict[int, set[int]] = {}
+    for a, b in pairs:
+        neighbours.setdefault(a, set()).add(b)
+        neighbours.setdefault(b, set()).add(a)
+    return neighbours
+
+
+def _loaders(entry: Entry) -> tuple[str, ...]:
+    return entry.readers or (entry.file,)
+
+
+def are_linked(a: Entry, b: Entry) -> bool:
+    """One is the other's own source or copy, such as a candidate and the line it was promoted to."""
+    return not ({a.id, *a.aliases}.isdisjoint(b.related) and {b.id, *b.aliases}.isdisjoint(a.related))
+
+
+def _keep_first(entry: Entry) -> tuple[object, ...]:
+    """What cannot go stays; then what reaches the most projects and agents, and says the most."""
+    removable = "forget" in entry.actions
+    return removable, project_of(entry) is not None, -len(entry.readers), -len(entry.text.split())
+
+
+def _duplicates(groups: Sequence[list[Entry]], twins: dict[int, set[int]]) -> Iterator[tuple[Entry, ...]]:
+    """Each repeat joins a survivor that it was itself compared with: likeness is not passed along a chain."""
+    members = sorted(
+        ((entry, at) for at in sorted(twins) for entry in groups[at]), key=lambda m: _keep_first(m[0])
+    )
+    led_by: dict[tuple[int, str], list[Entry]] = {}
+    found = []
+    for entry, at in members:
+        led = (led_by.get((twin, agent)) for twin in (at, *sorted(twins[at])) for agent in _loaders(entry))
+        if joined := next((group for group in led if group and not are_linked(group[0], entry)), None):
+            joined.append(entry)
+        else:
+            found.append([entry])
+            for agent in _loaders(entry):
+                led_by.setdefault((at, agent), found[-1])
+    return (tuple(group) for group in found if len(group) > 1)
+
+
+def _conflicts(
+    groups: Sequence[list[Entry]], verdicts: Verdicts, twins: dict[int, set[int]]
+) -> Iterator[Conflict]:
+    def side(at: int) -> int:
+        return min((at, *twins.get(at, ())))
+
+    opposed = {pair: verdict for pair, verdict in verdicts.items() if verdict.kind == CONFLICT}
+    rivals = _neighbours((side(a), side(b)) for a, b in opposed)
+    quarrels: dict[tuple[int, int], tuple[set[int], set[int], str]] = {}
+    for pair, verdict in opposed.items():
+        a, b = sorted(pair, key=side)
+        is_list = max(len(rivals[side(a)]), len(rivals[side(b)])) >= _LONGEST_QUARREL
+        if (is_list and verdict in (OTHER_VALUE, OTHER_CHOICE)) or are_linked(groups[a][0], groups[b][0]):
+            continue
+        ours, theirs, _ = quarrels.setdefault((side(a), side(b)), (set(), set(), verdict.reason))
+        ours.add(a)
+        theirs.add(b)
+    for ours, theirs, reason in quarrels.values():
+        one, other = (tuple(entry for at in sorted(half) for entry in groups[at]) for half in (ours, theirs))
+        yield Conflict((one, other), reason)
+
+
+def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = None) -> list[Relation]:
+    """How each candidate stands to an entry: conflicts first, then repeats, then other agents' copies."""
+    others = [
+        other
+        for other in candidates
+        if is_compared(other) and other.is_stored and other.id != entry.id and not are_linked(entry, other)
+    ]
+    projects = projects_of([entry, *others])
+    own = Statement(entry, projects)
+    pairs = [(own, Statement(other, projects)) for other in others]
+    verdicts = [judge(*pair) for pair in pairs]
+    if embed and pairs:
+        from memo_tui.curate.meaning import judge_by_meaning
+
+        verdicts = [old or new for old, new in zip(verdicts, judge_by_meaning(pairs, embed), strict=True)]
+    found = []
+    for other, pair, verdict in zip(others, pairs, verdicts, strict=True):
+        if verdict and verdict.kind == CONFLICT:
+            found.append(Relation("conflict", other))
+        elif verdict or _one_extends_other(*pair):
+            elsewhere = entry.readers and other.readers and set(entry.readers).isdisjoint(other.readers)
+            if verdict or not elsewhere:
+                found.append(Relation("copy" if elsewhere else "similar", other))
+    return sorted(found, key=lambda relation: ("conflict", "similar", "copy").index(relation.kind))
+
+
+def _one_extends_other(a: Statement, b: Statement) -> bool:
+    """Too loose for a finding, yet worth a glance before accepting."""
+    few, many = sorted((a.claim.words, b.claim.words), key=len)
+    agree = a.claim.negated == b.claim.negated and same_place(a, b)
+    return agree and few < many and len(few) >= max(2, 0.6 * len(many))

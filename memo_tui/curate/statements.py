@@ -1,0 +1,176 @@
+"""An entry as something to compare: what it says, and where that applies."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from memo_tui.curate import vocabulary
+from memo_tui.curate.claims import Claim, read_claim
+from memo_tui.curate.compare import CONFLICT, DUPLICATE, SAME, Verdict, compare
+from memo_tui.curate.quantities import MONTH_NAMES
+from memo_tui.curate.words import word_set
+from memo_tui.model import Entry, Flag
+
+LONGEST_COMPARED = 1200  # characters; a longer text repeats another only word for word
+
+_NEVER_COMPARED = frozenset({Flag.LOG, Flag.POINTER, Flag.SECRET})
+_PASSING = frozenset({Flag.LOG, Flag.WORK, Flag.HANDOFF, Flag.CHECKPOINT})
+_TOPICS = word_set(vocabulary.TOPICS)
+_MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES.split()) + ")"
+_DATED = re.compile(
+    rf"[\[(*_ ]{{0,3}}(?:\d{{4}}[-/.]\d\d?[-/.]\d|\d\d?[/.]\d\d?[/.]\d{{4}}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}})",
+    re.IGNORECASE,
+)
+_SLUG = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+\Z")
+_PROJECT_MENTION = re.compile(
+    r"(?:\A|\b(?:in|for|on|of) (?:the )?)[`*\[]{0,2}(\w[\w.-]{0,60}\w)[`*\]]{0,2}(?: (?:repo|repository|project))?[,:]?",
+    re.IGNORECASE,
+)
+_FORBIDDING = re.compile(
+    r"(?:\A|[>›/\n] ?)\W{0,3}(?:(?:things|what) (?:to|not to) \w+|(?:you (?:must|should) )?(?:do not|don['’]?ts?|never)(?: do)?"
+    r"|avoid|forbidden|not allowed|anti-?patterns?|bad|dislikes)\W{0,4}\Z",
+    re.IGNORECASE,
+)
+_HEAD_END = re.compile(r"[.!](?:\s|\Z)|\n\n|\n(?=\s*[-*\d])|[;,] | [-—–] | \(| (?:because|since|so that) ")
+_NARROWING = re.compile(
+    r"\W*(?:\w+ )?(?:except|unless|but|if|when|for|in|on|until|only (?:if|when|in|on|for)|or|and|then)\b",
+    re.I,
+)
+_OPENING = re.compile(r"\W*(?:in|on|for|at|if|when|whenever|before|after|during|while|unless)\b", re.I)
+
+
+class Scope(NamedTuple):
+    project: str | None
+    worded: bool  # the text itself names the project
+    headings: frozenset[str]  # words of its headings that narrow where it applies
+    owner: str | None
+
+
+def is_compared(entry: Entry) -> bool:
+    """Masked texts are left out too: two different secrets look alike."""
+    return _NEVER_COMPARED.isdisjoint(entry.flags) and not entry.text.rstrip("* \n").endswith(":")
+
+
+def is_passing(entry: Entry) -> bool:
+    """A record of its day, which later days neither contradict nor make stale."""
+    dated = _DATED.match(entry.text) or (entry.section and _DATED.match(entry.section))
+    return bool(dated) or not _PASSING.isdisjoint(entry.flags) or entry.status == "done"
+
+
+def project_of(entry: Entry) -> str | None:
+    if entry.section and _SLUG.match(entry.section) and _narrowing_words(entry.section):
+        return entry.section
+    project = (entry.project or "").lower().rpartition("/")[2]
+    return None if project in ("", "general", "global") else project
+
+
+def projects_of(entries: Iterable[Entry]) -> frozenset[str]:
+    return frozenset(filter(None, map(project_of, entries)))
+
+
+@lru_cache(maxsize=4096)
+def _narrowing_words(heading: str) -> frozenset[str]:
+    return read_claim(heading[:200]).words - _TOPICS
+
+
+class Statement:
+    def __init__(self, entry: Entry, projects: frozenset[str]) -> None:
+        self.text, named = _without_project(entry.text.strip(), projects)
+        above = [heading for heading in (entry.context, entry.section) if heading]
+        self.forbidden = any(_FORBIDDING.search(heading[-80:]) for heading in above)
+        self.passing = is_passing(entry)
+        project = named or project_of(entry)
+        headings = frozenset[str]().union(*map(_narrowing_words, above))
+        if project and headings:
+            headings -= _narrowing_words(project)
+        self.scope = Scope(project, named is not None, headings, entry.owner)
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) <= LONGEST_COMPARED and not self.text.startswith(("```", "~~~", "|"))
+
+    @cached_property
+    def claim(self) -> Claim:
+        return self._read(self.text[:LONGEST_COMPARED])
+
+    @cached_property
+    def head(self) -> Claim | None:
+        """The rule without the reasons and remarks that follow it."""
+        text = self.text[:LONGEST_COMPARED]
+        ends = _HEAD_END.finditer(text)
+        end = next(ends, None)
+        if end and end[0] == ", " and _OPENING.match(text):
+            end = next(ends, None)
+        if not end or not (rest := text[end.end() :]).strip() or _NARROWING.match(rest):
+            return None
+        if end[0] == ", " and len(rest.split(",")[0].split()) < 3:
+            return None  # a list
+        return self._read(text[: end.start()]) if text.count(" ", 0, end.start()) else None
+
+    def _read(self, text: str) -> Claim:
+        claim = read_claim(text)
+        return claim._replace(negated=True) if self.forbidden else claim
+
+
+def _without_project(text: str, projects: frozenset[str]) -> tuple[str, str | None]:
+    if not projects or len(text) > LONGEST_COMPARED:
+        return text, None
+    mentions = [match for match in _PROJECT_MENTION.finditer(text) if _names_project(match, projects)]
+    if len(mentions) != 1:
+        return text, None
+    return (text[: mentions[0].start()] + text[mentions[0].end() :]).strip(), mentions[0][1].lower()
+
+
+def _names_project(mention: re.Match[str], projects: frozenset[str]) -> bool:
+    name = mention[1].lower()
+    # A project may be called "docs" or "test", and then the word alone does not name it.
+    return name in projects and (not name.isalpha() or mention[0].endswith((",", ":", "repo", "project")))
+
+
+def same_place(a: Statement, b: Statement) -> bool:
+    """Whether there is a situation in which both apply."""
+    one, other = a.scope, b.scope
+    if one.owner and other.owner and one.owner != other.owner:
+        return False
+    if one.project and other.project:
+        short, long = sorted((one.project, other.project), key=len)
+        if long != short and not (long.endswith("-" + short) and long.count("-") > 2):
+            return False
+    ours, theirs = one.headings - other.headings, other.headings - one.headings
+    return not (ours and theirs and ours.isdisjoint(b.claim.words) and theirs.isdisjoint(a.claim.words))
+
+
+def is_exception(a: Statement, b: Statement) -> bool:
+    """One names a project and the other is general, so the first may differ on purpose."""
+    return (a.scope.worded and not b.scope.project) or (b.scope.worded and not a.scope.project)
+
+
+def judge(a: Statement, b: Statement) -> Verdict | None:
+    if not same_place(a, b):
+        return None
+    verdict = _by_words(a, b)
+    if verdict and verdict.kind == CONFLICT and (a.passing or b.passing or is_exception(a, b)):
+        return None
+    return verdict
+
+
+def _by_words(a: Statement, b: Statement) -> Verdict | None:
+    if a.forbidden == b.forbidden and a.text.lower().split() == b.text.lower().split():
+        return SAME if says_something(a) else None
+    if a.is_prose and b.is_prose and (verdict := compare(a.claim, b.claim)):
+        return verdict if says_something(a) and says_something(b) else None
+    for one, other in ((a, b), (b, a)):
+        if one.head and other.is_prose:
+            verdict = compare(one.head, other.claim, one.claim.words - one.head.words)
+            if verdict and (verdict.kind == CONFLICT or len(one.head.words) > 1):
+                return verdict
+    if a.head and b.head and (verdict := compare(a.head, b.head)) and verdict.kind != DUPLICATE:
+        return verdict if len(a.head.words) > 1 else None
+    return None
+
+
+def says_something(statement: Statement) -> bool:
+    """A lone word, such as "None" or "Python", means what its heading makes of it."""
+    text = statement.text
+    return bool(statement.claim.words or statement.claim.light) and (" " in text or not text.isascii())

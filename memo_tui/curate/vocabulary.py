@@ -1,0 +1,254 @@
+"""What comparing two memories needs to know about English and about developers' tools."""
+
+# Say nothing about what a memory is about.
+FILLERS = """
+a an the this that these those it its they them their he she him his her i me my we us our you your user
+is are am be been being was were do does did done has have had will would shall should must can could may
+might to of in on at by for with from into onto as via through per and or then so also too just please
+always ever any all each every some there here now currently still already only very really quite simply
+when whenever while if where which who what how about around up out ok okay fine directly both own
+remember important generally usually typically normally strongly definitely approximately roughly
+"""
+
+# Verbs and nouns that one wording has and another leaves out.
+LIGHT = """
+use run go get make keep need require want like prefer happen handle hold held set put add include take give
+stay remain serve host listen live located based available sure ensure try tend switch move migrate change
+file code project repo thing stuff way time style mode local main default primary current preferred favourite
+favorite max allow enable rule tool system instance version day based manage store follow contain provide
+"""
+# Light words that still differ in meaning when one takes the other's place.
+CONTRASTING = "add change move migrate keep store run file code project local main max like need host"
+
+NEGATIONS = "not no never avoid stop quit nor cannot nothing none skip omit ❌ 🚫"
+NEGATIVE_FORMS = {
+    "like": "dislike hate detest",
+    "enable": "disable deactivate",
+    "allow": "forbid forbidden disallow prohibit ban",
+    "require": "optional unnecessary",
+    "include": "exclude",
+    "support": "unsupported",
+}
+
+# The first word of a line stands for the rest.
+SYNONYMS = """
+answer reply response respond
+short brief concise terse succinct briefly concisely
+long verbose lengthy detailed
+delete remove erase
+ask confirm confirmation permission approval
+like love enjoy
+require mandatory
+allow permit
+max maximum limit cap
+min minimum
+repo repository codebase
+database db
+auth authentication authenticate
+config configuration
+doc docs documentation
+dependency dep deps
+directory folder dir
+production prod
+dev development
+env environment
+app application
+message msg
+character char column col
+indent indentation
+deploy deployment
+install installation
+format formatter
+lint linter
+explain explanation
+function func def
+parameter param argument arg
+variable var
+error failure
+big large huge
+small little tiny
+start begin
+finish complete
+show display
+choose pick
+buy purchase
+mother mum mom
+father dad
+child kid children
+nervous anxious anxiety
+allergy allergic
+prefer preference
+expire expiry expiration
+keep kept retain retention
+write written wrote
+build built
+send sent
+postgres postgresql
+kubernetes k8s
+javascript js
+typescript ts
+python py
+node nodejs node.js
+neovim nvim
+mongodb mongo
+macos osx
+yaml yml
+color colour
+behavior behaviour
+license licence
+manager boss
+casual informal
+"""
+
+PHRASES = {
+    "without (?:first )?(?:asking|permission|approval|confirmation|confirming|checking with me)(?: first)?": "not ask before",
+    "(?:ask|check with me|confirm) first": "ask before",
+    "check (?:in )?with (?:me|the user)": "ask",
+    "prior to|ahead of": "before",
+    "no longer|not any ?more|(?:stay|steer) (?:away from|clear of)|refrain from|gave up": "not",
+    "any ?more|from now on|going forward|at all times|by default|in general|make sure|these days": "",
+    "(?:do not|never) forget to": "",
+    "leave out": "not",
+    "(?:turned|switched|turn|switch) off": "disabled",
+    "(?:turned|switched|turn|switch) on": "enabled",
+    "is off|are off": "is disabled",
+    "(?:is|are) on(?= in | for | by |\\W*$)": "is enabled",
+    "rather than|instead of|as opposed to|in place of|in preference to": "instead",
+    "at most|up to|no (?:more|later) than|(?:under|below|less than|fewer than|within)(?= \\d)": "max",
+    "at least|no (?:less|fewer) than|(?:above|over|more than)(?= \\d)": "min",
+    "pull requests?": "pr",
+    "times? out|timed out": "timeout",
+    "time zone": "timezone",
+    "(?:sign|log)[ -]in": "login",
+    "back(?:ed|s)? up": "backup",
+    "stand-up": "standup",
+    "e-mail": "email",
+    "front[ -]end": "frontend",
+    "back[ -]end": "backend",
+    "end-to-end": "e2e",
+    "type (?:hints?|annotations?)": "typehint",
+    "works? (?:from home|remotely)|wfh": "work remote",
+    "(?:is )?based in|resides in": "lives in",
+    "half an hour": "30 minutes",
+    "(?:every other|every second) week|fortnightly|biweekly": "2 weeks",
+    "(?:once )?(?:every|each|an?|per) (?:night|day)|daily|nightly": "1 day",
+    "(?:once )?(?:every|each|an?|per) week|weekly": "1 week",
+    "(?:once )?(?:every|each|an?|per) month|monthly": "1 month",
+    "(?:once )?(?:every|each|an?|per) year|yearly|annually": "1 year",
+    "(?:once )?(?:every|each|an|per) hour|hourly": "1 hour",
+    "(?:once )?(?:every|each|a|per) minute": "1 minute",
+    "(?:every|each) quarter|quarterly": "3 months",
+    "twice": "2 times",
+    "noon|midday": "12:00",
+    "midnight": "0:00",
+    "github actions": "github_actions",
+    "github pages": "github_pages",
+    "github issues": "github_issues",
+    "gitlab ci": "gitlab_ci",
+    "cloudflare pages": "cloudflare",
+    "google cloud": "gcp",
+    "google meet": "google_meet",
+    "microsoft teams": "teams",
+    "vs code|visual studio code": "vscode",
+    "pip-tools": "pip_tools",
+    "ruff format": "ruff",
+    "styled-components": "styled_components",
+    "css modules": "css_modules",
+    "snake case": "snake_case",
+    "camel case": "camelcase",
+    "kebab[ -]case": "kebab_case",
+    "upper[ -]case": "uppercase",
+    "lower[ -]case": "lowercase",
+}
+
+# Things of which one is used for one job: the job's own words, then the alternatives.
+ALTERNATIVES = """
+package manager install dependency: npm pnpm yarn bun
+package manager install dependency: pip poetry uv pipenv conda pdm hatch pip_tools
+test runner framework: jest vitest mocha jasmine ava karma
+test runner framework: pytest unittest nose
+test runner framework: playwright cypress selenium puppeteer
+format: black ruff yapf autopep8
+lint: flake8 pylint ruff
+format: prettier biome dprint
+lint: eslint biome oxlint tslint
+type checker check: mypy pyright pyre
+bundler bundle build: webpack vite esbuild rollup parcel turbopack rspack
+build: maven gradle bazel cmake meson
+editor ide: vim neovim emacs vscode zed helix sublime intellij pycharm cursor webstorm nano
+shell: bash zsh fish nushell powershell
+terminal: iterm iterm2 alacritty kitty wezterm ghostty
+browser: chrome firefox safari brave
+os: macos windows linux
+os distro: ubuntu debian fedora arch alpine centos nixos rhel macos windows
+database: postgres mysql mariadb sqlite mongodb dynamodb oracle cockroachdb
+cache: redis memcached valkey
+queue broker: rabbitmq kafka sqs nats redis
+ci pipeline: github_actions circleci jenkins travis gitlab_ci buildkite teamcity
+deploy cloud: aws gcp azure heroku netlify vercel cloudflare fly.io digitalocean hetzner render railway github_pages
+forge: github gitlab bitbucket gitea codeberg
+tracker track: jira linear trello asana github_issues youtrack
+wiki: notion confluence obsidian evernote
+chat: slack discord teams mattermost
+video: zoom google_meet teams webex
+framework: react vue svelte angular
+framework: django flask fastapi rails express fastify
+state: redux zustand mobx jotai
+css: tailwind bootstrap sass styled_components css_modules
+orm: prisma drizzle typeorm sequelize
+http client library: httpx aiohttp axios urllib3
+library dataframe: pandas polars
+framework: pytorch tensorflow jax
+infrastructure: terraform pulumi cloudformation opentofu cdk
+container: docker podman
+proxy: nginx caddy traefik haproxy apache
+monitor: datadog prometheus newrelic
+payment: stripe paypal adyen braintree paddle
+password manager: 1password bitwarden lastpass keepass
+api: rest graphql grpc soap
+format: json yaml toml xml csv parquet
+license: mit apache gpl agpl bsd mpl
+timezone: utc cet cest est edt pst pdt gmt jst ist bst
+branch: master develop trunk
+language: english german french spanish japanese chinese portuguese italian dutch korean
+"""
+
+# Qualities that exclude each other wherever they stand in a sentence.
+OPPOSITES = """
+indent: tab space
+quote: single double
+length: short long
+theme: dark light
+unit: metric imperial
+unit: celsius fahrenheit
+spelling english: british american
+tone: formal casual
+case naming: snake_case camelcase kebab_case pascalcase
+case: uppercase lowercase
+import path: absolute relative
+line ending: lf crlf
+sort order: ascending descending
+run: manually automatically
+"""
+
+# After these, several values can hold at once: one can know Python and know Rust.
+ADDITIVE = """
+know learn support speak own visit try familiar experience interested also another sometimes like read play
+watch study can could may might accept
+"""
+
+PAST = """
+was were had did went met made took gave got saw ran wrote built found spent bought sold sent left won lost
+broke began came said told paid ate felt fell grew drew flew taught thought brought caught chose became
+yesterday ago last today recently previously formerly
+"""
+
+# Headings that sort memories by topic, and do not narrow where they apply.
+TOPICS = """
+general global personal misc other note memory context instruction rule guideline convention preference
+style working work workflow tool tooling command test testing git commit format lint standard practice best
+core truth boundary vibe learned behavior identity focus recent win fact decision project overview setup
+env build deploy communication tone gemini claude agent added soul profile background habit reminder tip
+gotcha lesson learning stack tech architecture dev quality security review important index long term key
+dependency doc feedback reference pinned coding new old imported saved infrastructure schedule policy
+"""

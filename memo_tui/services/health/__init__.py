@@ -1,0 +1,99 @@
+"""The health of all stores together: findings, their fixes, and what a memory repeats or contradicts."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from memo_tui.curate.overlaps import find_overlaps, relate
+from memo_tui.curate.pairing import search_words
+from memo_tui.files.disk import Disk
+from memo_tui.model import Entry, Finding, Fix, Flag, Receipt, Refusal, Relation
+from memo_tui.services.health.exposure import exposure_findings
+from memo_tui.services.health.findings import finding_id
+from memo_tui.services.health.repeats import overlap_findings
+from memo_tui.services.health.staleness import stale_findings
+from memo_tui.services.health.upkeep import broken_findings, budget_findings
+from memo_tui.services.transaction import Transaction
+from memo_tui.services.workspace import Workspace
+from memo_tui.text import one_line
+
+_BY_URGENCY = ("secret", "hidden-text", "conflict", "over-budget", "broken", "duplicate", "stale")
+_CANDIDATES = 30
+
+
+class Health:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._dismissals = os.path.join(workspace.environment.data_dir, "dismissed.txt")
+
+    def findings(self) -> list[Finding]:
+        """The most urgent kinds first."""
+        found: dict[str, Finding] = {}
+        for finding in self._examine():
+            while finding.id in found:
+                finding = finding._replace(id=finding_id(finding.id))
+            found[finding.id] = finding
+        dismissed = self._dismissed()
+        standing = (finding for finding in found.values() if finding.id not in dismissed)
+        return sorted(standing, key=lambda finding: _BY_URGENCY.index(finding.kind))
+
+    def fix(self, finding: Finding, fix: Fix, *, dry_run: bool = False) -> list[Receipt]:
+        """Refuses `edit`, `open` and `move`, which a front end carries out with the person."""
+        from memo_tui.services.health.fixing import Fixing
+
+        return Fixing(self._workspace).run(finding, fix, dry_run)
+
+    def dismiss(self, finding_id: str) -> Receipt:
+        """For good, or until it is undone. A memory that is reworded is judged afresh."""
+        name = finding_id.strip().lower()
+        if name in self._dismissed():
+            return Receipt("dismiss", f"{name} was dismissed already", name, "dismissed")
+        finding = next((finding for finding in self.findings() if finding.id == name), None)
+        if not finding:
+            message = f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids"
+            raise Refusal(message, code="unknown-id")
+        receipt = Receipt("dismiss", f"Dismissed the {finding.kind} finding {name}", name, "dismissed")
+
+        def plan(transaction: Transaction) -> Receipt:
+            transaction.enter_own("dismissals")
+            transaction.draft.append(self._dismissals, f"{name}\n")
+            return receipt
+
+        return self._workspace.changes.run("dismiss", plan)
+
+    def related(self, entry: Entry) -> list[Relation]:
+        if Flag.SECRET in entry.flags or not (query := search_words(entry.text)):
+            return []
+        candidates = self._workspace.search(query, limit=_CANDIDATES).entries
+        if not entry.is_stored:
+            # An outside change is in its file already, and a replacement shows what it replaces anyway.
+            candidates = tuple(other for other in candidates if not _is_same_place(entry, other))
+        return relate(entry, candidates, self._workspace.index.embedder())
+
+    def _examine(self) -> Iterator[Finding]:
+        workspace = self._workspace
+        entries = workspace.entries(status="all")
+        by_file: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            by_file[entry.file].append(entry)
+        sources = {}
+        for path, (store, file) in workspace.files.items():
+            if (key := (store.source, store.root)) not in sources:
+                sources[key] = workspace.source(store)
+            yield from exposure_findings(sources[key], file, by_file[path])
+            yield from budget_findings(sources[key], file, by_file[path])
+        yield from broken_findings(workspace, by_file)
+        stored = [entry for entry in entries if entry.is_stored]
+        yield from overlap_findings(find_overlaps(stored, workspace.index.embedder()))
+        yield from stale_findings(workspace, stored)
+
+    def _dismissed(self) -> set[str]:
+        with suppress(Refusal):
+            return set(Disk().text(self._dismissals).split())
+        return set()
+
+
+def _is_same_place(waiting: Entry, stored: Entry) -> bool:
+    is_itself = (stored.path, stored.line, stored.text) == (waiting.path, waiting.line, waiting.text)
+    return is_itself or stored.text == waiting.before

@@ -1,0 +1,77 @@
+"""Findings that the sources report themselves: files over their budget, and broken ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from memo_tui.curate.secrets import mask
+from memo_tui.files.disk import Disk
+from memo_tui.model import Entry, Finding, Fix, Problem, Refusal, Store, StoreFile
+from memo_tui.services.health.findings import allowed_fixes, finding_id, place
+from memo_tui.services.workspace import Workspace
+from memo_tui.sources.contract import Source
+from memo_tui.text import one_line, plural, short_path
+
+
+def budget_findings(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
+    budget = None
+    with suppress(Refusal):  # a file that cannot be read is a finding of its own
+        budget = source.budget(file, Disk())
+    if not budget or not (budget.unloaded or budget.used > budget.limit):
+        return
+    stored = [entry for entry in entries if entry.is_stored]
+    size = f"{budget.used:,} {budget.unit}, and the limit is {budget.limit:,}"
+    name = place(file.path, None)
+    if budget.unloaded:
+        first, last = budget.unloaded
+        lost = [entry for entry in stored if (entry.end_line or entry.line or 0) >= first]
+        lines = f"line {first}" if first == last else f"lines {first}–{last}"
+        memories = f" ({plural(len(lost), 'memory', 'memories')})" if lost else ""
+        message = f"{budget.reader} does not load {lines} of {name}{memories}: it has {size}"
+        lost = [entry for entry in lost if (entry.line or 0) <= last]
+    else:
+        first, lost, message = 1, [], f"{name} is too full for {budget.reader}: it has {size}"
+    fixes = [fix for entry in (lost or stored)[:1] for fix in allowed_fixes(entry, "open")]
+    ids = tuple(entry.id for entry in lost)
+    if lost and all("move" in entry.actions for entry in lost):
+        fixes.append(Fix("move", "Move what is not loaded", ids))
+    if lost and all("forget" in entry.actions for entry in lost):
+        fixes.append(Fix("forget", "Forget what is not loaded", ids))
+    if stored and not fixes:
+        fixes = allowed_fixes(max(stored, key=lambda entry: len(entry.text)), "edit")
+    id = finding_id("over-budget", file.path, budget.reader)
+    yield Finding(id, "over-budget", ids, message, tuple(lost), file.path, first, tuple(fixes))
+
+
+def all_problems(workspace: Workspace) -> dict[Problem, Store | None]:
+    """Each problem once, with the store that could mend it."""
+    files = workspace.files
+    problems = {p: files[p.path][0] if p.path in files else None for p in workspace.problems()}
+    for store in workspace.stores:
+        if store.exists:
+            try:
+                found = workspace.source(store).check(Disk())
+            except Refusal as refusal:
+                found = [Problem(store.root, None, refusal.message)]
+            problems |= dict.fromkeys(found, store)
+    return problems
+
+
+def problem_id(problem: Problem) -> str:
+    return finding_id("broken", problem.path, mask(problem.message))
+
+
+def broken_findings(workspace: Workspace, by_file: Mapping[str, Sequence[Entry]]) -> Iterator[Finding]:
+    seen = set()
+    for problem, store in all_problems(workspace).items():
+        if (id := problem_id(problem)) in seen:
+            continue  # the same fault on a later line shows once this one is mended
+        seen.add(id)
+        entries = by_file.get(problem.path, ())
+        at_line = [e for e in entries if e.line and e.line <= (problem.line or 0) <= (e.end_line or e.line)]
+        fixes = [Fix("mend", problem.remedy)] if problem.remedy and store else []
+        fixes += [fix for entry in (at_line or entries)[:1] for fix in allowed_fixes(entry, "open")]
+        message = one_line(mask(problem.message))
+        if short_path(problem.path) not in message:
+            message = f"{place(problem.path, problem.line)}: {message}"
+        ids = tuple(entry.id for entry in at_line)
+        yield Finding(id, "broken", ids, message, tuple(at_line), problem.path, problem.line, tuple(fixes))
