@@ -85,7 +85,7 @@ def answer(workspace: Workspace, proposal_id: str, wait: float) -> Receipt:
 
 def _answer_now(workspace: Workspace, proposal_id: str) -> Receipt:
     workspace.refresh()
-    entry = next(iter(workspace.index.find(proposal_id)), None)
+    entry = next(iter(workspace.allowed(workspace.index.find(proposal_id))), None)
     if entry and entry.status == WAITING:
         return _about(entry, "Still waiting for review", entry.target)
     with state_lock(workspace.environment.data_dir):  # a decision is journalled just after its writes

@@ -21,6 +21,8 @@ class Review:
         self, ref: Ref, decision: Decision, *, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
         shown = self._workspace.resolve(ref)
+        if decision.replaces is None:
+            decision = decision._replace(replaces=self._superseded_by(shown))
         if decision.text is not None:
             text = checked_text(decision.text, allow_secret=allow_secret)
             decision = decision._replace(text=text)
@@ -39,6 +41,14 @@ class Review:
             return self._retire(decision.replaces, receipt, transaction) if decision.replaces else receipt
 
         return self._workspace.changes.run("accept", plan, dry_run=dry_run)
+
+    def _superseded_by(self, shown: Entry) -> Entry | None:
+        """The memory that a pending save says it replaces, if that still reads as the save shows it."""
+        details = dict(shown.details) if shown.source == "pending" else {}
+        found = self._workspace.current().find(details["Supersedes"]) if "Supersedes" in details else []
+        return next(
+            (e for e in found if e.is_stored and one_line(e.text, 300) == details.get("Replaces")), None
+        )
 
     def _accept(
         self, shown: Entry, decision: Decision, transaction: Transaction, allow_secret: bool

@@ -139,7 +139,7 @@ class Workspace:
         return [store for store in self.stores if store.exists]
 
     def entries(self, *, source: str | None = None, **filters: Any) -> list[Entry]:
-        return self._allowed(self.current().entries(source=_known_source(source), **filters))
+        return self.allowed(self.current().entries(source=_known_source(source), **filters))
 
     def waiting(self, *, source: str | None = None, project: str | None = None) -> list[Entry]:
         queued = self.entries(source=source, project=project, status=WAITING)
@@ -172,7 +172,7 @@ class Workspace:
             return ref
         name = ref.strip()
         found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
-        found = self._allowed(found or self.index.find(self.spelt_out(name)))
+        found = self.allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
             hint = "`memo list` and `memo review` show the ids"
             raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
@@ -204,7 +204,7 @@ class Workspace:
     def _agent(self) -> str | None:
         return self.actor.removeprefix(AGENT_PREFIX) if self.actor.startswith(AGENT_PREFIX) else None
 
-    def _allowed(self, entries: list[Entry]) -> list[Entry]:
+    def allowed(self, entries: list[Entry]) -> list[Entry]:
         agent = self._agent
         return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
 
