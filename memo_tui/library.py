@@ -192,11 +192,16 @@ class Library:
     def problems(self) -> list[Problem]:
         return self._workspace.problems()
 
-    def sources(self) -> list[StoreReport]:
-        return self._reports.sources()
+    def sources(self, *, source: str | None = None) -> list[StoreReport]:
+        return self._reports.sources(source)
 
-    def overview(self) -> Overview:
-        return self._reports.overview()
+    def counts(self, *, source: str | None = None, project: str | None = None) -> tuple[int, int]:
+        """How many are waiting and stored: the cheap part of the overview."""
+        waiting = self.waiting(source=source, project=project)
+        return len(waiting), self._reports.stored(source, project)
+
+    def overview(self, *, source: str | None = None, project: str | None = None) -> Overview:
+        return self._reports.overview(source, project)
 
     def targets(self) -> list[Target]:
         return self._saving.targets()
@@ -306,6 +311,10 @@ class Library:
     def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
         return self._editing.forget(ref, purge=purge, dry_run=dry_run)
 
+    def purge(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
+        """A batch of `forget(purge=True)`, which also takes the ids of memories forgotten earlier."""
+        return self._editing.purge(refs, dry_run=dry_run)
+
     def move(
         self, ref: Ref, to: str, *, section: str | None = None, copy: bool = False, dry_run: bool = False
     ) -> Receipt:
@@ -341,6 +350,9 @@ class Library:
     def why(self, id: str) -> list[Event]:
         """Where an entry came from and every change to it, oldest first."""
         return self._history.why(id)
+
+    def journal_problems(self) -> list[Problem]:
+        return self._workspace.changes.journal.problems()
 
     def unseen(self) -> int:
         """How many changes were made without the person since they last looked at History."""

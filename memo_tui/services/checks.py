@@ -34,7 +34,7 @@ def refuse_secrets(text: str, known: str = "") -> None:
         if text[secret.start : secret.end] not in known:
             raise Refusal(
                 f"Not saved: the text seems to hold a secret ({secret.kind}). Say where it is kept instead, "
-                "or override a false alarm yourself with --allow-secret",
+                "or override a false alarm on a terminal with --allow-secret",
                 code="secret",
             )
 

@@ -1,6 +1,7 @@
 """Changes to stored memories."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk
@@ -19,20 +20,23 @@ class Editing:
         self._changes = workspace.changes
 
     def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
-        frozen: list[Entry | Receipt] = []
-        for ref in refs:
-            try:
-                frozen.append(self._workspace.resolve(ref))
-            except Refusal as refusal:
-                frozen.append(Receipt.refused(name, refusal, str(ref)))
-                break
+        return self._each(name, refs, lambda ref: action(self._workspace.resolve(ref)))
+
+    def purge(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
+        return self._each("forget", refs, lambda ref: self.forget(ref, purge=True, dry_run=dry_run))
+
+    def _each(self, name: str, refs: Sequence[Ref], action: Callable[[Ref], Receipt]) -> list[Receipt]:
+        frozen = list(refs)
+        for at, ref in enumerate(refs):
+            with suppress(Refusal):  # an unknown id is refused when its turn comes
+                frozen[at] = self._workspace.resolve(ref)
         receipts = []
         with self._changes.group():
-            for item in frozen:
+            for ref in frozen:
                 try:
-                    receipts.append(action(item) if isinstance(item, Entry) else item)
+                    receipts.append(action(ref))
                 except Refusal as refusal:
-                    receipts.append(Receipt.refused(name, refusal, item.id))
+                    receipts.append(Receipt.refused(name, refusal, ref if isinstance(ref, str) else ref.id))
                     break
         return receipts
 
@@ -47,7 +51,9 @@ class Editing:
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, "edit")
-            new = checked_text(text, allow_secret=allow_secret, replacing=entry.text)
+            new = checked_text(
+                text, allow_secret=self._workspace.overrides(allow_secret), replacing=entry.text
+            )
             return source.edit(entry, new, transaction.draft)
 
         return self._changes.run("edit", plan, dry_run=dry_run)
@@ -64,7 +70,7 @@ class Editing:
         if after == before:
             return Receipt("edit", f"{name} is unchanged", entry.id, entry.status, path=file.path)
         ensure_storable(after)
-        if not allow_secret:
+        if not self._workspace.overrides(allow_secret):
             refuse_secrets(after, known=before)
 
         def plan(transaction: Transaction) -> Receipt:

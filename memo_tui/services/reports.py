@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.model import Budget, Entry, Flag, Overview, Problem, Refusal, Store, StoreReport
-from memo_tui.services.workspace import Ref, Workspace
+from memo_tui.services.workspace import Ref, Workspace, known_source
 
 _DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
 _COUNTED = {"remember": "written", "accept": "written", "forget": "forgotten", "cite": "cited"}
@@ -52,8 +52,20 @@ class Reports:
                 return self._workspace.source(located[0]).budget(located[1], Disk())
         return None
 
-    def sources(self) -> list[StoreReport]:
-        stores = self._workspace.existing_stores()
+    def stored(self, source: str | None, project: str | None) -> int:
+        if project:
+            return len(self._workspace.entries(source=source, project=project))
+        return sum(shelf.count for shelf in self._workspace.shelves() if source in (None, shelf.source))
+
+    def _stores(self, source: str | None) -> list[Store]:
+        return [
+            store
+            for store in self._workspace.existing_stores()
+            if known_source(source) in (None, store.source)
+        ]
+
+    def sources(self, source: str | None) -> list[StoreReport]:
+        stores = self._stores(source)
         stored: Counter[str] = Counter()
         for shelf in self._workspace.shelves():
             stored[shelf.file] += shelf.count
@@ -79,26 +91,27 @@ class Reports:
         except Refusal as refusal:
             return [Problem(store.root, None, refusal.message)]
 
-    def overview(self) -> Overview:
+    def overview(self, source: str | None, project: str | None) -> Overview:
         from memo_tui.services.history import History
         from memo_tui.services.timeline import Timeline
 
         since = clock.now() - timedelta(days=7)
         week: Counter[str] = Counter()
         self_counting = set()
-        for store in self._workspace.existing_stores():
+        for store in self._stores(source):
             with suppress(Refusal):
                 if (activity := self._workspace.source(store).activity(since)) is not None:
                     week.update(activity)
                     self_counting.add(store.root)
         for record in Timeline(self._workspace.changes.journal.records()).standing():
-            elsewhere = not record.parts or record.parts[0].store.root not in self_counting
-            if record.action in _COUNTED and elsewhere and datetime.fromisoformat(record.time) >= since:
+            store = record.parts[0].store if record.parts else Store("", "", "")
+            ours = store.root not in self_counting and source in (None, store.source)
+            if ours and record.action in _COUNTED and datetime.fromisoformat(record.time) >= since:
                 week[_COUNTED[record.action]] += 1
-        waiting = self._workspace.waiting()
+        waiting = self._workspace.waiting(source=source, project=project)
         return Overview(
             waiting=len(waiting),
-            stored=sum(shelf.count for shelf in self._workspace.shelves()),
+            stored=self.stored(source, project),
             written=week["written"],
             forgotten=week["forgotten"],
             cited=week["cited"],

@@ -23,6 +23,7 @@ class Review:
         shown = self._workspace.resolve(ref)
         if decision.replaces is None:
             decision = decision._replace(replaces=self._superseded_by(shown))
+        allow_secret = self._workspace.overrides(allow_secret)
         if decision.text is not None:
             text = checked_text(decision.text, allow_secret=allow_secret)
             decision = decision._replace(text=text)

@@ -100,7 +100,7 @@ class Saving:
         return note, Places(self._workspace, note).find(note.to or "")
 
     def _checked(self, note: Note, allow_secret: bool) -> Note:
-        allow_secret = allow_secret and not self._is_agent
+        allow_secret = self._workspace.overrides(allow_secret)
         fields = {"section": note.section, "project": note.project, **note.options}
         for name, value in (*fields.items(), ("quote", note.quote)):
             if len(value or "") > MAX_FIELD_CHARACTERS:

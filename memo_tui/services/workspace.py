@@ -11,6 +11,7 @@ from memo_tui import sources
 from memo_tui.config import Environment
 from memo_tui.model import (
     AGENT_PREFIX,
+    PERSON,
     WAITING,
     Entry,
     Problem,
@@ -139,7 +140,7 @@ class Workspace:
         return [store for store in self.stores if store.exists]
 
     def entries(self, *, source: str | None = None, **filters: Any) -> list[Entry]:
-        return self.allowed(self.current().entries(source=_known_source(source), **filters))
+        return self.allowed(self.current().entries(source=known_source(source), **filters))
 
     def waiting(self, *, source: str | None = None, project: str | None = None) -> list[Entry]:
         queued = self.entries(source=source, project=project, status=WAITING)
@@ -152,7 +153,7 @@ class Workspace:
     def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
         return self.current().search(
             query,
-            source=_known_source(source),
+            source=known_source(source),
             current_project=self.environment.project,
             agent=self._agent,
             **filters,
@@ -200,6 +201,10 @@ class Workspace:
             return located
         raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code="changed")
 
+    def overrides(self, allow_secret: bool) -> bool:
+        """Only the person can call a secret a false alarm."""
+        return allow_secret and self.actor == PERSON
+
     @property
     def _agent(self) -> str | None:
         return self.actor.removeprefix(AGENT_PREFIX) if self.actor.startswith(AGENT_PREFIX) else None
@@ -212,7 +217,7 @@ class Workspace:
         return self.outside.waiting()
 
 
-def _known_source(name: str | None) -> str | None:
+def known_source(name: str | None) -> str | None:
     if name is None or name in sources.PACKAGES:
         return name
     raise Refusal(f"There is no source {one_line(name, 40)!r}; choose from {', '.join(sources.PACKAGES)}")

@@ -1,0 +1,61 @@
+"""Running one command. Exit codes and failures have this one owner."""
+
+import io
+import os
+import sys
+
+from memo_tui import __version__
+from memo_tui.cli import parsing
+from memo_tui.cli.context import Context
+from memo_tui.cli.parsing import UsageError
+from memo_tui.model import Receipt, Refusal
+
+
+def dispatch(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    name, words = parsing.split_command(arguments)
+    context = Context(as_json="--json" in flags)
+    if name is None and {"-V", "--version"} & set(flags):
+        context.show({"version": __version__}, [f"memo-tui {__version__}"])
+        return 0
+    if {"-h", "--help"} & set(flags):
+        name, words = "help", [name] if name else []
+    try:
+        try:
+            return _run(context, name, words)
+        finally:
+            context.close()
+    except BrokenPipeError:  # the reader has all it wants, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return 130
+
+
+def _run(context: Context, name: str | None, words: list[str]) -> int:
+    try:
+        context.options = parsing.parse(name, words)
+        command = parsing.function_of(name)
+        assert command is not None
+        code: int = command(context, context.options)
+        return code
+    except UsageError as error:
+        where = f"memo help {name}" if name in parsing.COMMANDS else "memo help"
+        refusal, code = Refusal(f"{error} (see `{where}`)", code="usage"), 2
+    except Refusal as refused:
+        refusal, code = refused, 1
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        refusal, code = Refusal(f"{error.filename or 'The system says'}: {error.strerror or error}"), 1
+    except Exception as error:
+        if os.environ.get("MEMO_DEBUG"):
+            raise
+        cause = f"{type(error).__name__}: {error}"
+        refusal, code = Refusal(f"A fault in memo-tui ({cause}); MEMO_DEBUG=1 shows where", code="fault"), 1
+    context.receipts([Receipt.refused(name or "open", refusal)])
+    return code

@@ -1,0 +1,47 @@
+"""undo, redo, history and why."""
+
+from argparse import ArgumentParser, Namespace
+
+from memo_tui.cli import render
+from memo_tui.cli.context import Context
+from memo_tui.cli.parsing import positive
+from memo_tui.model import PERSON
+
+
+def undo_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("event", nargs="?", metavar="EVENT", help="an id from `memo history`")
+
+
+def undo(context: Context, options: Namespace) -> int:
+    return context.receipts([context.library.undo(options.event)])
+
+
+def redo(context: Context, options: Namespace) -> int:
+    return context.receipts([context.library.redo()])
+
+
+def history_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--limit", "-n", type=positive, metavar="N", help="the last N (20; with --json, all)")
+    parser.add_argument("--diff", action="store_true", help="with the lines that changed")
+
+
+def history(context: Context, options: Namespace) -> int:
+    library = context.library
+    limit = options.limit or (None if context.json else max(20, library.unseen()))
+    events = library.history(limit)
+    context.warn_of_problems(library.journal_problems())
+    lines = list(render.event_lines(events, context.style, diffs=options.diff))
+    context.show(events, lines or ["Nothing has been changed through memo-tui yet"])
+    if context.actor == PERSON and not context.json and sum(e.unseen for e in events) == library.unseen():
+        library.mark_history_seen()
+    return 0
+
+
+def why_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="also the id of a memory that is gone")
+
+
+def why(context: Context, options: Namespace) -> int:
+    events = context.library.why(options.id)
+    context.show(events, render.event_lines(events, context.style, diffs=True))
+    return 0

@@ -1,0 +1,87 @@
+"""recall, list and show."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from memo_tui.cli import render
+from memo_tui.cli.context import Context
+from memo_tui.cli.paging import page_of
+from memo_tui.cli.parsing import positive
+from memo_tui.model import Entry
+from memo_tui.text import one_line, short_path, visible
+
+_STATUS_HELP = "only this status (wip, done, superseded, …), or all"
+
+
+def recall_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("query", nargs="*", metavar="QUERY", help='words, a question, a "phrase" or an id')
+    parser.add_argument("--limit", "-n", type=positive, metavar="N", help="at most N results (10)")
+    parser.add_argument("--status", metavar="S", help=_STATUS_HELP)
+    parser.add_argument("--interactive", "-i", action="store_true", help="pick one and print it")
+
+
+def recall(context: Context, options: Namespace) -> int:
+    query = context.text(options.query).strip()
+    filters = {"source": options.source, "project": options.project}
+    if options.interactive:
+        return _pick(context, query, {**filters, "status": options.status})
+    if not query:
+        digest = context.library.digest(options.limit or 30, **filters)
+        context.warn_of_problems()
+        context.entries(digest)
+        if not digest:
+            context.say("No checkpoints, handoffs, preferences or recent work yet; `memo remember` adds one")
+        return 0
+    results = context.library.search(query, limit=options.limit or 10, status=options.status, **filters)
+    context.warn_of_problems()
+    if results.corrected:
+        context.say(context.error_style.dim(f"Searched for: {one_line(results.corrected)}"))
+    context.entries(results.entries, results.highlights)
+    if not results.entries:
+        wider = "" if options.all else ", or --all for other projects"
+        context.say(f"Nothing matches {one_line(query, 60)!r}; try other words{wider}")
+    return int(not results.entries)
+
+
+def _pick(context: Context, query: str, filters: dict[str, str | None]) -> int:
+    from memo_tui.tui.picker import pick
+
+    with context.open_library(actor=context.actor, live=True) as library:
+        entry = pick(library, query, **filters)
+    context.show([entry] if entry else [], [visible(entry.text)] if entry else [])
+    return int(entry is None)
+
+
+def list_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("page", nargs="?", type=int, metavar="PAGE")
+    parser.add_argument("--status", metavar="S", help=_STATUS_HELP)
+
+
+def list_(context: Context, options: Namespace) -> int:
+    entries = context.library.entries(source=options.source, project=options.project, status=options.status)
+    context.warn_of_problems()
+    if context.json and options.page is None:
+        context.entries(entries)
+        return 0
+    page = page_of(entries, 1 if options.page is None else options.page, 20, "list", "stored")
+    footer = page.footer if entries else 'Nothing is stored yet; try `memo remember "…"`, or `memo demo`'
+    context.show(page.entries, [*_by_section(page.entries, context.style), context.style.dim(footer)])
+    return 0
+
+
+def _by_section(entries: Sequence[Entry], style: render.Style) -> Iterator[str]:
+    for (path, section), group in groupby(entries, lambda entry: (entry.file, entry.section)):
+        yield style.bold(one_line(short_path(path) + (f" › {section}" if section else "")))
+        yield from render.entry_rows(list(group), style, placed=False)
+        yield ""
+
+
+def show_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID")
+
+
+def show(context: Context, options: Namespace) -> int:
+    entry = context.library.show(options.id)
+    context.show(entry, render.entry_in_full(entry, context.style))
+    return 0

@@ -1,0 +1,89 @@
+"""review, and its decisions."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+
+from memo_tui.cli import render
+from memo_tui.cli.changing import add_dry_run, add_secret_override
+from memo_tui.cli.context import Context
+from memo_tui.cli.paging import page_of
+from memo_tui.cli.parsing import UsageError
+from memo_tui.model import Entry, Receipt
+
+DECISIONS = ("accept", "decline", "skip", "expire", "trust")
+_OPTIONS_OF = {
+    "accept": ("text", "to", "section", "evidence", "replaces", "keep_note", "allow_secret", "dry_run"),
+    "decline": ("because", "dry_run"),
+}
+
+
+def review_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "memo review [PAGE]\n       memo review {" + ",".join(DECISIONS) + "} ID… [options]"
+    parser.add_argument("words", nargs="*", metavar="ID", help="trust: stop reviewing this item's file")
+    parser.add_argument("--text", metavar="T", help="accept with this wording")
+    parser.add_argument("--to", metavar="TARGET", help="accept into another file or store")
+    parser.add_argument("--section", metavar="S", help="accept under this heading")
+    parser.add_argument("--evidence", action="append", metavar="REF", help="for a candidate that has none")
+    parser.add_argument("--replaces", metavar="ID", help="accept in place of this stored memory")
+    parser.add_argument("--keep-note", action="store_true", help="name it in a `Replaces:` line")
+    parser.add_argument("--because", metavar="REASON", help="decline with a reason")
+    add_secret_override(parser)
+    add_dry_run(parser)
+
+
+def review(context: Context, options: Namespace) -> int:
+    first, *ids = options.words or [None]
+    for name in {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF.get(first, ())):
+        if getattr(options, name) not in (None, False):
+            owner = next(decision for decision, names in _OPTIONS_OF.items() if name in names)
+            raise UsageError(f"--{name.replace('_', '-')} goes with `review {owner}`")
+    if first is None or (first.isascii() and first.isdigit() and len(first) < 10 and not ids):
+        return _list(context, options, first and int(first))
+    if first not in DECISIONS:
+        raise UsageError(f"{first!r} is neither a page nor one of {', '.join(DECISIONS)}")
+    if first == "decline" and "because" in ids:
+        at = ids.index("because")
+        ids, options.because = ids[:at], " ".join(ids[at + 1 :])
+    if not ids:
+        raise UsageError(f"name at least one id to {first}")
+    if len(ids) > 1 and (options.text is not None or options.replaces):
+        raise UsageError("--text and --replaces go with a single id")
+    if options.keep_note and not options.replaces:
+        raise UsageError("--keep-note goes with --replaces")
+    return context.receipts(context.library.batch(first, ids, _decision(context, options, first)))
+
+
+def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entry], Receipt]:
+    library = context.library
+    if name == "accept":
+        return partial(
+            library.accept,
+            text=None if options.text is None else context.text(options.text),
+            to=options.to,
+            section=options.section,
+            project=options.project,
+            evidence=options.evidence and "\n".join(options.evidence),
+            replaces=options.replaces,
+            note_replaced=options.keep_note,
+            allow_secret=options.allow_secret,
+            dry_run=options.dry_run,
+        )
+    if name == "decline":
+        because = options.because and context.text(options.because)
+        return partial(library.decline, because=because, dry_run=options.dry_run)
+    return {"skip": library.skip, "expire": library.expire, "trust": library.trust}[name]
+
+
+def _list(context: Context, options: Namespace, number: int | None) -> int:
+    waiting = context.library.waiting(source=options.source, project=options.project)
+    context.warn_of_problems()
+    if context.json and number is None:
+        context.entries(waiting)
+        return 0
+    page = page_of(waiting, 1 if number is None else number, 6, "review", "waiting")
+    footer = ["", page.footer, "memo review accept|decline|skip ID…"] if waiting else ["Nothing is waiting"]
+    context.show(
+        page.entries, [*render.entry_rows(page.entries, context.style), *map(context.style.dim, footer)]
+    )
+    return 0
