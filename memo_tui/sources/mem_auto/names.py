@@ -1,0 +1,72 @@
+"""What the names of mem-auto's files say. Discovery loads this, so it compiles no pattern."""
+
+import os
+from datetime import date
+
+PROJECT_FOLDER = ".memories"
+HANDOFFS = "handoffs"
+SENTINEL = ".handoff-migrated"
+MAX_SLUG_CHARACTERS = 60
+RETENTION_DAYS = 30
+
+
+def name_date(path: str) -> date | None:
+    """The day that a file's name starts with."""
+    start = os.path.basename(path)[:10]
+    try:
+        return date.fromisoformat(start) if start[4:5] == start[7:8] == "-" else None
+    except ValueError:
+        return None
+
+
+def log_date(path: str) -> date | None:
+    """The day of a daily log; None for any other file."""
+    return name_date(path) if os.path.basename(path)[10:].lower() == ".md" else None
+
+
+def handoff_slug(path: str) -> str:
+    stem = os.path.splitext(os.path.basename(path))[0]
+    return (stem[10:].lstrip("_- ") if name_date(path) else "") or stem
+
+
+def slugify(name: str) -> str:
+    """Letters and digits of any script, joined by hyphens. Empty when there are none."""
+    words = "".join(c if c.isalnum() else " " for c in name[: MAX_SLUG_CHARACTERS * 4].lower()).split()
+    return "-".join(words)[:MAX_SLUG_CHARACTERS].rstrip("-")
+
+
+def is_conflict_copy(path: str) -> bool:
+    """Whether a file-syncing service made this name. A task may well be about conflicts itself."""
+    name = os.path.basename(path)
+    lower = name.lower()
+    if "conflict" not in lower:
+        return False
+    if ".sync-conflict-" in lower or "conflict" in lower.partition("(")[2]:
+        return True
+    if "Conflict" not in name and "conflicted" not in name:
+        return False
+    has_slug = name_date(path) is not None and name[10:11] in ("_", "-")
+    return not has_slug or existing_original(path) is not None
+
+
+def existing_original(copy: str) -> str | None:
+    """The file beside a copy whose name the copy's name extends."""
+    folder, name = os.path.split(copy)
+    stem, suffix = os.path.splitext(name)
+    for end in range(stem.lower().rfind("conflict") - 1, 0, -1):
+        if not stem[end].isalnum() and os.path.isfile(path := os.path.join(folder, stem[:end] + suffix)):
+            return path
+    return None
+
+
+def original_of(copy: str) -> str | None:
+    """The file that a conflict copy stands for, also when that is gone."""
+    folder, name = os.path.split(copy)
+    stem, suffix = os.path.splitext(name)
+    lower = stem.lower()
+    cuts = (
+        lower.find(".sync-conflict-"),
+        lower.rfind("(", 0, max(0, lower.find("conflict", lower.find("(")))),
+    )
+    cut = next((at for at in cuts if at > 0), None)
+    return os.path.join(folder, stem[:cut].rstrip() + suffix) if cut else existing_original(copy)
