@@ -1,0 +1,61 @@
+"""One side's files, in the form in which they are compared, merged and pushed."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memo_tui.files.encoding import decode, with_line_ending
+from memo_tui.model import Refusal
+
+FOLDER = ".memories"
+PLACEHOLDER = ".gitkeep"
+SENTINEL = ".handoff-migrated"  # each device has its own
+
+# Text has LF line ends and no BOM, whatever its file has. Anything else travels byte for byte.
+Content = str | bytes
+
+_TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+_MAX_PART_BYTES = 255
+_MAX_DEPTH = 16
+# Names that some system reads as another place: a parent, a drive, a device, or git's own folder.
+_UNSAFE_PART = re.compile(
+    r"[. ]*|\.git[. ]*|git~\d+|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*[\\:\x00-\x1f\x7f\ud800-\udfff].*",
+    re.IGNORECASE | re.DOTALL,
+)
+_IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
+
+
+class Contents(NamedTuple):
+    """Names are relative to the folder, with `/` between their parts."""
+
+    files: Mapping[str, Content] = {}
+    skipped: Mapping[str, str] = {}  # what is there but cannot be synced, and why
+    empty_folders: tuple[str, ...] = ()
+
+
+def content_of(name: str, data: bytes) -> Content:
+    try:
+        text, encoding = decode(data, name)
+    except Refusal:
+        return data
+    return with_line_ending(text) if encoding == "utf-8" or name.lower().endswith(_TEXT_SUFFIXES) else data
+
+
+def bytes_of(content: Content) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def stays_behind(name: str) -> bool:
+    return name.rpartition("/")[2] in (PLACEHOLDER, SENTINEL)
+
+
+def is_safe(name: str) -> bool:
+    parts = name.split("/")
+    return len(parts) <= _MAX_DEPTH and not any(
+        _UNSAFE_PART.fullmatch(_IGNORED_BY_HFS.sub("", part)) or len(part.encode()) > _MAX_PART_BYTES
+        for part in parts
+    )
+
+
+def parents_of(name: str) -> list[str]:
+    return [name[:at] for at, character in enumerate(name) if character == "/"]

@@ -1,0 +1,69 @@
+"""Reading the local folder, and the few writes to it that are not text."""
+
+import os
+from collections.abc import Callable
+
+from memo_tui.files.disk import read_bytes
+from memo_tui.model import Refusal
+from memo_tui.storage.replace import write_atomically
+from memo_tui.storage.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
+from memo_tui.text import short_path
+
+_LEFTOVERS = (".tmp", ".swp", ".ds_store")  # of writers at work, editors and file managers
+
+
+def path_of(root: str, name: str) -> str:
+    return os.path.join(root, *name.split("/"))
+
+
+def read_folder(root: str, read: Callable[[str], bytes | None] = read_bytes) -> Contents:
+    files: dict[str, Content] = {}
+    skipped: dict[str, str] = {}
+    empty = []
+    folders = [""]
+    for folder in folders:  # grows as it goes
+        try:
+            with os.scandir(path_of(root, folder)) as found:
+                items = list(found)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            if not folder:
+                raise Refusal(f"{short_path(root)} cannot be read: {error.strerror}") from None
+            skipped[folder] = f"it cannot be read: {error.strerror}"
+            continue
+        if folder and not items:
+            empty.append(folder)
+        for item in items:
+            name = f"{folder}/{item.name}" if folder else item.name
+            if stays_behind(name) or (item.name[0] == "." and item.name.lower().endswith(_LEFTOVERS)):
+                continue
+            if item.is_symlink():
+                skipped[name] = "it is a link"
+            elif not is_safe(name):
+                skipped[name] = "its name is not safe on every system"
+            elif item.is_dir():
+                folders.append(name)
+            else:
+                try:
+                    if (data := read(item.path)) is not None:
+                        files[name] = content_of(name, data)
+                except Refusal as refusal:
+                    skipped[name] = refusal.message
+    return Contents(files, skipped, tuple(empty))
+
+
+def replace_binary(root: str, name: str, expected: Content | None, wanted: Content | None) -> None:
+    """Outside the journal, which holds only lines. What is replaced is in git, or in a conflict copy."""
+    path = path_of(root, name)
+    data = read_bytes(path)
+    if (None if data is None else content_of(name, data)) != expected:
+        raise Refusal(f"{short_path(path)} changed during the sync; run it again", code="changed")
+    try:
+        if wanted is None:
+            os.remove(path)
+        else:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            write_atomically(path, bytes_of(wanted))
+    except OSError as error:
+        raise Refusal(f"{short_path(path)} cannot be written: {error.strerror}") from None

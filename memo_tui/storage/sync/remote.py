@@ -1,0 +1,109 @@
+"""Which branch on which remote holds a person's memories, and talking to it."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memo_tui.git import GitFailed, run_git
+from memo_tui.model import Refusal
+from memo_tui.text import one_line
+
+_NETWORK_SECONDS = 180
+
+
+class Remote(NamedTuple):
+    top: str
+    name: str
+    url: str  # may hold a password, so it is never shown
+    branch: str
+    author: str  # `Name <address>`
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}/{self.branch}"
+
+    def fetch(self, into: str) -> str | None:
+        """The branch's tip, now at the ref `into`. None when the remote has no such branch."""
+        head = f"refs/heads/{self.branch}"
+        try:
+            listed = self._talk("ls-remote", "--", self.name, head).decode(errors="replace").split()
+            if head not in listed:
+                return None
+            options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
+            self._talk("fetch", *options, "--no-auto-gc", "--", self.name, f"+{head}:{into}")
+        except GitFailed as failure:
+            raise Refusal(
+                f"Cannot reach the remote {self.name} ({_cause(failure)}); nothing was changed. "
+                "Check `git remote -v` and your connection",
+                code="no-remote",
+            ) from None
+        return run_git(self.top, "rev-parse", "--verify", f"{into}^{{commit}}").decode().strip()
+
+    def push(self, commit: str, tip: str | None) -> None:
+        """Move the branch from `tip` to `commit`. Refused if it is anywhere else by now."""
+        head = f"refs/heads/{self.branch}"
+        # A project's pre-push hook is about its code, and is a command taken from its files.
+        options = ("--no-verify", "--no-follow-tags", "--recurse-submodules=no")
+        lease = f"--force-with-lease={head}:{tip or ''}"
+        try:
+            self._talk("push", *options, lease, "--", self.name, f"{commit}:{head}")
+        except GitFailed as failure:
+            raise Refusal(
+                f"The push to {self.label} failed ({_cause(failure)}); your folder is untouched. "
+                "Check that you may push there, and run it again",
+                code="push-failed",
+            ) from None
+
+    def _talk(self, *arguments: str) -> bytes:
+        return run_git(self.top, *arguments, timeout=_NETWORK_SECONDS)
+
+
+def find_remote(top: str, variables: Mapping[str, str]) -> Remote:
+    """Worked out on every run, as mem-sync's script does."""
+    listed = run_git(top, "config", "--null", "--list").decode(errors="replace").split("\0")
+    config = {key: value for key, _, value in (line.partition("\n") for line in listed)}
+    address = config.get("user.email", "")
+    slug = branch_slug(address)
+    if not slug:
+        raise Refusal("The branch for memories is named after your address; set `git config user.email`")
+    name = _chosen(top, config, variables.get("MEM_SYNC_REMOTE", "").strip())
+    author = f"{_plain(config.get('user.name', '')) or slug} <{_plain(address)}>"
+    return Remote(top, name, config.get(f"remote.{name}.url", ""), f"memories/{slug}", author)
+
+
+def branch_slug(address: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", address.partition("@")[0]).strip("-").lower()
+
+
+def _chosen(top: str, config: Mapping[str, str], asked: str) -> str:
+    remotes = run_git(top, "remote").decode(errors="replace").splitlines()
+    current = run_git(top, "branch", "--show-current").decode(errors="replace").strip()
+    keys = (f"branch.{current}.pushremote", "remote.pushdefault", f"branch.{current}.remote")
+    named = [("MEM_SYNC_REMOTE", asked), *((key, config.get(key, "")) for key in keys)]
+    names = ", ".join(remotes)
+    for origin, name in named:
+        if name in remotes:
+            return name
+        if name not in ("", "."):  # a dot is the repository itself
+            way_out = f"choose from {names}" if remotes else "add it with `git remote add`"
+            raise Refusal(
+                f"The remote {one_line(name, 60)!r}, named by {origin}, does not exist; {way_out}",
+                code="no-remote",
+            )
+    if len(remotes) == 1:
+        return remotes[0]
+    if remotes:
+        raise Refusal(
+            f"There are several remotes ({names}); choose one with MEM_SYNC_REMOTE=NAME", code="no-remote"
+        )
+    raise Refusal(
+        "This repository has no remote to sync with; add one: `git remote add NAME URL`", code="no-remote"
+    )
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[<>]", "", text).split())
+
+
+def _cause(failure: GitFailed) -> str:
+    return one_line(re.sub(r"^git failed in .*?: (?:fatal: |error: )?", "", failure.message), 200)

@@ -1,0 +1,97 @@
+"""The memory branch's commits: reading their files, and making the next one."""
+
+import time
+from collections.abc import Mapping
+
+from memo_tui.git import GitFailed, run_git
+from memo_tui.model import MAX_FILE_BYTES
+from memo_tui.storage.sync.contents import (
+    FOLDER,
+    PLACEHOLDER,
+    SENTINEL,
+    Content,
+    Contents,
+    bytes_of,
+    content_of,
+    is_safe,
+    stays_behind,
+)
+from memo_tui.storage.sync.remote import Remote
+
+_ATTRIBUTES = f"{FOLDER}/** text eol=lf\n"
+
+
+def read_commit(top: str, commit: str | None) -> Contents:
+    if commit is None:
+        return Contents()
+    blobs: dict[str, bytes] = {}
+    skipped: dict[str, str] = {}
+    for row in run_git(top, "ls-tree", "-r", "-z", "--long", "--full-tree", commit).split(b"\0")[:-1]:
+        about, _, path = row.partition(b"\t")
+        mode, _, blob, size = about.split()
+        folder, _, name = path.decode(errors="surrogateescape").partition("/")
+        if folder != FOLDER or not name or stays_behind(name):
+            continue
+        if not mode.startswith(b"100"):
+            skipped[name] = "it is a link or a submodule on the remote"
+        elif not is_safe(name):
+            skipped[name] = "its name is not safe on every system"
+        elif not size.isdigit() or int(size) > MAX_FILE_BYTES:
+            skipped[name] = f"it is over the limit of {MAX_FILE_BYTES >> 20} MB"
+        else:
+            blobs[name] = blob
+    output = run_git(top, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for blob in blobs.values()))
+    files = {}
+    at = 0
+    for name in blobs:
+        start = output.index(b"\n", at) + 1
+        end = start + int(output[at:start].split()[2])
+        files[name] = content_of(name, output[start:end])
+        at = end + 1
+    return Contents(files, skipped)
+
+
+def make_commit(
+    remote: Remote,
+    ref: str,
+    tip: str | None,
+    changes: Mapping[str, Content | None],
+    *,
+    message: str,
+    as_root: bool = False,
+) -> str:
+    """The tip's tree with these files written or (None) deleted, as a commit at `ref`."""
+    stream = [f"commit {ref}\nmark :1\ncommitter {remote.author} {int(time.time())} +0000\n".encode()]
+    stream.append(_data(message.encode()))
+    if tip and as_root:
+        tree = run_git(remote.top, "rev-parse", f"{tip}^{{tree}}").strip()
+        stream.append(b'M 040000 %s ""\n' % tree)
+    elif tip:
+        stream.append(f"from {tip}\n".encode())
+    paths = {f"{FOLDER}/{name}": content for name, content in changes.items()}
+    paths |= {".gitattributes": _ATTRIBUTES, f"{FOLDER}/{PLACEHOLDER}": "", f"{FOLDER}/{SENTINEL}": None}
+    for path, content in sorted(paths.items(), key=lambda item: item[1] is not None):
+        quoted = b'"%s"' % path.encode().replace(b'"', b'\\"')  # a safe name has no backslash or line end
+        if content is None:
+            stream.append(b"D %s\n" % quoted)
+        else:
+            stream += [b"M 100644 inline %s\n" % quoted, _data(bytes_of(content))]
+    stream.append(b"\nget-mark :1\ndone\n")
+    options = ("--quiet", "--force", "--done")
+    return run_git(remote.top, "fast-import", *options, stdin=b"".join(stream)).decode().strip()
+
+
+def is_ancestor(top: str, older: str, newer: str) -> bool:
+    try:
+        run_git(top, "merge-base", "--is-ancestor", older, newer)
+    except GitFailed:
+        return False
+    return True
+
+
+def count_commits(top: str, tip: str) -> int:
+    return int(run_git(top, "rev-list", "--count", tip, "--"))
+
+
+def _data(data: bytes) -> bytes:
+    return b"data %d\n%s\n" % (len(data), data)
