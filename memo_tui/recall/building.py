@@ -127,7 +127,7 @@ def _row(entry: Entry, analyser: Analyser, around: Callable[[str], str]) -> Row:
 def _marks(source: str, status: str, flags: tuple[str, ...], project: str | None, owner: str | None) -> str:
     marks = [mark("s", source), mark("t", status), *(mark("f", flag) for flag in flags)]
     if project:
-        marks.append(mark("p", fold(project)))
+        marks += mark("p", fold(project)), mark("n", fold(project).rpartition("/")[2])  # owner/name
     if owner is not None:
         marks += OWNED, mark("o", owner)
     return " ".join(marks)

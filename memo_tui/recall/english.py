@@ -38,3 +38,21 @@ BASE_FORMS = {
     for base, _, forms in (item.partition(":") for item in _IRREGULAR.split())
     for form in forms.split(",")
 }
+
+# Short and long forms, and plain synonyms, that people switch between without noticing.
+_SAME = """
+db,database k8s,kubernetes postgres,postgresql,pg js,javascript ts,typescript py,python repo,repository
+config,configuration,settings auth,authentication,login docs,documentation env,environment prod,production
+dev,development dep,dependency lib,library app,application dir,directory,folder msg,message func,function
+param,parameter,argument spec,specification admin,administrator info,information perf,performance
+i18n,l10n,localization,localisation,translation a11y,accessibility cert,certificate ssl,tls
+delete,remove bug,defect error,exception fix,repair deploy,release,ship start,begin finish,complete
+buy,purchase big,large small,tiny fast,quick
+mother,mom,mum father,dad child,kid grandmother,grandma grandfather,grandpa spouse,wife,husband
+holiday,vacation trip,travel,journey movie,film photo,picture,photograph,pic
+bike,bicycle,cycling car,vehicle doctor,physician ill,sick,illness dog,puppy,pup cat,kitten
+exercise,workout food,meal,dish university,college boss,manager colleague,coworker,teammate
+colour,color favourite,favorite behaviour,behavior organise,organize centre,center licence,license
+name,called prefer,favorite,favourite
+"""
+SYNONYMS = [group.split(",") for group in _SAME.split()]

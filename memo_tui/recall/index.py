@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from memo_tui.model import Entry, Problem, Reading, Refusal, Results, Shelf, StoreFile
+from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Problem, Reading, Refusal, Results, Shelf, StoreFile
 from memo_tui.recall import listing, stamps
 from memo_tui.recall.database import Database, is_unwritable
 from memo_tui.recall.switch import Switch
@@ -71,7 +71,9 @@ class Index:
             unique = {stamps.identity(file): file for file in files}
             self._files, self._read = (list(unique.values()), list(unique)), read
             view, had_to_read = self._mending(lambda: self._update(touched, known, progress))
-            seen = [(name, slot.digest) for name, slot in zip(view.identities, view.found, strict=True) if slot]
+            seen = [
+                (name, slot.digest) for name, slot in zip(view.identities, view.found, strict=True) if slot
+            ]
             changed = had_to_read if self._seen is None else seen != self._seen
             self._seen = seen
             return changed
@@ -102,7 +104,9 @@ class Index:
 
     def find(self, id: str) -> list[Entry]:
         """Entries of any status with that id or alias, in any letter case."""
-        return self._ask(lambda connection, view: listing.load(connection, listing.named(connection, view, id)))
+        return self._ask(
+            lambda connection, view: listing.load(connection, listing.named(connection, view, id))
+        )
 
     def shelves(self) -> list[Shelf]:
         return self._ask(lambda connection, view: view.shelves(connection))
@@ -122,15 +126,25 @@ class Index:
         agent: str | None = None,
     ) -> Results:
         """The best matches first. With `agent`, entries that another agent owns are left out."""
-        words = query.lower().split()
-        found = self.find(query.strip()) or [
-            entry
-            for entry in self.entries(source=source, project=project, status=status)
-            if all(word in f"{entry.summary} {entry.text}".lower() for word in words)
-        ]
-        return Results(tuple(e._replace(reason="content") for e in found[:limit]), tuple(words))
+        from memo_tui.recall.scope import Scope
+        from memo_tui.recall.search import search
 
-    def use_semantic(self, on: bool | None, *, model: str | None = None, progress: Progress | None = None) -> str:
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise Refusal(
+                f"A query may have {MAX_QUERY_CHARACTERS:,} characters; search for a few of its words"
+            )
+        if limit <= 0 or not query.strip():
+            return Results()
+
+        def searched(connection: sqlite3.Connection, view: View) -> Results:
+            scope = Scope(connection, view, source=source, project=project, status=status, agent=agent)
+            return search(query, scope, limit, current_project, None)
+
+        return self._ask(searched)
+
+    def use_semantic(
+        self, on: bool | None, *, model: str | None = None, progress: Progress | None = None
+    ) -> str:
         """Turn semantic search on or off, or with None leave it; embed what is in view; say how it stands."""
         if on is False:
             self._switch.turn_off()
@@ -183,7 +197,9 @@ class Index:
             view = self._view = View(connection, files, identities)
         return view
 
-    def _update(self, touched: set[str] | None, known: set[bytes], progress: Progress | None) -> tuple[View, bool]:
+    def _update(
+        self, touched: set[str] | None, known: set[bytes], progress: Progress | None
+    ) -> tuple[View, bool]:
         with self._database.transaction() as connection:
             view = self._current(connection)
         stale: list[StoreFile] = []

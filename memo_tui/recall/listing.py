@@ -30,7 +30,9 @@ def select(
 ) -> Selection:
     slots = view.slots
     if file is not None:
-        slots = [slot for known, slot in zip(view.files, view.found, strict=True) if slot and known.path == file]
+        slots = [
+            slot for known, slot in zip(view.files, view.found, strict=True) if slot and known.path == file
+        ]
     conditions = ["stored" if status is None else "1"]
     values: list[Any] = []
     for kind, value in (("s", source), ("t", None if status == ALL else status), ("f", flag)):
@@ -71,7 +73,9 @@ def in_file_order(
             if count <= offset:
                 offset -= count
                 continue
-        rows = connection.execute(f"SELECT entry {where} ORDER BY row LIMIT ? OFFSET ?", (*arguments, room, offset))
+        rows = connection.execute(
+            f"SELECT entry {where} ORDER BY row LIMIT ? OFFSET ?", (*arguments, room, offset)
+        )
         found += [unpack_entry(data) for (data,) in rows]
         offset = 0
     return found
@@ -110,5 +114,7 @@ def named(connection: sqlite3.Connection, view: View, name: str) -> list[int]:
 
 
 def load(connection: sqlite3.Connection, rows: list[int]) -> list[Entry]:
-    found = dict(connection.execute(f"SELECT row, entry FROM entries WHERE row IN ({','.join(map(str, rows))})"))
+    found = dict(
+        connection.execute(f"SELECT row, entry FROM entries WHERE row IN ({','.join(map(str, rows))})")
+    )
     return [unpack_entry(found.get(row, b"")) for row in rows]

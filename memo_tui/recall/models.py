@@ -83,7 +83,9 @@ class Encoder:
             self.size = len(self.encode("memory"))
         except Exception as error:  # neither library has a class for its errors
             cause = str(error).partition("\n")[0][:120]
-            raise Refusal(f"The model in {folder} does not run ({cause}); choose another with --model") from error
+            raise Refusal(
+                f"The model in {folder} does not run ({cause}); choose another with --model"
+            ) from error
 
     def encode(self, text: str) -> Vectors:
         """A unit vector. Texts go one at a time: in a batch, an 8-bit model lets them sway each other."""

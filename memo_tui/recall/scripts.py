@@ -8,6 +8,7 @@ _UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff"
     "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 )
+_GRAMMAR = "的了吗呢吧是在和什么怎哪谁我你은는이가을를에의"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # its vowel signs are not letters to `\w`
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _RUN = re.compile(f"([{_UNSPACED}]+)")
@@ -36,3 +37,10 @@ def written_words(text: str) -> list[str]:
         else:
             found += _WORD.findall(piece)
     return found
+
+
+def need_of_missing(pair: str) -> float:
+    """How much it matters that no entry has this pair. Many pairs straddle two words, or are grammar."""
+    if all("\u30a1" <= character <= "\u30ff" for character in pair):
+        return 1  # inside one word of katakana
+    return 0 if any("\u3041" <= character <= "\u309f" or character in _GRAMMAR for character in pair) else 0.3

@@ -34,7 +34,9 @@ class Space(NamedTuple):
 
 def gist(entry: Entry) -> str:
     """What is embedded of an entry."""
-    return f"{entry.summary}\n{entry.text}" if entry.summary and entry.summary not in entry.text else entry.text
+    return (
+        f"{entry.summary}\n{entry.text}" if entry.summary and entry.summary not in entry.text else entry.text
+    )
 
 
 class Semantic:
@@ -97,7 +99,9 @@ class Semantic:
         by_file = self._by_file
         if not slots or any(slot.digest not in by_file for slot in slots):
             return None
-        rows = [row for slot in slots for row in range(rows_of(slot.key)[0], rows_of(slot.key)[0] + slot.total)]
+        rows = [
+            row for slot in slots for row in range(rows_of(slot.key)[0], rows_of(slot.key)[0] + slot.total)
+        ]
         space = Space(rows, np.concatenate([by_file[slot.digest] for slot in slots]))
         pieces = np.split(space.vectors, np.cumsum([slot.total for slot in slots])[:-1])
         self._by_file = {slot.digest: piece for slot, piece in zip(slots, pieces, strict=True)}

@@ -48,7 +48,9 @@ class Switch:
 
     def describe(self) -> str:
         if semantic := self.semantic():
-            unranked = "" if semantic.reranker else " Its reranker is missing; `memo index --semantic` fetches it."
+            unranked = (
+                "" if semantic.reranker else " Its reranker is missing; `memo index --semantic` fetches it."
+            )
             return f"Semantic search is on, with {semantic.model}.{unranked}"
         if self._loaded[0] is None:
             return "Semantic search is off."

@@ -53,6 +53,7 @@ class View:
         self.is_complete = len(self.slots) == len(files)
         self._others = len(known) - len(self.slots)
         self._known = known
+        self.postings: dict[tuple[str, int], tuple[list[int], int]] = {}  # of recent searches
         self._outlines: dict[int, Outline] | None = None
         self._shelves: list[Shelf] | None = None
 
@@ -96,7 +97,9 @@ class View:
 
     def shelves(self, connection: sqlite3.Connection) -> list[Shelf]:
         if self._shelves is None:
-            rows = self._whole(dict(connection.execute(f"SELECT key, shelves FROM outlines WHERE {self._by_key}")))
+            rows = self._whole(
+                dict(connection.execute(f"SELECT key, shelves FROM outlines WHERE {self._by_key}"))
+            )
             self._shelves = [Shelf(*shelf) for slot in self.slots for shelf in unpack(rows[slot.key])]
         return list(self._shelves)
 

@@ -1,0 +1,52 @@
+"""What to show of a match: the words to highlight, and the line that matched."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memo_tui.model import Entry
+from memo_tui.recall.english import BASE_FORMS
+from memo_tui.recall.query import Query
+from memo_tui.recall.words import fold, is_unspaced, parts, stem, written_words
+
+LONGEST_LINE = 240
+_SCANNED_CHARACTERS = 20_000  # of each entry, for other forms of the query's words
+_MOST_HIGHLIGHTS = 100
+
+
+def highlights(query: Query, entries: Iterable[Entry]) -> tuple[str, ...]:
+    """The query's words, and the forms in which these entries have them, in lower case."""
+    stems = {one for term in query.terms for one in term.stems}.union(query.when_words)
+    stems.update(one for phrase in query.phrases for one in phrase.split())
+    starts = {one[:2] for one in stems}
+    typed = [query.repairs.get(term.word, term.word) for term in query.terms if term.is_found]
+    found = dict.fromkeys(typed)
+    text = "\n".join(f"{entry.summary or ''} {entry.text[:_SCANNED_CHARACTERS]}" for entry in entries)
+    for chunk in dict.fromkeys(text.split()):
+        if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
+            word = chunk.lower()
+            if (word[:2] in starts or word in BASE_FORMS) and stem(word) in stems:
+                found[word] = None
+            continue
+        for written in written_words(chunk) if chunk.isascii() else re.findall(r"[\w\u0300-\u036f]+", chunk):
+            if not is_unspaced(written):
+                forms = [written.lower(), *parts(written)]
+                found.update(dict.fromkeys(form for form in forms if stem(fold(form)) in stems))
+    return tuple(found)[:_MOST_HIGHLIGHTS]
+
+
+def matched_line(text: str, marked: Sequence[str]) -> str:
+    """The line with the most highlights; of a very long one, the part around the first."""
+    line = text
+    if "\n" in text:
+        lowered = text.lower()
+        present = [word for word in marked if word in lowered]
+        lines = [line for line in text.split("\n") if line.strip()] or [""]
+        line = max(lines, key=lambda line: sum(map(len, filter(line.lower().__contains__, present))))
+    line = line.strip()
+    if len(line) <= LONGEST_LINE:
+        return line
+    lowered = line.lower()
+    first = lowered.find(max((word for word in marked if word in lowered), key=len, default=""))
+    start = max(0, min(first - LONGEST_LINE // 4, len(line) - LONGEST_LINE))
+    end = start + LONGEST_LINE
+    return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))

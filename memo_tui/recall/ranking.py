@@ -1,0 +1,158 @@
+"""Ranking by words: BM25, with credit for words that stand together and for what is around an entry.
+
+The index's postings choose a pool of likely entries, and only those are read and scored in full.
+"""
+
+from collections.abc import Iterable
+
+from memo_tui.model import Flag
+from memo_tui.recall.query import SYNONYM, Query
+from memo_tui.recall.records import mark
+from memo_tui.recall.scope import MOST_ROWS, Scope, any_of
+from memo_tui.recall.words import fold
+
+SATURATION = 0.9  # BM25's k1
+LENGTH_MATTERS = 0.4  # BM25's b
+TITLE = 2.0  # what a word in the summary counts for, and one in a heading, lead-in or project tag
+AROUND = 0.7
+TOGETHER = 0.25  # for two words of the query side by side, times the lesser one's weight
+PHRASE = 1.3  # for the whole query, word for word
+NEIGHBOURS = 0.25  # for a word that only the entries next to it have
+LIFT = 1.15  # each for pinned, cited and the current project
+SMALLEST_POOL = 150
+
+
+class Match:
+    """One entry, as the query's words see it."""
+
+    __slots__ = ("coverage", "date", "found", "in_text", "in_title", "lift", "row", "score")
+
+    def __init__(self, row: int, date: str, lift: float) -> None:
+        self.row = row
+        self.date = date
+        self.lift = lift
+        self.score = 0.0
+        self.coverage = 0.0  # the share of the query's needs that it meets
+        self.found = 0  # how many needed words it has
+        self.in_title = False
+        self.in_text = False
+
+
+class Ranking:
+    def __init__(self, query: Query, scope: Scope, current_project: str | None) -> None:
+        self._query = query
+        self._scope = scope
+        self._lifts = [mark("f", Flag.PINNED), mark("f", Flag.CITED)]
+        if current_project:
+            name = fold(current_project)
+            self._lifts.append(mark("n", name))
+        self._terms = [*query.terms, *filter(None, [query.when])]
+        self._need = sum(term.need for term in self._terms) or 1.0
+        self._meanings: dict[str, list[tuple[int, float]]] = {}
+        for number, term in enumerate(query.terms):
+            for stem, strength in term.stems.items():
+                self._meanings.setdefault(stem, []).append((number, strength))
+        self._holders: list[dict[int, float]] = []  # for each term, the rows that have it and how well
+        for term in self._terms:
+            holders: dict[int, float] = {}
+            for postings, strength in sorted(term.postings, key=lambda one: one[1]):
+                holders.update(dict.fromkeys(postings.rows, strength * term.weight))
+            self._holders.append(holders)
+
+    def pool(self, limit: int) -> list[int]:
+        """The rows most likely to rank within the limit."""
+        query, scope = self._query, self._scope
+        size = max(SMALLEST_POOL, limit + limit // 4)
+        totals: dict[int, float] = {}
+        for holders in sorted(self._holders, key=len, reverse=True):
+            both = {row: totals[row] + holders[row] for row in totals.keys() & holders.keys()}
+            totals.update(holders)
+            totals.update(both)
+        if query.phrases:
+            phrases = " AND ".join(f'"{phrase}"' for phrase in query.phrases)
+            totals = {row: totals.get(row, 0) for row in scope.postings(phrases, counted=False).rows}
+        if len(totals) <= size:
+            return list(totals)
+        stems = [term.stem for term in query.terms if term.is_found]
+        lifts = [(f"({any_of(self._lifts)}) AND ({any_of(stems)})", LIFT)] if stems else []
+        if stems:
+            lifts.append((f"title : ({' AND '.join(any_of([stem]) for stem in stems)})", TITLE))
+        if len(stems) > 1:
+            lifts.append((f'"{query.sequence}"', PHRASE))
+        if not query.phrases:
+            self._add_rows_past_the_cut(totals, size)
+        for expression, lift in lifts:
+            for row in scope.postings(expression, size, counted=False).rows:
+                totals[row] = totals.get(row, self._holders_best) * lift
+        return sorted(totals, key=totals.__getitem__, reverse=True)[:size]
+
+    @property
+    def _holders_best(self) -> float:
+        return min(term.weight for term in self._terms if term.is_found)
+
+    def _add_rows_past_the_cut(self, totals: dict[int, float], size: int) -> None:
+        """A common word's postings are cut short, so entries that have every word are asked for apart."""
+        terms = [term for term in self._terms if term.is_found and term.need]
+        if len(terms) > 1 and any(
+            postings.total >= MOST_ROWS for term in terms for postings, _ in term.postings
+        ):
+            every = " AND ".join(f"({any_of(list(term.stems)[:64])})" for term in terms)
+            rows = self._scope.postings(every, size, counted=False).rows
+            totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
+
+    def matches(self, rows: Iterable[int]) -> list[Match]:
+        """Scored, in no order. Rows outside the scope, or without a quoted phrase, are left out."""
+        query = f"SELECT row, date, marks, title, body, around FROM entries WHERE row IN ({','.join(map(str, rows))})"
+        phrases = [f" {phrase} " for phrase in self._query.phrases]
+        return [
+            self._match(*fields)
+            for fields in self._scope.connection.execute(query)
+            if self._scope.admits(fields[2]) and all(p in f" {' | '.join(fields[3:])} " for p in phrases)
+        ]
+
+    def _match(self, row: int, date: str, marks: str, title: str, body: str, around: str) -> Match:
+        meanings, terms = self._meanings, self._terms
+        match = Match(row, date, LIFT ** sum([f" {lift} " in marks for lift in self._lifts]))
+        counts = [0.0] * len(terms)
+        strengths = [0.0] * len(terms)
+        together: dict[tuple[int, int], float] = {}
+        words = body.split()
+        for field, worth in ((words, 1.0), (title.split(), TITLE), (around.split(), AROUND)):
+            last, last_at = -1, -9
+            for at, word in [(at, word) for at, word in enumerate(field) if word in meanings]:
+                for number, strength in meanings[word]:
+                    counts[number] += worth * strength
+                    strengths[number] = max(strengths[number], strength)
+                    if at - last_at <= 3 and number != last:
+                        closeness = 1.0 if number == last + 1 and at - last_at <= 2 else 0.5
+                        together[last, number] = closeness * min(terms[last].weight, terms[number].weight)
+                    last, last_at = number, at
+            if last >= 0 and worth != AROUND:
+                setattr(match, "in_title" if worth == TITLE else "in_text", True)
+        if self._query.when:
+            strengths[-1] = counts[-1] = self._in_period(marks, words)
+        relative_length = len(words) / self._scope.view.mean_length
+        damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * relative_length)
+        score = TOGETHER * sum(together.values())
+        met = 0.0
+        for term, holders, count, strength in zip(terms, self._holders, counts, strengths, strict=True):
+            if count:
+                count /= strength
+                score += term.weight * strength * count * (SATURATION + 1) / (count + damping)
+                met += term.need * min(1.0, strength + 0.35)
+                match.found += term.need > 0
+            elif term is not self._query.when:
+                score += NEIGHBOURS * max(holders.get(row - 1, 0.0), holders.get(row + 1, 0.0))
+        if match.found and " " in self._query.sequence and f" {self._query.sequence} " in f" {body} ":
+            score *= PHRASE
+        match.score = score
+        match.coverage = met / self._need
+        return match
+
+    def _in_period(self, marks: str, words: list[str]) -> float:
+        query = self._query
+        if query.when and not query.when.stems.keys().isdisjoint(marks.split()):
+            return 1.0
+        if all(word in words for word in query.when_words):
+            return SYNONYM if query.period and query.period.relative else 1.0
+        return 0.0
