@@ -69,6 +69,8 @@ def run_git(
     if done.returncode:
         said = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
         errors = [line for line in said if line.startswith(("fatal:", "error:"))]
+        # Only this line says why a push was rejected.
+        errors = [line.rpartition(" (")[2].rstrip(")") for line in said if line.startswith(" ! [")] or errors
         cause = errors[0] if errors else said[-1] if said else f"exit code {done.returncode}"
         raise GitFailed(f"git failed in {folder}: {cause}")
     return done.stdout
