@@ -44,6 +44,10 @@ _PREFERS = word_set("prefer favour favor choose use like")
 _BREAKS = frozenset(",;.()—–-")
 _PUNCTUATION = _BREAKS | frozenset(":?=$")
 _COPULAS = frozenset({"is", "are", "has", "have", "runs", "uses", "needs", "must", "should", "requires"})
+_PRESENT = frozenset({"get", "gets", "go", "goes", "need", "stay", "expire", "take", "live", "use"})
+_PASSIVE = frozenset({"is", "are", "be", "get", "gets"})
+_STATES = frozenset({"stopped", "based", "enabled", "disabled", "preferred", "required", "allowed", "hosted"})
+_IMPERATIVES = frozenset(vocabulary.IMPERATIVES.split())
 _CONDITIONS = frozenset({"if", "when", "whenever", "unless", "while", "until", "except"})
 _OPENERS = frozenset({"in", "on", "for", "at", "during", "before", "after"})
 _ARTICLES = frozenset({"a", "an", "the", "only", "now", "always", "our", "my"})
@@ -51,7 +55,7 @@ _LINKS = frozenset(
     {"to", "from", "in", "on", "for", "with", "by", "of", "into", "is", "are", "and", "or", "as"}
 )
 _BEFORE_NUMBER = word_set(
-    "is are at to of = : max min be use port version size length level after about every $ € £ "
+    "is are at to of = : max min be use need require allow port version size length level after about every $ € £ "
     "python node java go ruby php rust typescript kubernetes android ios target"
 )
 _BEFORE_CHOICE = word_set("use prefer with via by through is are be on in to from at run = : choose")
@@ -69,6 +73,7 @@ class Claim(NamedTuple):
     words: frozenset[str]  # what it is about
     light: frozenset[str]  # words that another wording may lack
     rejected: frozenset[str]  # what it rules out: the `npm` of "pnpm, not npm"
+    conditions: frozenset[str]  # those of its words that say when or where it applies
     slots: Mapping[str, str]  # the words that are a setting's value, each with its kind
     negated: bool
     timeless: bool  # a rule or a state, where an event or a question contradicts nothing
@@ -90,6 +95,8 @@ class _Reader:
         self.order: list[str] = []
         self.light: set[str] = set()
         self.rejected: set[str] = set()
+        self.conditions: set[str] = set()
+        self.placing = False  # after "in" or "for"
         self.slots: dict[str, str] = {}
         self.negated = False
         self.rejecting = False
@@ -106,10 +113,11 @@ class _Reader:
             words,
             frozenset(self.light),
             frozenset(self.rejected - words),
+            frozenset(self.conditions),
             self.slots,
             self.negated,
             self._is_timeless(),
-            not _ADDITIVE.isdisjoint(self.roots),
+            not _ADDITIVE.isdisjoint(self.roots) and "max" not in self.roots,
             tuple(self.order),
             tuple(word for word in self.lower if word in _LINKS),
         )
@@ -125,15 +133,18 @@ class _Reader:
         if word in _PUNCTUATION:
             if word in _BREAKS:
                 self.past_first_clause |= bool(self.order) and not self.conditional
-                self.conditional = self.rejecting = False
+                self.conditional = self.rejecting = self.placing = False
         elif word in _NEGATIONS or root in _NEGATIVE_FORMS:
             self._negate(at)
         elif self._starts_rejection(at):
             self.rejecting = True
         elif word in _FILLERS and not (at and self.written[at] == "A"):
             self.conditional |= word in _CONDITIONS
+            self.placing = word in ("in", "on", "for") or (self.placing and word in _ARTICLES)
             if word in ("for", "in", "to", "when", "as", "on") and self.rejected:
                 self.rejecting = False
+        elif word == "after" and at + 1 < len(self.lower) and read_quantity(self.lower, at + 1):
+            pass  # "expires after 5 minutes" orders no steps
         elif root in _LIGHT and not self._is_name_of_thing(at):
             self.light.add(root)
         else:
@@ -146,6 +157,8 @@ class _Reader:
             self.rejected.add(word)
             return
         self.order.append(word)
+        if self.conditional or self.placing:
+            self.conditions.add(word)
         if kind and not self.conditional:
             self.slots[word] = kind
 
@@ -201,6 +214,8 @@ class _Reader:
         if families := FAMILIES.get(self.roots[at]):
             if at < self.verb_at or not at:
                 return CHOICE if _CHOSEN.match(" ".join(self.lower[at + 1 : at + 3])) else None
+            if self.roots[0] == "test" and self._previous(at) in ("in", "on"):
+                return None  # one tests on many
             return CHOICE if families[0].is_quality or self._previous(at) in _BEFORE_CHOICE else None
         if not at:
             return None
@@ -213,19 +228,27 @@ class _Reader:
             return None
         if self.slots.get(self.roots[at - 1]) == NAME:
             return NAME
+        if self.lower[at + 1 : at + 2] in (["style"], ["format"]) or self.lower[at - 1] in ("via", "through"):
+            return NAME
         if self.roots[at - 1] == "use":
             return NAME if {"for", "as"} & set(self.lower[at + 1 : at + 3]) else None
         return NAME if _BEFORE_NAME.search(" ".join(self.lower[max(0, at - 3) : at])) else None
 
     def _is_timeless(self) -> bool:
-        if "?" in self.lower or not _PAST.isdisjoint(self.lower):
+        words = self.lower
+        if "?" in words:
             return False
-        for at, word in enumerate(self.lower[:3]):
+        if words and (words[0] in _IMPERATIVES or words[0].removesuffix("s") in _IMPERATIVES):
+            return True
+        if any(
+            word in _PAST and _PASSIVE.isdisjoint(words[max(0, at - 2) : at]) for at, word in enumerate(words)
+        ):
+            return False
+        for at, word in enumerate(words[:3]):
             if word in _COPULAS - {"has", "have"} or word == "be":
                 break
-            is_verb = _PAST_VERB.match(word) and self.verb_at <= at and word not in ("stopped", "based")
-            if is_verb and not (self.roots[at] in _CHANGES and "to" in self.lower):
-                return (
-                    self.roots[at] in _NEGATIVE_FORMS or self.roots[at] in _LIGHT - {"add", "use"} - _CHANGES
-                )
+            is_adjective = self.verb_at > at or not _PRESENT.isdisjoint(words[at + 2 : at + 4])
+            if _PAST_VERB.match(word) and not is_adjective:
+                # "Switched to Zed" and "Disabled telemetry" say how things stand now.
+                return word in _STATES or (self.roots[at] in _CHANGES and "to" in words)
         return True

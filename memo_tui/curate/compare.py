@@ -10,6 +10,7 @@ from memo_tui.curate.words import word_set
 DUPLICATE, CONFLICT = "duplicate", "conflict"
 _CONTRASTING = word_set(vocabulary.CONTRASTING)
 _SEQUENCE = word_set("before after than")
+_ONE_JOB = word_set("bundle build install package dependency manager")
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -49,7 +50,7 @@ def compare(a: Claim, b: Claim, excused: frozenset[str] = _NOTHING) -> Verdict |
 def _with_same_words(a: Claim, b: Claim) -> Verdict | None:
     if swaps_roles(a, b):
         return OTHER_ORDER if a.words & _SEQUENCE and a.timeless and not a.negated else None
-    if not (a.rejected <= b.rejected or b.rejected <= a.rejected) or _light_words_contrast(a, b):
+    if not (a.rejected <= b.rejected or b.rejected <= a.rejected) or light_words_contrast(a, b):
         return None
     if a.rejected != b.rejected and a.negated:
         return None  # "never deploy" says more than "never deploy without a backup"
@@ -58,13 +59,13 @@ def _with_same_words(a: Claim, b: Claim) -> Verdict | None:
     return SAME
 
 
-def _light_words_contrast(a: Claim, b: Claim) -> bool:
+def light_words_contrast(a: Claim, b: Claim) -> bool:
     return bool((a.light - b.light) & _CONTRASTING and (b.light - a.light) & _CONTRASTING)
 
 
 def _denies(a: Claim, b: Claim) -> bool:
     denial = a if a.negated else b
-    if denial.rejected or _light_words_contrast(a, b) or swaps_roles(a, b):
+    if denial.rejected or light_words_contrast(a, b) or swaps_roles(a, b):
         return False
     # "Use the cache" and "Don't change the cache" have one word in common, and that is all.
     one_sided = (a.light ^ b.light) & _CONTRASTING
@@ -86,7 +87,7 @@ def _other_value(
 ) -> Verdict | None:
     ours, theirs = left & a.slots.keys(), right & b.slots.keys()
     kinds = {a.slots[word] for word in ours} | {b.slots[word] for word in theirs}
-    if not (ours and theirs) or _light_words_contrast(a, b):
+    if not (ours and theirs) or light_words_contrast(a, b):
         return None
     rest = (left - ours | right - theirs) - excused
     additive = a.additive or b.additive
@@ -98,11 +99,20 @@ def _other_value(
     (one,), (other,) = ours, theirs
     if kinds == {CHOICE}:
         for family in set(FAMILIES[one]) & set(FAMILIES[other]):
-            if rest <= family.job and (rest <= left or rest <= right) and (family.is_quality or not additive):
+            if (
+                rest <= family.job
+                and not _different_jobs(rest & left, rest & right)
+                and (family.is_quality or not additive)
+            ):
                 return OTHER_CHOICE
         return None
     more_exact = one.startswith(other + ".") or other.startswith(one + ".")
     return None if rest or additive or more_exact or len(a.words) < 2 else OTHER_VALUE
+
+
+def _different_jobs(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """One service can be the queue and another the broker."""
+    return bool(ours and theirs) and not (ours | theirs) <= _ONE_JOB
 
 
 def swaps_roles(a: Claim, b: Claim) -> bool:
@@ -117,7 +127,7 @@ def swaps_roles(a: Claim, b: Claim) -> bool:
 
 
 def _is_typo(left: frozenset[str], right: frozenset[str]) -> bool:
-    """One word each, which differ by a dropped letter or by two swapped ones."""
+    """One word each, which differ by a dropped letter, two swapped ones, or a vowel of a long word."""
     if len(left) != 1 or len(right) != 1:
         return False
     short, long = sorted((*left, *right), key=len)
@@ -128,4 +138,6 @@ def _is_typo(left: frozenset[str], right: frozenset[str]) -> bool:
         return False  # "worker" is not "workerd"
     if len(short) < len(long):
         return short[at:] == long[at + 1 :]
+    if len(long) >= 9 and {short[at], long[at]} <= set("aei") and short[at + 1 :] == long[at + 1 :]:
+        return True
     return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]

@@ -57,9 +57,13 @@ def find_overlaps(entries: Iterable[Entry], embed: "Embed | None" = None) -> Ove
     if embed and len(groups) > 1:
         from memo_tui.curate.meaning import close_pairs, judge_by_meaning
 
-        close = [pair for pair in close_pairs(embed(texts)) if pair not in verdicts]
-        judged = judge_by_meaning([(statement(a), statement(b)) for a, b in close], embed)
-        verdicts |= {pair: verdict for pair, verdict in zip(close, judged, strict=True) if verdict}
+        vectors = embed(texts)
+        for a, b in close_pairs(vectors):
+            cosine = float(vectors[a] @ vectors[b])
+            if (a, b) not in verdicts and (
+                verdict := judge_by_meaning(statement(a), statement(b), cosine, embed)
+            ):
+                verdicts[a, b] = verdict
     twins = _neighbours(pair for pair, verdict in verdicts.items() if verdict.kind == DUPLICATE)
     for at, group in enumerate(groups):
         if len(group) > 1 and says_something(statement(at)):
@@ -144,7 +148,9 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = No
     if embed and pairs:
         from memo_tui.curate.meaning import judge_by_meaning
 
-        verdicts = [old or new for old, new in zip(verdicts, judge_by_meaning(pairs, embed), strict=True)]
+        vectors = embed([entry.text, *(other.text for other in others)])
+        for at, cosine in enumerate((vectors[1:] @ vectors[0]).tolist()):
+            verdicts[at] = verdicts[at] or judge_by_meaning(*pairs[at], cosine, embed)
     found = []
     for other, pair, verdict in zip(others, pairs, verdicts, strict=True):
         if verdict and verdict.kind == CONFLICT:

@@ -141,22 +141,25 @@ def same_place(a: Statement, b: Statement) -> bool:
     return not (ours and theirs and ours.isdisjoint(b.claim.words) and theirs.isdisjoint(a.claim.words))
 
 
-def is_exception(a: Statement, b: Statement) -> bool:
-    """One names a project and the other is general, so the first may differ on purpose."""
-    return (a.scope.worded and not b.scope.project) or (b.scope.worded and not a.scope.project)
+def may_conflict(a: Statement, b: Statement) -> bool:
+    """Not records of their day, and not a general rule beside an exception that names its project."""
+    is_exception = (a.scope.worded and not b.scope.project) or (b.scope.worded and not a.scope.project)
+    return (
+        not (is_exception or a.passing or b.passing)
+        and (a.head or a.claim).timeless
+        and (b.head or b.claim).timeless
+    )
 
 
 def judge(a: Statement, b: Statement) -> Verdict | None:
     if not same_place(a, b):
         return None
     verdict = _by_words(a, b)
-    if verdict and verdict.kind == CONFLICT and (a.passing or b.passing or is_exception(a, b)):
-        return None
-    return verdict
+    return None if verdict and verdict.kind == CONFLICT and not may_conflict(a, b) else verdict
 
 
 def _by_words(a: Statement, b: Statement) -> Verdict | None:
-    if a.forbidden == b.forbidden and a.text.lower().split() == b.text.lower().split():
+    if a.forbidden == b.forbidden and _plain(a.text) == _plain(b.text):
         return SAME if says_something(a) else None
     if a.is_prose and b.is_prose and (verdict := compare(a.claim, b.claim)):
         return verdict if says_something(a) and says_something(b) else None
@@ -168,6 +171,10 @@ def _by_words(a: Statement, b: Statement) -> Verdict | None:
     if a.head and b.head and (verdict := compare(a.head, b.head)) and verdict.kind != DUPLICATE:
         return verdict if len(a.head.words) > 1 else None
     return None
+
+
+def _plain(text: str) -> list[str]:
+    return text.lower().rstrip(".!。").split()
 
 
 def says_something(statement: Statement) -> bool:

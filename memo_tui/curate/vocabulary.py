@@ -15,7 +15,7 @@ LIGHT = """
 use run go get make keep need require want like prefer happen handle hold held set put add include take give
 stay remain serve host listen live located based available sure ensure try tend switch move migrate change
 file code project repo thing stuff way time style mode local main default primary current preferred favourite
-favorite max allow enable rule tool system instance version day based manage store follow contain provide
+favorite max allow enable rule tool system instance version day based manage store follow contain provide team new
 """
 # Light words that still differ in meaning when one takes the other's place.
 CONTRASTING = "add change move migrate keep store run file code project local main max like need host"
@@ -34,7 +34,7 @@ NEGATIVE_FORMS = {
 SYNONYMS = """
 answer reply response respond
 short brief concise terse succinct briefly concisely
-long verbose lengthy detailed
+long verbose lengthy detailed thorough
 delete remove erase
 ask confirm confirmation permission approval
 like love enjoy
@@ -97,6 +97,9 @@ color colour
 behavior behaviour
 license licence
 manager boss
+edit modify alter
+secret credential
+apologize apology
 casual informal
 """
 
@@ -108,7 +111,7 @@ PHRASES = {
     "no longer|not any ?more|(?:stay|steer) (?:away from|clear of)|refrain from|gave up": "not",
     "any ?more|from now on|going forward|at all times|by default|in general|make sure|these days": "",
     "(?:do not|never) forget to": "",
-    "leave out": "not",
+    "leave(?= \\w+ out\\b| out\\b)": "not",
     "(?:turned|switched|turn|switch) off": "disabled",
     "(?:turned|switched|turn|switch) on": "enabled",
     "is off|are off": "is disabled",
@@ -118,6 +121,8 @@ PHRASES = {
     "at least|no (?:less|fewer) than|(?:above|over|more than)(?= \\d)": "min",
     "pull requests?": "pr",
     "times? out|timed out": "timeout",
+    "semantic versioning": "semver",
+    "by hand": "manually",
     "time zone": "timezone",
     "(?:sign|log)[ -]in": "login",
     "back(?:ed|s)? up": "backup",
@@ -178,10 +183,11 @@ build: maven gradle bazel cmake meson
 editor ide: vim neovim emacs vscode zed helix sublime intellij pycharm cursor webstorm nano
 shell: bash zsh fish nushell powershell
 terminal: iterm iterm2 alacritty kitty wezterm ghostty
+phone: iphone android
 browser: chrome firefox safari brave
 os: macos windows linux
 os distro: ubuntu debian fedora arch alpine centos nixos rhel macos windows
-database: postgres mysql mariadb sqlite mongodb dynamodb oracle cockroachdb
+database data: postgres mysql mariadb sqlite mongodb dynamodb oracle cockroachdb
 cache: redis memcached valkey
 queue broker: rabbitmq kafka sqs nats redis
 ci pipeline: github_actions circleci jenkins travis gitlab_ci buildkite teamcity
@@ -196,7 +202,7 @@ framework: django flask fastapi rails express fastify
 state: redux zustand mobx jotai
 css: tailwind bootstrap sass styled_components css_modules
 orm: prisma drizzle typeorm sequelize
-http client library: httpx aiohttp axios urllib3
+http client library: httpx aiohttp axios urllib3 fetch
 library dataframe: pandas polars
 framework: pytorch tensorflow jax
 infrastructure: terraform pulumi cloudformation opentofu cdk
@@ -210,7 +216,7 @@ format: json yaml toml xml csv parquet
 license: mit apache gpl agpl bsd mpl
 timezone: utc cet cest est edt pst pdt gmt jst ist bst
 branch: master develop trunk
-language: english german french spanish japanese chinese portuguese italian dutch korean
+language write: english german french spanish japanese chinese portuguese italian dutch korean
 """
 
 # Qualities that exclude each other wherever they stand in a sentence.
@@ -229,12 +235,19 @@ import path: absolute relative
 line ending: lf crlf
 sort order: ascending descending
 run: manually automatically
+run: parallel serially
 """
 
 # After these, several values can hold at once: one can know Python and know Rust.
 ADDITIVE = """
 know learn support speak own visit try familiar experience interested also another sometimes like read play
 watch study can could may might accept
+"""
+
+# A sentence that starts with one of these is a rule, whatever tense its other words have.
+IMPERATIVES = """
+always never do not no avoid use prefer keep run write add ask retry delete remove commit push merge squash
+rebase store cache log mock pin skip wrap format sort show explain send put make set check deploy limit want
 """
 
 PAST = """

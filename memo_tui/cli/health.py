@@ -1,0 +1,169 @@
+"""doctor: the findings, and fixing or dismissing one."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from memo_tui.cli.changing import add_dry_run, keeping
+from memo_tui.cli.context import Context
+from memo_tui.cli.render import Style
+from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.text import one_line, plural, short_path
+
+_HEADINGS = {
+    "secret": "Secrets",
+    "hidden-text": "Hidden text",
+    "conflict": "Conflicts",
+    "over-budget": "Over budget",
+    "broken": "Broken",
+    "duplicate": "Duplicates",
+    "stale": "Stale",
+}
+_MOST_ENTRIES = 5
+_INDENT = " " * 12
+
+
+def doctor_arguments(parser: ArgumentParser) -> None:
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--dismiss", nargs="+", metavar="FINDING", help="never show it again")
+    action.add_argument("--fix", metavar="FINDING", help="preview its first fix, then carry it out")
+    parser.add_argument("--choice", type=int, metavar="N", help="with --fix: the fix of that number")
+    parser.add_argument("--yes", "-y", action="store_true", help="with --fix: do not ask")
+    add_dry_run(parser)
+
+
+def doctor(context: Context, options: Namespace) -> int:
+    if options.dismiss:
+        return context.receipts(list(_dismissals(context, options)))
+    context.progress("Checking every store")
+    findings = context.library.doctor()
+    if options.fix:
+        return context.receipts(_fixed(context, _named(findings, options.fix), options))
+    findings = _narrowed(context, findings, options)
+    stored = sum(shelf.count for shelf in context.library.shelves())
+    context.show(findings, _report(findings, stored, context.style))
+    return int(bool(findings))
+
+
+def _narrowed(context: Context, findings: list[Finding], options: Namespace) -> list[Finding]:
+    """All stores are compared even so; a finding stays if any part of it is in view."""
+    source, project = getattr(options, "source", None), getattr(options, "project", None)
+    if not (source or project):
+        return findings
+    shown = context.library.entries(source=source, project=project, status="all")
+    ids = {entry.id for entry in shown}
+    paths = {entry.path for entry in shown} | {
+        file.path
+        for store in context.library.stores()
+        for file in store.files
+        if source in (None, store.source) and (project or "").lower() in (file.project or "").lower()
+    }
+    return [f for f in findings if (not ids.isdisjoint(f.ids) if f.ids else f.path in paths)]
+
+
+def _named(findings: Sequence[Finding], name: str) -> Finding:
+    for finding in findings:
+        if finding.id == name.strip().lower():
+            return finding
+    raise Refusal(
+        f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids", code="unknown-id"
+    )
+
+
+def _dismissals(context: Context, options: Namespace) -> Iterator[Receipt]:
+    for name in options.dismiss:
+        try:
+            if options.dry_run:
+                finding = _named(context.library.doctor(), name)
+                yield Receipt("dismiss", f"Would dismiss {finding.id}", finding.id, dry_run=True)
+            else:
+                yield context.library.dismiss(name)
+        except Refusal as refusal:
+            yield Receipt.refused("dismiss", refusal, name)
+            return
+
+
+def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Receipt]:
+    fix = _chosen(context, finding, options.choice)
+    if fix.action in ("edit", "open") and context.interactive and not options.dry_run:
+        return [_in_editor(context, fix)]
+    if options.dry_run or not options.yes:
+        plan = context.library.fix(finding, fix, dry_run=True)
+        if options.dry_run or not plan[-1].ok:
+            return plan if options.dry_run else plan[-1:]
+        context.preview(receipt for receipt in plan if receipt.diffs)
+        if not context.confirm(f"{one_line(fix.label)}?"):
+            raise Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
+    return context.library.fix(finding, fix)
+
+
+def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
+    if not finding.fixes:
+        raise Refusal(f"{finding.id} has no fix that memo can make: {finding.message}")
+    # Only the person knows which side of a conflict holds.
+    if choice is None and finding.kind == "conflict" and len(finding.fixes) > 1:
+        if context.interactive:
+            context.say(*_finding_lines(finding, context.error_style))
+        answer = context.ask("Which one holds? [1/2]") or ""
+        choice = int(answer) if answer in ("1", "2") else 0
+    if choice is not None and not 1 <= choice <= len(finding.fixes):
+        offered = ", ".join(f"{number} {fix.label}" for number, fix in enumerate(finding.fixes, 1))
+        raise Refusal(f"Nothing was changed; pick a fix with --choice: {offered}", code="needs-choice")
+    return finding.fixes[(choice or 1) - 1]
+
+
+def _in_editor(context: Context, fix: Fix) -> Receipt:
+    library = context.library
+    entry = library.get(fix.ids[0])
+    if fix.action == "edit":
+        typed = context.edited(library.editable_text(entry))
+        with keeping(typed):
+            return library.edit(entry, typed)
+    from memo_tui.editor import edit_text
+
+    before = library.file_text(entry)
+    after = edit_text(before)
+    with keeping(after):
+        return library.rewrite(entry, before, after)
+
+
+def _report(findings: Sequence[Finding], stored: int, style: Style) -> Iterator[str]:
+    checked = plural(stored, "memory", "memories")
+    if not findings:
+        yield f"{style.good('✓')} Nothing to fix in {checked}."
+        return
+    for kind, group in groupby(findings, key=lambda finding: finding.kind):
+        same = list(group)
+        yield f"{style.bold(_HEADINGS[kind])} {style.dim(f'({len(same):,})')}"
+        for finding in same:
+            yield from _finding_lines(finding, style)
+            yield ""
+    yield f"{plural(len(findings), 'finding')} in {checked}."
+    example = next((finding for finding in findings if finding.fixes), findings[0]).id
+    yield style.dim(f"  memo doctor --fix {example} [--choice N]   preview a fix, then make it")
+    yield style.dim(f"  memo doctor --dismiss {example}            never show a finding again")
+
+
+def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
+    message = one_line(finding.message)
+    if finding.kind == "conflict":
+        message = "These cannot both hold:"  # the two follow in full
+    elif finding.entries and message.endswith("”") and ": “" in message:
+        message = message.partition(": “")[0] + ":"
+    for number, line in enumerate(style.wrapped(message, len(_INDENT))):
+        yield (_INDENT if number else f"  {style.id(finding.id)}  ") + line
+    for entry in finding.entries[:_MOST_ENTRIES]:
+        yield from _entry_lines(entry, style)
+    if len(finding.entries) > _MOST_ENTRIES:
+        yield _INDENT + style.dim(f"… and {len(finding.entries) - _MOST_ENTRIES:,} more")
+    offered = [f"[{number}] {one_line(fix.label)}" for number, fix in enumerate(finding.fixes, 1)]
+    fits = len(_INDENT) + len("  ".join(offered)) < (style.width or 100)
+    for line in ["  ".join(offered)] if fits and offered else offered:
+        yield _INDENT + style.good(line)
+
+
+def _entry_lines(entry: Entry, style: Style) -> Iterator[str]:
+    for line in style.wrapped(one_line(entry.text, 240), len(_INDENT) + 2):
+        yield f"{_INDENT}{style.dim('│')} {line}"
+    where = short_path(entry.path) + (f":{entry.line}" if entry.line else "")
+    yield f"{_INDENT}{style.dim(f'╰ {one_line(entry.short_id)} · {one_line(where)}')}"

@@ -1,0 +1,197 @@
+"""Repeats and contradictions in other words, through sentence embeddings. Needs the `semantic` extra.
+
+Closeness alone decides nothing: "Met Dana on Monday" is closer to "Met Dana on Thursday" than to any
+paraphrase. So a pair must also be worded differently, and the words that differ must mean the same.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memo_tui.curate.claims import CHOICE, FAMILIES, NAME, Claim
+from memo_tui.curate.compare import (
+    NEGATION,
+    OTHER_CHOICE,
+    OTHER_VALUE,
+    SAME,
+    Verdict,
+    light_words_contrast,
+    swaps_roles,
+)
+from memo_tui.curate.statements import Statement, may_conflict, same_place, says_something
+from memo_tui.curate.words import canonical, tokens
+
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
+
+# Cosines, chosen for all-MiniLM-L6-v2.
+_RELATED = 0.58
+_CLOSE = 0.70
+_VERY_CLOSE = 0.80
+_NEARLY_EQUAL = 0.90
+_SAME_REMAINDER = 0.50
+
+_SHORT = 6  # words of substance; longer texts on one subject are close whatever they say of it
+_NEAREST = 3
+_LEAF = 1024
+_TREES = 4
+
+
+def close_pairs(vectors: Vectors) -> list[tuple[int, int]]:
+    """Each text with its nearest few, sought within small cells of several random partitions."""
+    chance = np.random.default_rng(0)
+    pairs: set[tuple[int, int]] = set()
+    for _ in range(_TREES if len(vectors) > _LEAF else 1):
+        for cell in _cells(vectors, np.arange(len(vectors)), chance):
+            own = vectors[cell]
+            cosines = own @ own.T
+            np.fill_diagonal(cosines, 0)
+            rows = np.arange(len(cell))
+            for _ in range(_NEAREST):
+                nearest = cosines.argmax(axis=1)
+                close = cosines[rows, nearest] >= _RELATED
+                ends = np.sort([cell[close], cell[nearest[close]]], axis=0)
+                pairs.update(zip(ends[0].tolist(), ends[1].tolist(), strict=True))
+                cosines[rows, nearest] = 0
+    return sorted(pairs)
+
+
+def _cells(
+    vectors: Vectors, members: NDArray[np.intp], chance: np.random.Generator
+) -> Iterator[NDArray[np.intp]]:
+    if len(members) <= _LEAF:
+        yield members
+        return
+    one, other = vectors[chance.choice(members, 2, replace=False)]
+    for half in np.array_split(members[np.argsort(vectors[members] @ (one - other))], 2):
+        yield from _cells(vectors, half, chance)
+
+
+def judge_by_meaning(a: Statement, b: Statement, cosine: float, embed: Embed) -> Verdict | None:
+    if cosine < _RELATED or not (_is_understood(a) and _is_understood(b) and same_place(a, b)):
+        return None
+    one, other = a.claim, b.claim
+    if swaps_roles(one, other) or light_words_contrast(one, other) or _name_different_things(a, b):
+        return None
+    if one.negated != other.negated:
+        denied = _denies_broadly(one, other) or _denies_broadly(other, one)
+        return NEGATION if denied and may_conflict(a, b) else None
+    left, right = one.words - other.words, other.words - one.words
+    ours, theirs = _specifics(one, left), _specifics(other, right)
+    if ours and theirs:
+        verdict = _other_setting(one, other, ours, theirs) if may_conflict(a, b) else None
+        return verdict if verdict and _frames_agree(a, b, left - ours, right - theirs, embed) else None
+    if one.rejected & other.words or other.rejected & one.words or _fill_one_template(one, other):
+        return None
+    if one.negated and one.rejected != other.rejected:
+        return None
+    is_short = max(len(one.words), len(other.words)) <= _SHORT
+    if not (left and right):
+        few, many = sorted((len(one.words), len(other.words)))
+        needed = _CLOSE if is_short and one.links != other.links else _VERY_CLOSE
+        return SAME if cosine >= needed and many - few <= 2 and not _narrows(one, other) else None
+    shared = one.words & other.words
+    if len(left) + len(right) <= len(shared) and cosine >= (_VERY_CLOSE if is_short else _NEARLY_EQUAL):
+        return SAME
+    # A common subject, such as a person's name, brings any two sentences closer.
+    needed = _VERY_CLOSE if one.order[0] == other.order[0] else _RELATED
+    if not is_short or cosine < needed or one.timeless != other.timeless or a.passing or b.passing:
+        return None
+    return SAME if _likeness(_only(a, left), _only(b, right), embed) >= _SAME_REMAINDER else None
+
+
+def _is_understood(statement: Statement) -> bool:
+    """The model finds any two texts in a script that it does not know alike."""
+    text = statement.text
+    in_latin = text.isascii() or sum(letter > "\u024f" for letter in text if letter.isalpha()) * 5 < len(text)
+    return in_latin and statement.is_prose and says_something(statement) and bool(statement.claim.words)
+
+
+def _specifics(claim: Claim, words: frozenset[str]) -> frozenset[str]:
+    """Values, tools and identifiers, which have no paraphrase."""
+    return frozenset(word for word in words if word in claim.slots or word in FAMILIES or not word.isalpha())
+
+
+def _name_different_things(a: Statement, b: Statement) -> bool:
+    def names(own: Statement, other: Statement) -> set[str]:
+        written = {canonical(token.lower()) for token in tokens(own.text)[1:] if token[0].isupper()}
+        # The other's subject counts too: "Ann values Bo's help" is not "Bo is glad of help from Ann".
+        elsewhere = other.claim.words - {other.claim.order[0]} | {own.claim.order[0]}
+        return written & own.claim.words - elsewhere - own.claim.slots.keys()
+
+    return bool(names(a, b) and names(b, a))
+
+
+def _fill_one_template(a: Claim, b: Claim) -> bool:
+    """The same sentence with other words in its gaps, which is how distinct facts come to look alike."""
+    shared = a.words & b.words
+    if shared in (a.words, b.words):
+        return False
+    in_same_order = [word for word in a.order if word in shared] == [
+        word for word in b.order if word in shared
+    ]
+    if not shared:
+        return a.links == b.links and len(a.words) == len(b.words)
+    return in_same_order and (a.links == b.links or _gaps(a, shared) == _gaps(b, shared) and len(shared) > 1)
+
+
+def _gaps(claim: Claim, shared: frozenset[str]) -> list[bool]:
+    return [word in shared for word in claim.order]
+
+
+def _narrows(a: Claim, b: Claim) -> bool:
+    """One only adds a condition, a place or a kind to the other's sentence."""
+    few, many = sorted((a, b), key=lambda claim: len(claim.words))
+    extra = many.words - few.words
+    return bool(extra & many.conditions or _specifics(many, extra))
+
+
+def _denies_broadly(denial: Claim, claim: Claim) -> bool:
+    """As "No longer drinks coffee" does with "Drinks coffee every morning"."""
+    size = len(denial.order)
+    starts_alike = denial.negated and size > 1 and claim.order[:size] == denial.order
+    return starts_alike and len(claim.order) - size <= 2 and not (denial.rejected or claim.conditions)
+
+
+def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[str]) -> Verdict | None:
+    if len(ours) > 1 or len(theirs) > 1 or a.negated or a.additive or b.additive:
+        return None
+    (one,), (other,) = ours, theirs
+    kind = a.slots.get(one)
+    if (
+        kind is None
+        or kind != b.slots.get(other)
+        or one.startswith(other + ".")
+        or other.startswith(one + ".")
+    ):
+        return None
+    if kind == CHOICE and set(FAMILIES[one]).isdisjoint(FAMILIES[other]):
+        return None
+    return OTHER_CHOICE if kind in (CHOICE, NAME) else OTHER_VALUE
+
+
+def _frames_agree(
+    a: Statement, b: Statement, left: frozenset[str], right: frozenset[str], embed: Embed
+) -> bool:
+    """Without their values, the two say the same in other words."""
+    one, other = a.claim, b.claim
+    if one.links == other.links or left & one.conditions or right & other.conditions:
+        return False
+    shared = one.words & other.words
+    if not shared or len(left) + len(right) > 3:
+        return False
+    if left and right:
+        return _likeness(_only(a, left), _only(b, right), embed) >= _SAME_REMAINDER + 0.15
+    return _likeness(_only(a, shared | left), _only(b, shared | right), embed) >= _VERY_CLOSE
+
+
+def _only(statement: Statement, words: frozenset[str]) -> str:
+    return " ".join(token for token in tokens(statement.text.lower()) if canonical(token) in words)
+
+
+def _likeness(one: str, other: str, embed: Embed) -> float:
+    if not (one and other):
+        return 0
+    vectors = embed([one, other])
+    return float(vectors[0] @ vectors[1])
