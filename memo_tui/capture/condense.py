@@ -8,8 +8,8 @@ from memo_tui.text import plural
 
 MAX_CODE_LINES = 5
 _MIN_LOG_LINES = 3
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
-_LOG_LINE = re.compile(
+FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
+LOG_LINE = re.compile(
     r"""\[?\d{4}-\d\d-\d\d[T\ ]\d\d:\d\d:\d\d | \[?\d\d:\d\d:\d\d\b
       | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|FAILED|PASSED)\b
       | npm\ (?:ERR!|WARN|error) | Traceback\ \(most | File\ "[^"]+",\ line\ \d
@@ -46,7 +46,7 @@ def _runs(lines: list[str]) -> list[tuple[str, list[str]]]:
     fence = None
     for at, line in enumerate(lines):
         if fence is None:
-            if match := _FENCE.match(line):
+            if match := FENCE.match(line):
                 fence, opened = match[1], at
         elif line.strip().startswith(fence) and not line.strip().strip(fence[0]):
             runs += [*_prose_and_logs(lines[loose:opened]), ("code", lines[opened : at + 1])]
@@ -59,6 +59,6 @@ def _prose_and_logs(lines: list[str]) -> list[tuple[str, list[str]]]:
     kinds: list[str] = []
     for line in lines:
         continues = kinds[-1:] == ["log"] and line.startswith(("    ", "\t"))
-        kinds.append("log" if continues or _LOG_LINE.match(line.strip()[:400]) else "prose")
+        kinds.append("log" if continues or LOG_LINE.match(line.strip()[:400]) else "prose")
     pairs = groupby(zip(kinds, lines, strict=True), key=lambda pair: pair[0])
     return [(kind, [line for _, line in run]) for kind, run in pairs]

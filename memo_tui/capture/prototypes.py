@@ -1,4 +1,4 @@
-"""Typical memories of each kind. With embeddings, a text leans towards the kind that it is nearest to."""
+"""Typical memories of each kind. With embeddings, a text leans towards the kind that it resembles."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from memo_tui.capture.classify import Embed, Scores
 
-_NEAREST = 3
-# Cosines differ by tenths, and signals of wording by whole points.
-_WEIGHT = 20.0
+_SMOOTHING = 1.0
+# The fit answers between 0 and 1, and signals of wording count in whole points.
+_WEIGHT = 7.0
 
 PROTOTYPES = {
     "soul": """
@@ -39,6 +39,20 @@ PROTOTYPES = {
         Outline the approach and get agreement before writing code
         Whole files rather than fragments when showing code
         Follow the existing conventions and tools of the repository
+        Schema changes need approval before they are applied
+        Deploys are his to trigger, never mine
+        Wants to hear about risks and side effects early
+        Every bug fix comes with a regression test
+        Verify that a function exists before calling it
+        Didn't like that I installed a package on my own
+        Thanked me for saying no, and wants more of that
+        Long output gets skimmed, so the important part goes first
+        Real services in tests rather than stubs
+        Config files stay untouched unless the task is about them
+        Errors should fail loudly instead of being swallowed
+        Has no patience for being told to calm down or cheer up
+        A question is only a question, not a request to edit
+        Paid or irreversible actions wait for confirmation
     """,
     "user": """
         Feeling anxious and overwhelmed lately
@@ -67,6 +81,20 @@ PROTOTYPES = {
         Finds the new subject hard and feels behind the others
         Is a software developer who lives in Canada
         The cat is ill and the relationship is under strain
+        Her blog post reached the front page and she is thrilled
+        His app got its hundredth user, a personal milestone
+        The compiler course finally clicked after weeks of confusion
+        Still dwelling on the harsh feedback from the boss
+        Dreads Mondays since the team was restructured
+        Spent the whole weekend debugging and resents it
+        Putting most spare time into machine learning this quarter
+        Went quiet after the meeting and logged off early
+        Third week without a day off
+        Sent out twenty applications and heard nothing back
+        Feels guilty about causing the incident
+        The kitchen renovation is eating every evening
+        Best friend is emigrating in the autumn
+        Gave up sugar and joined a running club
     """,
     "work": """
         Fixed a crash in the login flow
@@ -95,15 +123,36 @@ PROTOTYPES = {
         The sync feature is half done, conflict handling remains
         Evaluated two libraries and rejected the heavier one
         User accounts and profiles have a new data model
+        Replies in a thread are loaded lazily and sorted by votes
+        The editor saves changes automatically in the background
+        Reminder emails go out a day before the booking
+        Got the test suite passing on the new runners
+        Startup takes two seconds, down from nine
+        Stayed with the current database after the comparison
+        Guests can check out without an account since the last release
+        Deleted items sit in the trash for thirty days
+        The missing rows were a timezone bug in the report
+        Wrote the API reference and the setup guide
+        Translations are pulled at build time
+        Nothing used the old importer, so it was removed
+        The date picker supports keyboard navigation
+        Reviewed and merged the pull request for the redesign
     """,
 }
 
 
 def meaning_scores(text: str, embed: Embed) -> Scores:
-    vector = embed([text])[0]
-    scores = {}
-    for label, lines in PROTOTYPES.items():
-        cosines = embed([line.strip() for line in lines.strip().splitlines()]) @ vector
-        nearest = sorted(map(float, cosines))[-_NEAREST:]
-        scores[label] = _WEIGHT * (sum(nearest) / _NEAREST + float(cosines.mean()))
+    """A ridge regression on the prototypes. Unlike nearness, it discounts a topic that the kinds share."""
+    import numpy
+
+    examples = [
+        (kind, line.strip()) for kind, lines in PROTOTYPES.items() for line in lines.strip().split("\n")
+    ]
+    vectors = embed([text, *(line for _, line in examples)])
+    vectors = vectors - vectors[1:].mean(axis=0)
+    known = vectors[1:]
+    shares = numpy.linalg.solve(known @ known.T + _SMOOTHING * numpy.eye(len(known)), known @ vectors[0])
+    scores = dict.fromkeys(PROTOTYPES, 0.0)
+    for (kind, _), share in zip(examples, shares, strict=True):
+        scores[kind] += _WEIGHT * float(share)
     return scores

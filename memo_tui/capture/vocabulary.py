@@ -12,7 +12,7 @@ ORDERS = _words("""
     delete describe disagree do document double-check drop edit end err explain favor favour finish fix flag
     focus follow format get give go group handle include indent keep label lead leave let limit link lint
     list log look make mark match mention merge mirror move name note offer omit open paste pause pick pin
-    place point prefer prefix preserve present print propose provide push put quit quote raise reach read
+    place point prefer prefix present preserve print propose provide push put quit quote raise reach read
     rebase refer refrain remind remove rename reply report reproduce resist respect respond return reuse
     review run say search send set show sign skip sort speak spell split squash start state stay stick stop
     suggest summarise summarize surface take talk tell test think treat trust try type update use verify
@@ -25,67 +25,101 @@ WORK_DONE = _words("""
     cached capped changed chose cleaned configured consolidated containerized converted created cut debugged
     decided decoupled deduplicated deleted deployed deprecated designed disabled dockerized documented
     downgraded dropped enabled extracted fixed flattened hardened implemented improved indexed inlined
-    instrumented integrated introduced investigated landed launched merged migrated moved optimised optimized
-    patched picked pinned ported profiled prototyped published pushed raised rebased rebuilt redesigned reduced
-    refactored released removed renamed reorganized repaired replaced resolved restored restructured retired
-    reverted reworked rewrote ripped rolled rotated scaffolded settled shipped simplified solved sped split
-    squashed swapped switched tagged traced tracked tuned tweaked updated upgraded wired wrote
+    instrumented integrated introduced investigated landed launched merged migrated moved optimised
+    optimized patched picked pinned ported profiled prototyped published pushed raised rebased rebuilt
+    redesigned reduced refactored released removed renamed reorganized repaired replaced resolved restored
+    restructured retired reverted reworked rewrote ripped rolled rotated scaffolded settled shipped
+    simplified solved sped split squashed swapped switched tagged traced tracked tuned tweaked updated
+    upgraded wired wrote
 """)
 
 SYSTEMS = _words("""
-    adapter adr admin android api app architecture async auth aws backend backfill backoff backup batch billing
-    binary branch browser bucket buffer bug build bundle button cache callback cart cdn cert certificate
-    checkout ci cli client cluster codebase column compiler component config connection constraint container
-    cookie cpu crash cron css csv daemon dashboard database db deadlock dependency deploy deployment disk dns
-    docker domain driver dropdown encoding endpoint engine enum environment error event exception export
-    exporter feature field fixture flag flaky form framework frontend function gateway graphql grpc handler
-    hash header hook host hotfix http image import importer index ingest instance integration invoice ios
-    java javascript job json jwt kafka key kubernetes lambda latency layer layout leak library load loader
-    lock log logging login loop memory metric microservice middleware migration mobile modal model module
-    mongodb monolith monorepo mutex mysql nginx node notification null oauth onboarding orm outage package
-    page pagination parser partition patch payload payment pipeline plugin polling pool port postgres prod
-    production proxy python query queue race react redis refactor regex regression release render replica
-    repo request retry rollback rollout route router row runner runtime rust s3 scheduler schema script sdk
-    search server service session shard signup socket sql sqlite ssl staging startup storage store stream
-    stripe suite sync table template tenant terraform test thread throughput timeout timestamp timezone tls
-    token traffic transaction typescript ui upload url validation vendor version webhook websocket worker yaml
+    account adapter admin adr alert algorithm analytics android api app architecture asset async attachment
+    auth autocomplete aws backend backfill backoff backup batch benchmark billing binary blob browser bucket
+    buffer bug build bundle button cache callback canary cart cascade cdn cert certificate chart checkout
+    checksum chrome ci cli client cluster column compiler component concurrency config connection constraint
+    consumer container cookie cors counter coverage cpu crash crawler cron css csv cursor daemon dashboard
+    database db deadlock debounce deploy deployment desktop dialog digest disk dns docker domain driver
+    dropdown duplicate e2e elasticsearch email encoding endpoint engine enum environment event expiry export
+    exporter fallback feature field filter firefox firmware fixture flaky font footer form framework
+    frontend gateway gpu graphql grpc handler hash header hook host hotfix html http icon idempotency
+    idempotent image importer index ingest ingestion instance integration inventory invoice ios java jitter
+    job json jwt kafka kernel key kubernetes lambda latency layer layout leak linux listener load loader
+    locale lock log logging login lookup loop mailer memory metric microservice middleware migration mobile
+    modal model module mongodb monolith monorepo mutex mysql navbar network nginx nightly node notification
+    null oauth offline onboarding order origin orm outage overflow page pagination parser partition password
+    patch payload payment pdf permissions pipeline platform plugin pod poller polling pool port postgres
+    prefetch prod production profile protocol provider proxy query queue race rate-limit react record
+    redirect redis refund regex regression release render renderer replica repository request rest retries
+    retry rewrite rollback rollout route router row runner runtime rust s3 safari scheduler schema scraper
+    screen sdk search serializer server service session settings shard sidebar signature signup site
+    snapshot socket spike sql sqlite ssl sso staging startup state storage store stream stripe subscription
+    suite sync table template tenant terraform thread throttle throughput thumbnail timeout timestamp
+    timezone tls toggle token tracing traffic transaction transcoding ui unicode upload url utc utf
+    validation validator vendor version viewport vm wasm webhook websocket widget worker workflow yaml
 """)
 
 LIFE = _words("""
-    anniversary apartment appointment aunt baby bereavement bike birthday book boss boyfriend brother burnout
-    cancer career cat certification chemo child childcare children choir church city class climbing coffee
-    colleague college commute cooking course cousin coworker dad daughter daycare debt degree dentist
-    diagnosed diagnosis died diet dissertation divorce doctor dog driving drinking employer engaged evening
-    exam exercise family father fiance fiancee flat flu freelance freelancing friend funeral garden girlfriend
-    graduate graduated graduation grandfather grandma grandmother grandpa grandparent guitar gym health hiking
-    hired hobby holiday home hospital house husband ill illness in-law income injury insomnia interview kid
-    kitten knee landlord layoff lease lesson life lunch manager marathon married maternity medication meditation
-    mentor midnight migraine mom money mortgage mother mum neighbor neighbour nephew newborn niece night nursery
-    pain parent parental partner paternity pet phd physio piano pregnant promoted promotion puppy recruiter
-    redundancy relationship relocating rent resigned retire sabbatical salary savings school semester sick
-    sister sleep sleeping slept smoking sober son spouse student studying surgery swimming teacher therapist
-    therapy thesis toddler travel traveling travelling trip twin uncle university vacation vet visa volunteer
-    wedding weekend weight wife yoga adhd allergic vegetarian vegan colorblind dyslexic born
+    accident adhd alarm allergic ankle anniversary apartment appointment audience aunt award baby band bed
+    bereavement bike bills birthday bootcamp born boss boxes boyfriend breakfast breakup brother
+    brother-in-law burnout bus cafe camping cancer car career cat certification chemo chess childcare choir
+    christmas church city climbing clinic club coffee cofounder colleague college colorblind commute concert
+    conference contract cooking course cousin coworker cv dad dating daughter daycare debt degree dentist
+    diagnosed diagnosis died diet dinner dissertation divorce doctor dog drinking driving dyslexic employer
+    engaged evening ex exam exercise eyes father fever fiance fiancee fitness flatmate flu founder freelance
+    freelancing friend funeral game garden girlfriend graduate graduated graduation grandad grandfather
+    grandma grandmother grandpa grandparent granny guitar gym headache hiking hired hobby holiday honeymoon
+    hospital house hurt hurts husband ill illness in-law income injury insomnia interview jog keynote kid
+    kitchen kitten knee landlord lawyer layoff lesson letter loan lunch marathon married maternity meal
+    medication meditation meetup mentor midnight migraine mom mortgage mother mother-in-law mountain mum nap
+    neck neighbor neighbour nephew newborn niece novel nursery offer office on-call pain painting parental
+    paternity people pet phd photography physio piano portfolio pottery pregnant prize puppy raise recruiter
+    redundancy rejection relationship relocating rent resigned retire reunion roommate runway sabbatical
+    salary savings school semester shoulder sick sister sleeping slept smoking sober son speaker spouse
+    stage student studying surgery swim swimming teacher team teammate therapist therapy thesis toddler town
+    travel traveling travelling trip trophy tuition twin uncle university vacation vegan vegetarian vet
+    volunteer walk wedding weekend wife workout wrist yoga
 """)
 
 FEELINGS = _words("""
-    afraid angry anxiety anxious ashamed bored buzzing celebrate celebrated celebrating confidence confident
-    cried delighted demoralised demoralized depressed disappointed discouraged doubt doubting drained dread
-    dreading dream dreaming ecstatic embarrassed energised energized energy excited exhausted fear feel feeling
-    felt frustrated glad grateful grieving guilty gutted happy happier homesick hope hopeful hoping imposter
-    impostor insecure isolated lonely miserable miss mood motivated motivation nervous overwhelmed panic
-    procrastinating proud relieved sad scared stress stressed struggle struggling terrified thrilled tired
-    unhappy upset worn worried worry worrying ambition aspire goal learning
+    afraid ambition angry anxiety anxious ashamed aspire beaming bitter bored burnt buzzing celebrate
+    celebrated celebrating cheerful concentrate concentrating confident cried crying dejected delighted
+    demoralised demoralized depressed disappointed discouraged distracted doubt doubting drained dread
+    dreading dream dreaming ecstatic elated embarrassed energised energized energy envious excited exhausted
+    fear fed-up feel feeling felt frazzled fried frustrated fulfilled glad glum grateful grief grieving
+    guilty gutted happier happy heartbroken homesick hope hopeful hopeless hoping imposter impostor insecure
+    inspired intimidated isolated jealous knackered lonely loving miserable mood motivated motivation nerves
+    nervous numb optimistic overwhelmed pleased pressure procrastinate procrastinating proud regret relieved
+    restless rough rusty sad scared shaken shattered stoked stressed struggle struggling stuck terrified
+    thrilled tired unhappy unmotivated upset wiped worn worried worry worrying
 """)
 
 # What a conversation with an agent, and its manners, are made of.
 CONDUCT = _words("""
-    analogy answer apologies apologising apologizing apology approval approve assumption blunt brevity brief
-    bullet candid casual caveat chatty clarifying comment compliment concise confirm confirmation convention
-    diff direct disclaimer docstring emoji example exclamation explain explanation filler flattery fluff
-    formal formatting greeting guess guessing heading hedge hedging honest humor humour indentation jargon
-    joke lecture naming opinion option padding paragraph permission plain pleasantries pleasantry polite praise
-    preamble prose punctuation pushback question reasoning recap recommendation reply response sentence
-    snippet spelling style suggestion summary terse tone trade-off tradeoff unasked unprompted unsolicited
-    unsure uncertain verbose wording assistant
+    adjective analogy answer apologies apologising apologize apologizing apology approval approve assistant
+    assumption blunt bold brevity brief bullet candid caps casual caveat chat chatty citation clarifying
+    clarity clever comment compliment concise confirm confirmation convention correction criticism critique
+    diff direct disclaimer docstring em-dash emoji english example exclamation explain explanation feedback
+    filler flattery fluff formal formatting grammar greeting guess guessing heading hedge hedging hint
+    honest humor humour indentation jargon joke lecture lowercase markdown metaphor naming nitpick opinion
+    option oxford padding paragraph permission phrase phrasing plain pleasantries pleasantry polite praise
+    preamble prose punctuation pushback question readability readable reasoning reassurance recap recommend
+    recommendation reminder reply response sarcasm sentence sign-off slang small-talk snippet spelling style
+    sugarcoating suggestion summary swearing tangent terse tldr tone trade-off tradeoff unasked uncertain
+    unprompted unsolicited unsure verbose voice walkthrough word wording
+""")
+
+# Words of the trade. They stand in rules as often as in reports of work, and seldom in a life.
+CRAFT = _words("""
+    abstraction argument bash branch change class code codebase command commit dependency directory doc
+    documentation edit error exception file flag folder function git helper identifier import javascript lib
+    library line lint linter lockfile main merge method mock npm output package path pr python rebase
+    refactor repo review script shell stdlib string syntax task terminal test todo tool type typescript
+    variable warning
+""")
+
+# Words of a life that programs have borrowed.
+BORROWED = _words("""
+    book child children confidence family flat goal health home learning lease life manager miss money night
+    panic parent partner promoted promotion sleep stress visa weight
 """)

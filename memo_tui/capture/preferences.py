@@ -1,0 +1,93 @@
+"""Built-in rules that find a lasting preference in a message typed to an agent."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memo_tui.capture.condense import FENCE, LOG_LINE
+from memo_tui.capture.cues import score
+from memo_tui.capture.lasting_cues import CUES, HENCEFORTH, ORDER
+
+# A longer message is mostly pasted, so only its two ends are read.
+MAX_TURN_CHARACTERS = 4000
+_MAX_SENTENCE_CHARACTERS = 400
+_LASTING = 2
+
+
+class Preference(NamedTuple):
+    text: str
+    quote: str  # exactly as typed
+
+
+_QUESTION = re.compile(
+    r"(?:(?:so|and|but|ok|hmm),? )?(?:why|what'?s?|where|which|who|how (?!many times)|is|are|does|did|should"
+    r"|do (?:you|we|i)|when (?:do|does|did|is|should))\b"
+)
+_REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b")
+_SENTENCE = re.compile(r"\S.*?(?:(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?](?=\s)|[。！？]|$)")
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`|(?<!\w)\'[^\']*\'(?!\w)')
+_REFERS_BACK = re.compile(
+    r"(?:and |so )?(?:this|that'?s?|it'?s?|same|no exceptions)\b"
+    r"|.{0,25}\b(?:do|doing|remember|make) (?:that|this|it)\b",
+    re.IGNORECASE,
+)
+_CONTINUES = re.compile(r"(?:not|no|just|only|use|instead|otherwise|it|they|ever)\b", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    rf"^(?:[-*] |(?:ok|okay|also|and|oh|btw|please|pls|remember that|{HENCEFORTH})\b[,:]? )+", re.IGNORECASE
+)
+# Any other first word may be a name, such as `pnpm`, which keeps its case.
+_PLAIN_OPENING = re.compile(
+    rf"(?:{ORDER}|always|never|don'?t|i|we|you|your|my|no|if|in|by|for|all|any|every|next|the"
+    r"|when|whenever)[ ']"
+)
+
+
+def find_preferences(turn: str) -> list[Preference]:
+    found = []
+    for line in _own_lines(turn):
+        sentences = list(_SENTENCE.finditer(line))
+        spans: list[tuple[int, int]] = []
+        for at, sentence in enumerate(sentences):
+            follows = bool(spans) and spans[-1][1] == sentences[at - 1].end()
+            if _score(sentence[0]) >= _LASTING:
+                leans = at > 0 and (_REFERS_BACK.match(sentence[0]) or len(sentence[0].split()) < 3)
+            elif not (leans := follows and _completes(sentence[0], sentences[at - 1][0])):
+                continue
+            start = (spans.pop()[0] if follows else sentences[at - 1].start()) if leans else sentence.start()
+            spans.append((start, sentence.end()))
+        quotes = (line[start:end].strip() for start, end in spans)
+        found += [Preference(_as_rule(q), q) for q in quotes if len(q.split()) > 1 or not q.isascii()]
+    return found
+
+
+def _completes(sentence: str, before: str) -> bool:
+    """`Not npm.` after a rule, or the rule itself after a bare `New rule.`"""
+    return _score(sentence) >= 0 and (bool(_CONTINUES.match(sentence)) or len(before.split()) < 5)
+
+
+def _score(sentence: str) -> float:
+    if len(sentence) > _MAX_SENTENCE_CHARACTERS:
+        return -1
+    plain = _QUOTED.sub("x", sentence.lower().replace("’", "'")).lstrip("-*• ")
+    if _QUESTION.match(plain) or (plain.endswith(("?", "？")) and not _REQUEST.search(plain)):
+        return -1
+    return score(CUES, plain)
+
+
+def _own_lines(turn: str) -> Iterator[str]:
+    """The lines that are neither code, nor a log, nor quoted from elsewhere."""
+    lines = turn.splitlines()
+    pasted = len(turn) > MAX_TURN_CHARACTERS
+    fenced = False
+    for at, line in enumerate(lines):
+        if FENCE.match(line):
+            fenced = not fenced
+        elif fenced or len(line) > MAX_TURN_CHARACTERS or (pasted and 0 < at < len(lines) - 1):
+            continue
+        elif not line.startswith(("    ", "\t", ">", "#", "//", "$ ")) and not LOG_LINE.match(line):
+            yield line
+
+
+def _as_rule(quote: str) -> str:
+    text = _LEAD_IN.sub("", quote) or quote
+    return text[0].upper() + text[1:] if _PLAIN_OPENING.match(text) else text

@@ -1,0 +1,148 @@
+"""What the person typed, streamed out of Claude Code's and Codex's transcripts."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple
+
+from memo_tui.config import Environment
+from memo_tui.files.folders import files_in, folders_below, folders_in
+
+# Longer lines are tool output or pictures. They are skipped without ever being held whole.
+MAX_LINE_BYTES = 8 * 1024 * 1024
+_REPORT_EVERY_BYTES = 4 * 1024 * 1024
+_CODEX_REQUEST = "## My request for Codex:"
+_OPENING_TAG = re.compile(r"<([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>")
+_NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary")
+
+
+class Transcript(NamedTuple):
+    agent: str
+    path: str
+
+
+class Turn(NamedTuple):
+    text: str
+    agent: str
+    folder: str | None = None
+
+
+def find_transcripts(environment: Environment) -> Iterator[Transcript]:
+    for project in folders_in(os.path.join(agent_folder(environment, "claude"), "projects")):
+        yield from (Transcript("claude", path) for path in files_in(project, ".jsonl"))
+    for day in folders_below(os.path.join(agent_folder(environment, "codex"), "sessions"), depth=3):
+        yield from (Transcript("codex", path) for path in files_in(day, ".jsonl"))
+
+
+def agent_folder(environment: Environment, agent: str) -> str:
+    if agent == "gemini":
+        return os.path.join(environment.folder_from("GEMINI_CLI_HOME") or environment.home, ".gemini")
+    variable = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "copilot": "COPILOT_HOME"}[agent]
+    return environment.folder_from(variable) or os.path.join(environment.home, "." + agent)
+
+
+def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn | None, int]]:
+    """Each typed turn with the offset to resume at, and now and then just the offset."""
+    file.seek(0)
+    session = _mapping(_record(file.readline(MAX_LINE_BYTES)).get("payload")) if agent == "codex" else {}
+    if "subagent" in _mapping(session.get("source")) or session.get("thread_source") not in (None, "user"):
+        yield None, file.seek(0, os.SEEK_END)  # its "user" is another agent
+        return
+    reported = position = file.seek(offset)
+    overlong = False
+    while line := file.readline(MAX_LINE_BYTES):
+        position += len(line)
+        if not line.endswith(b"\n"):
+            overlong = overlong or len(line) == MAX_LINE_BYTES
+            if overlong:
+                yield None, offset
+                continue
+            if not _record(line):
+                break  # still being written
+        offset = position
+        turn = None if overlong else _claude_turn(line) if agent == "claude" else _codex_turn(line, session)
+        overlong = False
+        if turn or offset - reported > _REPORT_EVERY_BYTES:
+            reported = offset
+            yield turn, offset
+    yield None, offset
+
+
+def _claude_turn(line: bytes) -> Turn | None:
+    # Most bytes are tool results and replies, which are not worth parsing.
+    if b'"tool_result"' in line or not (b'"user"' in line or b'"queued_command"' in line):
+        return None
+    record = _record(line)
+    attachment = _mapping(record.get("attachment"))
+    if not (_is_typed(record) and _is_typed(attachment)):
+        return None
+    if record.get("type") == "user":
+        return _turn(_texts(_mapping(record.get("message")).get("content")), "claude", record)
+    if attachment.get("type") == "queued_command" and attachment.get("commandMode") in (None, "prompt"):
+        return _turn(_texts(attachment.get("prompt")), "claude", record)
+    return None
+
+
+def _is_typed(record: dict[str, Any]) -> bool:
+    origin = _mapping(record.get("origin")).get("kind", "human")
+    return origin == "human" and not any(record.get(key) for key in _NOT_TYPED)
+
+
+def _codex_turn(line: bytes, session: dict[str, Any]) -> Turn | None:
+    if b'"UserMessage"' not in line and b'"user_message"' not in line:
+        return None
+    record = _record(line)
+    payload = _mapping(record.get("payload")) if record.get("type") == "event_msg" else {}
+    item = _mapping(payload.get("item"))
+    if payload.get("type") == "user_message":
+        texts = _texts(payload.get("message"))
+    elif (payload.get("type"), item.get("type")) == ("item_completed", "UserMessage"):
+        texts = _texts(item.get("content"))
+    else:
+        return None
+    return _turn(["\n".join(texts).rpartition(_CODEX_REQUEST)[2]], "codex", session)
+
+
+def _turn(texts: list[str], agent: str, place: dict[str, Any]) -> Turn | None:
+    text = "\n".join(map(_without_tagged, texts)).replace("\0", "").strip().encode(errors="replace").decode()
+    folder = place.get("cwd")
+    return Turn(text, agent, folder if isinstance(folder, str) else None) if text else None
+
+
+def _without_tagged(text: str) -> str:
+    """Tools wrap what they inject in tags. A tag that merely stands in a sentence is the person's."""
+    kept = []
+    unclosed: set[str] = set()
+    start = at = 0
+    while tag := _OPENING_TAG.search(text, at):
+        at = tag.end()
+        if tag[1] in unclosed:
+            continue
+        if (closing := text.find(f"</{tag[1]}>", at)) >= 0:
+            kept.append(text[start : tag.start()])
+            start = at = closing + len(tag[1]) + 3
+            continue
+        unclosed.add(tag[1])
+        injected = not tag[1].isalnum() and text[tag.start() - 1 : tag.start()] in ("", "\n")
+        if injected or len(unclosed) > 20:
+            return "".join(kept) + text[start : tag.start()]
+    return "".join(kept) + text[start:]
+
+
+def _texts(content: object) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    blocks = map(_mapping, content if isinstance(content, list) else ())
+    return [b["text"] for b in blocks if b.get("type") == "text" and isinstance(b.get("text"), str)]
+
+
+def _record(line: bytes) -> dict[str, Any]:
+    try:
+        return _mapping(json.loads(line.decode("utf-8-sig", "replace")))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
