@@ -1,0 +1,36 @@
+"""Who is calling, and the library opened in its name."""
+
+import re
+import threading
+from collections.abc import Callable
+
+from memo_tui.library import Library
+from memo_tui.model import agent
+
+_KNOWN = ("claude", "codex", "copilot", "gemini", "openclaw", "hermes", "amplifier", "katana")
+
+
+def agent_name(client: str | None) -> str:
+    """`claude-code` and `codex-mcp-client` become `claude` and `codex`, as stores name their agents."""
+    words = re.findall(r"[a-z0-9]+", (client or "")[:200].lower())
+    return next((word for word in words if word in _KNOWN), "-".join(words)[:40] or "unknown")
+
+
+class Libraries:
+    """A client gives its name only once it is connected, so its library opens at its first call."""
+
+    def __init__(self, open_as: Callable[[str], Library]) -> None:
+        self._open_as = open_as
+        self._open: dict[str, Library] = {}
+        self._lock = threading.Lock()
+
+    def of(self, client: str | None) -> Library:
+        actor = agent(agent_name(client))
+        with self._lock:
+            if actor not in self._open:
+                self._open[actor] = self._open_as(actor)
+            return self._open[actor]
+
+    def close(self) -> None:
+        for library in self._open.values():
+            library.close()

@@ -1,0 +1,69 @@
+"""What the tools return. An agent pays for every word, so these hold little."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from memo_tui.model import Entry, Receipt
+
+MAX_TEXT_CHARACTERS = 600
+# An entry asked for by its id is wanted whole.
+MAX_WHOLE_CHARACTERS = 8000
+
+
+@dataclass
+class Memory:
+    id: str
+    text: str
+    source: str
+    date: str | None
+    project: str | None
+
+
+@dataclass
+class Memories:
+    memories: list[Memory]
+    note: str | None = None
+
+
+@dataclass
+class Answer:
+    id: str | None
+    status: str | None
+    message: str
+    target: str | None
+    text: str | None
+    reason: str | None
+
+
+def memories(entries: Sequence[Entry], note: str | None = None) -> Memories:
+    listed = [Memory(e.short_id, _shortened(e), e.source, e.date, e.project) for e in entries]
+    return Memories(listed, note if listed else "Nothing relevant is stored.")
+
+
+def _shortened(entry: Entry) -> str:
+    text = entry.text
+    if entry.summary and entry.summary not in text:
+        text = f"{entry.summary}\n{text}"
+    if entry.reason == "id":
+        return (
+            text
+            if len(text) <= MAX_WHOLE_CHARACTERS
+            else f"{text[:MAX_WHOLE_CHARACTERS]}… (more in {entry.path})"
+        )
+    if len(text) <= MAX_TEXT_CHARACTERS:
+        return text
+    start = text[:MAX_TEXT_CHARACTERS]
+    if entry.matched_line and entry.matched_line not in start:
+        start = f"{start[: MAX_TEXT_CHARACTERS // 2]}…\n{entry.matched_line[: MAX_TEXT_CHARACTERS // 2]}"
+    return f"{start}… (recall its id for the rest)"
+
+
+def answer(receipt: Receipt, mask: Callable[[str], str]) -> Answer:
+    return Answer(
+        receipt.id,
+        receipt.status,
+        mask(". ".join(part.rstrip(".") for part in (receipt.message, *receipt.warnings))),
+        receipt.target,
+        receipt.text and mask(receipt.text)[:MAX_WHOLE_CHARACTERS],
+        receipt.reason and mask(receipt.reason),
+    )

@@ -1,0 +1,19 @@
+"""Deleting what was created outside the journal."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from memo_tui.storage.replace import sync_folder
+
+
+def remove_file(path: str) -> None:
+    os.unlink(path)
+    sync_folder(os.path.dirname(path))
+
+
+def remove_empty_folders(folders: Iterable[str]) -> None:
+    """Inner ones first. A folder that holds anything stays."""
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):
+            os.rmdir(folder)
