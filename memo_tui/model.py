@@ -304,6 +304,7 @@ class Event(NamedTuple):
     undone: bool = False
     undoable: bool = False
     unseen: bool = False  # made without the person, who has not looked at it in History yet
+    by_us: bool = False  # a store's own record of a change that memo-tui made
 
 
 class Budget(NamedTuple):

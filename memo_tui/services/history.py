@@ -188,6 +188,4 @@ def _moment(event: Event) -> datetime:
 
 def _same_change(theirs: Event, ours: Event) -> bool:
     """A store's record of something that we did, which our journal tells better."""
-    return theirs.actor in ("memo-tui", "local-user", PERSON) and (
-        abs((_moment(theirs) - _moment(ours)).total_seconds()) < _SAME_MOMENT_SECONDS
-    )
+    return theirs.by_us and abs((_moment(theirs) - _moment(ours)).total_seconds()) < _SAME_MOMENT_SECONDS
