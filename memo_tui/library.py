@@ -158,9 +158,15 @@ class Library:
         source: str | None = None,
         project: str | None = None,
         status: str | None = None,
+        quick: bool = False,
     ) -> Results:
-        """`recall`, with the words to highlight and any repaired spelling."""
-        return self._workspace.search(query, limit=limit, source=source, project=project, status=status)
+        """`recall`, with the words to highlight and any repaired spelling.
+
+        `quick` is for each keystroke: it skips slow steps, and then marks its results as `provisional`.
+        """
+        return self._workspace.search(
+            query, limit=limit, source=source, project=project, status=status, quick=quick
+        )
 
     def recall(
         self,

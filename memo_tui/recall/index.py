@@ -124,6 +124,7 @@ class Index:
         status: str | None = None,
         current_project: str | None = None,
         agent: str | None = None,
+        quick: bool = False,
     ) -> Results:
         """The best matches first. With `agent`, entries that another agent owns are left out."""
         from memo_tui.recall.scope import Scope
