@@ -1,0 +1,68 @@
+"""The app class: it wires the session, the themes and the main screen together."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from memo_tui.library import Library
+from memo_tui.tui import keyboard, themes
+from memo_tui.tui.main_screen import MainScreen
+from memo_tui.tui.session import WRITES, Session
+
+
+def _styles_folder() -> Path:
+    package = Path(__file__).parent.parent
+    return package / "styles" if (package / "styles").is_dir() else package.parent / "styles"
+
+
+class MemoApp(App[None], inherit_bindings=False):
+    TITLE = "memo"
+    CSS_PATH: ClassVar = [_styles_folder() / name for name in ("app.tcss", "dialogs.tcss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", show=False)]
+    ENABLE_COMMAND_PALETTE = False  # ours takes keys in order, and offers only what applies
+    ALLOW_SELECT = False
+
+    def __init__(self, library: Library, *, demo: bool = False) -> None:
+        colourless = bool(os.environ.get("NO_COLOR"))
+        super().__init__(ansi_color=True if colourless else None)
+        self.session = Session(self, library)
+        self.demo = demo
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        wanted = library.preference("theme") or library.environment.config.theme or themes.DARK.name
+        wanted = {"dark": themes.DARK.name, "light": themes.LIGHT.name}.get(wanted.lower(), wanted.lower())
+        self._unknown_theme = None if wanted in self.available_themes else wanted
+        self.theme = (
+            themes.WITHOUT_COLOUR if colourless else themes.DARK.name if self._unknown_theme else wanted
+        )
+
+    def get_default_screen(self) -> Screen[None]:
+        return MainScreen(self.session, demo=self.demo)
+
+    def on_mount(self) -> None:
+        if self._unknown_theme:
+            names = ", ".join(sorted(self.available_themes))
+            self.session.say(f"There is no theme {self._unknown_theme!r}; choose from {names}", "refused")
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.app_focus = True
+            await keyboard.deliver(self, self.session, event)
+        else:
+            await super().on_event(event)
+
+    async def action_quit(self) -> None:
+        self.session.stop.set()
+        if self.session.jobs.busy(WRITES):
+            self.session.say("Finishing the last writes…", "working")
+            await asyncio.to_thread(self.session.jobs.wait, WRITES)
+        self.exit()  # behind the outcomes of those writes in the queue
+
+    async def on_unmount(self) -> None:
+        await asyncio.to_thread(self.session.close)

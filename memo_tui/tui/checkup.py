@@ -1,0 +1,38 @@
+"""When to look for health findings: at once for someone who is looking, else when things are quiet."""
+
+from collections.abc import Callable, Sequence
+
+from textual.timer import Timer
+
+from memo_tui.model import Finding
+from memo_tui.tui.session import Session
+
+QUIET_SECONDS = 1.0
+MOST_ENTRIES_UNASKED = 5000  # above this, a count on a tab is not worth the time and the memory
+
+
+class Checkup:
+    def __init__(self, session: Session, checked: Callable[[], None]) -> None:
+        self._session = session
+        self._checked = checked
+        self._stale = True
+        self._timer: Timer | None = None
+
+    def files_changed(self, *, wanted_now: bool) -> None:
+        self._stale = True
+        if self._timer:
+            self._timer.stop()
+        if wanted_now:
+            self.run()
+        elif self._session.snapshot.stored <= MOST_ENTRIES_UNASKED:
+            self._timer = self._session.app.set_timer(QUIET_SECONDS, self.run)
+
+    def run(self) -> None:
+        session = self._session
+        if self._stale and session.loaded:
+            self._stale = False
+            session.jobs.latest("doctor", lambda: (session.writes_done, session.library.doctor()), self._keep)
+
+    def _keep(self, found: tuple[int, Sequence[Finding]]) -> None:
+        self._session.findings_writes, self._session.findings = found
+        self._checked()

@@ -1,0 +1,1 @@
+"""Modal screens. Each hands its result to the `then` that it was opened with."""

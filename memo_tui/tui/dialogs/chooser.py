@@ -1,0 +1,107 @@
+"""Pick one of several, narrowing by typing."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from memo_tui.tui.dialogs.dialog import CANCEL, Dialog, Then
+from memo_tui.tui.views import ink
+from memo_tui.tui.views.blocks import muted
+from memo_tui.tui.widgets.line_input import LineInput
+from memo_tui.tui.widgets.line_list import LineList
+
+T = TypeVar("T")
+MOST_ROWS = 16
+
+
+class Choice(NamedTuple, Generic[T]):
+    value: T
+    label: str
+    note: str = ""
+    words: str = ""  # also found by these
+
+
+class Chooser(Dialog[T]):
+    """`other` turns the typed text into one more choice; `browsed` follows the cursor, None on cancel."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "choose"),
+        Binding("down,tab,ctrl+n", "step(1)", "next"),
+        Binding("up,shift+tab,ctrl+p", "step(-1)", "previous"),
+        Binding("pagedown", "step(10)", show=False),
+        Binding("pageup", "step(-10)", show=False),
+        CANCEL,
+    ]
+
+    def __init__(
+        self,
+        title: Content,
+        choices: Sequence[Choice[T]],
+        then: Then[T],
+        *,
+        start: int = 0,
+        other: Callable[[str], Choice[T]] | None = None,
+        browsed: Callable[[T | None], None] = lambda _: None,
+    ) -> None:
+        self._choices = self._shown = choices
+        self._start, self._other, self._browsed = start, other, browsed
+        self._typed = ""
+        self._field = LineInput("Type to narrow" + (", or name a new one" if other else ""), self._narrow)
+        self._rows = LineList(self._draw, moved=self._moved, chosen=lambda: self.app.simulate_key("enter"))
+        self._rows.can_focus = False
+        self._rows.styles.height = self._rows.styles.max_height = min(len(choices) + 1, MOST_ROWS)
+        super().__init__(title, then, self._field)
+
+    def body(self) -> ComposeResult:
+        yield self._field
+        yield self._rows
+
+    def on_mount(self) -> None:
+        self._rows.show(len(self._shown), self._start, hold=False)
+
+    def on_resize(self) -> None:
+        self._rows.styles.max_height = max(self.size.height - 8, 2)
+
+    def action_step(self, rows: int) -> None:
+        wrapped = (self._rows.cursor + rows) % max(len(self._shown), 1)
+        self._rows.move_to(wrapped if abs(rows) == 1 else self._rows.cursor + rows)
+
+    async def action_choose(self) -> None:
+        if self._shown:
+            await self.finish(self._shown[self._rows.cursor].value)
+
+    def action_cancel(self) -> None:
+        self._browsed(None)
+        super().action_cancel()
+
+    def _narrow(self, typed: str) -> None:
+        if typed == self._typed:
+            return
+        self._typed, words = typed, typed.casefold().split()
+
+        def holds(text: str) -> bool:
+            return all(word in text.casefold() for word in words)
+
+        def distance(choice: Choice[T]) -> tuple[bool, bool]:
+            return not choice.label.casefold().startswith(" ".join(words)), not holds(choice.label)
+
+        found = [choice for choice in self._choices if holds(f"{choice.label} {choice.note} {choice.words}")]
+        found.sort(key=distance)
+        if self._other and words and all(choice.label.casefold().split() != words for choice in found):
+            found.append(self._other(typed.strip()))
+        self._shown = found
+        self._rows.show(len(found), 0, empty=[muted("Nothing matches.")], hold=False)
+        self._moved()
+
+    def _moved(self) -> None:
+        if self._shown:
+            self._browsed(self._shown[self._rows.cursor].value)
+
+    def _draw(self, row: int, width: int) -> list[Content]:
+        choice = self._shown[row]
+        label = ink.highlighted(ink.line(choice.label), ink.matcher(self._typed.lower().split()))
+        room = max(width - label.cell_length - 3, width // 3)
+        return [ink.spread(label, ink.line(choice.note, ink.MUTED).truncate(room, ellipsis=True), width - 1)]

@@ -1,0 +1,84 @@
+"""A new memory, with what goes where shown as you type."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from textual.content import Content
+
+from memo_tui.library import Library
+from memo_tui.model import Note, Receipt, Target
+from memo_tui.tui.dialogs.dialog import Then
+from memo_tui.tui.dialogs.editor import Editor, Typed
+from memo_tui.tui.flows.targets import Destination, choose_destination
+from memo_tui.tui.session import Session
+from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views.blocks import Block, field
+
+
+class Composed(NamedTuple):
+    notes: Sequence[Note]
+    typed: Typed
+
+
+def _routed(library: Library, text: str, destination: Destination | None) -> list[Note]:
+    if destination:
+        return library.route(Note(text, destination.target.name, destination.section))
+    return library.route(Note(text), split=True)
+
+
+class Composer(Editor):
+    HINT = "Type a preference, a fact about you or a note on your work. Where it goes shows here."
+
+    def __init__(self, session: Session, targets: Sequence[Target], then: Then[Composed]) -> None:
+        self._targets = targets
+        self._destination: Destination | None = None
+
+        async def routed(typed: Typed) -> None:
+            notes = await session.ask(lambda: _routed(session.library, typed.text, self._destination))
+            if pending := then(Composed(notes, typed)):
+                await pending
+
+        super().__init__(session, Content("New memory"), routed, placeholder="What should be remembered?")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("next_target", "choose_target"):
+            return len(self._targets) > 1
+        return super().check_action(action, parameters)
+
+    def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
+        library, destination = self.session.library, self._destination
+
+        def preview() -> Sequence[Block]:
+            notes = _routed(library, text, destination)
+            receipts = library.save(notes, dry_run=True)
+            places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
+            if any(map(library.lacks_project, notes)):
+                places.append(field("Project", "asked for when you save", ink.MUTED))
+            return [*places, *diffs.plan(receipts)]
+
+        return preview
+
+    async def action_next_target(self) -> None:
+        ring = [target for target in self._targets if target.name != target.path]
+        ring = ring if len(ring) > 1 else list(self._targets)
+        now = self._destination.target.name if self._destination else None
+        if now is None and (text := self.text):
+            now = (await self.session.ask(lambda: _routed(self.session.library, text, None)))[0].to
+        at = next((number for number, target in enumerate(ring) if target.name == now), -1)
+        self._send_to(Destination(ring[(at + 1) % len(ring)]))
+
+    async def action_choose_target(self) -> None:
+        await choose_destination(self.session, "Save to", self._send_to)
+
+    def _send_to(self, destination: Destination) -> None:
+        self._destination = destination
+        self._refused = None
+        self.box.border_title = ink.line(f"New memory → {destination}")  # type: ignore[assignment]
+        self.update_preview()
+
+    def _goes_to(self, note: Note, receipt: Receipt) -> Block:
+        label = next((target.label for target in self._targets if target.name == note.to), note.to or "")
+        parts: list[str | Content | None] = [ink.line(label, "bold"), receipt.section, receipt.project]
+        if note.doubtful:
+            parts.append(Content.assemble(("? a guess: ", ink.WARN), ink.hint("tab", "changes it")))
+        return field("Goes to", ink.dotted(parts))

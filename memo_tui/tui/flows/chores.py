@@ -1,0 +1,111 @@
+"""The rarer work of the palette: cleaning, migration, sync and the index."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.content import Content
+
+from memo_tui.model import Plan, Refusal, SyncStatus
+from memo_tui.text import plural
+from memo_tui.tui.dialogs.reader import Reader
+from memo_tui.tui.keyboard import TakesText
+from memo_tui.tui.session import Session
+from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, muted, notice
+
+
+class Chores:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._library = session.library
+
+    def clean(self) -> None:
+        self._plan("Clean", lambda: self._library.housekeeping.plan_clean())
+
+    def migrate(self) -> None:
+        self._plan("Migrate handoffs", lambda: self._library.housekeeping.plan_migration())
+
+    def compact(self) -> None:
+        self._plan(
+            "Compact", lambda: self._library.housekeeping.plan_compact(report=self._report), final=True
+        )
+
+    def sync(self, direction: str, allow_secret: bool = False) -> None:
+        def way_out(refusal: Refusal) -> str | None:
+            if refusal.code != "secret":
+                return None
+            self._session.override = partial(self.sync, direction, True)
+            return "! sends it anyway, if it is no secret"
+
+        self._session.say("Syncing…", "working")
+        self._session.write(
+            lambda: self._library.housekeeping.sync(
+                direction, allow_secret=allow_secret, report=self._report
+            ),
+            undoable=direction == "pull",
+            refused=way_out,
+        )
+
+    def sync_status(self) -> None:
+        def show(status: SyncStatus) -> None:
+            warnings = [notice("▲", text, ink.WARN) for text in status.warnings]
+            blocks = _story(status.message, status.lines, warnings, diffs.line_diffs(status.diffs))
+            self._open(Reader(ink.line(f"Sync with {status.remote} {status.branch}"), blocks))
+
+        self._session.say("Asking the remote…", "working")
+        work = partial(self._library.housekeeping.sync_status, diffs=True, report=self._report)
+        self._session.jobs.latest("chore", work, show)
+
+    def rebuild_index(self) -> None:
+        self._session.say("Indexing…", "working")
+        self._session.write(self._library.rebuild_index, undoable=False)
+
+    async def show_stores(self) -> None:
+        groups = [
+            [
+                heading(report.label, ink.ACCENT),
+                field("Folder", ink.place(report.path)),
+                field("Holds", f"{plural(report.stored, 'memory', 'memories')}, {report.waiting:,} waiting"),
+                diffs.readers(report.readers),
+                *(
+                    notice("▲", f"{ink.place(p.path, p.line)}: {p.message}", ink.WARN)
+                    for p in report.problems
+                ),
+            ]
+            for report in await self._session.ask(self._library.sources)
+        ]
+        blocks = diffs.spaced(*groups) or [
+            muted("No store was found. The first memory that you save makes one.")
+        ]
+        await self._session.app.push_screen(Reader(Content("Stores"), blocks))
+
+    def _report(self, doing: str) -> None:
+        self._session.post(partial(self._session.say, doing, "working"))
+
+    def _plan(self, title: str, make: Callable[[], Plan], *, final: bool = False) -> None:
+        def show(plan: Plan) -> None:
+            def apply(_: None) -> None:
+                work = partial(self._library.housekeeping.apply, plan, report=self._report)
+                self._session.write(work, undoable=not final)
+
+            question = [notice("?", plan.question, ink.WARN)] if plan.question else []
+            blocks = _story(plan.summary, plan.lines, question, diffs.line_diffs(plan.diffs))
+            reader = Reader(Content(title), blocks, agree=title.lower() if plan.question else "", then=apply)
+            self._open(reader.set_class(final, "-grave"))
+
+        self._session.say("Planning…", "working")
+        self._session.jobs.latest("chore", make, show)
+
+    def _open(self, reader: Reader) -> None:
+        """An answer that took a while must not open under the fingers of someone who is typing."""
+        session = self._session
+        if len(session.app.screen_stack) == 1 and not isinstance(session.app.focused, TakesText):
+            session.say("")
+            session.app.call_next(session.app.push_screen, reader)
+        else:
+            session.say("The answer came while you were typing; ask again from the palette")
+
+
+def _story(summary: str, lines: Sequence[str], *more: Sequence[Block]) -> list[Block]:
+    listed = [Paragraph(ink.prose(text)) for text in lines]
+    return diffs.spaced([Paragraph(ink.prose(summary, "bold"))], listed, *more)

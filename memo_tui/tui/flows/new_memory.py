@@ -1,0 +1,47 @@
+"""`+`: write a memory."""
+
+from collections.abc import Sequence
+
+from memo_tui.model import Note, Refusal
+from memo_tui.tui.dialogs.composer import Composed, Composer
+from memo_tui.tui.dialogs.prompt import Prompt
+from memo_tui.tui.flows.typed_text import save_typed
+from memo_tui.tui.session import Session, attempt
+from memo_tui.tui.views.blocks import muted
+
+
+async def new_memory(session: Session) -> None:
+    library = session.library
+
+    async def complete(composed: Composed) -> None:
+        notes, typed = composed
+
+        def save(notes: Sequence[Note]) -> None:
+            save_typed(
+                session,
+                None,
+                typed.text,
+                lambda allowed: library.save(notes, allow_secret=allowed),
+                allow_secret=typed.allow_secret,
+            )
+
+        def with_project(name: str) -> None:
+            tag = name or "general"
+            save([note._replace(project=tag) if note in untagged else note for note in notes])
+
+        def with_evidence(evidence: str) -> None:
+            save([note._replace(options={**note.options, "evidence": evidence}) for note in notes])
+
+        untagged = await session.ask(lambda: list(filter(library.lacks_project, notes)))
+        trial = await session.ask(
+            lambda: attempt(lambda: library.save(notes, allow_secret=True, dry_run=True))
+        )
+        if untagged:
+            about = muted("You are not in a project, and a work entry is tagged with one.")
+            await session.app.push_screen(Prompt("Which project?", [about], "general", with_project))
+        elif isinstance(trial, Refusal) and trial.code == "needs-evidence":
+            await session.app.push_screen(Prompt("Evidence", [muted(trial.message)], "", with_evidence))
+        else:
+            save(notes)
+
+    await session.app.push_screen(Composer(session, await session.ask(library.targets), complete))

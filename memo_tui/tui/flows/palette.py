@@ -1,0 +1,65 @@
+"""The command palette: every key that works now, and what is too rare to have one."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from memo_tui.tui import keys
+from memo_tui.tui.dialogs.chooser import Choice, Chooser
+from memo_tui.tui.flows.appearance import choose_theme
+from memo_tui.tui.flows.chores import Chores
+
+if TYPE_CHECKING:
+    from memo_tui.tui.main_screen import MainScreen
+
+Command = Callable[[], Awaitable[object] | None]
+
+
+async def open_palette(screen: MainScreen) -> None:
+    async def run(command: Command) -> None:
+        if pending := command():
+            await pending
+
+    await screen.app.push_screen(Chooser(Content("Commands"), [*_rare(screen), *_bound(screen)], run))
+
+
+def _bound(screen: MainScreen) -> list[Choice[Command]]:
+    screen.tab.take_focus()
+    moving = {binding.action for binding in (*keys.LIST, *keys.PANES)} - {"zoom"} | {"palette"}
+    commands: dict[str, Choice[Command]] = {}
+    for key, (node, binding, enabled, _) in screen.active_bindings.items():
+        if enabled and binding.tooltip and binding.action not in moving:
+            command = partial(screen.app.run_action, binding.action, node)
+            commands.setdefault(
+                binding.action, Choice(command, binding.tooltip, keys.shown(key), binding.description)
+            )
+    return list(commands.values())
+
+
+def _rare(screen: MainScreen) -> list[Choice[Command]]:
+    session, chores = screen.session, Chores(screen.session)
+
+    async def superseded() -> None:
+        await screen.action_show("memories")
+        await screen.tab.run_action("superseded")
+
+    commands: list[tuple[str, Command]] = [
+        ("Theme: try and choose one", partial(choose_theme, session)),
+        ("Stores: where they are and who reads them", chores.show_stores),
+        ("Superseded memories: show or hide", superseded),
+        ("Clean: expired logs and sync conflict copies", chores.clean),
+        ("Rebuild the search index", chores.rebuild_index),
+    ]
+    if session.library.environment.repository:
+        commands += [
+            ("Migrate handoffs out of the daily logs", chores.migrate),
+            ("Sync status: compare the project's logs with the remote", chores.sync_status),
+            ("Sync pull: take in the remote's notes", partial(chores.sync, "pull")),
+            ("Sync push: take in the remote's notes and send ours", partial(chores.sync, "push")),
+            ("Sync compact: drop the sync branch's history", chores.compact),
+        ]
+    return [Choice(command, label) for label, command in commands]

@@ -1,0 +1,204 @@
+"""What can be done to stored memories, from any tab."""
+
+from collections.abc import Callable, Sequence
+
+from textual.content import Content
+
+from memo_tui.model import Entry, Receipt, Refusal
+from memo_tui.text import plural, visible
+from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
+from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.views import entries, events, ink
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted, notice
+
+
+def for_each(
+    session: Session,
+    name: str,
+    chosen: Sequence[Entry],
+    action: Callable[[Entry], Receipt],
+    *,
+    leaving: bool = False,
+    undoable: bool = True,
+    refused: Callable[[Refusal], str | None] | None = None,
+) -> None:
+    """One action on one entry, or on several as one step of undo."""
+
+    def work() -> Sequence[Receipt]:
+        return [action(chosen[0])] if len(chosen) == 1 else session.library.batch(name, chosen, action)
+
+    session.write(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
+
+
+def named(chosen: Sequence[Entry]) -> str:
+    return chosen[0].short_id if len(chosen) == 1 else plural(len(chosen), "memory", "memories")
+
+
+async def edit(session: Session, entry: Entry, *, outside: bool = False) -> None:
+    from memo_tui.tui.dialogs.editor import Editor, Typed
+
+    library = session.library
+    original = await session.ask(lambda: library.editable_text(entry))
+
+    def save(typed: Typed) -> None:
+        if typed.text.strip() == original.strip():
+            session.drafts.pop(key_of(entry), None)
+            session.say("Nothing was changed")
+            return
+        save_typed(
+            session,
+            entry,
+            typed.text,
+            lambda allowed: library.edit(entry, typed.text, allow_secret=allowed),
+            allow_secret=typed.allow_secret,
+        )
+
+    def dry_run(text: str) -> list[Receipt]:
+        if text.strip() == original.strip():
+            return [Receipt("edit", "Nothing is changed yet.", readers=entry.readers)]
+        return [library.edit(entry, text, dry_run=True)]
+
+    if outside:
+        save(Typed(edited_outside(session, entry, original)))
+    else:
+        title = ink.dotted([Content("Edit"), entry.short_id, ink.place(entry.path, entry.line)])
+        await session.app.push_screen(
+            Editor(session, title, save, entry=entry, original=original, dry_run=dry_run)
+        )
+
+
+def edited_outside(session: Session, entry: Entry, original: str) -> str:
+    from memo_tui.tui.external_editor import edit_entry_text
+
+    draft = session.drafts.get(key_of(entry))
+    text = edit_entry_text(session.app, draft.text if draft else original)
+    if not text.strip():
+        raise Refusal("Nothing was changed: the editor left an empty text")
+    return text
+
+
+async def open_file(session: Session, entry: Entry, line: int | None = None) -> None:
+    """The editor gets a copy, and what comes back goes through the writer."""
+    from memo_tui.tui.external_editor import edit_copy
+
+    library = session.library
+    # A refused version is offered again as it was typed, beside the text that it was based on.
+    before, start = session.file_drafts.get(entry.path) or (None, None)
+    if before is None or start is None:
+        before = start = await session.ask(lambda: library.file_text(entry))
+    after = edit_copy(session.app, start, line or entry.line)
+    session.file_drafts.pop(entry.path, None)
+
+    def save(allow_secret: bool = False) -> None:
+        session.file_drafts.pop(entry.path, None)
+        session.write(lambda: library.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep)
+
+    def keep(refusal: Refusal) -> str:
+        if refusal.code == "changed":  # offering it again could only be refused again
+            old = set(before.splitlines())
+            typed = "\n".join(text for text in after.splitlines() if text not in old)
+            session.keep_draft(None, typed, refusal)
+            return "+ holds the lines you typed"
+        session.file_drafts[entry.path] = (before, after)
+        if refusal.code == "secret":
+            session.override = lambda: save(allow_secret=True)
+            return ANYWAY
+        return "o opens your version again"
+
+    if after == before:
+        session.say("Nothing was changed")
+    else:
+        save()
+
+
+async def move(
+    session: Session, chosen: Sequence[Entry], started: Callable[[], object] = lambda: None
+) -> None:
+    from memo_tui.tui.flows.targets import Destination, choose_destination
+
+    def go(to: Destination) -> None:
+        for_each(
+            session, "move", chosen, lambda one: session.library.move(one, to.target.name, section=to.section)
+        )
+        started()
+
+    await choose_destination(session, f"Move {named(chosen)} to", go, start=chosen[0].path)
+
+
+async def share(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
+    from memo_tui.tui.flows.targets import Destination, choose_destination
+
+    library = session.library
+
+    def knowing() -> set[str]:
+        each = [{*one.readers, *entries.also_known_to(library.related(one))} for one in chosen[:50]]
+        return set.intersection(*each)
+
+    def go(to: Destination) -> None:
+        name, section = to.target.name, to.section
+        for_each(session, "copy", chosen, lambda one: library.move(one, name, section=section, copy=True))
+        started()
+
+    title = f"Copy {named(chosen)} to an agent that lacks it"
+    await choose_destination(session, title, go, known_to=await session.ask(knowing))
+
+
+async def merge(
+    session: Session, chosen: Sequence[Entry], started: Callable[[], object] = lambda: None
+) -> None:
+    """The first survives, with a text that the person may reword."""
+    from memo_tui.tui.dialogs.editor import Editor, Typed
+
+    library = session.library
+    survivor, *others = chosen
+    original = await session.ask(lambda: library.editable_text(survivor))
+
+    def run(text: str, dry_run: bool = False) -> list[Receipt]:
+        reworded = None if text.strip() == original.strip() else text
+        receipts = library.merge(survivor, others, text=reworded, dry_run=dry_run)
+        if dry_run and receipts and not receipts[-1].ok:
+            raise Refusal(receipts[-1].message)
+        return receipts
+
+    def save(typed: Typed) -> None:
+        save_typed(session, survivor, typed.text, lambda _: run(typed.text))
+        started()
+
+    title = ink.line(f"Merge {named(chosen)} into {survivor.short_id}")
+    editor = Editor(
+        session,
+        title,
+        save,
+        entry=survivor,
+        original=original,
+        dry_run=lambda text: run(text, True),
+        verb="merge",
+    )
+    await session.app.push_screen(editor)
+
+
+async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[[], None]) -> None:
+    from memo_tui.tui.dialogs.reader import Reader
+
+    blocks: list[Block] = [Paragraph(ink.line(one.text), Content("− "), lines=2) for one in chosen[:8]]
+    if len(chosen) > 8:
+        blocks.append(muted(f"and {len(chosen) - 8:,} more"))
+    warning = "This cannot be undone. The text leaves its file, and memo's history and index too."
+    blocks += [GAP, notice("▲", warning, ink.WARN)]
+    reader = Reader(ink.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=lambda _: go())
+    await session.app.push_screen(reader.add_class("-grave"))
+
+
+async def why(session: Session, entry: Entry) -> None:
+    from memo_tui.tui.dialogs.reader import Reader
+
+    story = await session.ask(lambda: session.library.why(entry.id))
+    blocks = [Paragraph(ink.line(entries.headline(entry), "bold"), lines=3), GAP, *events.story(story)]
+    await session.app.push_screen(Reader(ink.line(f"Why {entry.short_id}"), blocks))
+
+
+def copy(session: Session, texts: Sequence[str]) -> None:
+    """As displayed: masked, and with nothing that a terminal would obey when it is pasted."""
+    text = "\n".join(visible(text) for text in texts)
+    session.app.copy_to_clipboard(text)
+    session.say(f"Copied {plural(len(text), 'character')} to the clipboard", "done")

@@ -1,0 +1,38 @@
+"""Writing a text that the person typed, so that no refusal loses it."""
+
+from collections.abc import Callable, Sequence
+
+from memo_tui.model import Entry, Refusal
+from memo_tui.tui.session import NEW_MEMORY, Outcome, Session, key_of
+
+ANYWAY = "! saves it anyway, if it is no secret"
+
+
+def save_typed(
+    session: Session,
+    entry: Entry | None,
+    text: str,
+    write: Callable[[bool], Outcome],
+    *,
+    allow_secret: bool = False,
+    leaving: Sequence[Entry] = (),
+    refused: Callable[[Refusal], str | None] = lambda _: None,
+) -> None:
+    """`write` is told whether a secret is allowed. A refused text comes back on `e`, or else on `+`."""
+    session.drafts.pop(key_of(entry) if entry else NEW_MEMORY, None)
+
+    def keep(refusal: Refusal) -> str:
+        holder = refusal.entry if refusal.code == "changed" else entry
+        if holder and not {"edit", "accept"} & set(holder.actions):
+            holder = None
+        earlier = session.drafts.get(NEW_MEMORY) if holder is None else None
+        session.keep_draft(holder, f"{earlier.text}\n\n{text}" if earlier else text, refusal)
+        if refusal.code == "secret":
+            session.override = lambda: save_typed(
+                session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused
+            )
+            return ANYWAY
+        return refused(refusal) or f"{'e' if holder else '+'} brings your text back"
+
+    on = leaving or ([entry] if entry else [])
+    session.write(lambda: write(allow_secret), on=on, leaving=bool(leaving), refused=keep)

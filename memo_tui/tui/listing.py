@@ -1,0 +1,91 @@
+"""What the list of memories holds: part of a shelf, or the results of a search. Read off the UI thread."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memo_tui.library import Library
+from memo_tui.model import Budget, Entry
+from memo_tui.tui.session import key_of
+from memo_tui.tui.shelving import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
+from memo_tui.tui.views import ink
+
+FIRST_RESULTS = 50
+
+
+class Request(NamedTuple):
+    node: Node = EVERYTHING
+    query: str = ""
+    status: str | None = None
+    limit: int = FIRST_RESULTS
+
+    @property
+    def subject(self) -> object:
+        """The cursor keeps its place for as long as this stays the same."""
+        return self.node.key, self.query, self.status
+
+
+class Listing(NamedTuple):
+    request: Request
+    pages: Pages
+    size: int = 0
+    writes: int = 0
+    pattern: re.Pattern[str] | None = None
+    corrected: str | None = None
+
+    def at(self, row: int) -> Entry | None:
+        page = self.pages.get(row // PAGE, ())
+        return page[row % PAGE] if row % PAGE < len(page) else None
+
+    def find(self, entry: Entry | None, near: int) -> int | None:
+        key = entry and key_of(entry)
+        rows = [
+            number * PAGE + at
+            for number, page in self.pages.items()
+            for at, other in enumerate(page)
+            if key_of(other) == key
+        ]
+        return min(rows, key=lambda row: abs(row - near), default=None)
+
+
+class Limit(NamedTuple):
+    budget: Budget
+    first_unloaded: int | None  # among the file's entries
+
+
+def read_listing(library: Library, request: Request, writes: int, row: int, entry: Entry | None) -> Listing:
+    """A shelf is read around the cursor, which is at `row`, on `entry`."""
+    node = request.node
+    if request.query:
+        found = library.search(request.query, limit=request.limit, source=node.source, status=request.status)
+        pages = _paged(found.entries)
+        return Listing(
+            request, pages, len(found.entries), writes, ink.matcher(found.highlights), found.corrected
+        )
+    if request.status:
+        entries = library.entries(source=node.source, file=node.file, status=request.status)
+        return Listing(request, _paged(entries), len(entries), writes)
+    listing = Listing(request, read_around(library, node, row), node.size, writes)
+    if entry and listing.find(entry, row) is None and (moved := row_of(library, node, entry)) is not None:
+        listing.pages.update(read_around(library, node, moved))
+    return listing
+
+
+def read_limits(library: Library, tree: Node) -> dict[str, Limit]:
+    limits = {}
+    for file in tree.files():
+        if file.file and (budget := library.budget(file.file)):
+            entries = read_rows(library, file, 0, file.size) if budget.unloaded else ()
+            first = next((at for at, entry in enumerate(entries) if is_unloaded(entry, budget)), None)
+            limits[file.file] = Limit(budget, first)
+    return limits
+
+
+def is_unloaded(entry: Entry, budget: Budget | None) -> bool:
+    if not (budget and budget.unloaded and entry.line):
+        return False
+    return (entry.end_line or entry.line) >= budget.unloaded[0] and entry.line <= budget.unloaded[1]
+
+
+def _paged(entries: Sequence[Entry]) -> Pages:
+    return {at // PAGE: entries[at : at + PAGE] for at in range(0, len(entries), PAGE)}

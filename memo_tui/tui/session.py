@@ -1,0 +1,314 @@
+"""What the tabs share: the library, its latest snapshot, the queue of writes and what was refused."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple, TypeVar
+
+from textual.app import App
+
+from memo_tui.library import Library
+from memo_tui.model import Entry, Finding, Flag, Problem, Receipt, Refusal, Shelf, Store
+from memo_tui.text import one_line, plural, visible
+from memo_tui.tui.jobs import Jobs, throttled
+
+T = TypeVar("T")
+Tone = Literal["done", "info", "warning", "refused", "working"]
+EntryKey = tuple[str, str]
+Outcome = Receipt | Sequence[Receipt]
+NEW_MEMORY: EntryKey = ("", "new")
+WRITES = "writes"
+PAINTING_TIME = 0.025
+
+
+def key_of(entry: Entry) -> EntryKey:
+    return entry.file, entry.id
+
+
+def attempt(work: Callable[[], T]) -> T | Refusal:
+    try:
+        return work()
+    except Refusal as refusal:
+        return refusal
+
+
+def receipts_of(outcome: Outcome) -> list[Receipt]:
+    return [outcome] if isinstance(outcome, Receipt) else list(outcome)
+
+
+class Snapshot(NamedTuple):
+    waiting: Sequence[Entry] = ()
+    shelves: Sequence[Shelf] = ()
+    stores: Sequence[Store] = ()
+    problems: Sequence[Problem] = ()
+    unseen: int = 0
+    writes: int = 0  # how many of our writes had finished when it was read
+
+    @property
+    def stored(self) -> int:
+        return sum(shelf.count for shelf in self.shelves)
+
+
+class Draft(NamedTuple):
+    """Typed text that is not saved yet."""
+
+    text: str
+    refusal: Refusal | None = None
+    private: bool = False  # it may hold a secret, so it is never printed
+
+
+class Session:
+    def __init__(self, app: App[None], library: Library) -> None:
+        self.app = app
+        self.library = library
+        self.jobs = Jobs(self.post, self.fail)
+        self.snapshot = Snapshot()
+        self.findings: Sequence[Finding] | None = None
+        self.findings_writes = 0  # `writes_done` when they were looked for
+        self.loaded = False
+        self.live = False
+        self.keys_pressed = 0
+        self.drafts: dict[EntryKey, Draft] = {}
+        self.file_drafts: dict[str, tuple[str, str]] = {}  # by path: the text before and after the editor
+        self.answers: dict[EntryKey, str] = {}  # the last reason or evidence typed for an entry
+        self.refusals: dict[EntryKey, Refusal] = {}
+        self.arrived: set[EntryKey] = set()  # waiting items that the cursor has not been on yet
+        self.override: Callable[[], None] | None = None  # repeats the last write, allowing a secret
+        self.undone_at: int | None = None  # `keys_pressed` when undo or redo was last asked for
+        self.failures: list[Exception] = []
+        self.stop = threading.Event()
+        self.on_reload: Callable[[], None] = lambda: None
+        self.on_say: Callable[[str, Tone, str], None] = lambda *_: None
+        self._writes_asked = 0
+        self.writes_done = 0
+        self._leaving: dict[EntryKey, int] = {}
+        self._after_painting: dict[Callable[[], None], None] = {}
+        self._known: set[EntryKey] = set()
+        self._unreported: list[Refusal] = []
+        self._watcher: threading.Thread | None = None
+
+    # Talking to the person
+
+    def say(self, text: str, tone: Tone = "info", hint: str = "") -> None:
+        self.on_say(text, tone, hint)
+
+    def fail(self, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self.say(error.message, "refused")
+        else:
+            self.failures.append(error)
+            self.say(f"Something went wrong: {type(error).__name__}: {error}", "refused")
+
+    def post(self, callback: Callable[[], object]) -> None:
+        """Run a callback on the UI thread. Any thread may call this."""
+
+        def guarded() -> None:
+            try:
+                if self.app.is_running:
+                    callback()
+            except Exception as error:
+                self.fail(error)
+
+        with suppress(RuntimeError):  # the event loop has closed
+            self.app.call_later(guarded)
+
+    def after_painting(self, callback: Callable[[], None]) -> None:
+        """Background work starts once the screen is drawn, so that it does not compete with that."""
+        if not self._after_painting:
+            self.app.set_timer(PAINTING_TIME, self._painted)
+        self._after_painting[callback] = None
+
+    def _painted(self) -> None:
+        callbacks, self._after_painting = self._after_painting, {}
+        for callback in callbacks:
+            callback()
+
+    @property
+    def idle(self) -> bool:
+        return self.loaded and self.jobs.idle and not self._after_painting
+
+    def progress(self, doing: str) -> Callable[[int, int], None]:
+        def report(done: int, total: int) -> None:
+            self.post(partial(self.say, f"{doing}… {100 * done // max(total, 1)}%", "working"))
+
+        return throttled(report)
+
+    def last_words(self) -> list[str]:
+        """For the terminal after quitting: what was refused too late to show, and what was typed for it."""
+        lines = [f"memo: {one_line(refusal.message)}" for refusal in self._unreported]
+        kept = [draft for draft in self.drafts.values() if not draft.private]
+        return lines + [f"memo: this text was not saved:\n{visible(draft.text)}" for draft in kept]
+
+    # Reading
+
+    def start(self) -> None:
+        def first_look() -> Snapshot:
+            self.library.refresh(progress=self.progress("Indexing"))
+            return self._read()
+
+        self.jobs.in_order("snapshot", first_look, self._show)
+
+    def go_live(self) -> None:
+        """What can wait for the first frame."""
+        self.jobs.in_order(WRITES, self.library.recover, self._recovered)
+        self.watch()
+
+    def watch(self) -> None:
+        def run() -> None:
+            try:
+                self.library.watch(lambda: self.post(self.reload), self.stop)
+            except Exception as error:
+                self.live = False
+                self.post(partial(self.fail, error))
+                self.post(self.reload)
+
+        if not (self._watcher and self._watcher.is_alive()):
+            self.live = True
+            self._watcher = threading.Thread(target=run, name="watcher", daemon=True)
+            self._watcher.start()
+
+    def reload(self) -> None:
+        self.jobs.latest("snapshot", self._read, self._show)
+
+    def look_again(self, work: Callable[[], str]) -> None:
+        """Change what is in view, after the writes that are queued. What comes into view is no arrival."""
+
+        def run() -> tuple[str, Sequence[Entry]]:
+            return work(), self.library.waiting()
+
+        def report(outcome: tuple[str, Sequence[Entry]]) -> None:
+            self._known.update(map(key_of, outcome[1]))
+            self.say(outcome[0])
+            self.reload()
+
+        self.jobs.in_order(WRITES, run, report)
+
+    async def ask(self, work: Callable[[], T]) -> T:
+        """A quick read that a key needs before it can go on. Later keys keep their turn meanwhile."""
+        return await asyncio.to_thread(work)
+
+    def _read(self) -> Snapshot:
+        library, writes = self.library, self.writes_done
+        return Snapshot(
+            library.waiting(),
+            library.shelves(),
+            library.stores(),
+            library.problems(),
+            library.unseen(),
+            writes,
+        )
+
+    def waiting(self) -> list[Entry]:
+        """What waits, without what a key has already decided."""
+        return [entry for entry in self.snapshot.waiting if not self.is_leaving(entry, self.snapshot.writes)]
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self._announce(snapshot)
+        self.snapshot, self.loaded = snapshot, True
+        self.on_reload()
+
+    def _announce(self, snapshot: Snapshot) -> None:
+        fresh = [entry for entry in snapshot.waiting if key_of(entry) not in self._known]
+        self._known.update(map(key_of, fresh))
+        undoing = self.undone_at == self.keys_pressed and snapshot.writes != self.snapshot.writes
+        if fresh and self.loaded and not undoing:
+            self.arrived.update(map(key_of, fresh))
+            first = one_line(fresh[0].text or fresh[0].before or fresh[0].kind, 90)
+            self.app.clear_notifications()
+            self.app.notify(first, title=f"{len(fresh):,} new in Review", markup=False, timeout=4)
+
+    def _recovered(self, message: str | None) -> None:
+        if message:
+            self.say(message, "warning")
+            self.reload()
+
+    # Writing
+
+    def is_leaving(self, entry: Entry, writes_seen: int) -> bool:
+        """Whether a write that takes this entry away is newer than what a list has read."""
+        return self._leaving.get(key_of(entry), 0) > writes_seen
+
+    def write(
+        self,
+        work: Callable[[], Outcome],
+        *,
+        on: Sequence[Entry] = (),
+        leaving: bool = False,
+        undoable: bool = True,
+        done: Callable[[list[Receipt]], object] | None = None,
+        refused: Callable[[Refusal], str | None] | None = None,
+    ) -> None:
+        """Queue a write on those entries. `refused` may return a hint that names the way out."""
+        self._writes_asked += 1
+        self.override = None
+        for entry in on:
+            self.refusals.pop(key_of(entry), None)
+            if leaving:
+                self._leaving[key_of(entry)] = self._writes_asked
+
+        def run() -> tuple[list[Receipt], Refusal | None]:
+            receipts: list[Receipt] = []
+            refusal = None
+            try:
+                receipts = receipts_of(work())
+                if receipts and not receipts[-1].ok:
+                    last = receipts.pop()
+                    refusal = Refusal(last.message, code=last.code or "refused")
+            except Refusal as raised:
+                refusal = raised
+            except Exception as error:
+                self.failures.append(error)
+                refusal = Refusal(f"Something went wrong: {type(error).__name__}: {error}")
+            if refusal:
+                self._unreported.append(refusal)
+                with suppress(Refusal):
+                    self.library.refresh()  # so that the list shows what the refusal speaks of
+            self.writes_done += 1
+            return receipts, refusal
+
+        def finish(outcome: tuple[list[Receipt], Refusal | None]) -> None:
+            receipts, refusal = outcome
+            self.reload()
+            if refusal is None:
+                self._report(receipts, undoable)
+                if done:
+                    done(receipts)
+                return
+            self._unreported.remove(refusal)
+            for entry in [refusal.entry] if refusal.entry else on[len(receipts) :][:1]:
+                self.refusals[key_of(entry)] = refusal
+            earlier = f"{len(receipts)} done, then stopped: " if receipts else ""
+            self.say(earlier + refusal.message, "refused", (refused and refused(refusal)) or "")
+
+        self.jobs.in_order(WRITES, run, finish)
+
+    @property
+    def last_write(self) -> int:
+        """The number of the newest queued write; it is finished once `writes_done` reaches that."""
+        return self._writes_asked
+
+    def keep_draft(self, entry: Entry | None, text: str, refusal: Refusal | None = None) -> None:
+        private = bool(entry and Flag.SECRET in entry.flags) or bool(refusal and refusal.code == "secret")
+        self.drafts[key_of(entry) if entry else NEW_MEMORY] = Draft(text, refusal, private)
+
+    def _report(self, receipts: Sequence[Receipt], undoable: bool) -> None:
+        if not receipts:
+            self.say("There was nothing to do")
+            return
+        messages = [receipt.message for receipt in receipts]
+        if len(messages) > 2:
+            messages = [f"{plural(len(messages), 'change')} made. Last: {messages[-1]}"]
+        warnings = list(dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings))
+        hint = "U to redo" if receipts[-1].action == "undo" else "u to undo"
+        shown = hint if undoable and any(receipt.event for receipt in receipts) else ""
+        self.say(" · ".join(messages + warnings), "warning" if warnings else "done", shown)
+
+    def close(self) -> None:
+        """Every write finishes; reads get a moment, since the library closes next."""
+        self.stop.set()
+        self.jobs.wait(WRITES)
+        self.jobs.wait(timeout=2)
+        if self._watcher:
+            self._watcher.join(2)

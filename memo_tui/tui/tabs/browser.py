@@ -1,0 +1,229 @@
+"""Browsing and searching the stored memories: the tree, the list and the preview."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widget import Widget
+
+from memo_tui.model import Entry
+from memo_tui.text import plural
+from memo_tui.tui.listing import Limit, Listing, Request, is_unloaded, read_limits, read_listing
+from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.shelving import PAGE, Pages, build_tree, read_around, read_rows
+from memo_tui.tui.tabs.entry_tab import EntryTab
+from memo_tui.tui.views import diffs, entries, ink, shelves
+from memo_tui.tui.views.blocks import GAP, Block, field, muted, offer
+from memo_tui.tui.widgets.shelf_tree import ShelfTree
+
+SEARCH_THREADS = 3  # so that a slow query holds up no newer one
+MOST_PAGES = 30
+_EMPTY: list[Block] = [
+    muted("No memories yet. What your agents write about you and your projects shows here."),
+    GAP,
+    offer("+", "remember something"),
+    offer("p", "show other projects"),
+]
+
+
+class Browser(EntryTab):
+    ROW_HEIGHT = 1
+    PLACEHOLDER = 'Search: words, part of a word, an id, a "phrase", last week'
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.shelves = ShelfTree(self.ask_for_rows)
+        self.listing = Listing(Request(), {})
+        self.status: str | None = None  # of what is listed, when that is not the stored
+        self._request = Request()
+        self._limits: Mapping[str, Limit] = {}
+        self._built_from: object = None
+        self._read_once = False
+
+    def compose(self) -> ComposeResult:
+        yield self.shelves
+        yield from super().compose()
+
+    def on_mount(self) -> None:
+        self.shelves.set_titles(Content("Stores"))
+
+    def panes(self) -> list[Widget]:
+        return [self.shelves, *super().panes()] if self.shelves.display else super().panes()
+
+    # Reading
+
+    def reload(self) -> None:
+        snapshot = self.session.snapshot
+        if snapshot is self._built_from:
+            self.rows.repaint()
+            return
+        self._built_from = snapshot
+        self.relations.expire()
+        self.shelves.take(build_tree(snapshot.shelves, snapshot.stores))
+        self.ask_for_rows()
+        self.session.after_painting(self._ask_for_limits)
+
+    def narrowed(self) -> None:
+        self.ask_for_rows()
+
+    def ask_for_rows(self) -> None:
+        self.session.jobs.latest("rows", self._reading(), self._take, threads=SEARCH_THREADS)
+
+    async def settle(self) -> None:
+        if self.listing.request.subject != self._request.subject:
+            self._take(await self.session.ask(self._reading()))
+            self.session.jobs.forget("rows")
+
+    def entry_at(self, row: int) -> Entry | None:
+        entry = self.listing.at(row)
+        return None if entry is None or self.session.is_leaving(entry, self.listing.writes) else entry
+
+    async def every_entry(self) -> Sequence[Entry]:
+        listing, node = self.listing, self.listing.request.node
+        if self._is_shelf:
+            return await self.session.ask(lambda: read_rows(self.library, node, 0, node.size))
+        return [entry for row in range(listing.size) if (entry := self.entry_at(row))]
+
+    @property
+    def _is_shelf(self) -> bool:
+        return not (self.listing.request.query or self.listing.request.status)
+
+    def _reading(self) -> Callable[[], Listing]:
+        request = Request(self.shelves.current, self.typed.strip(), self.status)
+        same = request.subject == self.listing.request.subject
+        self._request = request._replace(limit=self._request.limit) if same else request
+        row, entry = (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, None)
+        return partial(read_listing, self.library, self._request, self.session.snapshot.writes, row, entry)
+
+    def _take(self, listing: Listing) -> None:
+        old, self.listing, row = self.listing, listing, self.rows.cursor
+        self._read_once = self.session.loaded
+        same = old.request.subject == listing.request.subject
+        self._show_rows(_follow(old, listing, row) if same else 0, hold=same)
+
+    def _show_rows(self, cursor: int | None = None, *, hold: bool = True) -> None:
+        request = self.listing.request
+        empty = _EMPTY if self._read_once else []
+        if request.query:
+            within = f" in {request.node.source}" if request.node.source else ""
+            empty = [
+                muted(f"Nothing{within} matches “{request.query}”."),
+                GAP,
+                offer("esc", "clears the search"),
+            ]
+        elif request.status:
+            empty = [muted(f"Nothing here is {request.status}."), GAP, offer("esc", "shows what is stored")]
+        self.rows.show(self.listing.size, cursor, dividers=self._dividers(), empty=empty, hold=hold)
+        self.moved()
+
+    def _ask_for_page(self, row: int) -> None:
+        listing = self.listing
+
+        def take(pages: Pages) -> None:
+            if self.listing is listing and pages:
+                if len(listing.pages) > MOST_PAGES:
+                    cursor_page = self.rows.cursor // PAGE
+                    for number in [number for number in listing.pages if abs(number - cursor_page) > 1]:
+                        del listing.pages[number]
+                listing.pages.update(pages)
+                self.rows.repaint()
+                self.moved()
+
+        if self._is_shelf and row // PAGE not in listing.pages:
+            self.session.jobs.latest(
+                "page", partial(read_around, self.library, listing.request.node, row), take
+            )
+
+    def _ask_for_limits(self) -> None:
+        def take(limits: Mapping[str, Limit]) -> None:
+            if limits != self._limits:
+                self._limits = limits
+                self.shelves.budgets = {path: limit.budget for path, limit in limits.items()}
+                self.shelves.repaint()
+                self._show_rows()
+
+        self.session.jobs.latest("limits", partial(read_limits, self.library, self.shelves.root), take)
+
+    # Drawing
+
+    def _dividers(self) -> dict[int, Callable[[], Content]]:
+        node = self.listing.request.node
+        if not self._is_shelf or node.section:
+            return {}
+        dividers: dict[int, Callable[[], Content]] = {}
+        row = 0
+        for store in (node,) if node.key else node.children:
+            files = list(store.files())
+            one_each = len(files) > 1 and store.size < 2 * len(files)  # a line per file would double the list
+            for file in files:
+                if not node.file and not (one_each and file is not files[0]):
+                    dividers[row] = partial(shelves.file_divider, None if one_each else file, store.label)
+                if (limit := self._limits.get(file.file or "")) and limit.first_unloaded is not None:
+                    dividers[row + limit.first_unloaded] = partial(shelves.limit_divider, limit.budget)
+                row += file.size
+        return dividers
+
+    def draw(self, row: int, width: int) -> Sequence[Content]:
+        if (entry := self.listing.at(row)) is None:
+            self._ask_for_page(row)
+            return [Content.styled("…", ink.FAINT)]
+        if self.entry_at(row) is None:
+            return [ink.line(entries.headline(entry), f"strike {ink.MUTED}")]
+        if self.listing.request.query:
+            return [entries.found_row(entry, self.badges(entry), self.listing.pattern, width)]
+        unloaded = is_unloaded(entry, self.shelves.budgets.get(entry.file))
+        return [entries.stored_row(entry, self.badges(entry), width, unloaded=unloaded)]
+
+    def show_current(self) -> None:
+        listing, request = self.listing, self.listing.request
+        self.title_list(self._title(), len(self.marks))
+        if request.query and self.rows.cursor + 10 > listing.size == request.limit == self._request.limit:
+            self._request = self._request._replace(limit=request.limit * 4)
+            self.ask_for_rows()
+        if listing.size:
+            self._ask_for_page(min(self.rows.cursor + PAGE // 2, listing.size - 1))
+        if (entry := self.current) is None:
+            self.detail.set_titles(Content())
+            self.detail.show(())
+            return
+        if self.screen.focused is not (self.search_box and self.search_box.field):
+            self.relations.want([entry])
+        self.detail.set_titles(entries.title(entry))
+        self.detail.show(self._preview(entry), key_of(entry))
+
+    def _title(self) -> Content:
+        listing, request = self.listing, self.listing.request
+        if not request.query:
+            budget = self.shelves.budgets.get(request.node.file or "")
+            return ink.dotted([ink.line(request.node.label), request.status, budget and shelves.load(budget)])
+        more = "Best " if listing.size == request.limit else ""
+        found = Content(more + plural(listing.size, "match", "matches"))
+        if listing.corrected:
+            found += ink.line(f"for “{listing.corrected}”", ink.WARN).pad_left(1)
+        return ink.dotted([found, request.node.source and f"in {request.node.source}", request.status])
+
+    def _preview(self, entry: Entry) -> list[Block]:
+        relations = self.relations.get(entry) or ()
+        budget = self.shelves.budgets.get(entry.file)
+        facts = [
+            *entries.whereabouts(entry),
+            diffs.readers(entry.readers),
+            *entries.known_elsewhere(relations),
+        ]
+        if budget and is_unloaded(entry, budget):
+            facts.append(field("Not loaded", f"{budget.reader} stops before this line", ink.BAD))
+        elif budget:
+            facts.append(field("File size", shelves.load(budget)))
+        body = entries.body(entry._replace(before=None), self.listing.pattern)
+        return diffs.spaced(
+            body, self.alerts(entry), [*facts, *entries.facts(entry)], entries.related(relations)
+        )
+
+
+def _follow(old: Listing, new: Listing, row: int) -> int:
+    """The cursor's entry in the new listing; if that is gone, whatever now follows the one above it."""
+    if (same := new.find(old.at(row), row)) is not None:
+        return same
+    above = new.find(old.at(row - 1), row) if row else None
+    return row if above is None else above + 1

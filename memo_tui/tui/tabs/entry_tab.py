@@ -1,0 +1,98 @@
+"""A tab whose rows are entries, which can be marked."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from memo_tui.model import Entry
+from memo_tui.tui.flows import stored
+from memo_tui.tui.lookups import Lookups
+from memo_tui.tui.session import EntryKey, Session, key_of
+from memo_tui.tui.tabs.tab import Tab
+from memo_tui.tui.views import entries
+from memo_tui.tui.views.blocks import Block
+
+
+class EntryTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.marks: dict[EntryKey, Entry] = {}  # each as it was displayed when it was marked
+        self.relations = Lookups(session, f"related {self}", self.library.related, self.learnt)
+
+    def learnt(self, entry: Entry) -> None:
+        if entry == self.current:
+            self.moved()
+
+    def entry_at(self, row: int) -> Entry | None:
+        raise NotImplementedError
+
+    async def every_entry(self) -> Sequence[Entry]:
+        raise NotImplementedError
+
+    @property
+    def current(self) -> Entry | None:
+        return self.entry_at(self.rows.cursor) if self.rows.count else None
+
+    @property
+    def chosen(self) -> list[Entry]:
+        """What an action takes: the marked entries, or else the one under the cursor."""
+        return list(self.marks.values()) or ([current] if (current := self.current) else [])
+
+    def take_chosen(self) -> list[Entry]:
+        chosen = self.chosen
+        self.clear_marks()
+        return chosen
+
+    def chosen_allow(self, action: str) -> bool | None:
+        """None is Textual's word for a key that is known but does not work now."""
+        return any(action in entry.actions for entry in self.chosen) or None
+
+    def current_allows(self, action: str | None = None) -> bool | None:
+        entry = self.current
+        return bool(entry and (action is None or action in entry.actions)) or None
+
+    def badges(self, entry: Entry) -> list[Content]:
+        key = key_of(entry)
+        return entries.badges(entry, self.session.refusals.get(key), key in self.session.drafts)
+
+    def alerts(self, entry: Entry) -> list[Block]:
+        draft = self.session.drafts.get(key_of(entry))
+        typed = draft and ("(hidden: it may hold a secret)" if draft.private else draft.text)
+        return entries.alerts(entry, self.session.refusals.get(key_of(entry)), typed)
+
+    def why_not(self, label: str) -> str:
+        if (entry := self.current) is None:
+            return super().why_not(label)
+        cause = entry.warning or f"this {entry.kind} does not allow it"
+        return f"“{label.capitalize()}” does not work on {entry.short_id}: {cause}"
+
+    def is_marked(self, row: int) -> bool:
+        return bool(self.marks and (entry := self.entry_at(row)) and key_of(entry) in self.marks)
+
+    def clear_marks(self) -> bool:
+        had = bool(self.marks)
+        if had:
+            self.marks = {}
+            self.rows.repaint()
+            self.show_current()
+        return had
+
+    def action_mark(self) -> None:
+        if entry := self.current:
+            if self.marks.pop(key_of(entry), None) is None:
+                self.marks[key_of(entry)] = entry
+            self.rows.repaint()
+            self.rows.action_step(1)
+
+    async def action_mark_all(self) -> None:
+        listed = {key_of(entry): entry for entry in await self.every_entry()}
+        self.marks = {} if listed.keys() <= self.marks.keys() else listed
+        self.rows.repaint()
+        self.show_current()
+
+    def action_copy(self) -> None:
+        stored.copy(self.session, [entry.text for entry in self.chosen])
+
+    async def action_why(self) -> None:
+        if entry := self.current:
+            await stored.why(self.session, entry)

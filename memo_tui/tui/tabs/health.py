@@ -1,0 +1,126 @@
+"""Health: findings, each with its fixes on keys."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from memo_tui.model import Entry, Finding, Fix, Refusal
+from memo_tui.tui import keys
+from memo_tui.tui.flows import stored
+from memo_tui.tui.lookups import Lookups
+from memo_tui.tui.session import Outcome, Session, attempt
+from memo_tui.tui.tabs.tab import Tab, follow
+from memo_tui.tui.views import diffs, findings, ink
+from memo_tui.tui.views.blocks import muted
+
+_NOT_PREVIEWED = ("edit", "open", "move", "purge")
+
+
+class HealthTab(Tab):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.HEALTH]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.items: Sequence[Finding] = ()
+        self._settling: dict[str, int] = {}  # a finding's id, and the write that settles it
+        self._refusals: dict[str, Refusal] = {}
+        self._previews = Lookups(session, "fix preview", self._dry_run, lambda _: self.show_current())
+
+    @property
+    def current(self) -> Finding | None:
+        return self.items[self.rows.cursor] if self.items else None
+
+    def reload(self) -> None:
+        session, old = self.session, [finding.id for finding in self.items]
+        standing = [
+            one for one in session.findings or () if self._settling.get(one.id, 0) <= session.findings_writes
+        ]
+        self.items = [finding for finding in standing if self.holds_typed(finding.kind, finding.message)]
+        looking = [muted("Looking through every store…")]
+        empty = (
+            looking if session.findings is None else self.nothing_matches() if standing else findings.HEALTHY
+        )
+        self._previews.expire()
+        self.rows.show(
+            len(self.items), follow(old, [one.id for one in self.items], self.rows.cursor), empty=empty
+        )
+        self.moved()
+
+    def narrowed(self) -> None:
+        self.reload()
+        self.rows.action_first()
+
+    def draw(self, row: int, width: int) -> Sequence[Content]:
+        return findings.row(self.items[row], self.items[row].id in self._refusals)
+
+    def show_current(self) -> None:
+        self.title_list("Findings")
+        if (finding := self.current) is None:
+            self.detail.show(())
+            return
+        if finding.fixes and finding.fixes[0].action not in _NOT_PREVIEWED:
+            self._previews.want([finding])
+        self.detail.set_titles(ink.dotted([findings.kind(finding), finding.id]))
+        blocks = findings.detail(finding, self._refusals.get(finding.id), self._previews.get(finding))
+        self.detail.show(blocks, finding.id)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "fix":
+            return parameters[0] in self._fixes() or None
+        return bool(self.items) or None if action == "dismiss" else True
+
+    def label_for(self, action: str) -> str | None:
+        return next(
+            (fix.action.split("-")[0] for key, fix in self._fixes().items() if f"'{key}'" in action), None
+        )
+
+    def why_not(self, label: str) -> str:
+        return (
+            "This finding has no such fix; its keys are in the detail"
+            if self.items
+            else "There is no finding"
+        )
+
+    async def action_fix(self, key: str) -> None:
+        finding, fix, session = self.items[self.rows.cursor], self._fixes()[key], self.session
+        carry_out = partial(self._settle, finding, partial(self.library.fix, finding, fix))
+        if fix.action not in _NOT_PREVIEWED or (fix.action == "edit" and fix.text is not None):
+            carry_out()
+            return
+        chosen = await session.ask(partial(self._entries_of, finding, fix))
+        if fix.action == "purge":
+            await stored.confirm_purge(session, chosen, partial(carry_out, undoable=False))
+        elif fix.action == "move":
+            await stored.move(session, chosen)
+        elif fix.action == "edit":
+            await stored.edit(session, chosen[0])
+        else:
+            await stored.open_file(
+                session, chosen[0], finding.line if finding.path == chosen[0].path else None
+            )
+
+    def action_dismiss(self) -> None:
+        if finding := self.current:
+            self._settle(finding, partial(self.library.dismiss, finding.id))
+
+    def _fixes(self) -> dict[str, Fix]:
+        return findings.keyed_fixes(finding) if (finding := self.current) else {}
+
+    def _entries_of(self, finding: Finding, fix: Fix) -> list[Entry]:
+        shown = {entry.id: entry for entry in finding.entries}
+        return [shown.get(name) or self.library.get(name) for name in fix.ids]
+
+    def _dry_run(self, finding: Finding) -> diffs.Preview:
+        return attempt(lambda: self.library.fix(finding, finding.fixes[0], dry_run=True))
+
+    def _settle(self, finding: Finding, work: Callable[[], Outcome], *, undoable: bool = True) -> None:
+        def badge(refusal: Refusal) -> None:
+            self._refusals[finding.id] = refusal
+
+        self._refusals.pop(finding.id, None)
+        self.session.write(work, undoable=undoable, refused=badge)
+        self._settling[finding.id] = self.session.last_write
+        self.reload()

@@ -1,0 +1,263 @@
+"""Review: every queue in one list."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
+from memo_tui.text import one_line, plural
+from memo_tui.tui import keys
+from memo_tui.tui.flows import stored
+from memo_tui.tui.flows.accepting import Accepting, accept_as
+from memo_tui.tui.lookups import Lookups
+from memo_tui.tui.session import EntryKey, Session, attempt, key_of
+from memo_tui.tui.tabs.entry_tab import EntryTab
+from memo_tui.tui.tabs.tab import follow
+from memo_tui.tui.views import entries, ink, review
+from memo_tui.tui.views.blocks import GAP, Paragraph, muted
+
+_NEEDS = {"accept": "accept", "decline": "decline", "decline_because": "decline", "expire": "expire"}
+_NEEDS |= {"retarget": "retarget"}
+
+
+class ReviewTab(EntryTab):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.REVIEW]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.items: Sequence[Entry] = ()
+        self._accepting = Accepting(session, self._list)
+        self._previews = Lookups(session, "preview", self._dry_run, self._learnt)
+        self._skipped: set[EntryKey] = set()
+        self._has_transcripts: bool | None = None
+
+    # The list
+
+    def reload(self) -> None:
+        self._previews.expire()
+        self.relations.expire()
+        known = set(map(key_of, self.items))
+        self._list()
+        if self.session.undone_at == self.session.keys_pressed:
+            back = [at for at, entry in enumerate(self.items) if key_of(entry) not in known]
+            if back:
+                self.rows.move_to(back[0])
+
+    def narrowed(self) -> None:
+        self._list()
+        self.rows.action_first()
+
+    def entry_at(self, row: int) -> Entry:
+        return self.items[row]
+
+    async def every_entry(self) -> Sequence[Entry]:
+        return [entry for entry in self.items if {"accept", "decline"} & set(entry.actions)]
+
+    def draw(self, row: int, width: int) -> Sequence[Content]:
+        entry = self.items[row]
+        marks = self.badges(entry)
+        if key_of(entry) in self.session.arrived:
+            marks.insert(0, entries.badge("new", ink.PRIMARY))
+        if key_of(entry) in self._skipped:
+            marks.append(Content.styled("skipped", f"italic {ink.MUTED}"))
+        return entries.waiting_row(entry, marks, width)
+
+    def _list(self) -> None:
+        session, old = self.session, list(map(key_of, self.items))
+        waiting = session.waiting()
+        self.items = [
+            entry
+            for entry in waiting
+            if self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
+        ]
+        if self.marks:
+            still = set(waiting)
+            self.marks = {key: entry for key, entry in self.marks.items() if entry in still}
+        if session.loaded and not waiting and self._has_transcripts is None:
+            self._has_transcripts = False
+            session.jobs.latest(
+                "transcripts", lambda: self.library.agents.has_transcripts(), self._offer_suggest
+            )
+        if not session.loaded:
+            empty = [muted("Reading your memories…")]
+        else:
+            empty = (
+                self.nothing_matches()
+                if waiting
+                else review.empty(session.snapshot.stored, self._has_transcripts)
+            )
+        cursor = follow(old, list(map(key_of, self.items)), self.rows.cursor)
+        self.rows.show(len(self.items), cursor, empty=empty)
+        self.moved()
+
+    def _offer_suggest(self, possible: bool) -> None:
+        self._has_transcripts = possible
+        self._list()
+
+    # The detail pane
+
+    def show_current(self) -> None:
+        self.title_list("Waiting", len(self.marks))
+        if (entry := self.current) is None:
+            self.detail.show(())
+            return
+        self.session.arrived.discard(key_of(entry))
+        decision = self._accepting.decision_for(entry)
+        ahead = self.items[self.rows.cursor : self.rows.cursor + 2]  # so that the next is ready too
+        wanted = [(one, self._accepting.decision_for(one)) for one in ahead if "accept" in one.actions]
+        self._previews.want(wanted)
+        self.relations.want(ahead)
+        preview, relations = self._preview(entry), self.relations.get(entry) or ()
+        self.detail.set_titles(entries.title(entry))
+        self.detail.show(
+            review.detail(entry, decision, self.alerts(entry), preview, relations), key_of(entry)
+        )
+
+    def _dry_run(self, what: tuple[Entry, Decision]) -> Receipt | Refusal:
+        return attempt(lambda: accept_as(self.library, *what, dry_run=True))
+
+    def _learnt(self, what: tuple[Entry, Decision]) -> None:
+        self.learnt(what[0])
+
+    def _preview(self, entry: Entry) -> Receipt | Refusal | None:
+        return self._previews.get((entry, self._accepting.decision_for(entry)))
+
+    def _replaceable(self) -> list[Relation]:
+        entry = self.current
+        if self.marks or entry is None or "accept" not in entry.actions or entry.before:
+            return []
+        return entries.replaceable(self.relations.get(entry) or ())
+
+    # Keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _NEEDS:
+            return self.chosen_allow(_NEEDS[action])
+        if action in ("edit", "edit_outside"):
+            return self.current_allows("accept")
+        if action == "trust":
+            return self.current_allows("trust")
+        if action in ("skip", "mark", "mark_all", "copy", "why"):
+            return self.current_allows()
+        return bool(self._replaceable()) or None if action in ("replace", "override_rule") else True
+
+    def label_for(self, action: str) -> str | None:
+        if action == "suggest":
+            return None if self._has_transcripts and not self.items else ""
+        return f"{action} {len(self.marks):,}" if self.marks and action in ("accept", "decline") else None
+
+    def why_not(self, label: str) -> str:
+        if label in ("replace", "overrule") and self.current:
+            return "There is no similar or contradicting memory to replace"
+        return super().why_not(label)
+
+    async def action_accept(self) -> None:
+        chosen = self.take_chosen()
+        if len(chosen) > 1:
+            self._accepting.several(chosen)
+            return
+        known = self._preview(chosen[0]) or self.session.refusals.get(key_of(chosen[0]))
+        await self._accepting.answer_first(chosen[0], self._accepting.decision_for(chosen[0]), known)
+
+    def action_decline(self) -> None:
+        self._decline(self.chosen, None)
+
+    async def action_decline_because(self) -> None:
+        from memo_tui.tui.dialogs.prompt import Prompt
+
+        chosen = self.chosen
+        what = entries.headline(chosen[0]) if len(chosen) == 1 else plural(len(chosen), "item")
+        about = [
+            Paragraph(ink.line(what, "bold"), lines=3),
+            GAP,
+            muted("The reason is kept with the decline."),
+        ]
+        earlier = self.session.answers.get(key_of(chosen[0]), "")
+        await self.app.push_screen(
+            Prompt("Decline", about, "Because…", partial(self._decline, chosen), earlier)
+        )
+
+    def action_expire(self) -> None:
+        stored.for_each(self.session, "expire", self.take_chosen(), self.library.expire, leaving=True)
+        self._list()
+
+    def action_skip(self) -> None:
+        skipped = self.take_chosen()
+        self._skipped.update(map(key_of, skipped))
+        self.session.say(
+            f"Skipped {skipped[0].short_id if len(skipped) == 1 else len(skipped)}: still waiting"
+        )
+        self.rows.repaint()
+        self.rows.move_to((self.rows.cursor + 1) % len(self.items))
+
+    def action_trust(self) -> None:
+        if entry := self.current:
+            same_file = [one for one in self.items if one.file == entry.file and "trust" in one.actions]
+            self.session.write(partial(self.library.trust, entry), on=same_file, leaving=True)
+            self._list()
+
+    async def action_edit(self) -> None:
+        if entry := self.current:
+            await self._accepting.edit(entry, outside=False)
+
+    async def action_edit_outside(self) -> None:
+        if entry := self.current:
+            await self._accepting.edit(entry, outside=True)
+
+    async def action_retarget(self) -> None:
+        from memo_tui.tui.flows.targets import Destination, choose_destination
+
+        chosen = [entry for entry in self.chosen if "retarget" in entry.actions]
+
+        def keep(to: Destination) -> None:
+            for entry in chosen:
+                self._accepting.decisions[key_of(entry)] = Decision(to=to.target.name, section=to.section)
+            self.session.say(f"Goes to {to}", hint="a accepts")
+            self.show_current()
+
+        preview = self._preview(chosen[0])
+        start = preview.path if isinstance(preview, Receipt) else chosen[0].target
+        await choose_destination(self.session, "Save to", keep, start=start)
+
+    async def action_override_rule(self) -> None:
+        await self.action_replace(noted=True)
+
+    async def action_replace(self, noted: bool = False) -> None:
+        from memo_tui.tui.dialogs.chooser import Choice, Chooser
+
+        entry, olds = self.items[self.rows.cursor], [relation.entry for relation in self._replaceable()]
+
+        async def replace(old: Entry) -> None:
+            decision = self._accepting.decision_for(entry)._replace(replaces=old, note_replaced=noted)
+            await self._accepting.answer_first(entry, decision, self._preview(entry))
+
+        if len(olds) == 1:
+            await replace(olds[0])
+        else:
+            choices = [Choice(old, one_line(old.text, 200), ink.place(old.path)) for old in olds]
+            await self.app.push_screen(Chooser(Content("Accept in place of"), choices, replace))
+
+    def action_suggest(self) -> None:
+        session = self.session
+
+        def report(found: Sequence[Entry]) -> None:
+            session.say(f"Found {plural(len(found), 'new suggestion')} in your agents' transcripts", "done")
+            session.reload()
+
+        if not session.jobs.busy("suggest"):
+            session.say("Reading transcripts…", "working")
+            progress = session.progress("Reading transcripts")
+            session.jobs.latest(
+                "suggest", lambda: self.library.agents.suggest(progress, session.stop), report
+            )
+
+    def _decline(self, chosen: Sequence[Entry], because: str | None) -> None:
+        if because:
+            self.session.answers[key_of(chosen[0])] = because
+        self.clear_marks()
+        decline = partial(self.library.decline, because=because or None)
+        stored.for_each(self.session, "decline", chosen, decline, leaving=True)
+        self._list()

@@ -1,0 +1,161 @@
+"""What the tabs have in common: a list, a detail pane, and a box that narrows the list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.widget import Widget
+
+from memo_tui.tui import keys
+from memo_tui.tui.keyboard import Keyed
+from memo_tui.tui.session import Session
+from memo_tui.tui.views import ink
+from memo_tui.tui.views.blocks import Block, muted, offer
+from memo_tui.tui.widgets.detail import Detail
+from memo_tui.tui.widgets.key_bar import Relabels
+from memo_tui.tui.widgets.line_list import LineList
+
+if TYPE_CHECKING:
+    from memo_tui.tui.widgets.search_box import SearchBox
+
+
+class Tab(Container, Relabels):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.PANES]
+    ROW_HEIGHT = 2
+    PLACEHOLDER = "Narrow this list"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.library = session.library
+        self.rows = LineList(
+            self.draw,
+            row_height=self.ROW_HEIGHT,
+            moved=self.moved,
+            is_marked=self.is_marked,
+            classes="pane rows",
+        )
+        self.detail = Detail(classes="pane")
+        self.typed = ""
+        self.search_box: SearchBox | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+        yield self.detail
+
+    # For each tab to fill in
+
+    def draw(self, row: int, width: int) -> Sequence[Content]:
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """There is a new snapshot. Only the tab in view is told."""
+
+    def shown(self) -> None:
+        self.reload()
+
+    def narrowed(self) -> None:
+        """`typed` has changed."""
+
+    async def settle(self) -> None:
+        """Return when the list shows what was typed."""
+
+    def show_current(self) -> None:
+        """Fill the detail pane and the titles for the row under the cursor."""
+
+    def is_marked(self, row: int) -> bool:
+        return False
+
+    def clear_marks(self) -> bool:
+        return False
+
+    def why_not(self, label: str) -> str:
+        return f"There is nothing here to {label}"
+
+    # Shared behaviour
+
+    def moved(self) -> None:
+        self.show_current()
+        self.keys_changed()
+
+    def keys_changed(self) -> None:
+        if isinstance(self.screen, Keyed):
+            self.screen.after_key()
+
+    def panes(self) -> list[Widget]:
+        return [pane for pane in (self.rows, self.detail) if pane.display]
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.detail if self.has_class("-zoomed") else self.rows)
+
+    def holds_typed(self, *texts: str | None) -> bool:
+        whole = " ".join(filter(None, texts)).casefold() if self.typed else ""
+        return all(word in whole for word in self.typed.casefold().split())
+
+    def nothing_matches(self) -> list[Block]:
+        return [muted(f"Nothing matches “{self.typed.strip()}”."), offer("esc", "clears the search")]
+
+    def title_list(self, title: str | Content, marked: int = 0) -> None:
+        marks = Content.styled(f"{marked:,} marked", f"bold {ink.WARN}") if marked else None
+        name = Content(title) if isinstance(title, str) else title
+        self.rows.set_titles(name, ink.dotted([marks, self.rows.position]))
+        self.set_class(not self.rows.count, "-empty")
+
+    def action_pane(self, step: int) -> None:
+        panes = self.panes()
+        at = (
+            panes.index(self.screen.focused)
+            if self.screen.focused in panes
+            else panes.index(self.rows) - step
+        )
+        self.screen.set_focus(panes[(at + step) % len(panes)])
+
+    def action_scroll_detail(self, lines: int) -> None:
+        self.detail.action_step(lines)
+
+    def action_zoom(self) -> None:
+        self.set_class(bool(self.rows.count) and not self.has_class("-zoomed"), "-zoomed")
+        self.take_focus()
+
+    async def action_back(self) -> None:
+        if self.has_class("-zoomed"):
+            self.action_zoom()
+        elif not self.clear_marks() and self.search_box:
+            await self.search_box.action_clear()
+        self.take_focus()
+
+    async def action_filter(self) -> None:
+        from memo_tui.tui.widgets.search_box import SearchBox
+
+        self.remove_class("-zoomed")
+        if self.search_box is None:
+            self.search_box = SearchBox(self.PLACEHOLDER, self.rows, self._take_typed, self.settle)
+            await self.mount(self.search_box)
+        self.search_box.open()
+
+    def _take_typed(self, typed: str) -> None:
+        if typed != self.typed:
+            self.typed = typed
+            self.narrowed()
+
+
+def same_place(keys: Sequence[object], key: object, cursor: int) -> int | None:
+    """Where the cursor's row went, or None. Of equal rows, the nearest."""
+    places = [at for at, other in enumerate(keys) if other == key]
+    return min(places, key=lambda at: abs(at - cursor), default=None)
+
+
+def follow(old: Sequence[object], new: Sequence[object], cursor: int) -> int:
+    """The cursor's new place: on its own row, else on what replaced it, else on the next that is left."""
+    if cursor >= len(old):
+        return 0
+    if (same := same_place(new, old[cursor], cursor)) is not None:
+        return same
+    places = {key: at for at, key in enumerate(new)}
+    above = next((places[key] for key in reversed(old[:cursor]) if key in places), -1)
+    return above + 1

@@ -1,0 +1,1 @@
+"""Entries, diffs, findings and events as styled text. Pure functions: no widget, no I/O."""

@@ -1,0 +1,101 @@
+"""What a detail pane is made of, and how it is laid out at a width."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from textual.content import Content
+
+from memo_tui.tui.views import ink
+
+LABEL_WIDTH = 11
+_NOTHING = Content()
+
+
+class Paragraph(NamedTuple):
+    """Wrapped text that hangs after `lead`. `fill` styles its lines from edge to edge."""
+
+    body: Content
+    lead: Content = _NOTHING
+    fill: str = ""
+    lines: int | None = None  # cut after this many
+
+
+class Rule(NamedTuple):
+    title: Content
+
+
+class Columns(NamedTuple):
+    """Side by side where there is room, else one above the other."""
+
+    left: Sequence["Block"]
+    right: Sequence["Block"]
+
+
+Block = Paragraph | Rule | Columns
+GAP = Paragraph(_NOTHING)
+
+
+def field(label: str, value: str | Content, style: str = "") -> Paragraph:
+    lead = ink.line(label[:1].upper() + label[1:], ink.MUTED, 24).pad_right(1)
+    body = value if isinstance(value, Content) else ink.prose(value, style)
+    return Paragraph(body, lead.pad_right(max(LABEL_WIDTH - lead.cell_length, 0)))
+
+
+def notice(glyph: str, text: str, style: str) -> Paragraph:
+    return Paragraph(ink.prose(text, style), Content.styled(f"{glyph} ", f"bold {style}"))
+
+
+def muted(text: str) -> Paragraph:
+    return Paragraph(ink.prose(text, ink.MUTED))
+
+
+def heading(title: str, style: str = ink.MUTED) -> Rule:
+    return Rule(ink.line(title, f"bold {style}"))
+
+
+def offer(key: str, label: str) -> Paragraph:
+    return Paragraph(ink.line(label), Content.styled(f"{key}  ", ink.KEY))
+
+
+def ruled(title: Content, width: int, character: str = "─") -> Content:
+    title = title.truncate(max(width - 2, 1), ellipsis=True)
+    return Content.assemble(title, (" " + character * (width - title.cell_length - 1), ink.FAINT))
+
+
+def lay_out(blocks: Sequence[Block], width: int) -> list[Content]:
+    lines: list[Content] = []
+    for block in blocks:
+        if isinstance(block, Rule):
+            lines.append(ruled(block.title, width))
+        elif isinstance(block, Columns):
+            lines += _columns(block, width)
+        else:
+            lines += _paragraph(block, width)
+    return lines
+
+
+def _paragraph(block: Paragraph, width: int) -> list[Content]:
+    indent = block.lead.cell_length
+    if indent and width - indent < 12:
+        return [block.lead, *_paragraph(block._replace(lead=_NOTHING), width)]
+    room, body = max(width - indent, 2), block.body
+    wrapped = [body] if "\n" not in body.plain and body.cell_length <= room else body.wrap(room)
+    if block.lines and len(wrapped) > block.lines:
+        last = wrapped[block.lines - 1].rstrip().append_text(" …").truncate(room, ellipsis=True)
+        wrapped = [*wrapped[: block.lines - 1], last]
+    hang = Content(" " * indent)
+    lines = [(hang if number else block.lead) + text for number, text in enumerate(wrapped)]
+    return (
+        [text.truncate(width, pad=True).stylize_before(block.fill) for text in lines] if block.fill else lines
+    )
+
+
+def _columns(block: Columns, width: int) -> list[Content]:
+    if width < 40:
+        return lay_out([*block.left, GAP, *block.right], width)
+    half = (width - 3) // 2
+    pairs = zip_longest(lay_out(block.left, half), lay_out(block.right, half), fillvalue=_NOTHING)
+    return [
+        Content.assemble(left.truncate(half, pad=True), (" │ ", ink.FAINT), right) for left, right in pairs
+    ]

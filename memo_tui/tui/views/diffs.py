@@ -1,0 +1,87 @@
+"""Changes as lines and as words. Signs and brackets carry the meaning; colour only helps."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from textual.content import Content
+
+from memo_tui.model import Diff, Receipt, Refusal
+from memo_tui.text import visible
+from memo_tui.tui.views import ink
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
+
+MOST_LINES = 400
+MOST_WORDS = 1200  # comparing words takes quadratic time
+_SIGNS = {"+": (ink.GOOD, "on $success 10%"), "-": (ink.BAD, "on $error 10%")}
+_WORD = re.compile(r"\s+|[⺀-鿿]|\w+|.")
+Preview = Sequence[Receipt] | Refusal
+
+
+def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
+    blocks: list[Block] = []
+    for diff in diffs:
+        blocks.append(heading(ink.place(diff.path)))
+        for text in diff.lines[:most]:
+            sign, body = text[:1], visible(text[1:2000].rstrip("\r\n"))
+            style, fill = _SIGNS.get(sign, (ink.MUTED, ""))
+            lead = Content.styled(f"{sign} " if fill else "  ", f"bold {style}")
+            blocks.append(Paragraph(Content.styled(body, style), lead, fill, None if fill else 1))
+        if len(diff.lines) > most:
+            blocks.append(muted(f"… {len(diff.lines) - most:,} more lines"))
+    return blocks
+
+
+def word_diff(before: str, after: str) -> list[Block]:
+    """The old text over the new one, with the words that differ struck out or underlined."""
+    old, new = (_WORD.findall(visible(text[: ink.LONGEST_TEXT])) for text in (before, after))
+    if max(len(old), len(new)) > MOST_WORDS:
+        was, now = Content("".join(old)), Content("".join(new))
+    else:
+        steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        gone, come = f"strike {ink.BAD} on $error 18%", f"bold underline {ink.GOOD} on $success 18%"
+        was = Content.assemble(
+            *(("".join(old[a:b]), "" if op == "equal" else gone) for op, a, b, _, _ in steps)
+        )
+        now = Content.assemble(
+            *(("".join(new[a:b]), "" if op == "equal" else come) for op, _, _, a, b in steps)
+        )
+    return [
+        Paragraph(text, Content.styled(f"{sign} ", f"bold {_SIGNS[sign][0]}"), _SIGNS[sign][1])
+        for sign, text in (("-", was), ("+", now))
+        if text
+    ]
+
+
+def warnings(preview: Preview) -> list[Block]:
+    if isinstance(preview, Refusal):
+        return [notice("✗", preview.message, ink.BAD)]
+    refused = [notice("✗", receipt.message, ink.BAD) for receipt in preview if not receipt.ok]
+    texts = dict.fromkeys(text for receipt in preview for text in receipt.warnings)
+    return [*refused, *(notice("▲", text, ink.WARN) for text in texts)]
+
+
+def written(preview: Preview) -> list[Block]:
+    """The lines that a dry run would write. Receipts of one change may each carry all of them."""
+    if isinstance(preview, Refusal):
+        return []
+    return line_diffs(list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs)))
+
+
+def readers(names: Sequence[str]) -> Paragraph:
+    return field("Read by", ", ".join(names)) if names else field("Read by", "no agent", ink.WARN)
+
+
+def plan(preview: Preview) -> list[Block]:
+    """A whole dry run: what to beware of, who will read it, and the lines."""
+    blocks = warnings(preview)
+    if not isinstance(preview, Refusal):
+        if names := list(dict.fromkeys(name for receipt in preview for name in receipt.readers)):
+            blocks.append(readers(names))
+        blocks += written(preview) or [muted(receipt.message) for receipt in preview if receipt.ok]
+    return blocks
+
+
+def spaced(*groups: Sequence[Block]) -> list[Block]:
+    """The groups that are not empty, with a blank line between them."""
+    return [block for group in groups if group for block in (GAP, *group)][1:]

@@ -1,0 +1,141 @@
+"""An entry as a row of a list, and as the content of a detail pane."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
+from memo_tui.text import one_line
+from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
+
+_OUTSIDE = {"added": ("+", ink.GOOD), "changed": ("±", ink.WARN), "removed": ("−", ink.BAD)}
+_RELATIONS = {"conflict": ("≠ Contradicts", ink.BAD), "similar": ("≈ Similar", ink.WARN)}
+_FLAG_BADGES = {Flag.OUTDATED: ink.WARN, Flag.SECRET: ink.BAD, Flag.PINNED: ink.ACCENT}
+Pattern = re.Pattern[str] | None
+
+
+def badge(word: str, style: str) -> Content:
+    return ink.line(word, f"bold {style}", 16)
+
+
+def badges(entry: Entry, refusal: Refusal | None, has_draft: bool) -> list[Content]:
+    found = [badge(flag, style) for flag, style in _FLAG_BADGES.items() if flag in entry.flags]
+    if refusal:
+        found.insert(0, badge("✗ changed" if refusal.code == "changed" else "✗ refused", ink.BAD))
+    if has_draft:
+        found.append(badge("draft", ink.ACCENT))
+    if entry.status not in (STORED, WAITING):
+        found.append(ink.line(entry.status, ink.ACCENT, 16))
+    return found
+
+
+def headline(entry: Entry) -> str:
+    return entry.summary or entry.text or entry.before or entry.warning or ""
+
+
+def origin(entry: Entry) -> str:
+    if entry.kind in _OUTSIDE:
+        return f"{entry.kind} in {os.path.basename(entry.path)}"
+    if entry.target:
+        return f"{entry.kind} → {os.path.basename(entry.target)}"
+    return f"{entry.source} {entry.kind}"
+
+
+def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
+    fallback = ("?", ink.BAD) if "accept" not in entry.actions else ("◆", ink.ACCENT)
+    glyph, style = _OUTSIDE.get(entry.kind, fallback)
+    if entry.warning and Flag.OUTDATED not in entry.flags:
+        marks = [*marks, badge("▲", ink.WARN)]
+    about = Content("  ") + ink.dotted([*marks, origin(entry)])
+    return [
+        Content.assemble((glyph + " ", f"bold {style}"), ink.tint_code(ink.line(headline(entry)))),
+        ink.spread(about, ink.line(ink.age(entry.date), ink.MUTED), width),
+    ]
+
+
+def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: bool) -> Content:
+    text = ink.line(headline(entry), ink.MUTED) if unloaded else ink.tint_code(ink.line(headline(entry)))
+    return ink.spread(text, ink.dotted([*marks, ink.age(entry.date)]).pad_left(1).rstrip(), width)
+
+
+def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: int) -> Content:
+    """A search result: the line that matched, scrolled so that the match shows."""
+    where = ink.dotted([*marks, entry.source if width > 44 else None]).pad_left(1).rstrip()
+    text = one_line(headline(entry), 2000)
+    if entry.matched_line and not (pattern and pattern.search(text[: width - 12])):
+        text = one_line(entry.matched_line, 2000)
+    room = width - where.cell_length - 2
+    if pattern and (match := pattern.search(text)) and Content(text[: match.end()]).cell_length > room:
+        start = max(match.start() - room // 4, 0)
+        text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
+    return ink.spread(ink.highlighted(Content(text[:400]), pattern), where, width)
+
+
+def title(entry: Entry) -> Content:
+    return ink.dotted([ink.line(entry.short_id, "bold", 24), origin(entry), ink.ago(entry.date)])
+
+
+def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
+    if entry.before and entry.before != entry.text:
+        return diffs.word_diff(entry.before, entry.text)
+    if entry.kind == "removed":
+        return diffs.word_diff(entry.text, "")
+    blocks: list[Block] = []
+    if entry.summary and entry.summary != entry.text:
+        blocks.append(Paragraph(ink.highlighted(ink.prose(entry.summary, "bold"), pattern)))
+    stands_out = "bold" if not blocks and entry.status == WAITING and len(entry.text) < 300 else ""
+    return [*blocks, Paragraph(ink.highlighted(ink.prose(entry.text, stands_out), pattern))]
+
+
+def alerts(entry: Entry, refusal: Refusal | None, draft: str | None) -> list[Block]:
+    blocks: list[Block] = [notice("✗", refusal.message, ink.BAD)] if refusal else []
+    if draft is not None:
+        blocks.append(field("You typed", ink.line(draft) + Content("  ") + ink.hint("e", "goes on")))
+    if entry.warning:
+        blocks.append(notice("▲", entry.warning, ink.WARN))
+    elif Flag.OUTDATED in entry.flags:
+        blocks.append(notice("▲", "Outdated: the text that it would replace is gone.", ink.WARN))
+    return blocks
+
+
+def facts(entry: Entry) -> list[Block]:
+    blocks: list[Block] = [field("Quote", f"“{entry.quote}”", "italic")] if entry.quote else []
+    return blocks + [field(label, value) for label, value in entry.details]
+
+
+def whereabouts(entry: Entry) -> list[Block]:
+    under = " › ".join(filter(None, (entry.context, entry.section)))
+    return [
+        field("File", ink.place(entry.path, entry.line)),
+        *([field("Under", under)] if under else []),
+        *([field("Project", entry.project)] if entry.project else []),
+    ]
+
+
+def replaceable(relations: Sequence[Relation]) -> list[Relation]:
+    found = [one for one in relations if one.kind in _RELATIONS and "forget" in one.entry.actions]
+    return sorted(found, key=lambda relation: relation.kind != "conflict")
+
+
+def related(relations: Sequence[Relation]) -> list[Block]:
+    blocks: list[Block] = []
+    for kind, (label, style) in _RELATIONS.items():
+        if others := [relation.entry for relation in relations if relation.kind == kind]:
+            blocks.append(heading(label, style))
+        for other in others[:5]:
+            blocks.append(Paragraph(ink.tint_code(ink.line(headline(other))), lines=3))
+            blocks.append(Paragraph(ink.dotted([other.short_id, ink.place(other.path, other.line)]), lines=1))
+    return blocks
+
+
+def also_known_to(relations: Sequence[Relation]) -> list[str]:
+    copies = [relation.entry for relation in relations if relation.kind == "copy"]
+    return list(dict.fromkeys(name for entry in copies for name in entry.readers))
+
+
+def known_elsewhere(relations: Sequence[Relation]) -> list[Block]:
+    names = also_known_to(relations)
+    return [field("Also", f"known to {', '.join(names)}")] if names else []

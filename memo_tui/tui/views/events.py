@@ -1,0 +1,79 @@
+"""Events of the history, as rows and in full."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from textual.content import Content
+
+from memo_tui.model import AGENT_PREFIX, PERSON, Event
+from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views.blocks import Block, Paragraph, Rule, field, muted
+from memo_tui.tui.views.entries import badge
+
+_GLYPHS = {
+    **dict.fromkeys(("accept", "done", "fix"), ("✓", ink.GOOD)),
+    **dict.fromkeys(("remember", "save", "checkpoint"), ("+", ink.GOOD)),
+    **dict.fromkeys(("decline", "expire"), ("✗", ink.BAD)),
+    **dict.fromkeys(("forget", "purge", "clean"), ("−", ink.BAD)),
+    **dict.fromkeys(("edit", "open", "rewrite", "merge"), ("±", ink.WARN)),
+    **dict.fromkeys(("move", "redo"), ("→", ink.SECONDARY)),
+    "undo": ("←", ink.SECONDARY),
+}
+
+
+def who(event: Event) -> str:
+    return "you" if event.actor == PERSON else event.actor.removeprefix(AGENT_PREFIX)
+
+
+def when(event: Event) -> str:
+    try:
+        moment = datetime.fromisoformat(event.time)
+        return f"{moment.astimezone():%Y-%m-%d %H:%M}" if len(event.time) > 10 else event.time
+    except (ValueError, OverflowError):
+        return event.time
+
+
+def _glyph(event: Event) -> Content:
+    glyph, style = _GLYPHS.get(event.action, ("•", ink.ACCENT))
+    return Content.styled(glyph + " ", f"bold {style}")
+
+
+def row(event: Event, unseen: bool, width: int) -> list[Content]:
+    marks = [
+        badge("● new", ink.WARN) if unseen else None,
+        badge("undone", ink.MUTED) if event.undone else None,
+    ]
+    actor = ink.line(who(event), ink.MUTED if event.actor == PERSON else ink.ACCENT)
+    about = Content("  ") + ink.dotted([*marks, actor, event.message if event.text else event.action])
+    return [
+        _glyph(event) + ink.line(event.text or event.message, f"strike {ink.MUTED}" if event.undone else ""),
+        ink.spread(about, ink.line(ink.age(event.time), ink.MUTED), width),
+    ]
+
+
+def detail(event: Event) -> list[Block]:
+    facts: list[Block] = [field("By", who(event)), field("When", when(event))]
+    if event.ids:
+        facts.append(field("Ids", ", ".join(event.ids[:20]) + (" …" if len(event.ids) > 20 else "")))
+    if event.quote:
+        facts.append(field("Quote", f"“{event.quote}”", "italic"))
+    if event.undone:
+        facts.append(field("State", "undone"))
+    text = [Paragraph(ink.prose(event.text))] if event.text and not event.diffs else []
+    return diffs.spaced(
+        [Paragraph(ink.prose(event.message, "bold"))], text, facts, diffs.line_diffs(event.diffs)
+    )
+
+
+def story(events: Sequence[Event]) -> list[Block]:
+    """Everything that happened to one entry, oldest first."""
+    groups: list[list[Block]] = []
+    for event in events:
+        about = [ink.line(event.action, "bold"), who(event), when(event), "undone" if event.undone else None]
+        group: list[Block] = [Rule(_glyph(event) + ink.dotted(about)), Paragraph(ink.prose(event.message))]
+        if event.text and event.text not in event.message:
+            group.append(field("Text", event.text))
+        if event.quote:
+            group.append(field("Quote", f"“{event.quote}”", "italic"))
+        groups.append(group)
+    return diffs.spaced(*groups) or [muted("Nothing is recorded: it was here before memo was.")]

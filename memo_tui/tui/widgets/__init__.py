@@ -1,0 +1,1 @@
+"""The parts that tabs and dialogs are built from."""

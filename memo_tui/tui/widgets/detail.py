@@ -1,0 +1,64 @@
+"""A scrolling pane of wrapped text."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.strip import Strip
+
+from memo_tui.tui import keys
+from memo_tui.tui.views.blocks import Block, lay_out
+from memo_tui.tui.widgets.painted import Painted
+
+
+class Detail(Painted, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.LIST]
+
+    def __init__(
+        self, blocks: Sequence[Block] = (), id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(id, classes)
+        self._blocks = blocks
+        self._subject: object = None
+        self._lines: list[Content] = []
+
+    def show(self, blocks: Sequence[Block], subject: object = None) -> None:
+        """Replace the text. It stays scrolled for as long as the subject is the same."""
+        self._blocks = blocks
+        self._lay_out()
+        if subject != self._subject:
+            self._subject = subject
+            self.action_first()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(lay_out(self._blocks, max(width - 1, 2)))
+
+    def action_step(self, lines: int) -> None:
+        self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
+
+    def action_page(self, pages: int) -> None:
+        self.action_step(pages * max(self.height - 1, 1))
+
+    def action_first(self) -> None:
+        self.action_step(-self.scroll_offset.y)
+
+    def action_last(self) -> None:
+        self.action_step(len(self._lines))
+
+    def render_line(self, y: int) -> Strip:
+        number = min(y + self.scroll_offset.y, len(self._lines))
+        key = (number, self.width)
+        if key not in self._painted:
+            self._painted[key] = [self.paint(self._lines[number] if number < len(self._lines) else Content())]
+        return self._painted[key][0]
+
+    def _lay_out(self) -> None:
+        self._lines = lay_out(self._blocks, self.width) if self.width > 1 else []
+        # A new size costs a layout of the screen, so text that fits keeps the size at zero.
+        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
+        self.repaint()

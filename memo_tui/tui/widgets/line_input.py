@@ -1,0 +1,28 @@
+"""A field for one line of text."""
+
+from collections.abc import Callable
+
+from textual.widgets import Input
+
+from memo_tui.model import MAX_QUERY_CHARACTERS
+from memo_tui.text import visible
+from memo_tui.tui.keyboard import TakesText
+
+
+class LineInput(Input, TakesText):
+    """`changed` is called at once, so a following key finds its work done."""
+
+    def __init__(self, placeholder: str, changed: Callable[[str], None] = lambda _: None) -> None:
+        super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
+        self.cursor_blink = False  # an idle app draws nothing
+        self._changed = changed
+
+    def take_text(self, text: str) -> None:
+        room = max(MAX_QUERY_CHARACTERS - len(self.value), 0)
+        self.replace(visible(text[:room].replace("\r", "\n")).replace("\n", " ")[:room], *self.selection)
+
+    def watch_value(self, value: str) -> None:
+        self._changed(value)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "submit"  # enter belongs to whatever holds the field

@@ -1,0 +1,28 @@
+"""A line under the tabs for what must not be missed."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from memo_tui.text import plural
+from memo_tui.tui.views import ink
+from memo_tui.tui.widgets.bar import Bar, Part
+from memo_tui.tui.widgets.top_bar import TopBar
+
+
+class UnseenNotice(Bar):
+    _count = 0
+
+    def show(self, count: int) -> None:
+        if count != self._count:
+            self._count = count
+            self.set_class(bool(count), "-shown").refresh()
+
+    def press(self, key: str) -> None:
+        self.post_message(TopBar.TabClicked(key))
+
+    def parts(self, width: int) -> Sequence[Part]:
+        said = f"● {plural(self._count, 'change was', 'changes were')} made without you"
+        return [
+            (Content.assemble((said, f"bold {ink.WARN}"), "  ", ink.hint("4", "shows History")), "history")
+        ]

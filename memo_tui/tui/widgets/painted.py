@@ -1,0 +1,41 @@
+"""The base of the widgets that draw their own lines."""
+
+from textual.content import Content
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+
+
+class Painted(ScrollView, inherit_bindings=False):
+    ALLOW_MAXIMIZE = False
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.auto_links = False
+        self._painted: dict[object, list[Strip]] = {}
+
+    @property
+    def width(self) -> int:
+        return self.scrollable_content_region.width
+
+    @property
+    def height(self) -> int:
+        return self.scrollable_content_region.height
+
+    def paint(self, content: Content, over: Style | None = None) -> Strip:
+        style = self.visual_style + over
+        line = content.truncate(self.width, ellipsis=True, pad=True)
+        return Strip(line.render_segments(style), self.width)
+
+    def repaint(self) -> None:
+        self._painted.clear()
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        self._painted.clear()
+        super().notify_style_update()
+
+    def set_titles(self, title: Content, subtitle: Content | None = None) -> None:
+        """Only Content is taken: a string would be read as markup."""
+        self.border_title = title or None  # type: ignore[assignment]
+        self.border_subtitle = subtitle or None  # type: ignore[assignment]
