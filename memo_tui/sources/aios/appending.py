@@ -9,12 +9,11 @@ from typing import Any
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import line_ending
 from memo_tui.model import AGENT_PREFIX, PERSON
-from memo_tui.sources.aios.facts import RETRACTION, SHARED, Fact, space_key
+from memo_tui.sources.aios.facts import POLICY, RETRACTION, SHARED, Fact, space_key
 from memo_tui.sources.aios.ledger import RECEIPT, Ledger, seq_of, split_path
 from memo_tui.sources.aios.proposals import Claim, claim_of
 from memo_tui.sources.aios.rows import Row, Values, dumped, stamp, texts_of
 
-POLICY = "memo-tui-v1"
 CAPABILITY = "memo:promote-shared"
 REASON_CHARACTERS = 500
 _TAG = re.compile(r"(?<![A-Za-z0-9_/&#])#(\w[\w-]*)")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memo_tui.sources.aios.rows import Row, text_of, texts_of, time_of
 
 SHARED, PRIVATE, EPHEMERAL = "project_shared", "agent_private", "agent_ephemeral"
+POLICY = "memo-tui-v1"  # marks what we wrote
 RETRACTION = "memo-tui:forget"
 _SCOPES = {
     **dict.fromkeys(("", "project", "shared", "global", SHARED), SHARED),

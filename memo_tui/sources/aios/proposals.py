@@ -19,7 +19,7 @@ MOST_ENTITIES = 24
 MOST_EVIDENCE_CHARACTERS = 1000
 _EXIT_CODE = re.compile(r"(?:\bexit(?: code| status)?|退出码)[ :=]{0,2}[0-9]+", re.IGNORECASE)
 _PLACE = re.compile(r"\S+:[0-9]+(?:[-:][0-9]+)?|[^\s/]\S*\.[A-Za-z]\w{0,7}(?:#\S*)?|\S+/\S+")
-_SEPARATOR = re.compile(r"[,;，；、和及]|以及| and | & | \+ ")
+_SEPARATOR = re.compile(r"[,;，；、]|(?<=[ -~])(?:以及|[和及])| and | & | \+ ")
 
 
 class Claim(NamedTuple):
@@ -102,7 +102,7 @@ def _live_fact(name: str, ledger: Ledger) -> Fact:
 def checked_fact(text: str) -> str:
     if relative := find_relative_date(text, clock.today()):
         raise Refusal(
-            f"“{relative.words}” is a relative date, which will be wrong later; write {relative.meaning} instead",
+            f"“{relative.words}” is a relative date, which will go wrong; write {relative.meaning} instead",
             code="relative-date",
         )
     return text.strip()

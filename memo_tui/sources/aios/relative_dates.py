@@ -13,30 +13,39 @@ _DAYS = {
     **dict.fromkeys(("今天", "今日", "今早", "今晚", "刚才", "刚刚", "剛才", "剛剛"), 0),
     **dict.fromkeys(("tomorrow", "明天", "明日", "明晚"), 1),
     **dict.fromkeys(("day after tomorrow", "后天", "後天"), 2),
-    **{"the other day": -3, "前几天": -3, "大前天": -3, "大后天": 3},
+    "the other day": -3,
+    "前几天": -3,
+    "大前天": -3,
+    "大后天": 3,
 }
 _STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1, "上": -1, "去": -1, "前": -2, "下": 1, "明": 1}
 _UNITS = {
     **dict.fromkeys(("minute", "hour", "分钟", "小时"), "hour"),
     **dict.fromkeys(("天", "日"), "day"),
     **dict.fromkeys(("weekend", "周", "週", "星期", "礼拜"), "week"),
-    **{"月": "month", "季度": "quarter", "年": "year"},
+    "月": "month",
+    "季度": "quarter",
+    "年": "year",
 }
 _ENGLISH_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {
     **{word: count for count, word in enumerate(_ENGLISH_COUNTS.split())},
     **{digit: count for count, digit in enumerate("零一二三四五六七八九")},
-    **{"a": 1, "an": 1, "a couple of": 2, "a few": 3, "few": 3, "several": 3, "两": 2, "兩": 2, "几": 3},
+    "a": 1,
+    "an": 1,
+    **dict.fromkeys(("a couple of", "两", "兩"), 2),
+    **dict.fromkeys(("a few", "few", "several", "几"), 3),
 }
 _ENGLISH_DAYS = "|".join(words for words in _DAYS if words.isascii())
-_CHINESE_DAYS = "|".join(sorted((words for words in _DAYS if not words.isascii()), key=len, reverse=True))
+_CHINESE_DAYS = "|".join(words for words in _DAYS if not words.isascii())
 _ENGLISH_NUMBER = "|".join(sorted((word for word in _COUNTS if word.isascii()), key=len, reverse=True))
-# Not inside an identifier or a path, and not in "the last week of a month" or "the next Monday".
+# Not inside an identifier or a path, nor in "the last week of a month" or "the next Monday".
 _ENGLISH = (
     rf"(?<![a-z0-9_./-])(?:(?P<day>{_ENGLISH_DAYS})"
     rf"|(?<!the )(?<!each )(?<!every )(?P<step>last|this past|this|next) "
     rf"(?P<unit>weekend|week|month|quarter|year|{'|'.join(_WEEKDAYS)})(?! of )"
-    rf"|(?P<count>[0-9]{{1,4}}|{_ENGLISH_NUMBER}) (?P<span>minute|hour|day|week|month|year)s? (?P<way>ago|from now)"
+    rf"|(?P<count>[0-9]{{1,4}}|{_ENGLISH_NUMBER}) "
+    r"(?P<span>minute|hour|day|week|month|year)s? (?P<way>ago|from now)"
     r")(?![a-z0-9_(/-]|\.[a-z])"
 )
 _CHINESE = (
@@ -50,7 +59,7 @@ _PATTERNS = (re.compile(_ENGLISH, re.IGNORECASE), re.compile(_CHINESE))
 _STRADDLED = re.compile(
     "[目当當之以提从]前[天年]|[以之然最随]后天|[说說证表声聪透发文注标]明[天日年晚]|[如至迄]今[天日年]|[过失除]去年"
     "|[线以之马加晚早向]上[周月]|[以线之如余剩向]下[周月]|[版脚成基文副样根]本[周月]|[周週][期边围长]|刚刚好|[上下这本]年"
-    "|[去今明前][周月]|月[0-9一二三四五六七八九十]{1,3}[日号]|[0-9]{4} ?年"
+    "|[去今明前][周月]|[0-9一二三四五六七八九十]月[之以]?前|[0-9]{4} ?年"
 )
 _LITERAL = re.compile(r'`[^`\n]{1,200}`|"[^"\n]{1,20}"|“[^”\n]{1,20}”')
 _RECURRING = re.compile(r"\b(?:every|each|daily|nightly|weekly|monthly)\b", re.IGNORECASE)

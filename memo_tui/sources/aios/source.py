@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
-from memo_tui.files.folders import is_inside
 from memo_tui.model import (
     PERSON,
     SCRIPT,
@@ -81,8 +80,6 @@ class AiosSource(Source):
 
     def locks(self) -> Sequence[Lock]:
         path = os.path.join(self.store.root, "memo", ".locks", "canonical-events.lock")
-        if self.store.boundary and not is_inside(path, self.store.boundary):
-            raise Refusal(f"{short_path(self.store.root)} links out of the project, so it is not written")
         holder = {"lockId": str(uuid.uuid4()), "pid": os.getpid(), "acquiredAt": stamp(clock.utc_now())}
         return [Lock(path, created=True, content=dumped({"schemaVersion": 1, **holder}) + "\n")]
 
@@ -282,8 +279,10 @@ def _superseding(fact: Fact) -> str:
 
 
 def _refuse_faults(problems: Sequence[Problem]) -> None:
-    for path, line, message in problems:
-        raise Refusal(f"{short_path(path)}{f':{line}' if line else ''}: {message}", code="malformed")
+    if problems:
+        first = problems[0]
+        place = short_path(first.path) + (f":{first.line}" if first.line else "")
+        raise Refusal(f"{place}: {first.message}", code="malformed")
 
 
 SOURCE = AiosSource

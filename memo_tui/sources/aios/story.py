@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memo_tui.model import PERSON, SCRIPT, Event, agent
-from memo_tui.sources.aios.facts import Fact, short
+from memo_tui.sources.aios.facts import POLICY, Fact, short
 from memo_tui.sources.aios.ledger import Ledger
 from memo_tui.sources.aios.rows import stamp, text_of
 
@@ -51,13 +51,14 @@ def _events(fact: Fact, ledger: Ledger) -> Iterator[Event]:
         message += f" (evidence: {fact.evidence})"
     ids = tuple(fact.supersedes) if fact.is_retraction else (fact.id, *_replaced(fact, ledger))
     text = None if fact.is_retraction else fact.text
-    yield Event(fact.id, stamp(fact.written or fact.valid_from), _actor(fact), action, message, ids, text)
-    decision = ledger.decisions.get(fact.id)
+    time, by_us = stamp(fact.written or fact.valid_from), fact.provenance("policyRevision") == POLICY
+    yield Event(fact.id, time, _actor(fact), action, message, ids, text, by_us=by_us)
+    decision = ledger.decisions.get(fact.id, {})
     if told := _DECISIONS.get(text_of(decision, "action")):
         message = f"{told[1]} {short(fact.id)}: {text_of(decision, 'reason')}"
-        yield Event(
-            text_of(decision, "receiptId"), text_of(decision, "at"), PERSON, told[0], message, (fact.id,)
-        )
+        receipt_id, time = text_of(decision, "receiptId"), text_of(decision, "at")
+        by_us = text_of(decision.get("authorization"), "policyRevision") == POLICY
+        yield Event(receipt_id, time, PERSON, told[0], message, (fact.id,), by_us=by_us)
 
 
 def _told(fact: Fact, ledger: Ledger) -> tuple[str, str]:

@@ -17,14 +17,14 @@ class Suggestion(NamedTuple):
     text: str
     quote: str
     session: str
-    date: str
+    day: str
     first: Line
     last: Line
 
     @property
     def expires(self) -> date | None:
         try:
-            return date.fromisoformat(self.date) + LIFETIME
+            return date.fromisoformat(self.day) + LIFETIME
         except (ValueError, OverflowError):
             return None
 

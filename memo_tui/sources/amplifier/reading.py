@@ -23,10 +23,13 @@ def read(root: str, file: StoreFile, disk: Disk) -> Reading:
     reading = _read_inbox(file.path, disk) if file.role == "inbox" else _read_memories(root, file, disk)
     if read_settings(root, disk).enabled:
         return reading
-    off = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
-    return reading._replace(
-        entries=tuple(entry._replace(actions=(), warning=off, owner=PERSON) for entry in reading.entries)
-    )
+    return reading._replace(entries=tuple(map(_switched_off, reading.entries)))
+
+
+def _switched_off(entry: Entry) -> Entry:
+    """Citing stays the store's business, so that it is refused rather than recorded elsewhere."""
+    warning = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
+    return entry._replace(actions=("cite",) if entry.is_stored else (), warning=warning, owner=PERSON)
 
 
 def faults(path: str, disk: Disk) -> Iterator[Problem]:
@@ -134,7 +137,7 @@ def _suggestion_entry(item: inbox.Suggestion, path: str) -> Entry:
         item.text,
         path,
         item.first.number,
-        date=item.date if expires else None,
+        date=item.day if expires else None,
         end_line=item.last.number,
         quote=item.quote or None,
         actions=("accept", "decline", "retarget"),

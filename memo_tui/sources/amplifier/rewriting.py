@@ -37,7 +37,8 @@ def rewrite(tree: Worktree, path: str, text: str) -> None:
 def _numbered(tree: Worktree, before: str, text: str, *, everywhere: bool) -> str:
     """Give an id to each `- text` line. A topic may hold plain lists, so there only to new ones."""
     plain = set() if everywhere else {line.content for line in lines.lines_of(before)}
-    pieces, done, last = [], 0, highest_id(text)
+    pieces: list[str] = []
+    done, last = 0, highest_id(text)
     for line in lines.lines_of(text):
         if (
             (found := _WITHOUT_ID.match(line.content))

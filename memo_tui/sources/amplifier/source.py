@@ -53,6 +53,12 @@ class AmplifierSource(Source):
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         return reading.read(self.root, file, disk)
 
+    def file_at(self, path: str) -> StoreFile:
+        file = super().file_at(path)
+        name = name_of(self.root, path)
+        role = "topic" if name.startswith("topics/") else "memory" if name.lower() == "memory.md" else ""
+        return file._replace(role=role, reviewed=True) if role and not file.role else file
+
     def full_text(self, entry: Entry, disk: Disk) -> str:
         found = lines.memories(lines.render(entry.id, entry.text))
         if entry.kind != "pointer" or not found or not found[0].topic:
@@ -112,18 +118,20 @@ class AmplifierSource(Source):
         memory = path_of(self.root, amplifier.MEMORY)
         if not disk.exists(memory):
             raise Refusal(f"{short_path(memory)} is missing; run `amplifier-memory init`")
-        if action == "cite":
-            return
-        if not shutil.which("git"):
+        if action != "cite" and not shutil.which("git"):
             raise Refusal(
                 "Amplifier commits every change, and git is not installed; install git", code="no-git"
             )
-        # The editor is a way to mend the file; what comes back from it is checked instead.
-        if action not in ("open", "rewrite") and (fault := next(reading.faults(memory, disk), None)):
-            raise Refusal(f"{short_path(memory)}:{fault.line}: {fault.message}", code="malformed")
+
+    def _tree(self, draft: Draft) -> Worktree:
+        """Not part of `ensure_writable`, so that the person's editor can still mend the file."""
+        tree = Worktree(self.root, draft)
+        if fault := next(reading.faults(tree.memory, draft), None):
+            raise Refusal(f"{short_path(tree.memory)}:{fault.line}: {fault.message}", code="malformed")
+        return tree
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
-        tree, text = Worktree(self.root, draft), rules.checked_text(note.text)
+        tree, text = self._tree(draft), rules.checked_text(note.text)
         quote = (note.quote or "").strip() or text
         writer = "human" if quote == text else "assistant"
         if note.options.get("topic"):
@@ -136,17 +144,17 @@ class AmplifierSource(Source):
         return self._stored("remember", f"Saved to {tree.name(path)} as {memory_id}", memory_id, path, draft)
 
     def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
-        memories.edit(Worktree(self.root, draft), entry, rules.checked_text(text))
+        memories.edit(self._tree(draft), entry, rules.checked_text(text))
         message = f"Edited {entry.id} in {name_of(self.root, entry.path)}"
         return self._stored("edit", message, entry.id, entry.path, draft)
 
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
-        memories.forget(Worktree(self.root, draft), entry)
+        memories.forget(self._tree(draft), entry)
         message = f"Forgot {entry.id} from {name_of(self.root, entry.path)}"
         return self._receipt("forget", message, entry, "forgotten")
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        tree = Worktree(self.root, draft)
+        tree = self._tree(draft)
         if note.options.get("topic"):
             path = memories.open_topic(tree, note)
             memories.move(tree, entry, path, None)
@@ -158,19 +166,17 @@ class AmplifierSource(Source):
         return moved._replace(message=f"{moved.message}, under {moved.section}") if moved.section else moved
 
     def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        memories.restore(Worktree(self.root, draft), entry, after)
+        memories.restore(self._tree(draft), entry, after)
         message = f"Put {entry.id} back in {name_of(self.root, entry.path)}"
         return self._stored("restore", message, entry.id, entry.path, draft)
 
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
-        tree = Worktree(self.root, draft)
-        if file.role != "memory":
-            self.ensure_writable(draft, "edit")
+        tree = Worktree(self.root, draft) if file.role == "memory" else self._tree(draft)
         rewriting.rewrite(tree, file.path, text)
         return Receipt("edit", f"Saved {tree.name(file.path)}", status=STORED, path=file.path)
 
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
-        tree = Worktree(self.root, draft)
+        tree = self._tree(draft)
         chosen = (target.path for target in self.targets(draft) if decision.to in (target.name, target.path))
         path = next(chosen, tree.memory)
         if decision.text is None or (decision.text.strip() == entry.text and entry.quote):
@@ -183,10 +189,10 @@ class AmplifierSource(Source):
 
     def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         destination = os.path.basename(saved.path or "") or saved.target or "another store"
-        review.close_as_accepted(Worktree(self.root, draft), entry, destination)
+        review.close_as_accepted(self._tree(draft), entry, destination)
 
     def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
-        review.decline(Worktree(self.root, draft), entry, reason)
+        review.decline(self._tree(draft), entry, reason)
         message = f"Declined {entry.id}; Amplifier will not suggest it again"
         return self._receipt("decline", message, entry, "declined")._replace(reason=reason, target=None)
 
@@ -202,7 +208,7 @@ class AmplifierSource(Source):
             super().undo(part, draft)
             draft.leave_for_undo(part.undo)
         else:
-            undoing.undo(Worktree(self.root, draft), part)
+            undoing.undo(self._tree(draft), part)
 
     def _receipt(self, action: str, message: str, entry: Entry, status: str) -> Receipt:
         target = self._target_name(entry.path)

@@ -60,6 +60,7 @@ def _event(record: Record, entry_id: str, *, undone: bool) -> Event:
         text,
         record.quoted("quote") or None,
         undone=undone,
+        by_us=record.author == "memo-tui",
     )
 
 
