@@ -1,0 +1,205 @@
+"""`memo recall -i`: a few lines under the prompt, in which one memory is chosen."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.timer import Timer
+from textual.widgets import Input, Static
+
+from memo_tui.library import Library
+from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Refusal, Results
+from memo_tui.text import one_line
+from memo_tui.tui import themes
+from memo_tui.tui.views import entries, ink
+
+ROWS = 10
+MOST_RESULTS = 100
+PAUSE_SECONDS = 0.25  # in typing, after which a quick search is done again in full
+
+
+def pick(library: Library, query: str, **filters: Any) -> Entry | None:
+    """The chosen entry, or None when the person cancels. Nothing is drawn on stdout."""
+    picker = Picker(library, query, filters)
+    with _on_the_terminal():
+        chosen = picker.run(inline=True)
+    if picker.refusal:
+        raise picker.refusal
+    return chosen
+
+
+@contextmanager
+def _on_the_terminal() -> Iterator[None]:
+    """Textual reads stdin and draws on stderr, so those that are redirected go to the terminal meanwhile."""
+    redirected = [number for number in (0, 2) if not os.isatty(number)]
+    with ExitStack() as undo:
+        if redirected:
+            try:
+                terminal = os.open("/dev/tty", os.O_RDWR)
+            except OSError as error:
+                raise Refusal("Picking needs a terminal; leave out -i to list the matches") from error
+            undo.callback(os.close, terminal)
+            sys.stderr.flush()
+            for number in redirected:
+                undo.callback(os.close, saved := os.dup(number))
+                undo.callback(os.dup2, saved, number)
+                os.dup2(terminal, number)
+        # The size is asked of stdout, which is a pipe in `$(…)`.
+        stdout, sys.__stdout__ = sys.__stdout__, sys.__stderr__  # type: ignore[misc]
+        undo.callback(setattr, sys, "__stdout__", stdout)
+        yield
+
+
+class Found(Message):
+    def __init__(self, typed: str, outcome: Results | Refusal) -> None:
+        super().__init__()
+        self.typed = typed
+        self.outcome = outcome
+
+
+class Picker(App[Entry]):
+    ENABLE_COMMAND_PALETTE = False
+    INLINE_PADDING = 0
+    CSS = f"""
+    Screen, Screen:inline {{ height: {ROWS + 2}; border: none; overflow: hidden; }}
+    Horizontal, #status {{ height: 1; }}
+    #prompt {{ width: 2; color: $text-primary; text-style: bold; }}
+    Input, Input:focus {{ width: 1fr; background: transparent; background-tint: transparent; }}
+    #rows {{ height: {ROWS}; }}
+    Static {{ text-wrap: nowrap; }}
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,ctrl+c,ctrl+g", "quit", priority=True),
+        Binding("down,ctrl+n,tab", "move(1)"),
+        Binding("up,ctrl+p", "move(-1)"),
+        Binding("pagedown", f"move({ROWS})"),
+        Binding("pageup", f"move(-{ROWS})"),
+    ]
+
+    def __init__(self, library: Library, query: str, filters: dict[str, Any]) -> None:
+        super().__init__()
+        self.refusal: Refusal | None = None
+        self._library, self._search_filters = library, filters
+        self._typed = " ".join(query.split())[:MAX_QUERY_CHARACTERS]
+        self._answered: str | None = None
+        self._results = Results()
+        self._cursor = self._top = 0
+        self._choosing = False
+        self._pause: Timer | None = None
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        wanted = themes.WITHOUT_COLOUR if os.environ.get("NO_COLOR") else library.environment.config.theme
+        self.theme = wanted if wanted in self.available_themes else themes.DARK.name
+
+    def compose(self) -> ComposeResult:
+        with Horizontal():
+            yield Static("›", id="prompt")
+            yield Input(
+                one_line(self._typed),
+                "Search your memories",
+                max_length=MAX_QUERY_CHARACTERS,
+                select_on_focus=False,
+                compact=True,
+            )
+        yield Static(id="rows")
+        yield Static(id="status")
+
+    def on_mount(self) -> None:
+        self._search(quick=True)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._paint)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value != self._typed:
+            self._typed = event.value
+            self._search(quick=True)
+
+    def on_input_submitted(self) -> None:
+        """Enter that runs ahead of the results waits for them."""
+        self._choosing = self._answered != self._typed
+        if not self._choosing and self._results.entries:
+            self.exit(self._results.entries[self._cursor])
+
+    def on_found(self, found: Found) -> None:
+        if isinstance(found.outcome, Refusal):
+            self.refusal = found.outcome
+            self.exit()
+        elif found.typed == self._typed and not (found.typed == self._answered and self._cursor):
+            self._answered, self._results = found.typed, found.outcome
+            self._cursor = self._top = 0
+            self._paint()
+            if found.outcome.provisional:
+                self._pause = self.set_timer(PAUSE_SECONDS, partial(self._search, quick=False))
+            if self._choosing:
+                self.on_input_submitted()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget and event.widget.id == "rows" and self._top + event.y < len(self._results.entries):
+            self.exit(self._results.entries[self._top + event.y])
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def action_move(self, step: int) -> None:
+        shown = self.query_one("#rows").region.intersection(self.screen.region).height or ROWS
+        self._cursor = max(0, min(self._cursor + step, len(self._results.entries) - 1))
+        self._top = max(min(self._top, self._cursor), self._cursor - shown + 1)
+        self._paint()
+
+    def _search(self, *, quick: bool) -> None:
+        if self._pause:
+            self._pause.stop()
+        self.run_worker(partial(self._look_up, self._typed, quick), thread=True)
+
+    def _look_up(self, typed: str, quick: bool) -> None:
+        if typed != self._typed:
+            return
+        library, filters = self._library, self._search_filters
+        try:
+            if typed.strip():
+                results = library.search(typed, limit=MOST_RESULTS, quick=quick, **filters)
+            else:
+                results = Results(tuple(library.entries(limit=MOST_RESULTS, **filters)))
+        except Refusal as refusal:
+            self.post_message(Found(typed, refusal))
+        else:
+            self.post_message(Found(typed, results))
+
+    def _paint(self) -> None:
+        width = self.size.width - 1
+        pattern = ink.matcher(self._results.highlights)
+        rows = []
+        for number, entry in enumerate(self._results.entries[self._top : self._top + ROWS], self._top):
+            row = entries.found_row(entry, [], pattern, width - 2)
+            chosen = number == self._cursor
+            row = Content.assemble(("▌ " if chosen else "  ", ink.PRIMARY), row)
+            rows.append(row.stylize_before("bold on $panel") if chosen else row)
+        self.query_one("#rows", Static).update(Content("\n").join(rows))
+        keys = Content("  ").join([ink.hint("enter", "pick"), ink.hint("esc", "cancel")])
+        self.query_one("#status", Static).update(ink.spread(Content("  ") + self._status(), keys, width))
+
+    def _status(self) -> Content:
+        found, corrected = self._results.entries, self._results.corrected
+        if self._answered is None:
+            return ink.line("Searching…", ink.MUTED)
+        if not found:
+            return ink.line("Nothing matches" if self._typed.strip() else "No memories yet", ink.MUTED)
+        entry = found[self._cursor]
+        count = f"{self._cursor + 1} of {len(found)}{'+' * (len(found) == MOST_RESULTS)}"
+        place = os.path.basename(entry.path)
+        return ink.dotted(
+            [count, corrected and f"searched for “{corrected}”", place, entry.project, entry.date]
+        )
