@@ -293,6 +293,13 @@ class Library:
         """Stop reviewing outside changes to this item's file."""
         return self._review.trust(ref)
 
+    def trusted(self) -> list[str]:
+        return self._review.trusted()
+
+    def untrust(self, path: str) -> Receipt:
+        """Review a trusted file again, from how it is now."""
+        return self._review.untrust(path)
+
     def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
         """Run an action on each, as one step of undo. A refusal ends it as a last receipt that is not ok."""
         return self._editing.batch(name, refs, action)

@@ -10,6 +10,7 @@ from memo_tui.cli.context import Context
 from memo_tui.cli.paging import page_of
 from memo_tui.cli.parsing import UsageError
 from memo_tui.model import Entry, Receipt
+from memo_tui.text import one_line, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
 _OPTIONS_OF = {
@@ -20,6 +21,7 @@ _OPTIONS_OF = {
 
 def review_arguments(parser: ArgumentParser) -> None:
     parser.usage = "memo review [PAGE]\n       memo review {" + ",".join(DECISIONS) + "} ID… [options]"
+    parser.usage += "\n       memo review untrust [FILE…]"
     parser.add_argument("words", nargs="*", metavar="ID", help="trust: stop reviewing this item's file")
     parser.add_argument("--text", metavar="T", help="accept with this wording")
     parser.add_argument("--to", metavar="TARGET", help="accept into another file or store")
@@ -40,6 +42,8 @@ def review(context: Context, options: Namespace) -> int:
             raise UsageError(f"--{name.replace('_', '-')} goes with `review {owner}`")
     if first is None or (first.isascii() and first.isdigit() and len(first) < 10 and not ids):
         return _list(context, options, first and int(first))
+    if first == "untrust":
+        return _untrust(context, ids)
     if first not in DECISIONS:
         raise UsageError(f"{first!r} is neither a page nor one of {', '.join(DECISIONS)}")
     if first == "decline" and "because" in ids:
@@ -73,6 +77,14 @@ def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entr
         because = options.because and context.text(options.because)
         return partial(library.decline, because=because, dry_run=options.dry_run)
     return {"skip": library.skip, "expire": library.expire, "trust": library.trust}[name]
+
+
+def _untrust(context: Context, paths: list[str]) -> int:
+    if paths:
+        return context.receipts([context.library.untrust(path) for path in paths])
+    trusted = context.library.trusted()
+    context.show(trusted, [one_line(short_path(path)) for path in trusted] or ["No file is trusted"])
+    return 0
 
 
 def _list(context: Context, options: Namespace, number: int | None) -> int:

@@ -59,10 +59,10 @@ class Draft(Disk):
         end = len(self.text(path))
         self.splice(path, Splice(end, end, text))
 
-    def write(self, path: str, text: str) -> None:
+    def write(self, path: str, text: str, encoding: str | None = None) -> None:
         """Replace the whole text. Prefer `splice`, whose undo knows exactly which lines were meant."""
-        old, encoding = self.decoded(path)
-        self._record(path, Decoded(text, encoding), patching.hunks_between(old, text))
+        old, present = self.decoded(path)
+        self._record(path, Decoded(text, encoding or present), patching.hunks_between(old, text))
 
     def delete(self, path: str) -> None:
         self._record(path, None, patching.hunks_between(self.text(path), ""))

@@ -1,14 +1,16 @@
 """Putting lines back from an earlier version of a file, as they stood and where they stood."""
 
 from bisect import bisect_right
+from collections import Counter
 from itertools import accumulate
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import bare, line_ending, split_lines, with_line_ending
 from memo_tui.markdown import splices
-from memo_tui.markdown.document import Document
+from memo_tui.markdown.document import HEADING, Block, Document
 from memo_tui.markdown.parser import parse
+from memo_tui.model import Splice
 
 Span = tuple[int, int]
 
@@ -20,6 +22,37 @@ def write_as_it_was(path: str, past: Disk, draft: Draft) -> None:
 def write(path: str, text: str, past: Disk, draft: Draft) -> None:
     """A file that is gone or blank comes back in the encoding that it had."""
     draft.write(path, text, None if draft.text(path).strip() else past.decoded(path).encoding)
+
+
+def tidy(path: str, past: Disk, draft: Draft) -> None:
+    """Take out what came only with an entry that is gone again: its heading, or its whole file."""
+    if not draft.exists(path):
+        return
+    if past.exists(path):
+        write(path, settled(draft.text(path), parse(past.text(path))), past, draft)
+    elif all(block.kind == HEADING for block in parse(draft.text(path)).blocks) and "](" not in draft.text(
+        path
+    ):
+        draft.delete(path)
+
+
+def is_sound(text: str, document: Document, block: Block, replacing: bool) -> bool:
+    """Whether the text has that block once more, and the document's others as they were."""
+    before, after = (
+        Counter(b.text for b in side.blocks if b.kind != HEADING) for side in (document, parse(text))
+    )
+    return (
+        set(after - before) <= {block.text}
+        and (before - after).total() <= replacing
+        and (block.kind == HEADING or after.total() == before.total() + (not replacing))
+    )
+
+
+def first_in_section(document: Document, text: str, section: str | None) -> Splice:
+    inside = next((at for at, block in enumerate(document.blocks) if block.section == section), None)
+    if inside is None:
+        return splices.add(document, text, section)
+    return splices.insert_after(document, None, text, first=document.blocks[inside])
 
 
 def replaced(document: Document, earlier: Document, span: Span, was: Span) -> str:
@@ -50,7 +83,10 @@ def inserted(document: Document, earlier: Document, start: int, end: int, not_be
         following = (new.at(heading.start) for heading in document.headings)
         at = next((line for line in following if line > kept.get(above, -1)), len(new.lines))
         lost = _lost_headings(earlier, old, above, first)
-        lines, first = [line for number in lost for line in old.paragraph(number)] + lines, min(lost, default=first)
+        lines, first = (
+            [line for number in lost for line in old.paragraph(number)] + lines,
+            min(lost, default=first),
+        )
     if document.frontmatter:
         at = max(at, new.at(document.frontmatter[1] - 1) + 1)
     elif earlier.frontmatter and not document.text.strip():
@@ -79,7 +115,9 @@ def settled(text: str, earlier: Document) -> str:
     had = {line.strip() for line in split_lines(earlier.text)}
     empty = {heading.title for heading in document.headings} - {block.section for block in document.blocks}
     extra = {line.strip() for line in split_lines(text)} - had - {""}
-    same_sections = [block.section for block in document.blocks] == [block.section for block in earlier.blocks]
+    same_sections = [block.section for block in document.blocks] == [
+        block.section for block in earlier.blocks
+    ]
     return earlier.text if same_sections and all(line.strip("# ") in empty for line in extra) else text
 
 
@@ -110,7 +148,9 @@ def _survivors(old: list[str], new: list[str]) -> dict[int, int]:
     from rapidfuzz.distance import Indel
 
     sides = [[number for number, line in enumerate(lines) if line.strip()] for lines in (old, new)]
-    words = [[lines[number].strip() for number in side] for lines, side in zip((old, new), sides, strict=True)]
+    words = [
+        [lines[number].strip() for number in side] for lines, side in zip((old, new), sides, strict=True)
+    ]
     return {
         sides[0][run.src_start + step]: sides[1][run.dest_start + step]
         for run in Indel.opcodes(*words)

@@ -60,13 +60,13 @@ def add(document: Document, text: str, section: str | None = None) -> Splice:
     return _insert(document, max([heading.end, *blocks[-1:], *comments[-1:]]), text)
 
 
-def insert_after(document: Document, block: Block | None, text: str) -> Splice:
-    """A new item right after a block. With None it comes before the first one."""
+def insert_after(document: Document, block: Block | None, text: str, first: Block | None = None) -> Splice:
+    """A new item right after a block. With None it comes before `first`, or before them all."""
     if block is not None:
         return _insert(document, block.end, text)
     if not document.blocks:
         return add(document, text)
-    first = document.blocks[0]
+    first = first or document.blocks[0]
     ending = ending_at(document.text, first.end)
     listed = first.kind == ITEM
     candidates = (

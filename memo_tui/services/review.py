@@ -141,6 +141,15 @@ class Review:
             raise Refusal(f"Cannot trust {shown.short_id}: it is not an outside change to a file")
         return self._workspace.changes.run("trust", lambda t: self._workspace.outside.trust(shown, t))
 
+    def trusted(self) -> list[str]:
+        self._workspace.current()
+        return self._workspace.outside.trusted()
+
+    def untrust(self, path: str) -> Receipt:
+        self._workspace.current()
+        path = self._workspace.environment.expand(path)
+        return self._workspace.changes.run("untrust", lambda t: self._workspace.outside.untrust(path, t))
+
 
 def _replaces_line(decision: Decision) -> str:
     if not (decision.replaces and decision.note_replaced):

@@ -48,6 +48,11 @@ class Source(ABC):
         The caller fills in `Entry.file`, and `readers` and `project` from the file where they are unset.
         """
 
+    def file_at(self, path: str) -> StoreFile:
+        """The store's file at a path, or what it will be once a save creates it."""
+        known = next((file for file in self.store.files if file.path == path), None)
+        return known or StoreFile(self.store.source, path, "", self.store.readers, self.store.project)
+
     def full_text(self, entry: Entry, disk: Disk) -> str:
         """What `show` prints: more than the entry's text when it leads to another file."""
         return entry.text
@@ -96,6 +101,17 @@ class Source(ABC):
     def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
         """Put back an entry that someone else removed: below `after`, or else first in its section."""
         self._cannot("restore")
+
+    def put_back(
+        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
+    ) -> Receipt:
+        """Take back someone else's change from `old` to `now`. `past` has the files as they were."""
+        if old and now:
+            return self.edit(now, old.text, draft)
+        if old:
+            return self.restore(old, after, draft)
+        assert now
+        return self.forget(now, draft)
 
     def mend(self, problem: Problem, draft: Draft) -> Receipt:
         """Settle one of this store's problems that has a `remedy`."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patching import digest
-from memo_tui.markdown import splices
+from memo_tui.markdown import restoring, splices
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
 from memo_tui.model import (
@@ -77,10 +77,10 @@ class MarkdownSource(Source):
             f"{entry.short_id} is no longer in {short_path(entry.path)}; look again", code="changed"
         )
 
-    def file_at(self, path: str) -> StoreFile:
-        """The store's file at a path, or what it will be once a save creates it."""
-        known = next((file for file in self.store.files if file.path == path), None)
-        return known or StoreFile(self.store.source, path, "", self.store.readers, self.store.project)
+    def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
+        """The lines that come and go with an entry."""
+        block = self.block_of(entry, document)
+        return block.start, block.end
 
     def targets(self, disk: Disk) -> Sequence[Target]:
         return [self.target(file, disk) for file in self.store.files]
@@ -119,6 +119,36 @@ class MarkdownSource(Source):
         draft.splice(entry.path, splice)
         receipt = self.receipt("forget", f"Forgot {entry.short_id} from {self.place(entry)}", entry)
         return receipt._replace(status="forgotten")
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        with self.changing(entry.path, draft) as document:
+            if after:
+                splice = splices.insert_after(document, self.block_of(after, document), entry.text)
+            else:
+                splice = restoring.first_in_section(document, entry.text, entry.section)
+        restored = self.write(entry.path, splice, draft)
+        return self.receipt("restore", f"Put back in {self.place(restored)}", restored)
+
+    def put_back(
+        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
+    ) -> Receipt:
+        """With the very lines that were there, where they still read as they did."""
+        entry = old or now
+        assert entry
+        earlier = self.document(entry.path, past)
+        with self.changing(entry.path, draft) as document:
+            if old and now:
+                spans = self.span_of(now, document), self.span_of(old, earlier)
+                text = restoring.replaced(document, earlier, *spans)
+            elif old:
+                floor = self.span_of(after, document)[1] if after else 0
+                text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
+        if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
+            restoring.write(entry.path, restoring.settled(text, earlier), past, draft)
+            return self.receipt("restore", f"Put back in {self.place(old)}", old)
+        receipt = super().put_back(old, now, after, past, draft)
+        restoring.tidy(entry.path, past, draft)
+        return receipt
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         """To another section of the same file. The text stays as it is, and so does its id."""

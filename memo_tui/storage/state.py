@@ -53,14 +53,14 @@ def explained(path: str) -> Iterator[None]:
 
 
 @contextmanager
-def state_lock(data_dir: str) -> Iterator[None]:
+def state_lock(data_dir: str, wait: float = _WAIT_SECONDS) -> Iterator[None]:
     """Shuts out our other threads and processes. A thread that holds it may take it again."""
     if getattr(_held, "folder", None) == data_dir:
         yield
         return
     with explained(data_dir):
         prepare(data_dir)
-        with file_lock(os.path.join(data_dir, "lock"), _WAIT_SECONDS):
+        with file_lock(os.path.join(data_dir, "lock"), wait):
             outer, _held.folder = getattr(_held, "folder", None), data_dir
             try:
                 yield

@@ -49,7 +49,9 @@ def pointers_to(note: str, document: Document, folder: str) -> list[Pointer]:
 
 
 def removal(document: Document, pointer: Pointer) -> Splice:
-    return splices.remove(document, pointer.block) if pointer.alone else Splice(pointer.start, pointer.end, "")
+    return (
+        splices.remove(document, pointer.block) if pointer.alone else Splice(pointer.start, pointer.end, "")
+    )
 
 
 def pointer_text(title: str, note: str, hook: str, folder: str) -> str:

@@ -44,7 +44,9 @@ def read(file: StoreFile, text: str) -> Reading:
         context=words_of(file.variant) or None,
         actions=("edit", "forget", "move", "open"),
         flags=(Flag.PREFERENCE,) if kind in ("user", "feedback") else (),
-        details=tuple((label, value) for label, value in (("Name", head.text("name")), ("Type", kind)) if value),
+        details=tuple(
+            (label, value) for label, value in (("Name", head.text("name")), ("Type", kind)) if value
+        ),
     )
     return Reading((entry,), tuple(problems))
 
@@ -52,7 +54,9 @@ def read(file: StoreFile, text: str) -> Reading:
 def _value(head: frontmatter.Frontmatter, key: str) -> str:
     """At the top level, or under `metadata`."""
     metadata = head.values.get("metadata")
-    nested = {str(name).lower(): value for name, value in metadata.items()} if isinstance(metadata, dict) else {}
+    nested = (
+        {str(name).lower(): value for name, value in metadata.items()} if isinstance(metadata, dict) else {}
+    )
     return head.text(key) or frontmatter.Frontmatter(nested).text(key)
 
 

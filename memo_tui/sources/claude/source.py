@@ -57,7 +57,9 @@ class Claude(MarkdownSource):
         for pointer in index.pointers(document, self.store.root):
             if pointer.note.lower() not in present and not disk.exists(pointer.note):
                 message = f"{INDEX_NAME} links to {self._name(pointer.note)}, which does not exist"
-                dead[Problem(self.index_path, pointer.line, message, remedy="Remove the index line")] = pointer
+                dead[Problem(self.index_path, pointer.line, message, remedy="Remove the index line")] = (
+                    pointer
+                )
         return dead
 
     def _unindexed(self, document: Document, disk: Disk) -> list[Problem]:
@@ -143,10 +145,14 @@ class Claude(MarkdownSource):
             draft.splice(entry.path, frontmatter.set_value(draft.text(entry.path), "name", title))
         for pointer in self._pointers(entry.path, draft)[:1]:
             with self.changing(self.index_path, draft) as document:
-                line = document.text[pointer.start : pointer.end].replace(f"[{old_title}]", index.label(title))
+                line = document.text[pointer.start : pointer.end].replace(
+                    f"[{old_title}]", index.label(title)
+                )
                 link, found, hook = line.rpartition(entry.summary or "")
                 if found and "](" in link:
-                    draft.splice(self.index_path, Splice(pointer.start, pointer.end, link + description + hook))
+                    draft.splice(
+                        self.index_path, Splice(pointer.start, pointer.end, link + description + hook)
+                    )
 
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
         if entry.kind != NOTE:
@@ -163,7 +169,10 @@ class Claude(MarkdownSource):
         details = dict(entry.details)
         title, kind = details.get("Name") or notes.title_of(entry.text), details.get("Type", "")
         description = entry.summary or notes.describe(entry.text)
-        draft.write(entry.path, notes.render(title, description, kind if kind in notes.TYPES else "project", entry.text))
+        draft.write(
+            entry.path,
+            notes.render(title, description, kind if kind in notes.TYPES else "project", entry.text),
+        )
         if not self._pointers(entry.path, draft):
             self._link(entry, draft)
         return self.receipt("restore", f"Put back {self.place(entry)}", entry)
@@ -211,7 +220,9 @@ class Claude(MarkdownSource):
 
     def _link(self, note: Entry, draft: Draft) -> None:
         title = dict(note.details).get("Name") or notes.title_of(note.text)
-        line = index.pointer_text(title, note.path, notes.describe(note.summary or note.text), self.store.root)
+        line = index.pointer_text(
+            title, note.path, notes.describe(note.summary or note.text), self.store.root
+        )
         with self.changing(self.index_path, draft) as document:
             last = [pointer.block for pointer in index.pointers(document, self.store.root)][-1:]
             splice = splices.insert_after(document, last[0], line) if last else splices.add(document, line)

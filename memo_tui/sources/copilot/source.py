@@ -13,7 +13,7 @@ from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Fault
 from memo_tui.model import Entry, Note, Part, Problem, Reading, Receipt, Refusal, StoreFile, Target
 from memo_tui.sources.contract import Source
-from memo_tui.sources.copilot import NAME, READERS, View, memo_names, view_of, wording
+from memo_tui.sources.copilot import NAME, READERS, ROLE, View, memo_names, view_of, wording
 from memo_tui.sources.copilot.memo import Memo, read_memo
 from memo_tui.sources.copilot.names import prefix_of, split_name
 from memo_tui.sources.copilot.origin import current_repository
@@ -35,6 +35,9 @@ class CopilotSource(Source):
         faults = [*_conflicts(memo.text), *filter(None, [_fault(memo)])]
         entry = _entry(memo)._replace(warning=faults[0].message if faults else None)
         return Reading((entry,), tuple(Problem(file.path, fault.line, fault.message) for fault in faults))
+
+    def file_at(self, path: str) -> StoreFile:
+        return super().file_at(path)._replace(role=ROLE, reviewed=True)
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         first: dict[str, str] = {}
@@ -120,6 +123,24 @@ class CopilotSource(Source):
         receipt = self._receipt("forget", "Deleted", entry.path, draft)
         draft.delete(entry.path)
         return receipt._replace(status="forgotten")
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        details = dict(entry.details)
+        keys = {"memo_id": entry.id, "repository": details.get("Repository"), "name": details.get("Name")}
+        keys |= {"summary": entry.summary, "status": entry.status}
+        keys |= {"created_at": details.get("Created"), _UPDATED: details.get("Updated")}
+        lines = "".join(f"{key}: {frontmatter.quoted(value)}\n" for key, value in keys.items() if value)
+        draft.write(entry.path, f"---\n{lines}---\n\n{entry.text}\n")
+        return self._receipt("restore", "Put back", entry.path, draft)
+
+    def put_back(
+        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
+    ) -> Receipt:
+        if old is None:
+            return super().put_back(old, now, after, past, draft)
+        text, encoding = past.decoded(old.path)
+        draft.write(old.path, text, None if draft.exists(old.path) else encoding)
+        return self._receipt("restore", "Put back", old.path, draft)
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         raise Refusal(f"{entry.id} is a Copilot memo already; name another target")

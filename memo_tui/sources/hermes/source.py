@@ -54,6 +54,10 @@ class Hermes(Source):
             problems.append(Problem(file.path, None, f"Hermes cannot read {encoding}; save it as UTF-8"))
         return Reading(self._entries(file.path, disk), tuple(problems))
 
+    def file_at(self, path: str) -> StoreFile:
+        role = _role(path) if _role(path) in FILE_NAMES else PENDING
+        return super().file_at(path)._replace(role=role, reviewed=role != PENDING)
+
     def _entries(self, path: str, disk: Disk) -> tuple[Entry, ...]:
         pieces = memory_file.split(disk.text(path))
         flags = (Flag.PREFERENCE,) if _role(path) == "user" else ()

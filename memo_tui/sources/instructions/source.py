@@ -85,7 +85,8 @@ class InstructionsSource(MarkdownSource):
 
     def file_at(self, path: str) -> StoreFile:
         main = self._main_file()
-        return main if main and main.path == path else super().file_at(path)
+        file = main if main and main.path == path else super().file_at(path)
+        return file._replace(reviewed=file.role != DIARY)
 
     def _home_place(self) -> places.Place | None:
         return next(

@@ -96,7 +96,8 @@ class KatanaSource(MarkdownSource):
 
     def file_at(self, path: str) -> StoreFile:
         file = super().file_at(path)
-        return file if file.role else file._replace(role=os.path.basename(path).lower().removesuffix(".md"))
+        role = os.path.basename(path).lower().removesuffix(".md")
+        return file if file.role else file._replace(role=role, reviewed=role in PERSONAL)
 
     def target_name(self, path: str) -> str:
         role = self.file_at(path).role

@@ -40,7 +40,9 @@ class OpenClaw(MarkdownSource):
         ids = derive_ids(file.path, [each.words for each in kept])
         day = leading_date(os.path.basename(file.path)[:10]) if file.role == DAILY else None
         entries = []
-        for entry, block, each, id in zip(super().entries(file, document), document.blocks, kept, ids, strict=True):
+        for entry, block, each, id in zip(
+            super().entries(file, document), document.blocks, kept, ids, strict=True
+        ):
             fields = each.fields(document, block)
             status = SUPERSEDED if fields.get("status", "").lower() == SUPERSEDED else STORED
             date = entry.date or leading_date(fields.get("observed", "")[:10]) or day

@@ -1,0 +1,65 @@
+"""Which stores and files have been seen, which tells a new file from one that only came into view."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from memo_tui.model import Store
+from memo_tui.services.outside.survey import FOLDER, STORES, load_json, store_key
+from memo_tui.storage.copies import write_copy
+
+
+class Sightings:
+    """For each store: its files' paths, and what each of its folders held when it was first seen."""
+
+    def __init__(self, data_dir: str) -> None:
+        self._path = os.path.join(data_dir, FOLDER, STORES)
+        self._stores: dict[str, Any] = load_json(self._path)
+        self._changed = False
+
+    def is_new(self, store: Store, path: str) -> bool:
+        """Whether the file, or a folder on the way to it, did not exist when the store was first seen."""
+        seen = self._stores.get(store_key(store), {})
+        if path in seen.get("paths", ()):
+            return False
+        listings = seen.get("folders", {})
+        while (folder := os.path.dirname(path)) != path:
+            if folder in listings:
+                return os.path.basename(path) not in listings[folder]
+            path = folder
+        return False
+
+    def note(self, store: Store, paths: Iterable[str]) -> None:
+        seen = self._stores.get(store_key(store))
+        if seen is None:
+            seen = self._stores[store_key(store)] = {"paths": [], "folders": {}}
+            self._changed = True
+        known = set(seen["paths"])
+        if added := [path for path in paths if path not in known]:
+            seen["paths"] += added
+            self._changed = True
+        # A folder that holds only logs or queues gets no reviewed file, and there may be thousands.
+        reviewed = {os.path.dirname(file.path) for file in store.files if file.reviewed}
+        others = {os.path.dirname(file.path) for file in store.files if not file.reviewed} - {store.root}
+        folders = reviewed | ({watch.folder for watch in store.watches} - others)
+        for folder in folders - seen["folders"].keys():
+            seen["folders"][folder] = _names(folder)
+            self._changed = True
+
+    def note_file(self, store: Store, path: str) -> None:
+        """One that we create, so that it is missed if it is deleted before anyone looks again."""
+        if store_key(store) in self._stores:
+            self.note(store._replace(files=(), watches=()), [path])
+
+    def save(self) -> None:
+        if self._changed:
+            write_copy(self._path, json.dumps(self._stores).encode())
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as items:
+            return [item.name for item in items if item.name.lower().endswith(".md") or item.is_dir()]
+    except OSError:
+        return []

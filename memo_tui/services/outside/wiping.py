@@ -1,0 +1,51 @@
+"""Purging a text from the copies of files that baselines keep."""
+
+import os
+from collections.abc import Callable
+
+from memo_tui.files.encoding import decode, encode
+from memo_tui.files.folders import folders_in
+from memo_tui.model import Refusal
+from memo_tui.services.outside.baseline import NO_FILE, Folder
+from memo_tui.services.outside.comparing import Tracked
+from memo_tui.services.outside.survey import FOLDER
+from memo_tui.services.workspace import Workspace
+from memo_tui.storage.copies import keep_only
+from memo_tui.storage.state import state_lock
+
+
+def wipe_copies(workspace: Workspace, wipe: Callable[[str], str]) -> None:
+    data_dir = workspace.environment.data_dir
+    with state_lock(data_dir):
+        for folder in map(Folder, folders_in(os.path.join(data_dir, FOLDER))):
+            if not (baseline := folder.baseline()):
+                keep_only(folder.path, ())
+                continue
+            wiped = {
+                version: folder.offer(_wiped(folder.content(version), wipe))
+                for version in baseline.versions()
+            }
+            if any(old != new for old, new in wiped.items()):
+                store, file = workspace.files.get(baseline.file.path) or (baseline.store, baseline.file)
+                tracked = Tracked(workspace, store, file, folder)
+                tracked.baseline = baseline
+                # Entries stay approved by their keys. A wiped one is in no copy, so it is never put back.
+                baseline = baseline._replace(
+                    version=NO_FILE,
+                    less=(),
+                    extra=tuple((seen.key, wiped.get(seen.version, NO_FILE)) for seen in tracked.approved()),
+                    clean=baseline.clean
+                    if wiped.get(baseline.clean or NO_FILE, NO_FILE) == baseline.clean
+                    else None,
+                    pinned=tuple(version for version in baseline.pinned if wiped.get(version) == version),
+                    earlier=tuple(version for version in baseline.earlier if wiped.get(version) == version),
+                )
+            folder.save(baseline)
+
+
+def _wiped(content: bytes | None, wipe: Callable[[str], str]) -> bytes | None:
+    try:
+        text, encoding = decode(content or b"", "")
+    except Refusal:
+        return None
+    return content and encode(wipe(text), encoding, "")
