@@ -12,7 +12,7 @@ from memo_tui.services.housekeeping.syncing import sync_advice
 from memo_tui.services.workspace import Workspace
 from memo_tui.sources.mem_auto import log_edits
 from memo_tui.sources.mem_auto.legacy import Task, may_hold_handoffs, tasks_in
-from memo_tui.sources.mem_auto.log import BLOCK, DONE, Log
+from memo_tui.sources.mem_auto.log import BLOCK, CANDIDATE, DONE, Log
 from memo_tui.sources.mem_auto.names import SENTINEL, log_date, slugify
 from memo_tui.sources.mem_auto.source import MemAuto, writable
 from memo_tui.text import one_line, plural, short_path
@@ -70,7 +70,11 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
                 f"Taking the handoffs out of {short_path(path)} would change a candidate; "
                 "put a blank line around each there, and run it again"
             )
-        what = f"{plural(len(markers), 'handoff block or done line', 'handoff blocks and done lines')}"
+        what = " and ".join(
+            plural(len(found), noun)
+            for kind, noun in ((BLOCK, "handoff block"), (DONE, "done line"))
+            if (found := log.of_kind(kind))
+        )
         planner.lines.append(f"  strip   {what} from {os.path.basename(path)}")
         planner.write(store, path, stripped, "edited", f"Stripped {what} from {name_in(store, path)}")
 
@@ -92,4 +96,4 @@ def _create(planner: Planner, owner: MemAuto, task: Task) -> str:
 
 
 def _candidates(log: Log) -> list[tuple[str, str]]:
-    return [(record.status, record.text) for record in log.of_kind("candidate")]
+    return [(record.status, record.text) for record in log.of_kind(CANDIDATE)]

@@ -41,9 +41,6 @@ class Planner:
         self.steps.append(PlanStep(store, path, text, status, mask(message)))
 
     def plan(self, summary: str, question: str, stays: Sequence[Receipt] = ()) -> Plan:
-        # A file that only stays, such as today's log, may change without spoiling the plan.
-        roots = {step.path for step in self.steps}
-        read = {p: state for p, state in self._read.items() if p in roots or self._action == "migrate"}
         return Plan(
             self._action,
             summary,
@@ -51,7 +48,7 @@ class Planner:
             tuple(map(mask, self.lines)),
             tuple(self._diffs),
             tuple(self.steps),
-            tuple(read.items()),
+            tuple(self._read.items()),
             tuple(stays),
         )
 
@@ -81,6 +78,21 @@ def carry_out(workspace: Workspace, plan: Plan) -> list[Receipt]:
         for step in plan.steps
     ]
     return [*done, *plan.stays]
+
+
+def previews(plan: Plan) -> list[Receipt]:
+    whole = Receipt(plan.action, " ".join(plan.lines))
+    steps = [
+        Receipt(
+            plan.action,
+            step.message,
+            status=step.status,
+            path=step.path,
+            diffs=tuple(diff for diff in plan.diffs if diff.path == step.path),
+        )
+        for step in plan.steps
+    ]
+    return [receipt._replace(dry_run=True) for receipt in (*(steps or [whole]), *plan.stays)]
 
 
 def masked_diff(path: str, before: str, after: str) -> Diff:

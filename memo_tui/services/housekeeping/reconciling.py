@@ -8,7 +8,9 @@ from typing import NamedTuple
 from memo_tui import clock
 from memo_tui.files.encoding import split_lines
 from memo_tui.files.patching import digest, hunks_between
-from memo_tui.sources.mem_auto.log import Log
+from memo_tui.model import WAITING
+from memo_tui.sources.mem_auto import log_edits
+from memo_tui.sources.mem_auto.log import CANDIDATE, HEADING, Log
 from memo_tui.sources.mem_auto.merging import merge_entries
 from memo_tui.sources.mem_auto.names import RETENTION_DAYS, log_date
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, parents_of
@@ -60,6 +62,32 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
                 f"{name} changed on both devices; the other version is in {copy}. See `memo clean`"
             )
     return Outcome(files, skipped, tuple(notices))
+
+
+def without_overwritten(base: Files, remote: Contents) -> Files:
+    """The base less the candidates that a stale copy of their log has dropped or opened again.
+
+    mem-auto never takes a candidate out of a log, but its script does overwrite newer logs with older
+    ones. Out of the base, such a candidate counts as this side's addition, and so it stays.
+    """
+    trusted = dict(base)
+    for name, old in base.items():
+        new = remote.files.get(name)
+        if old == new or not (_is_log(name) and isinstance(old, str) and isinstance(new, str)):
+            continue
+        log = Log(old)
+        before = {(record.time, record.text) for record in log.of_kind(CANDIDATE)}
+        after = {(record.time, record.text): record.status for record in Log(new).of_kind(CANDIDATE)}
+        # A new text of the same time is a rewording, such as a redacted secret, which must not come back.
+        reworded = {time for time, _ in after.keys() - before}
+        overwritten = [
+            record
+            for record in log.of_kind(CANDIDATE)
+            if (status := after.get((record.time, record.text))) == WAITING != record.status
+            or (status is None and record.time not in reworded)
+        ]
+        trusted[name] = log_edits.applied(old, log_edits.remove(log, overwritten))
+    return trusted
 
 
 def open_candidates(name: str, content: Content | None) -> set[str]:
@@ -116,7 +144,7 @@ def _looks_wiped(base: Files, side: Contents) -> bool:
 def _survives(name: str, old: Content, side: Contents) -> bool:
     now = side.files.get(name)
     if _is_log(name) and isinstance(old, str) and isinstance(now, str) and old != now:
-        before, after = ({r.text for r in Log(text).records if r.kind != "heading"} for text in (old, now))
+        before, after = ({r.text for r in Log(text).records if r.kind != HEADING} for text in (old, now))
         return bool(before & after)
     return (now is not None and name != _NEVER_DELETED) or name in side.skipped
 

@@ -2,25 +2,29 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memo_tui import clock
-from memo_tui.curate.secrets import find_secrets, mask
+from memo_tui.curate.secrets import mask
 from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
 from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
 from memo_tui.services.housekeeping.plans import with_line_ends_of
-from memo_tui.services.housekeeping.reconciling import Files, Outcome, open_candidates, reconcile
+from memo_tui.services.housekeeping.reconciling import (
+    Files,
+    Outcome,
+    reconcile,
+    without_overwritten,
+)
 from memo_tui.services.housekeeping.stores import project_source
+from memo_tui.services.housekeeping.sync_checks import refuse_new_secrets, remarks_on
 from memo_tui.services.housekeeping.sync_status import describe, skip_notices
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Workspace
-from memo_tui.sources.mem_auto.log import BLOCK, DONE, Log
-from memo_tui.sources.mem_auto.names import log_date
 from memo_tui.storage.sync import trees
 from memo_tui.storage.sync.base import BaseRecord
-from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Content, Contents
+from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Contents
 from memo_tui.storage.sync.folder import path_of, read_folder, replace_binary
 from memo_tui.storage.sync.remote import find_remote
 from memo_tui.storage.sync.worktree import ScriptWorktree
@@ -29,8 +33,6 @@ from memo_tui.text import plural, short_path
 _PUSH_ATTEMPTS = 4
 _SETTLING_SECONDS = 0.15
 _SETTLING_ATTEMPTS = 10
-
-Changes = Mapping[str, Content | None]
 
 
 class Sides(NamedTuple):
@@ -149,6 +151,8 @@ class Sync:
             is_behind = tip == base.commit or trees.is_ancestor(self._top, tip, base.commit)
             files = (remote if is_behind else trees.read_commit(self._top, base.commit)).files
             files = {name: content for name, content in files.items() if name not in base.skipped}
+            if not is_behind and trees.others_committed(self._top, base.commit, tip):
+                files = without_overwritten(files, remote)
         local = self._read_settled(files)
         return Sides(tip, files if os.path.isdir(self._root) else {}, local, remote)
 
@@ -169,7 +173,7 @@ class Sync:
         outcome = reconcile(base, local, remote)
         sent = outcome.changes_to(remote)
         if not allow_secret:
-            _refuse_secrets(sent, remote)
+            refuse_new_secrets(sent, remote)
         label, compacting = self._remote.label, action == "compact"
         commit = tip
         if sent or compacting or commit is None:
@@ -180,7 +184,7 @@ class Sync:
                 f"{self._record.refs}/outgoing",
                 tip,
                 {**sent, **{f"{name}/{PLACEHOLDER}": "" for name in empty}},
-                message=f"{'Compact' if compacting else 'Sync'} memories, {clock.now():%Y-%m-%d %H:%M}\n",
+                message=f"{'Compact' if compacting else 'Sync'} memories, {clock.now():%Y-%m-%d %H:%M}",
                 as_root=compacting,
             )
             self._remote.push(commit, tip)
@@ -229,7 +233,7 @@ class Sync:
             if changes:
                 transaction.enter_own("sync")
                 draft.append(self._record.trail, f"{commit} {time.time_ns()}\n")
-            warnings = (*notices, *outcome.notices, *skip_notices(outcome), *_remarks(local, changes))
+            warnings = (*notices, *outcome.notices, *skip_notices(outcome), *remarks_on(local, changes))
             receipt = self._receipt(action, message(len(changes)), warnings)
             return receipt._replace(status="synced") if changes else receipt
 
@@ -265,36 +269,3 @@ class Sync:
             project=self._store.project,
             warnings=tuple(dict.fromkeys(map(mask, warnings))),
         )
-
-
-def _refuse_secrets(sent: Changes, remote: Contents) -> None:
-    """A push cannot be recalled."""
-    for name, text in sent.items():
-        if not isinstance(text, str):
-            continue
-        there = remote.files.get(name)
-        for secret in find_secrets(text):
-            if not (isinstance(there, str) and text[secret.start : secret.end] in there):
-                line = text.count("\n", 0, secret.start) + 1
-                raise Refusal(
-                    f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
-                    "redact it (`memo doctor`), or use `memo sync push --allow-secret` for a false alarm",
-                    code="secret",
-                )
-
-
-def _remarks(local: Contents, changes: Changes) -> list[str]:
-    """What the person should know about the changes that came in."""
-    remarks = []
-    for name, content in changes.items():
-        text = content if isinstance(content, str) and log_date(name) else ""
-        log = Log(text)
-        lost = open_candidates(name, local.files.get(name)) - {record.text for record in log.records}
-        if lost:
-            remarks.append(
-                f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
-                "`memo undo` puts back what was there"
-            )
-        if log.of_kind(BLOCK, DONE):
-            remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
-    return remarks

@@ -66,4 +66,6 @@ def _marker(record: Record) -> str:
 
 def _after_a_tag(text: str) -> str:
     """A fence only opens at the start of a line."""
-    return ("\n" if text.startswith(("```", "~~~")) else "") + defused(text)
+    if text.startswith(("```", "~~~")):
+        return "\n" + defused(text)
+    return defused(f"x {text}")[2:]

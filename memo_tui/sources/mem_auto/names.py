@@ -6,7 +6,7 @@ from datetime import date
 PROJECT_FOLDER = ".memories"
 HANDOFFS = "handoffs"
 SENTINEL = ".handoff-migrated"
-MAX_SLUG_CHARACTERS = 60
+MAX_SLUG_CHARACTERS = 56
 RETENTION_DAYS = 30
 
 
@@ -30,9 +30,18 @@ def handoff_slug(path: str) -> str:
 
 
 def slugify(name: str) -> str:
-    """Letters and digits of any script, joined by hyphens. Empty when there are none."""
-    words = "".join(c if c.isalnum() else " " for c in name[: MAX_SLUG_CHARACTERS * 4].lower()).split()
-    return "-".join(words)[:MAX_SLUG_CHARACTERS].rstrip("-")
+    """Words of any script, joined by hyphens. Empty when there are none."""
+    import hashlib
+    import unicodedata
+
+    name = unicodedata.normalize("NFC", name).lower()
+    slug = "-".join(
+        "".join(c if unicodedata.category(c)[0] in "LNM" or c == "+" else " " for c in name).split()
+    )
+    if len(slug) <= MAX_SLUG_CHARACTERS:
+        return slug
+    # Two long names that start alike must not share a file.
+    return f"{slug[: MAX_SLUG_CHARACTERS - 7].rstrip('-')}-{hashlib.sha256(slug.encode()).hexdigest()[:6]}"
 
 
 def is_conflict_copy(path: str) -> bool:
@@ -46,7 +55,10 @@ def is_conflict_copy(path: str) -> bool:
     if "Conflict" not in name and "conflicted" not in name:
         return False
     has_slug = name_date(path) is not None and name[10:11] in ("_", "-")
-    return not has_slug or existing_original(path) is not None
+    # Our own slugs are in lower case, and `merge-conflicted` is not a copy of `merge`.
+    return not has_slug or (
+        ("Conflict" in name or "conflicted copy" in name) and bool(existing_original(path))
+    )
 
 
 def existing_original(copy: str) -> str | None:

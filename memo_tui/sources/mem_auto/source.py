@@ -19,7 +19,6 @@ from memo_tui.model import (
     Reading,
     Receipt,
     Refusal,
-    Splice,
     StoreFile,
     Target,
 )
@@ -119,7 +118,7 @@ class MemAuto(Source):
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         path = self._todays_log()
         if not draft.text(path):
-            draft.append(path, f"# {clock.today()}\n\n")
+            draft.append(path, f"# {clock.today()}\n")
         log = writable(path, Log(draft.text(path)))
         text = defused(note.text).strip()
         known = [e for e in self._entries(path, draft) if e.status == WAITING and e.text == text]
@@ -160,29 +159,25 @@ class MemAuto(Source):
 
     # Handoffs
 
-    def write_handoff(self, slug: str, text: str, draft: Draft) -> Receipt:
-        """Replace the task's one file, or start it today."""
-        name = slugify(slug.removesuffix(".md"))
+    def handoff_path(self, slug: str) -> str:
+        """The task's one file, named by its slug or in full. A new task's is dated today."""
+        stem = slug.strip().removesuffix(".md")
+        name = slugify(stem)
         if not name:
             raise Refusal(f"{one_line(slug, 40)!r} cannot name a task; use a few words, such as fix-login")
-        existing = self.handoff_paths()
-        same = [
-            path
-            for path in existing
-            if os.path.basename(path).removesuffix(".md") == slug.removesuffix(".md")
-        ]
+        existing = [path for path in files_in(self.handoff_folder()) if not is_conflict_copy(path)]
+        same = [path for path in existing if os.path.basename(path)[:-3] == stem]
         same = same or [path for path in existing if slugify(handoff_slug(path)) == name]
-        path = same[-1] if same else os.path.join(self.handoff_folder(), f"{clock.today()}__{name}.md")
+        return same[-1] if same else os.path.join(self.handoff_folder(), f"{clock.today()}__{name}.md")
+
+    def write_handoff(self, path: str, text: str, draft: Draft) -> Receipt:
+        message = f"{'Updated' if draft.exists(path) else 'Started'} the handoff {os.path.basename(path)}"
         _replace_file(path, text, draft)
-        message = f"{'Updated' if same else 'Started'} the handoff {os.path.basename(path)}"
         entry = reader.note_entry(path, draft.text(path))
-        return self._receipt("handoff", message, entry)._replace(target=name)
+        return self._receipt("handoff", message, entry)._replace(target=handoff_slug(path))
 
     def handoff_folder(self) -> str:
         return find_named(self.store.root, HANDOFFS) or os.path.join(self.store.root, HANDOFFS)
-
-    def handoff_paths(self) -> list[str]:
-        return [path for path in files_in(self.handoff_folder()) if not is_conflict_copy(path)]
 
     def done(self, entry: Entry, draft: Draft) -> Receipt:
         if entry.kind == reader.HANDOFF_KIND:
@@ -267,12 +262,7 @@ def _locate(entry: Entry, disk: Disk) -> tuple[Log, Record]:
 
 
 def _replace_file(path: str, text: str, draft: Draft) -> None:
-    old = draft.text(path)
-    new = with_line_ending(text.strip("\n") + "\n", line_ending(old))
-    if old:
-        draft.write(path, new)
-    else:
-        draft.splice(path, Splice(0, 0, new))
+    draft.write(path, with_line_ending(text + "\n", line_ending(draft.text(path))))
 
 
 SOURCE = MemAuto

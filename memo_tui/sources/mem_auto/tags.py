@@ -31,16 +31,19 @@ _BLANKED = "\0"
 
 def without_code(lines: Iterable[str]) -> Iterator[str]:
     """Each line at its own length, with its code blanked out."""
-    fence = ""
+    fence, depth = "", 0
     for line in lines:
-        words = line[prefix_of(line).end() :].strip()
-        if fence:
-            fence = "" if words.startswith(fence) and not words.strip(fence[0]) else fence
+        prefix = prefix_of(line)
+        words = line[prefix.end() :].strip()
+        if fence and (len(prefix["indent"]) >= depth or not words):  # it ends with the item that holds it
+            closing = line.lstrip(" \t>").rstrip()
+            fence = "" if closing.startswith(fence) and not closing.strip(fence[0]) else fence
             yield _BLANKED * len(line)
-        elif opening := _FENCE.match(words):
-            fence = opening.group()
+        elif not prefix["hashes"] and (opening := _FENCE.match(words)):
+            fence, depth = opening.group(), len(prefix["indent"]) + bool(prefix["bullet"])
             yield _BLANKED * len(line)
         else:
+            fence = ""
             yield _without_spans(line) if "`" in line else line
 
 

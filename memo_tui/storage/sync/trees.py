@@ -19,6 +19,7 @@ from memo_tui.storage.sync.contents import (
 from memo_tui.storage.sync.remote import Remote
 
 _ATTRIBUTES = f"{FOLDER}/** text eol=lf\n"
+_TRAILER = "Synced-by: memo-tui"
 
 
 def read_commit(top: str, commit: str | None) -> Contents:
@@ -62,7 +63,7 @@ def make_commit(
 ) -> str:
     """The tip's tree with these files written or (None) deleted, as a commit at `ref`."""
     stream = [f"commit {ref}\nmark :1\ncommitter {remote.author} {int(time.time())} +0000\n".encode()]
-    stream.append(_data(message.encode()))
+    stream.append(_data(f"{message}\n\n{_TRAILER}\n".encode()))
     if tip and as_root:
         tree = run_git(remote.top, "rev-parse", f"{tip}^{{tree}}").strip()
         stream.append(b'M 040000 %s ""\n' % tree)
@@ -87,6 +88,12 @@ def is_ancestor(top: str, older: str, newer: str) -> bool:
     except GitFailed:
         return False
     return True
+
+
+def others_committed(top: str, since: str, tip: str) -> bool:
+    """Whether another program, such as mem-sync's script, made any of the commits after `since`."""
+    foreign = ("--invert-grep", "--fixed-strings", f"--grep={_TRAILER}")
+    return bool(run_git(top, "rev-list", "--max-count=1", *foreign, tip, f"^{since}", "--"))
 
 
 def count_commits(top: str, tip: str) -> int:

@@ -1,0 +1,46 @@
+"""What stops a push, and what the person is told about a pull."""
+
+from collections.abc import Mapping
+
+from memo_tui.curate.secrets import find_secrets
+from memo_tui.model import Refusal
+from memo_tui.services.housekeeping.reconciling import open_candidates
+from memo_tui.sources.mem_auto.log import BLOCK, DONE, Log
+from memo_tui.sources.mem_auto.names import log_date
+from memo_tui.storage.sync.contents import FOLDER, Content, Contents
+from memo_tui.text import plural
+
+Changes = Mapping[str, Content | None]
+
+
+def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
+    """A push cannot be recalled."""
+    for name, text in sent.items():
+        if not isinstance(text, str):
+            continue
+        there = remote.files.get(name)
+        for secret in find_secrets(text):
+            if not (isinstance(there, str) and text[secret.start : secret.end] in there):
+                line = text.count("\n", 0, secret.start) + 1
+                raise Refusal(
+                    f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
+                    "redact it (`memo doctor`), or use `memo sync push --allow-secret` for a false alarm",
+                    code="secret",
+                )
+
+
+def remarks_on(local: Contents, changes: Changes) -> list[str]:
+    """What the person should know about the changes that came in."""
+    remarks = []
+    for name, content in changes.items():
+        text = content if isinstance(content, str) and log_date(name) else ""
+        log = Log(text)
+        lost = open_candidates(name, local.files.get(name)) - {record.text for record in log.records}
+        if lost:
+            remarks.append(
+                f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
+                "`memo undo` puts back what was there"
+            )
+        if log.of_kind(BLOCK, DONE):
+            remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
+    return remarks
