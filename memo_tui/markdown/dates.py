@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -11,11 +12,11 @@ _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 _DATE = re.compile(
     r"[*_\[(`]{0,4}(?:"
     r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?"
-    rf"|{_DAY}\.?[ -]([a-z]{{3,9}})\.?,?[ -](\d{{4}})"
-    rf"|([a-z]{{3,9}})\.? {_DAY},? (\d{{4}})"
+    rf"|{_DAY}\.?[ \xa0-]([a-z]{{3,9}})\.?,?[ \xa0-](\d{{4}})"
+    rf"|([a-z]{{3,9}})\.?[ \xa0]{_DAY},?[ \xa0](\d{{4}})"
     r"|(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})"
     r")(?:T\d\d:\d\d[\d:.+Z-]{0,16}(?<![:.-]))?(?![a-z\d]|[-/.][a-z\d])"
-    r":?(?:[*_\])`]{1,4}(?![a-z\d]))?(?:[ \t]{0,4}(?:[:：,|—–]|-{1,2}(?!\S)))?",
+    r":?(?:[*_\])`]{1,4}(?![a-z\d]))?(?:[ \t\xa0]{0,4}(?:[:：,|—–]|-{1,2}(?!\S)))?",
     re.ASCII | re.IGNORECASE,
 )
 
@@ -23,19 +24,19 @@ _DATE = re.compile(
 def leading_date(text: str) -> str | None:
     """As an ISO date. `03/04/2026` could be two days, so it is none."""
     found = _DATE.match(text)
-    return _iso(found) if found else None
+    return _iso(found.groups()) if found else None
 
 
 def split_date(text: str) -> tuple[str | None, str]:
     """The leading date, and the text after it and its colon or dash."""
     found = _DATE.match(text)
-    if found and (day := _iso(found)):
+    if found and (day := _iso(found.groups())):
         return day, text[found.end() :].lstrip()
     return None, text
 
 
-def _iso(found: re.Match[str]) -> str | None:
-    parts = found.groups()
+@lru_cache(maxsize=4096)
+def _iso(parts: tuple[str, ...]) -> str | None:
     if parts[0]:
         year, month, day = map(int, parts[:3])
     elif parts[3]:

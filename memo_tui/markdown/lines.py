@@ -2,8 +2,9 @@
 
 import re
 
-ITEM_MARKER = re.compile(r"((?:[-*+]|[0-9]{1,9}[.)])(?:[ \t]+|$)|•[ \t]*)(\[[ xX]\][ \t]+)?")
-HEADING_MARKER = re.compile(r"(#{1,6})(?:[ \t]+|$)")
+SPACE = "[ \t\xa0\u3000]"  # pasted text and some keyboards put the last two after a marker
+ITEM_MARKER = re.compile(rf"((?:[-*+]|[0-9]{{1,9}}[.)])(?:{SPACE}+|$)|•{SPACE}*)(\[[ xX]\]{SPACE}+)?")
+HEADING_MARKER = re.compile(rf"(#{{1,6}})(?:{SPACE}+|$)")
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _COMMANDS = ("always ", "never ", "do not ", "don't ", "don’t ", "use ", "prefer ", "avoid ")

@@ -21,12 +21,14 @@ def forms(text: str, like: Block) -> Iterator[str]:
     elif like.kind in (ROW, HEADING):
         line = " ".join(part.strip() for part in text.split("\n") if part.strip())
         for form in (line, _escaped(line)):
-            yield marker + form
+            if like.kind == HEADING or "|" in form:
+                yield marker + form
             yield marker + (f"| {form} |" if like.kind == ROW else f"{form.rstrip('.')}.")
     else:
         for form in (text, _escaped(text)):
             yield _hanging(form, marker, marker)
             yield _hanging(form, marker, marker + " " * PARAGRAPH_INDENT)
+        yield from item_forms(text, marker + "- ")  # an item can hold anything, even a table
 
 
 def item_forms(text: str, marker: str) -> Iterator[str]:

@@ -9,12 +9,14 @@ from memo_tui.files.encoding import bare, with_line_ending
 from memo_tui.markdown import splices
 from memo_tui.markdown.dates import split_date
 from memo_tui.markdown.document import Document
+from memo_tui.markdown.lines import SPACE
 from memo_tui.markdown.parser import parse
 from memo_tui.markdown.rendering import closed
 from memo_tui.model import Refusal, Splice
 
 # Katana splits at every line that starts with `## `, even in a fence, so such a line in a body is indented.
-_RESERVED = r"(?=(?: {4})*+(?:##[ \t]|(?:<{7}|>{7})(?: |$)))"
+_RESERVED = "(?=(?: {4})*+(?:##" + SPACE + "|(?:<{7}|>{7})(?: |$)))"
+_OPENING = re.compile("##" + SPACE)
 _TO_INDENT = re.compile("^" + _RESERVED, re.MULTILINE)
 _INDENTED = re.compile("^ {4}" + _RESERVED, re.MULTILINE)
 _TIME = re.compile(r"\(?\d\d?:\d\d(?::\d\d)?\)?\s*[—–:|-]*\s*")
@@ -41,7 +43,7 @@ class Record(NamedTuple):
 
 def records(document: Document) -> list[Record]:
     text = document.text
-    headings = [heading for heading in document.headings if text.startswith(("## ", "##\t"), heading.start)]
+    headings = [heading for heading in document.headings if _OPENING.match(text, heading.start)]
     limits = [*(heading.start for heading in headings[1:]), len(text)]
     comments = {end: start for start, end in document.comments}
     found = []
@@ -68,13 +70,14 @@ def records(document: Document) -> list[Record]:
 def prepend(document: Document, title: str, body: str) -> Splice:
     """A new record before the first, so after the frontmatter, the title and the hints."""
     text, existing = document.text, records(document)
-    at = existing[0].start if existing else len(text)
+    at = existing[0].start if existing else len(text) if text.strip() else 0
     splices.ensure_outside_unclosed(document, at)
     lines = f"## {' '.join(title.split())}\n{_guarded(body)}\n"
     if existing:
         lines += "\n"
     elif text.strip():
-        lines = "\n" * max(0, 2 - with_line_ending(text[len(text.rstrip()) :]).count("\n")) + lines
+        ends = with_line_ending(text[len(text.rstrip()) :]).count("\n")
+        lines = "\n" * max(text[-1] not in "\r\n", 2 - ends) + lines
     splice = Splice(at, at, with_line_ending(lines, splices.ending_at(text, at)))
     return _checked(document, splice, existing, 0)
 

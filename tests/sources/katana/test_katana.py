@@ -1,0 +1,192 @@
+import shutil
+from collections import Counter
+
+import pytest
+
+from memo_tui import Library, Refusal, clock
+from memo_tui.model import Flag
+from tests.support import TESTS, snapshot, write
+
+
+@pytest.fixture
+def vault(home):
+    return home / ".katana" / "memory"
+
+
+@pytest.fixture
+def bare(home):
+    """A library on a home that holds only what the test puts there."""
+    with Library.open() as library:
+        yield library
+
+
+@pytest.fixture
+def core(home, bare):
+    shutil.copytree(TESTS / "fixtures" / "katana-core", home / ".katana")
+    return bare
+
+
+def found(library, words):
+    return next(entry for entry in library.entries(source="katana") if words in entry.text)
+
+
+def test_the_flat_sample(library, vault):
+    soul, user, work = (library.entries(file=str(vault / f"{name}.md")) for name in ("soul", "user", "work"))
+    assert len(library.entries(source="katana")) == 30
+    assert list(Counter(entry.section for entry in soul).values()) == [2, 2, 1, 3]
+    assert list(Counter(entry.section for entry in user).values()) == [2, 3, 2, 2, 1]
+    assert Counter(entry.project for entry in work) == {"tide-api": 7, "lantern-web": 4, "general": 1}
+    assert found(library, "# drops every table first").date == "2026-12-18"
+    assert work[-1].text == "Split the ingest worker from the web process."
+    assert all(Flag.PREFERENCE in entry.flags for entry in soul)
+    assert [entry.section for entry in user if Flag.PREFERENCE in entry.flags] == ["Preferences"] * 3
+    assert all({Flag.WORK, Flag.LOG} <= set(entry.flags) for entry in work)
+
+
+def test_the_core_sample(core):
+    entries = core.entries()
+    names = Counter(entry.path.replace("\\", "/").rpartition("/")[2] for entry in entries)
+    assert names == {"soul.md": 1, "user.md": 2, "routines.md": 1, "work.md": 2, "sessions.md": 1}
+    assert (entries[-1].project, entries[-1].summary) == ("lantern-web", "Project initialized")
+    assert [file.role for file in core.stores()[0].files if file.reviewed] == ["soul", "user", "routines"]
+
+
+def test_both_layouts_are_listed_and_core_gets_new_entries(core, vault):
+    flat = write(vault / "SOUL.md", "- flat rule\n")
+    write(vault / "skills" / "_index.md", "- not a memory\n")
+    write(vault / "sessions" / "2026-12-05-paging.md", "# Paging\nWe chose cursors.\n")
+    write(vault / "projects" / "my app" / "Sessions.md", "## 2026-12-06 – Start\nBegan.\n")
+    assert len(core.entries()) == 10
+    assert (found(core, "cursors").date, found(core, "Began").project) == ("2026-12-05", "my app")
+    core.remember("Be brief", to="soul", yes=True)
+    assert (vault / "core" / "soul.md").read_text().endswith("changes. -->\n- NEW: Be brief\n")
+    assert flat.read_text() == "- flat rule\n"
+
+
+def test_each_target_has_its_own_form(library, vault):
+    today = clock.today()
+    receipt = library.remember("Shipped paging.", to="work", yes=True)
+    assert receipt.message == f"Saved to work.md (tide-api, {today})"
+    assert f"-->\n\n## {today} — tide-api\nShipped paging.\n\n## 2026-12-22" in (vault / "work.md").read_text(
+        "utf-8"
+    )
+    assert library.get(receipt.id).text == "Shipped paging."
+    receipt = library.remember("Slept badly", to="user", yes=True)
+    assert (receipt.section, receipt.text) == ("Recent Context", f"{today}: Slept badly")
+    assert library.remember("Be kind", to="soul", section="vibe", yes=True).text == "Be kind"
+
+
+def test_long_code_is_dropped_and_long_prose_only_gets_a_hint(library):
+    prose = "One thing. Another thing. A third. A fourth. A fifth."
+    receipt = library.remember(prose + "\n```\n" + "x = 1\n" * 6 + "```", to="work", yes=True)
+    assert receipt.text == prose
+    assert ["code block" in receipt.warnings[0], "long for a work entry" in receipt.warnings[1]] == [True] * 2
+
+
+def test_looking_creates_nothing_and_a_save_creates_one_file(bare, home, vault):
+    assert (bare.entries(), bare.stores()) == ([], [])
+    assert {"soul", "user", "work", "routines"} <= {target.name for target in bare.targets()}
+    assert not vault.parent.exists()
+    bare.remember("Fixed it", to="work", yes=True)
+    assert [(entry.text, entry.project) for entry in bare.entries()] == [("Fixed it", "general")]
+    assert [path.name for path in vault.iterdir()] == ["work.md"]
+    bare.undo()
+    assert snapshot(home) == {}
+
+
+def test_undoing_the_first_save_keeps_the_headings_of_later_ones(bare):
+    first = bare.remember("First", to="soul", yes=True)
+    bare.remember("Second", to="soul", section="Vibe", yes=True)
+    bare.undo(first.event)
+    assert [(entry.text, entry.section) for entry in bare.entries()] == [("Second", "Vibe")]
+
+
+def test_the_old_location_is_used_while_the_new_one_is_empty(bare, home, vault):
+    old = write(home / "katana-agent/agent/memory/soul.md", "## Learned Behaviours\n- old\n")
+    bare.remember("More", to="soul", yes=True)
+    assert old.read_text() == "## Learned Behaviours\n- old\n- NEW: More\n"
+    assert not vault.exists()
+    write(vault / "soul.md", "- new\n")
+    assert [entry.text for entry in bare.entries()] == ["new"]
+
+
+def test_auto_mode_saves_at_once_but_asks_for_core_files(core, vault):
+    assert core.remember("Did a thing", to="work").status == "waiting"
+    write(vault.parent / "katana.toml", b'\xef\xbb\xbf[Memory]\r\nmode = "Auto"\r\n')
+    assert core.remember("Did another", to="work").status == "stored"
+    assert core.remember("Be brief", to="soul").status == "waiting"
+
+
+def test_the_limit_trims_from_the_bottom_and_says_so_beforehand(library, home, vault):
+    write(vault.parent / "katana.toml", "[memory]\nmax_entries = 12\n")
+    before = snapshot(home)
+    preview = library.remember("New", to="work", dry_run=True)
+    assert "2026-11-03 — tide-api: Split the ingest worker" in preview.warnings[0]
+    assert "-Split the ingest worker from the web process." in [
+        line for d in preview.diffs for line in d.lines
+    ]
+    library.remember("New", to="work", yes=True)
+    assert (vault / "work.md").read_text("utf-8").endswith("[retry-after] hint.\n")
+    library.undo()
+    assert snapshot(home) == before
+
+
+def test_only_adding_trims(bare, vault):
+    write(vault / "work.md", "".join(f"## 2026-01-01 — a\nentry {n}\n\n" for n in range(210)))
+    bare.edit(bare.entries()[0], "changed")
+    assert len(bare.entries()) == 210
+    receipt = bare.remember("New", to="work", yes=True)
+    assert (len(bare.entries()), bare.entries()[-1].text) == (200, "entry 198")
+    assert "6 more" in receipt.warnings[-1]
+
+
+@pytest.mark.parametrize("setting", ["max_entries = 0", 'max_entries = "5"', "max_entries = true", "oops"])
+def test_an_invalid_limit_warns_and_trims_nothing(bare, vault, setting):
+    write(vault / "work.md", "## 2026-01-01 — a\nx\n" * 200)
+    write(vault.parent / "katana.toml", f"[memory]\n{setting}\n")
+    assert "katana.toml" in bare.remember("New", to="work", yes=True).warnings[0]
+    assert len(bare.entries()) == 201
+    assert "not trimmed" in bare.sources()[-1].problems[0].message
+
+
+def test_nothing_is_trimmed_behind_an_open_fence(bare, vault):
+    write(vault / "work.md", "## 2026-01-02 — a\n```\n## 2026-01-01 — a\nhidden\n")
+    write(vault.parent / "katana.toml", "[memory]\nmax_entries = 1\n")
+    assert "line 5" in bare.remember("New", to="work", yes=True).warnings[0]
+    assert "hidden" in (vault / "work.md").read_text("utf-8")
+
+
+def test_a_move_keeps_the_date_and_doubles_no_prefix(library):
+    moved = library.move(found(library, "Lost an afternoon"), "work")
+    assert (moved.date, moved.text[:7]) == ("2026-12-09", "Lost an")
+    assert library.move(moved.id, "user").text.startswith("2026-12-09: Lost an")
+    moved = library.move(found(library, "[skip ci]"), "user")
+    assert moved.text.startswith(f"{clock.today()}: Write")
+    assert library.remember("NEW: Ask first", to="soul", yes=True).text == "NEW: Ask first"
+    with pytest.raises(Refusal, match="already in"):
+        library.move(found(library, "Japanese locale"), "work")
+
+
+def test_a_project_log_is_a_target_by_its_path(core, vault):
+    path = vault / "projects" / "lantern-web" / "sessions.md"
+    core.move(found(core, "Loaded the map"), str(path))
+    assert "-->\n\n## 2026-12-07 — Note\nLoaded the map" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("folder", [".katana", ".katana/memory"])
+def test_dir_opens_the_vault(project, home, folder):
+    with Library.open(home / folder) as library:
+        assert Counter(entry.source for entry in library.entries()) == {"katana": 30}
+
+
+def test_dir_opens_any_folder_with_katana_files_but_no_other_agents(project, home):
+    write(home / "copy" / "User.md", "- a\n")
+    write(home / "copy" / "ideas.md", "- b\n")
+    with Library.open(home / "copy") as library:
+        assert [(entry.source, entry.text) for entry in library.entries()] == [
+            ("katana", "a"),
+            ("katana", "b"),
+        ]
+    for other in (".openclaw/workspace", ".hermes/memories"):
+        with Library.open(home / other) as library:
+            assert "katana" not in {store.source for store in library.stores()}
