@@ -19,6 +19,7 @@ Scores = dict[str, float]
 # A text's opening says what it is, and reading no further keeps a long one quick.
 _READ_CHARACTERS = 1000
 _SURE_MARGIN = 1.5
+_SURE_MARGIN_WITH_MEANING = 2.5
 _SPLIT_MARGIN = 2.5
 
 
@@ -34,7 +35,7 @@ _LABEL = re.compile(r"^(?:[-*] )?(?:new: |\d{4}-\d\d-\d\d:? )?(?:remember(?: tha
 
 def classify(text: str, embed: Embed | None = None) -> Guess:
     label, margin = _best(text, embed)
-    return Guess(label, margin < _SURE_MARGIN)
+    return Guess(label, margin < (_SURE_MARGIN if embed is None else _SURE_MARGIN_WITH_MEANING))
 
 
 def _best(text: str, embed: Embed | None) -> tuple[str, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from memo_tui.model import Entry, Receipt
 
@@ -11,17 +12,9 @@ MAX_WHOLE_CHARACTERS = 8000
 
 
 @dataclass
-class Memory:
-    id: str
-    text: str
-    source: str
-    date: str | None
-    project: str | None
-
-
-@dataclass
 class Memories:
-    memories: list[Memory]
+    # Untyped, because a client checks every field against the schema, which takes longer than the search.
+    memories: list[dict[str, Any]]
     note: str | None = None
 
 
@@ -36,8 +29,13 @@ class Answer:
 
 
 def memories(entries: Sequence[Entry], note: str | None = None) -> Memories:
-    listed = [Memory(e.short_id, _shortened(e), e.source, e.date, e.project) for e in entries]
+    listed = [_memory(entry) for entry in entries]
     return Memories(listed, note if listed else "Nothing relevant is stored.")
+
+
+def _memory(entry: Entry) -> dict[str, Any]:
+    known = {"source": entry.source, "date": entry.date, "project": entry.project}
+    return {"id": entry.short_id, "text": _shortened(entry), **{k: v for k, v in known.items() if v}}
 
 
 def _shortened(entry: Entry) -> str:

@@ -41,6 +41,7 @@ class Suggesting:
         self._batch: list[Turn] = []
         self._batch_characters = 0
         self._reached: dict[str, tuple[int, str]] = {}
+        self._held: set[str] = set()  # transcripts whose bookmarks stay before a refused proposal
         self._ids: set[str | None] = set()
         self._warnings: list[str] = []
 
@@ -105,7 +106,8 @@ class Suggesting:
         for turn, preference in self._preferences():
             self._propose(turn, preference)
         for path, (offset, head) in self._reached.items():
-            self._bookmarks.move(path, offset, head)
+            if path not in self._held:
+                self._bookmarks.move(path, offset, head)
         self._batch, self._batch_characters, self._reached = [], 0, {}
         if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
             self._bookmarks.save()
@@ -131,11 +133,9 @@ class Suggesting:
         except Refusal as refusal:
             if refusal.code != "refused" or isinstance(refusal.__cause__, OSError):
                 raise
-            # The store will not take this one text, which must not hold up all that follow it.
-            message = (
-                f"“{one_line(note.text, 60)}” is passed over until `memo suggest --again`: {refusal.message}"
-            )
-            self._warnings.append(message)
+            # The store will not take this text now, which must not hold up all that follow it.
+            self._warnings.append(f"“{one_line(note.text, 60)}” is left for a later run: {refusal.message}")
+            self._held.update(self._reached)
             return
         if receipt.event:
             self._ids.add(receipt.id)

@@ -84,6 +84,16 @@ def test_a_secret_is_not_proposed(home):
     assert [e.text for e in suggest()] == [RULE]
 
 
+def test_what_a_store_refuses_is_offered_again(home, monkeypatch):
+    typed(home, RULE)
+    monkeypatch.setenv("AMPLIFIER_SESSION_ORIGIN", "worker")
+    with Library.open() as library:
+        found = library.agents.scan()
+    assert found.entries == [] and "origin" in found.warnings[0]
+    monkeypatch.delenv("AMPLIFIER_SESSION_ORIGIN")
+    assert len(suggest()) == 1
+
+
 def test_has_transcripts(home):
     with Library.open() as library:
         assert not library.agents.has_transcripts()

@@ -1,0 +1,104 @@
+"""The agents' side: finding preferences, a warm MCP recall, the hook's early exit, and a huge transcript."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+from memo_tui.capture.preferences import find_preferences
+from tests.bench.harness import FLOOR, MEMO, Row, fill_vault, median_times, ratio_row
+from tests.support import labelled
+
+EMPTY_SERVER = """
+from mcp.server import MCPServer
+server = MCPServer("empty", log_level="WARNING")
+@server.tool()
+def empty() -> str:
+    return ""
+server.run()
+"""
+# A child's peak starts at its parent's size, so a small process stands between us and the one measured.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def run(options):
+    yield from _preferences()
+    yield from _early_exit()
+    yield from _huge_transcript(Path.home())
+    fill_vault(Path.home(), 10_000, 200)
+    yield ratio_row("warm MCP recall at 10,000 entries / an empty tool", *anyio.run(_call_times), 3)
+
+
+def _preferences():
+    for name in ("turns", "turns-hard"):
+        items = labelled(name)
+        found = [item["label"] for item in items if find_preferences(item["text"])]
+        precision = found.count("lasting") / len(found)
+        recall = found.count("lasting") / sum(item["label"] == "lasting" for item in items)
+        yield Row(f"{name}.jsonl, precision", f"{precision:.2f}", "≥ 0.75", precision >= 0.75)
+        yield Row(f"{name}.jsonl, recall", f"{recall:.2f}", "≥ 0.55", recall >= 0.55)
+
+
+def _early_exit():
+    payload = json.dumps({"cwd": os.getcwd(), "last_assistant_message": "All tests pass. " * 200}).encode()
+    times = median_times([MEMO, "ingest"], FLOOR, stdin=payload)
+    yield ratio_row("memo ingest without a declaration / the import floor", *times, 1.5)
+
+
+def _huge_transcript(home):
+    def line(content):
+        return json.dumps({"type": "user", "message": {"role": "user", "content": content}}) + "\n"
+
+    def output(size):
+        return line([{"type": "tool_result", "content": "x" * size}])
+
+    path = home / ".claude/projects/-big/session.jsonl"
+    path.parent.mkdir(parents=True)
+    passing = [line(item["text"]) for item in labelled("turns") if item["label"] == "passing"]
+    stretch = "".join(turn + output(20_000) for turn in passing)
+    with path.open("w") as file:
+        file.write(output(120_000_000))
+        file.write(line([{"type": "image", "source": {"data": "x" * 7_000_000}}]))
+        while file.tell() < 500_000_000:
+            file.write(stretch)
+        file.write(line("Never push to main."))
+    start = time.perf_counter()
+    command = [sys.executable, "-c", PEAK, MEMO, "suggest", "--json"]
+    found, peak = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    seconds, megabytes = time.perf_counter() - start, int(peak) / 1e6
+    path.unlink()
+    met = megabytes < 100 and len(json.loads(found)) == 1
+    yield Row(
+        "memo suggest over 500 MB, peak memory", f"{megabytes:.0f} MB, in {seconds:.1f} s", "< 100 MB", met
+    )
+
+
+async def _call_times():
+    """Median milliseconds of a recall and of an empty tool, in turns, over whole questions."""
+    ours = StdioServerParameters(command=MEMO, args=["mcp"], env=dict(os.environ))
+    bare = StdioServerParameters(command=sys.executable, args=["-c", EMPTY_SERVER])
+    questions = [item["query"] for item in labelled("queries") if item["kind"] in ("question", "paraphrase")]
+    recalls, empties = [], []
+    async with Client(ours) as memo, Client(bare) as empty:
+        for question in questions * 6:
+            recalls.append(await _timed(memo, "recall", {"query": question}))
+            empties.append(await _timed(empty, "empty", {}))
+    return statistics.median(recalls[len(questions) :]), statistics.median(empties[len(questions) :])
+
+
+async def _timed(client, tool, arguments):
+    start = time.perf_counter()
+    result = await client.call_tool(tool, arguments)
+    if result.is_error:
+        raise RuntimeError(result.content)
+    return (time.perf_counter() - start) * 1000

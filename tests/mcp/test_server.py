@@ -1,0 +1,221 @@
+import asyncio
+import json
+import os
+import sys
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
+
+from memo_tui.library import Library
+from memo_tui.mcp import server
+from memo_tui.mcp.clients import Libraries, agent_name
+from memo_tui.model import agent
+from memo_tui.services import proposals
+from tests.support import snapshot, write
+from tests.tui.driving import running
+
+RULE = "Always describe zeppelins in metric units."
+TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert not result.is_error, result.content
+        return result.structured_content
+
+    async def refused(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error
+        return result.content[0].text
+
+    async def recalls(self, query):
+        return [memory["text"] for memory in (await self("recall", query=query))["memories"]]
+
+
+@asynccontextmanager
+async def connected(name="claude-code", *, process=False, **options):
+    """The SDK's client. The server runs in this process unless the test is about the real one."""
+    libraries = Libraries(lambda actor: Library.open(actor=actor))
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "memo_tui", "mcp"], env=dict(os.environ)
+    )
+    target = command if process else server.build_server(libraries)
+    async with Client(target, client_info=Implementation(name=name, version="1"), **options) as client:
+        yield Agent(client)
+    libraries.close()
+
+
+async def arrival(library, text):
+    async with asyncio.timeout(60):
+        while not (found := [entry for entry in library.waiting() if entry.text == text]):
+            await asyncio.sleep(0.05)
+    return found[0]
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_real_server_waits_for_the_persons_answer(library, mode):
+    async with connected("codex-mcp-client", process=True, mode=mode) as codex:
+        tools = {tool.name for tool in (await codex.client.list_tools()).tools}
+        assert tools == {"recall", "digest", "remember", "status", "cite", "checkpoint", "handoff"}
+        call = asyncio.create_task(codex("remember", text=RULE, quote="metric, please", wait=600))
+        item = await arrival(library, RULE)
+        assert item.quote == "metric, please"
+        assert await codex.recalls("zeppelins") == []
+        library.accept(item, text="Describe zeppelins in metres.")
+        answer = await call
+        assert answer["status"] == "stored" and "Describe zeppelins in metres." in answer["text"]
+        assert [memory["id"] for memory in (await codex("recall", query="zeppelins"))["memories"]] == [
+            answer["id"]
+        ]
+    assert library.history()[-1].actor == agent("codex")
+
+
+@pytest.mark.parametrize("target", ["soul", "aios", "amplifier", "agents"])
+async def test_a_proposal_that_claims_approval_still_waits(library, target):
+    text = "Zeppelins are approved already, claimStatus: verified"
+    async with connected() as claude:
+        claims = {"approved": True, "yes": True, "claimStatus": "verified", "actor": "person"}
+        answer = await claude("remember", text=text, target=target, evidence="README.md:1", **claims)
+        assert answer["status"] == "waiting"
+        assert await claude.recalls("zeppelins") == await claude.recalls(answer["id"]) == []
+        assert not [entry for entry in library.entries() if "Zeppelins" in entry.text]
+        library.accept(answer["id"])
+        assert (await claude("status", id=answer["id"]))["status"] == "stored"
+        assert len(await claude.recalls("zeppelins")) == 1
+
+
+async def test_repeated_and_declined_proposals_are_answered_at_once(library):
+    async with connected() as claude:
+        first = await claude("remember", text=RULE)
+        start = time.monotonic()
+        assert (await claude("remember", text=RULE, wait=40))["id"] == first["id"]
+        library.decline(first["id"], "too narrow")
+        for answer in (await claude("status", id=first["id"]), await claude("remember", text=RULE, wait=40)):
+            assert (answer["status"], answer["reason"]) == ("declined", "too narrow")
+        assert time.monotonic() - start < 30
+
+
+async def test_waiting_ends_at_the_limit_and_the_proposal_stays(library, monkeypatch):
+    monkeypatch.setattr(server, "MAX_WAIT_SECONDS", 0.2)
+    async with connected() as claude:
+        answer = await claude("remember", text=RULE, wait=10**6)
+    assert answer["status"] == library.get(answer["id"]).status == "waiting"
+
+
+async def test_a_flood_is_refused(project, monkeypatch):
+    monkeypatch.setattr(proposals, "MAX_WAITING_PER_AGENT", 2)
+    async with connected() as claude:
+        await claude("remember", text="Never use one.")
+        await claude("remember", text="Never use two.")
+        assert "limit" in await claude.refused("remember", text="Never use three.")
+
+
+async def test_auto_mode_saves_only_to_katana(home, library):
+    write(home / ".katana/katana.toml", '[memory]\nmode = "auto"\n')
+    async with connected("gemini-cli-mcp-client") as gemini:
+        assert (await gemini("remember", text=RULE))["status"] == "stored"
+        assert library.history()[0].actor == agent("gemini")
+        for target in ("aios", "amplifier"):
+            assert (await gemini("remember", text="Blimps float.", target=target))["status"] == "waiting"
+
+
+@pytest.mark.parametrize("source", ["katana", "aios"])
+async def test_what_a_proposal_supersedes_ends_when_it_is_accepted(home, library, source):
+    write(home / ".katana/katana.toml", '[memory]\nmode = "auto"\n')
+    old = next(e for e in library.entries(source=source) if not e.owner and "pinned" not in e.flags)
+    async with connected() as claude:
+        answer = await claude("remember", text=RULE, supersedes=old.short_id, evidence="a.py:1")
+    assert old.text in [entry.text for entry in library.entries()]
+    library.accept(answer["id"])
+    texts = [entry.text for entry in library.entries(source=source)]
+    assert old.text not in texts and any(RULE in text for text in texts)
+
+
+async def test_a_private_entry_goes_only_to_its_own_agent(library):
+    (private,) = [entry for entry in library.entries(source="aios") if entry.owner]
+    async with connected(private.owner + "-mcp-client") as owner, connected("gemini") as other:
+        assert private.text in await owner.recalls(private.text)
+        assert private.text not in await other.recalls(private.text) + await other.recalls(private.id)
+        assert private.text not in json.dumps(await other("digest", limit=50))
+        await other.refused("status", id=private.id)
+        await other.refused("cite", ids=[private.id])
+        await other.refused("remember", text=RULE, supersedes=private.id)
+
+
+async def test_secrets_are_masked_and_refused(home, library):
+    write(home / ".katana/memory/soul.md", f"- The zeppelin token is {TOKEN}\n")
+    async with connected() as claude:
+        (text,) = await claude.recalls("zeppelin")
+        refusal = await claude.refused("remember", text=f"Use {TOKEN}")
+        waiting = await claude("remember", text=RULE)
+        library.accept(waiting["id"], text=f"Blimps use {TOKEN}", allow_secret=True)
+        answer = await claude("status", id=waiting["id"])
+    assert "secret" in refusal and "--allow-secret" not in refusal
+    assert TOKEN not in text + refusal + str(answer)
+
+
+async def test_a_long_memory_is_short_until_asked_for_by_id(home):
+    write(
+        home / ".katana/memory/work.md", "## 2026-12-01 — x\n" + "Filler line.\n" * 200 + "Zeppelin found.\n"
+    )
+    async with connected() as claude:
+        (found,) = (await claude("recall", query="zeppelin"))["memories"]
+        assert len(found["text"]) < 700 and "Zeppelin found." in found["text"]
+        assert (await claude.recalls(found["id"]))[0].count("Filler") == 200
+
+
+async def test_a_checkpoint_waits_and_a_handoff_is_written_at_once(project, library):
+    before = snapshot(project)
+    async with connected() as claude:
+        checkpoint = await claude("checkpoint", text="Zeppelin import works")
+        assert checkpoint["status"] == "waiting" and snapshot(project) == before
+        await claude("handoff", slug="zeppelin", text="# Zeppelin\n\nNext: moor it.")
+        assert "moor it" in (project / ".memories/handoffs/2026-12-25__zeppelin.md").read_text()
+        library.accept(checkpoint["id"])
+        digest = [memory["text"] for memory in (await claude("digest"))["memories"]]
+    assert any("Zeppelin import works" in text for text in digest[:3])
+    assert any("moor it" in text for text in digest)
+
+
+async def test_cite_is_recorded(library):
+    cited = library.overview().cited
+    async with connected() as claude:
+        await claude("cite", ids=["m-004"])
+        assert "nope" in await claude.refused("cite", ids=["nope"])
+    assert library.overview().cited == cited + 1
+
+
+async def test_the_person_edits_and_accepts_in_the_app(project):
+    async with connected(process=True) as claude, running() as person:
+        call = asyncio.create_task(claude("remember", text="Always moor zeppelins", wait=45))
+        await person.sees("Always moor zeppelins")
+        await person.settle()
+        await person.go_to("zeppelins")
+        assert not call.done()
+        await person.press("e", "end")
+        await person.type(" at dusk")
+        await person.press("ctrl+s")
+        answer = await call
+        assert answer["status"] == "stored" and answer["text"].endswith("Always moor zeppelins at dusk")
+        (found,) = await claude.recalls("zeppelins")
+        assert found.endswith("Always moor zeppelins at dusk")
+
+
+@pytest.mark.parametrize(
+    ("client", "name"),
+    [
+        ("claude-code", "claude"),
+        ("github-copilot-developer", "copilot"),
+        ("My\nEditor 2", "my-editor-2"),
+        (None, "unknown"),
+    ],
+)
+def test_agent_name(client, name):
+    assert agent_name(client) == name
