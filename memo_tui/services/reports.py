@@ -78,9 +78,10 @@ class Reports:
             readers = store.readers or tuple(dict.fromkeys(r for file in store.files for r in file.readers))
             own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
             counts = sum(stored[path] for path in paths), sum(waiting[path] for path in paths)
+            files = tuple(path for path in paths if path != store.root)  # a folder can be read as a whole
             reports.append(
                 StoreReport(
-                    store.source, store.root, store.label, *counts, paths, readers, store.project, tuple(own)
+                    store.source, store.root, store.label, *counts, files, readers, store.project, tuple(own)
                 )
             )
         return reports
