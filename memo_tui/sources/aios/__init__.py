@@ -107,10 +107,12 @@ def claim(environment: Environment, folder: str) -> Store | None:
 
 def _store(root: str, project: str, top: str, boundary: str | None) -> Store:
     store = Store(NAME, root, "AIOS", readers=READERS, project=project, boundary=boundary)
+    whole = Watch(root, ("memo", "context-db"))
     if not os.path.isdir(root):
-        return store._replace(watches=(Watch(root, ("memo", "context-db")),), exists=False)
+        return store._replace(watches=(whole,), exists=False)
     layout = layout_of(root, top)
     watches = [
+        whole,
         Watch(os.path.dirname(layout.config), ("config.json",)),
         Watch(layout.pinned),
         *(

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from memo_tui.sources.aios.rows import Row, text_of, texts_of, time_of
@@ -64,6 +65,7 @@ def scope_named(name: str) -> str | None:
     return _SCOPES.get(name) or _SCOPES.get(re.sub(r"[-\s]+", "_", name.strip().lower()))
 
 
+@lru_cache(maxsize=64)
 def space_key(name: str) -> str:
     """Also a folder's name, so it can hold no path."""
     key = re.sub(r'[<>:"/\\|?*\x00-\x1f\s-]+', "-", name.lower()).strip("-")

@@ -61,9 +61,7 @@ def _waiting(entry: Entry, fact: Fact, ledger: Ledger) -> Entry:
     replaced = ledger.replaced_by(fact)
     warning = None
     if not fact.evidence:
-        warning = (
-            "It has no evidence yet; accepting asks for a command with its exit code, a file:line or a path"
-        )
+        warning = "Needs evidence before it can be accepted"
     elif fact.self_verified:
         warning = "Its agent marked it verified without you, so AIOS recalls it until you decline it"
     elif fact.supersedes and not replaced:

@@ -60,17 +60,17 @@ def dumped(values: Values, *, indent: int | None = None) -> str:
 
 def text_of(values: object, key: str) -> str:
     """A field as text, whatever another writer put there."""
-    value = values.get(key) if isinstance(values, Mapping) else None
-    return _clean(value) if isinstance(value, str | int | float) else ""
+    value = values.get(key) if isinstance(values, dict) else None
+    return _clean(value) if isinstance(value, str) else str(value) if isinstance(value, int) else ""
 
 
 def texts_of(values: object, key: str) -> list[str]:
-    value = values.get(key) if isinstance(values, Mapping) else None
+    value = values.get(key) if isinstance(values, dict) else None
     return [_clean(item) for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
-def _clean(value: object) -> str:
-    text = str(value).strip()
+def _clean(value: str) -> str:
+    text = value.strip()
     return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can hold half a pair
 
 

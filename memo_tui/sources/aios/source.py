@@ -39,6 +39,7 @@ _ACCEPTED = "Accepted in review"
 
 class AiosSource(Source):
     append_only = True
+    _folded: tuple[Disk, int, Ledger] | None = None
 
     @property
     def layout(self) -> aios.Layout:
@@ -47,12 +48,21 @@ class AiosSource(Source):
             self.store.root, self.store.boundary or (repository.top if repository else None)
         )
 
+    def _ledger(self, disk: Disk) -> Ledger:
+        """Finding an entry and then acting on it fold the log once, as long as the draft is the same."""
+        if not isinstance(disk, Draft):
+            return Ledger(self.layout, disk)
+        steps = len(disk.change().steps)
+        if not self._folded or self._folded[:2] != (disk, steps):
+            self._folded = (disk, steps, Ledger(self.layout, disk))
+        return self._folded[2]
+
     # Reading
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         if file.role == "pinned":
             return Reading(tuple(pinned.entries(file.path, disk)))
-        return reading.read(Ledger(self.layout, disk), file, disk)
+        return reading.read(self._ledger(disk), file, disk)
 
     def history(self, entry_id: str) -> Sequence[Event]:
         return story.history(Ledger(self.layout, Disk()), entry_id)
@@ -85,7 +95,7 @@ class AiosSource(Source):
 
     def _log(self, draft: Draft) -> Appender:
         """Every append starts here, so none is made to a store with a torn line."""
-        ledger = Ledger(self.layout, draft)
+        ledger = self._ledger(draft)
         _refuse_faults(
             [problem for problem in ledger.problems if not problem.path.endswith(aios.SESSION_FILE)]
         )

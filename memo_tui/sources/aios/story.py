@@ -52,11 +52,11 @@ def _events(fact: Fact, ledger: Ledger) -> Iterator[Event]:
     ids = tuple(fact.supersedes) if fact.is_retraction else (fact.id, *_replaced(fact, ledger))
     text = None if fact.is_retraction else fact.text
     time, by_us = stamp(fact.written or fact.valid_from), fact.provenance("policyRevision") == POLICY
-    yield Event(fact.id, time, _actor(fact), action, message, ids, text, by_us=by_us)
+    yield Event(short(fact.id), time, _actor(fact), action, message, ids, text, by_us=by_us)
     decision = ledger.decisions.get(fact.id, {})
     if told := _DECISIONS.get(text_of(decision, "action")):
         message = f"{told[1]} {short(fact.id)}: {text_of(decision, 'reason')}"
-        receipt_id, time = text_of(decision, "receiptId"), text_of(decision, "at")
+        receipt_id, time = text_of(decision, "receiptId")[:8], text_of(decision, "at")
         by_us = text_of(decision.get("authorization"), "policyRevision") == POLICY
         yield Event(receipt_id, time, PERSON, told[0], message, (fact.id,), by_us=by_us)
 
