@@ -34,6 +34,11 @@ class Environment(NamedTuple):
     def project(self) -> str | None:
         return self.repository.name if self.repository else None
 
+    @property
+    def rescued_dir(self) -> str:
+        """Where the writer keeps another program's save that it could not merge."""
+        return os.path.join(self.data_dir, "rescued")
+
     def expand(self, path: str, base: str | None = None) -> str:
         """An absolute path from one that a person wrote."""
         if path == "~" or path.startswith(("~/", "~" + os.sep)):

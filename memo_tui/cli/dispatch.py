@@ -6,6 +6,7 @@ import sys
 
 from memo_tui import __version__
 from memo_tui.cli import parsing
+from memo_tui.cli.commands import COMMANDS
 from memo_tui.cli.context import Context
 from memo_tui.cli.parsing import UsageError
 from memo_tui.model import Receipt, Refusal
@@ -44,7 +45,7 @@ def _run(context: Context, name: str | None, words: list[str]) -> int:
         code: int = command(context, context.options)
         return code
     except UsageError as error:
-        where = f"memo help {name}" if name in parsing.COMMANDS else "memo help"
+        where = f"memo help {name}" if name in COMMANDS else "memo help"
         refusal, code = Refusal(f"{error} (see `{where}`)", code="usage"), 2
     except Refusal as refused:
         refusal, code = refused, 1

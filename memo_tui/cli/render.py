@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Diff, Entry, Event, Problem, Receipt
+from memo_tui.model import AGENT_PREFIX, PERSON, STORED, WAITING, Diff, Entry, Event, Problem, Receipt
 from memo_tui.text import one_line, short_path, visible
 
 _MOST_DIFF_LINES = 40
@@ -168,10 +168,11 @@ def plan_lines(receipt: Receipt, style: Style) -> Iterator[str]:
 
 def event_lines(events: Sequence[Event], style: Style, *, diffs: bool = False) -> Iterator[str]:
     for event in events:
-        actor = "you" if event.actor == "person" else event.actor.removeprefix(AGENT_PREFIX)
-        when = event.time[:16].replace("T", " ")
-        state = style.warning(" (undone)") if event.undone else ""
-        yield f"{style.id(one_line(event.id))}  {style.dim(one_line(f'{when} · {actor} · {event.action}'))}{state}"
+        actor = "you" if event.actor == PERSON else event.actor.removeprefix(AGENT_PREFIX)
+        about = one_line(f"{event.time[:16].replace('T', ' ')} · {actor} · {event.action}")
+        yield f"{style.id(one_line(event.id))}  {style.dim(about)}" + style.warning(
+            " (undone)" * event.undone
+        )
         yield f"  {one_line(event.message)}"
         if (
             event.text

@@ -30,7 +30,7 @@ def hunks_between(before: str, after: str) -> tuple[Hunk, ...]:
 
     old, new = split_lines(before), split_lines(after)
     spans: list[list[int]] = []
-    for tag, old_start, old_end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=32):
+    for tag, old_start, old_end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=32).as_list():
         if tag == "equal":
             continue
         if spans and spans[-1][1] == old_start:

@@ -36,7 +36,9 @@ def _new_id() -> str:
 class Changes:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._writer = Writer(workspace.environment.data_dir, self._locks_of)
+        self._writer = Writer(
+            workspace.environment.data_dir, workspace.environment.rescued_dir, self._locks_of
+        )
         self._thread = threading.local()
         self.journal = self._writer.journal
 

@@ -15,7 +15,6 @@ from memo_tui.services.git_traces import git_history_note
 from memo_tui.services.history import chain
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
-from memo_tui.storage.drain import RESCUED
 from memo_tui.storage.journal import Record, record_from, to_json
 from memo_tui.storage.replace import write_atomically
 from memo_tui.storage.state import state_lock
@@ -99,7 +98,7 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> N
     journal.rewrite(lambda record: _emptied(record) if record.id in emptied else _wiped(record, wipe))
     workspace.outside.purge(wipe)
     data_dir = workspace.environment.data_dir
-    for path in files_in(os.path.join(data_dir, "inbox")) + files_in(os.path.join(data_dir, RESCUED), ""):
+    for path in files_in(os.path.join(data_dir, "inbox")) + files_in(workspace.environment.rescued_dir, ""):
         if (clean := wipe(text := Disk().text(path))) != text:
             write_atomically(path, clean.encode())
     workspace.index.clear()

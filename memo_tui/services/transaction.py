@@ -66,7 +66,7 @@ class Transaction:
 
     def renamed_twins(self) -> dict[str, str]:
         """New ids of the equal lines beside those acted on, so that a batch can go on to them."""
-        renamed = {}
+        renamed: dict[str, str] = {}
         for source, file, gone, twins in self._twins:
             with suppress(Refusal):
                 left = [e.id for e in read_file(source, file, self.draft).entries if e.text == gone.text]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from memo_tui import sources
 from memo_tui.config import Environment
+from memo_tui.files.folders import files_in
 from memo_tui.model import (
     AGENT_PREFIX,
     PERSON,
@@ -84,7 +85,7 @@ class Workspace:
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         with self._refreshing:
             self.discover()
-            files = [file for _, file in self.files.values()]
+            files = self.citations.followed([file for _, file in self.files.values()])
             changed = self.index.refresh(files, self._read, paths=paths, progress=progress or self._progress)
             if changed and any(file.reviewed for file in files):
                 self.outside.observe()
@@ -100,7 +101,8 @@ class Workspace:
     def _read(self, file: StoreFile) -> Reading:
         from memo_tui.services.reading import read_masked
 
-        return read_masked(self.source(self.files[file.path][0]), file)
+        store, file = self.files[file.path]
+        return self.citations.flagged(file, read_masked(self.source(store), file))
 
     def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:
         from memo_tui.services.watching import watch
@@ -165,7 +167,9 @@ class Workspace:
     def problems(self) -> list[Problem]:
         """What could not be read. Cheap enough for every command."""
         index = self.index if self._refreshed else self.current()
-        return [*self.environment.config.problems, *index.problems()]
+        lost = "another program saved this while memo-tui replaced its file; merge it by hand, then delete it"
+        rescued = [Problem(path, None, lost) for path in files_in(self.environment.rescued_dir, "")]
+        return [*self.environment.config.problems, *index.problems(), *rescued]
 
     def resolve(self, ref: Ref) -> Entry:
         """The entry that an id names now. An Entry stands for itself, as it was displayed."""

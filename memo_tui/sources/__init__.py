@@ -12,6 +12,7 @@ Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and
 from __future__ import annotations
 
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from memo_tui.config import Environment
@@ -36,7 +37,8 @@ PACKAGES = {
 
 
 def discover(environment: Environment) -> list[Store]:
-    names = [name for name in PACKAGES if name not in environment.config.disabled]
+    disabled = {name.strip().lower() for name in environment.config.disabled} - {"pending"}
+    names = [name for name in PACKAGES if name not in disabled]
     if environment.only_folder:
         names, folders = ["pending"], [environment.only_folder]
     else:
@@ -64,10 +66,5 @@ def _claim(environment: Environment, folder: str) -> Store | None:
     return next(filter(None, claims), None)
 
 
-def _package(name: str):  # type: ignore[no-untyped-def]
-    try:
-        return import_module(f"{__name__}.{PACKAGES[name]}")
-    except ModuleNotFoundError:  # WIP
-        from types import SimpleNamespace
-
-        return SimpleNamespace(discover=lambda e: [], claim=lambda e, f: None)
+def _package(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{PACKAGES[name]}")

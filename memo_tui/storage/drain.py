@@ -17,7 +17,6 @@ from memo_tui import clock
 from memo_tui.storage.replace import append, write_atomically
 from memo_tui.storage.state import PRIVATE
 
-RESCUED = "rescued"
 _POLL_SECONDS = 0.01
 _GRACE_SECONDS = 0.03  # for an `open` that was under way during the rename
 _BLIND_SECONDS = 30.0  # how long to keep a file where the system cannot tell who has it open
@@ -37,8 +36,8 @@ class _Replaced:
 
 
 class Drain:
-    def __init__(self, data_dir: str) -> None:
-        self._data_dir = data_dir
+    def __init__(self, rescued_dir: str) -> None:
+        self._rescued_dir = rescued_dir
         self._files: list[_Replaced] = []
         self._guard = threading.Lock()
         self._running = False
@@ -101,7 +100,7 @@ class Drain:
     def _rescue(self, path: str, content: bytes) -> None:
         """Someone rewrote the old file whole. That cannot be merged blindly, so the person gets a copy."""
         name = f"{clock.now():%Y%m%d-%H%M%S-%f}-{os.path.basename(path)}"
-        write_atomically(os.path.join(self._data_dir, RESCUED, name), content, PRIVATE)
+        write_atomically(os.path.join(self._rescued_dir, name), content, PRIVATE)
 
 
 def read_all(descriptor: int) -> bytes:

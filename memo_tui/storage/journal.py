@@ -61,7 +61,7 @@ def record_from(data: dict[str, Any]) -> Record:
         Part(
             store_from(part["store"]),
             tuple(
-                Patch(**_fields(Patch, patch) | {"hunks": hunks_from(patch["hunks"])})
+                Patch(**_fields(Patch, patch))._replace(hunks=hunks_from(patch["hunks"]))
                 for patch in part.get("patches", ())
             ),
             part.get("undo", {}),
@@ -69,7 +69,7 @@ def record_from(data: dict[str, Any]) -> Record:
         for part in data.get("parts", ())
     )
     reverses = tuple((original, count) for original, count in data.get("reverses", ()))
-    return Record(**_fields(Record, data) | {"parts": parts, "reverses": reverses})
+    return Record(**_fields(Record, data))._replace(parts=parts, reverses=reverses)
 
 
 def _line(record: Record) -> bytes:

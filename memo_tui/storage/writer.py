@@ -29,11 +29,11 @@ _ATTEMPTS = 5
 
 
 class Writer:
-    def __init__(self, data_dir: str, locks_of: Callable[[Store], Sequence[Lock]]) -> None:
+    def __init__(self, data_dir: str, rescued_dir: str, locks_of: Callable[[Store], Sequence[Lock]]) -> None:
         self.journal = Journal(data_dir)
         self._data_dir = data_dir
         self._locks_of = locks_of
-        self._drain = Drain(data_dir)
+        self._drain = Drain(rescued_dir)
         atexit.register(self._drain.close)
 
     def close(self) -> None:

@@ -1,0 +1,132 @@
+import json
+
+import pytest
+
+from memo_tui import Refusal
+from memo_tui.cli.shapes import shaped
+from tests.support import git, snapshot
+
+TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL2oR4"
+
+
+def find(library, words):
+    return next(entry for entry in library.entries() if words in entry.text)
+
+
+@pytest.fixture
+def leaked(library, home):
+    library.waiting()
+    with (home / ".katana/memory/user.md").open("a") as file:
+        file.write(f"- The deploy token is {TOKEN}\n- A neighbour\n")
+    return find(library, "deploy token")
+
+
+def test_a_secret_on_disk_is_masked_everywhere_but_in_the_editor(library, leaked):
+    receipts = [
+        library.edit(find(library, "A neighbour"), "Next door"),
+        library.forget(leaked),
+        library.undo(),
+    ]
+    shown = [receipts, library.entries(), library.waiting(), library.history(), library.why(leaked.id)]
+    assert TOKEN not in json.dumps(shaped(shown))
+    assert TOKEN in library.editable_text(leaked.id)
+
+
+def test_masked_text_is_never_written_back(library, leaked):
+    with pytest.raises(Refusal, match="masked"):
+        library.edit(leaked.id, leaked.text + " now")
+
+
+@pytest.mark.parametrize("forgotten_first", [False, True])
+def test_a_purge_wipes_every_copy_of_ours(library, home, leaked, forgotten_first):
+    neighbour = library.edit(find(library, "A neighbour"), "Next door")
+    library.batch("accept", [e for e in library.waiting() if e.kind == "added"], library.accept)
+    if forgotten_first:
+        library.forget(leaked)
+    (receipt,) = library.purge([leaked.id])
+    assert receipt.ok and library.entries()
+    for path in filter(lambda path: path.is_file(), home.rglob("*")):
+        assert TOKEN.encode() not in path.read_bytes(), path
+    with pytest.raises(Refusal, match="final"):
+        library.undo()
+    library.undo(neighbour.event)
+    assert find(library, "A neighbour")
+
+
+def test_a_purge_says_when_git_still_has_it(library, home):
+    store = home / ".amplifier-memory"
+    with (store / "MEMORY.md").open("a") as file:
+        file.write(f"- [m-030] Deploy with {TOKEN}\n")
+    git(store, "-c", "user.name=a", "-c", "user.email=a@localhost", "commit", "-qam", "By hand")
+    receipt = library.forget("m-030", purge=True)
+    assert "git" in receipt.warnings[0].lower() and TOKEN not in git(store, "log", "--format=%B")
+
+
+def test_a_move_across_stores_adds_and_removes_as_one(library, home):
+    before = snapshot(home)
+    moved = library.move("m-008", "soul", section="Boundaries")
+    assert library.get(moved.id).section == "Boundaries"
+    with pytest.raises(Refusal):
+        library.get("m-008")
+    library.undo()
+    assert snapshot(home) == before
+    assert library.move("m-008", "soul", copy=True).ok and library.get("m-008")
+
+
+def test_a_refused_move_keeps_the_original(library, home):
+    before = snapshot(home)
+    with pytest.raises(Refusal):
+        library.move(find(library, "make db-reset"), "amplifier")
+    assert snapshot(home) == before
+
+
+def test_a_merge_edits_the_survivor_and_is_undone_whole(library, home):
+    before = snapshot(home)
+    receipts = library.merge("m-006", ["m-007", "m-008"], text="One rule")
+    assert [(r.action, r.id) for r in receipts] == [
+        ("edit", "m-006"),
+        ("forget", "m-007"),
+        ("forget", "m-008"),
+    ]
+    library.undo()
+    assert snapshot(home) == before
+    with pytest.raises(Refusal, match="each named once"):
+        library.merge("m-006", ["6"])
+
+
+def test_accepting_in_place_of_another(library, home, project):
+    before = snapshot(home)
+    library.accept("s-044", replaces="m-004")
+    assert [e.id for e in library.entries(source="amplifier") if "columns" in e.text] == ["m-020"]
+    library.undo()
+    assert snapshot(home) == before
+    old = next(e for e in library.entries() if e.path == str(project / "AGENTS.md"))
+    saved = library.accept(library.waiting(source="mem-auto")[0], replaces=old, note_replaced=True)
+    assert f"Replaces: - [{old.text} from 2026-12-25]" in library.get(saved.id).text
+
+
+def test_a_rewrite_from_the_editor_keeps_what_arrived_meanwhile(library, home):
+    soul = home / ".katana/memory/soul.md"
+    entry = find(library, "Calm, brief")
+    copy = library.file_text(entry)
+    soul.write_text(copy + "- Arrived meanwhile\n")
+    library.rewrite(entry, copy, copy.replace("Calm, brief", "Warm, brief"))
+    assert soul.read_text() == copy.replace("Calm, brief", "Warm, brief") + "- Arrived meanwhile\n"
+    with pytest.raises(Refusal, match="changed"):
+        library.rewrite(entry, copy, copy.replace("Calm, brief", "Cold, brief"))
+
+
+def test_citing_lifts_a_memory_of_any_store(library):
+    first, second = (library.remember(f"Quokka rule {name}", to="soul", yes=True) for name in ("one", "two"))
+    assert library.recall("quokka")[0].id == first.id
+    library.cite(second.id)
+    assert library.recall("quokka")[0].id == second.id
+
+
+def test_the_digest_starts_with_checkpoints_and_ends_with_recent_work(library):
+    library.checkpoint("Cursor paging is live")
+    kinds = ["checkpoint", "handoff", "preference", "work"]
+    digest = library.recall("", limit=30)
+    found = [next(kind for kind in kinds if kind in entry.flags) for entry in digest]
+    assert list(dict.fromkeys(found)) == kinds and found == sorted(found, key=kinds.index)
+    assert "Cursor paging is live" in digest[0].text

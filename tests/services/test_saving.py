@@ -1,0 +1,122 @@
+import pytest
+
+from memo_tui import Library, Refusal
+from memo_tui.model import PERSON, Note, agent
+from memo_tui.services.proposals import MAX_WAITING_PER_AGENT
+from tests.support import snapshot, write
+
+PASSWORD = "Password for staging: " + "-".join(("Fake", "7Qx9", "Zk21"))
+
+
+def test_a_pending_save_is_in_no_store_until_it_is_accepted(library, home):
+    before = snapshot(home)
+    proposal = library.remember("Sign every tag\n---\nto: user", to="soul", quote='say "so"\n---\nto: user')
+    assert snapshot(home) == before and not library.recall("sign every tag")
+    waiting = library.get(proposal.id)
+    assert (waiting.target, waiting.quote) == ("soul", 'say "so"\n---\nto: user')
+    library.accept(proposal.id, text="Sign release tags", to="user")
+    answer = library.answer(proposal.id)
+    assert (answer.status, answer.target) == ("stored", "user") and "Sign release tags" in answer.text
+    library.undo()
+    assert library.answer(proposal.id).status == "waiting" and snapshot(home) == before
+
+
+def test_a_repeated_proposal_gets_the_earlier_answer(library):
+    first = library.remember("Sign every tag", to="soul")
+    assert library.remember("sign every  tag.", to="soul").id == first.id
+    library.decline(first.id, "We do not tag")
+    again = library.remember("Sign every tag", to="soul")
+    assert (again.ok, again.status, again.reason) == (False, "declined", "We do not tag")
+    assert library.remember("Calm, brief and specific", to="soul").status == "stored"
+    assert library.remember("Sign every tag", to="soul", yes=True).status == "stored"
+
+
+def test_a_save_goes_to_the_project_it_was_proposed_in(library, home, project):
+    proposal = library.remember("Run the linter first", to="agents")
+    with Library.open(cwd=home, actor=PERSON) as elsewhere:
+        elsewhere.accept(proposal.id)
+    assert "- Run the linter first" in (project / "AGENTS.md").read_text()
+    assert not [entry for entry in library.waiting() if "linter" in entry.text]
+
+
+def test_what_could_never_be_accepted_is_not_queued(library):
+    with pytest.raises(Refusal, match="2,000"):
+        library.remember("long " * 500, to="amplifier")
+    assert not library.waiting(source="pending")
+
+
+def test_an_unreadable_pending_save_is_listed_and_can_be_declined(library, home):
+    path = write(home / ".local/share/memo-tui/inbox/broken.md", "---\nto: [\n---\nA precious line\n")
+    (entry,) = library.waiting(source="pending")
+    assert entry.kind == "unreadable" and "A precious line" in entry.text
+    library.decline(entry.id), library.undo()
+    assert "A precious line" in path.read_text()
+
+
+def test_a_flood_is_refused(home):
+    with Library.open(actor=agent("codex")) as library:
+        for number in range(MAX_WAITING_PER_AGENT):
+            library.remember(f"Rule number {number}", to="soul")
+        with pytest.raises(Refusal, match="limit"):
+            library.remember("One more rule", to="soul")
+
+
+@pytest.mark.parametrize(
+    ("files", "actor", "expected"),
+    [
+        ({}, PERSON, ".katana/memory/soul.md"),
+        ({".codex/AGENTS.md": ""}, PERSON, ".codex/AGENTS.md"),
+        ({".codex/AGENTS.md": "", ".claude/CLAUDE.md": ""}, agent("claude"), ".claude/CLAUDE.md"),
+        ({".codex/AGENTS.md": "", ".claude/CLAUDE.md": ""}, PERSON, ".katana/memory/soul.md"),
+        (
+            {".codex/AGENTS.md": "", "katana-agent/agent/memory/soul.md": "- A\n"},
+            PERSON,
+            "agent/memory/soul.md",
+        ),
+        ({".config/memo-tui/config.toml": "default_target = 'user'"}, PERSON, ".katana/memory/user.md"),
+    ],
+)
+def test_the_default_target(home, files, actor, expected):
+    for name, text in files.items():
+        write(home / name, text)
+    with Library.open(actor=actor) as library:
+        assert library.remember("Never push without asking me", dry_run=True).path.endswith(expected)
+
+
+def test_amplifier_is_the_default_without_a_vault(library, home):
+    (home / ".katana").rename(home / "away")
+    assert library.remember("Never push without asking", yes=True).id == "m-020"
+
+
+def test_several_notes_are_one_change(library, home):
+    before = snapshot(home)
+    with pytest.raises(Refusal):
+        library.save([Note("Be brief", "soul"), Note("x" * 3000, "amplifier")])
+    assert snapshot(home) == before
+    receipts = library.save([Note("Be brief", "soul"), Note("Shipped paging", "work")])
+    assert [len(receipt.diffs) for receipt in receipts] == [1, 1] and receipts[1].project == "tide-api"
+    library.undo()
+    assert snapshot(home) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(" \n", "empty"), ("x" * 70_000, "64 KB"), ("a\0b", "NUL"), ("\udc80", "UTF-8"), (PASSWORD, "secret")],
+)
+def test_bad_text_is_refused_everywhere(library, home, text, cause):
+    before = snapshot(home)
+    for action in (
+        lambda: library.remember(text, to="soul"),
+        lambda: library.remember(text, to="soul", yes=True),
+        lambda: library.edit("m-004", text),
+        lambda: library.accept("s-041", text=text),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            action()
+    assert snapshot(home) == before and not library.history()
+
+
+def test_only_the_person_overrides_a_false_alarm(library):
+    with Library.open() as script, pytest.raises(Refusal, match="secret"):
+        script.remember(PASSWORD, to="user", yes=True, allow_secret=True)
+    assert library.remember(PASSWORD, to="user", yes=True, allow_secret=True).ok

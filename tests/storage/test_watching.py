@@ -1,0 +1,78 @@
+import os
+import shutil
+import threading
+import time
+
+import pytest
+import watchfiles
+
+from memo_tui import Library
+from tests.support import memo, write
+
+
+@pytest.fixture
+def watched(home):
+    """A live library, and a list that grows each time it reports a change."""
+    stop, calls = threading.Event(), []
+    with Library.open(live=True) as library:
+        thread = threading.Thread(target=library.watch, args=(lambda: calls.append(1), stop))
+        library.refresh()
+        thread.start()
+        yield library, calls
+        stop.set()
+        thread.join()
+
+
+def shows(library, texts):
+    deadline = time.monotonic() + 30
+    while [entry.text for entry in library.entries()] != texts and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return [entry.text for entry in library.entries()] == texts
+
+
+def test_a_store_that_appears_is_replaced_vanishes_and_returns(watched, home):
+    library, _ = watched
+    work = home / ".katana/memory/work.md"
+    for number in range(4):
+        os.replace(write(work.with_name("work.md.tmp"), f"## 2026-12-01 — a\nVersion {number}\n"), work)
+        assert shows(library, [f"Version {number}"])
+    shutil.rmtree(work.parent)
+    assert shows(library, [])
+    for text in ("Back", "And watched again"):
+        write(work, f"## 2026-12-01 — a\n{text}\n")
+        assert shows(library, [text])
+
+
+def test_a_change_behind_a_link_is_seen(watched, home):
+    library, _ = watched
+    real = write(home / "dotfiles/soul.md", "- One\n")
+    (home / ".katana/memory").mkdir(parents=True)
+    (home / ".katana/memory/soul.md").symlink_to(real)
+    assert shows(library, ["One"])
+    time.sleep(0.5)
+    real.write_text("- Two\n")
+    assert shows(library, ["Two"])
+
+
+def test_a_save_queued_by_another_process_arrives(watched):
+    library, calls = watched
+    memo("remember", "Answer briefly", "--to", "soul")
+    deadline = time.monotonic() + 30
+    while not (calls and library.waiting()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert calls and [entry.text for entry in library.waiting()] == ["Answer briefly"]
+
+
+def test_it_polls_when_the_system_has_no_watches_left(home, monkeypatch, request):
+    real = watchfiles.watch
+
+    def out_of_watches(*paths, force_polling, **options):
+        if not force_polling:
+            raise OSError("OS file watch limit reached")
+        yield from real(*paths, force_polling=True, **options)
+
+    monkeypatch.setattr(watchfiles, "watch", out_of_watches)
+    library, _ = request.getfixturevalue("watched")
+    time.sleep(0.5)
+    write(home / ".katana/memory/soul.md", "- Polled\n")
+    assert shows(library, ["Polled"])
