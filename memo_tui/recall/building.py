@@ -111,14 +111,18 @@ def _row(entry: Entry, analyser: Analyser, around: Callable[[str], str]) -> Row:
     marks = _marks(entry.source, entry.status, entry.flags, entry.project, entry.owner)
     if not (entry.is_stored or Flag.SEARCHED in entry.flags):
         marks += " " + HIDDEN
+    # With a summary, the context is the entry's name, which is as much a title.
+    title, context = (
+        (f"{entry.summary} {entry.context or ''}", None) if entry.summary else ("", entry.context)
+    )
     return (
         entry.is_stored,
         date,
         None if entry.section is None else raw(entry.section),
         f" {marks} {_date_marks(date)} ",
-        analyser.terms(entry.summary) if entry.summary else "",
+        analyser.terms(title) if title else "",
         analyser.terms(entry.text),
-        " ".join(map(around, filter(None, (entry.context, entry.section, entry.project)))),
+        " ".join(map(around, filter(None, (context, entry.section, entry.project)))),
         pack(entry[:]),
     )
 

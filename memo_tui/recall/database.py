@@ -33,7 +33,7 @@ CREATE TABLE words(word TEXT PRIMARY KEY, stem TEXT, letters INTEGER) WITHOUT RO
 CREATE TABLE vectors(text BLOB UNIQUE, used INTEGER, vector BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around, content='', tokenize="ascii tokenchars '+#'")
 """
-_FORMAT = f"2 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_FORMAT = f"4 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
 _UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
 
 
@@ -76,6 +76,13 @@ class Database:
             idle, self._idle = self._idle, []
         for connection, _ in idle:
             connection.close()
+
+    def is_sound(self) -> bool:
+        try:
+            with self.transaction() as connection:
+                return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        except (sqlite3.DatabaseError, ValueError, MemoryError):
+            return False
 
     def move_to_memory(self) -> None:
         self.close()

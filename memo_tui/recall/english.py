@@ -39,6 +39,18 @@ BASE_FORMS = {
     for form in forms.split(",")
 }
 
+# Words that the stemmer would merge with one that means something else (local, import, product, ...).
+_KEPT_APART = """
+locale:locales morale finale rationale important:importance,importantly production experiment:experiments
+localization:localisation,localize,localise,localized,localised animal:animals community:communities
+university:universities container:containers,containerized,containerised terminal:terminals
+"""
+OWN_STEMS = {
+    form: base
+    for base, _, forms in (item.partition(":") for item in _KEPT_APART.split())
+    for form in (base, *filter(None, forms.split(",")))
+}
+
 # Short and long forms, and plain synonyms, that people switch between without noticing.
 _SAME = """
 db,database k8s,kubernetes postgres,postgresql,pg js,javascript ts,typescript py,python repo,repository

@@ -30,7 +30,8 @@ def highlights(query: Query, entries: Iterable[Entry]) -> tuple[str, ...]:
         for written in written_words(chunk) if chunk.isascii() else re.findall(r"[\w\u0300-\u036f]+", chunk):
             if not is_unspaced(written):
                 forms = [written.lower(), *parts(written)]
-                found.update(dict.fromkeys(form for form in forms if stem(fold(form)) in stems))
+                if matching := [form for form in forms if stem(fold(form)) in stems]:
+                    found.update(dict.fromkeys([forms[0], *matching]))
     return tuple(found)[:_MOST_HIGHLIGHTS]
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
+# What a damaged page can lead to when SQLite reads it without complaint.
+_SIGNS_OF_DAMAGE = (TypeError, ValueError, LookupError, AttributeError, MemoryError)
 
 
 class Index:
@@ -33,7 +35,8 @@ class Index:
         self._read: Callable[[StoreFile], Reading] = lambda _: Reading()
         self._view: View | None = None
         self._seen: list[tuple[bytes, bytes]] | None = None
-        self._writing = threading.RLock()
+        self._writing = threading.Lock()
+        self._answered_in_part = False
 
     def close(self) -> None:
         self._switch.stop()
@@ -75,7 +78,8 @@ class Index:
                 (name, slot.digest) for name, slot in zip(view.identities, view.found, strict=True) if slot
             ]
             changed = had_to_read if self._seen is None else seen != self._seen
-            self._seen = seen
+            changed |= self._answered_in_part
+            self._seen, self._answered_in_part = seen, False
             return changed
 
     def entries(
@@ -166,6 +170,7 @@ class Index:
                 view = self._current(connection)
                 # While another thread builds, what it has so far is the answer.
                 if view.is_complete or not self._writing.acquire(blocking=False):
+                    self._answered_in_part |= not view.is_complete
                     return question(connection, view)
             try:
                 self._update(set(), set(view.identities), None)
@@ -181,7 +186,9 @@ class Index:
         for attempt in range(3):
             try:
                 return work()
-            except (sqlite3.DatabaseError, OSError) as error:
+            except (sqlite3.DatabaseError, OSError, *_SIGNS_OF_DAMAGE) as error:
+                if isinstance(error, _SIGNS_OF_DAMAGE) and self._database.is_sound():
+                    raise
                 self._view = None
                 self._database.close()
                 if attempt and is_unwritable(error):

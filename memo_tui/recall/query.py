@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from memo_tui.recall import spelling
-from memo_tui.recall.english import FRAMING_WORDS, STOP_WORDS, SYNONYMS
+from memo_tui.recall.english import FRAMING_WORDS, OWN_STEMS, STOP_WORDS, SYNONYMS
 from memo_tui.recall.periods import Period, find_period
 from memo_tui.recall.records import date_mark
 from memo_tui.recall.scope import MOST_ROWS, NOWHERE, Postings, Scope, any_of
@@ -150,7 +150,7 @@ class Query:
             self._add(term, scope.stems_starting(word, _MOST_STEMS), COMPLETED, start=word)
         elif unfinished or len(word) > SHORTEST_PREFIX:
             self._add(term, scope.stems_starting(word, _MOST_STEMS), RELATED, start=word)
-        if word.isalpha() and len(term.stem) >= 5:
+        if word.isalpha() and len(term.stem) >= 5 and word not in OWN_STEMS:
             shorter = [word[:length] for length in range(max(5, len(word) - 4), len(word))]
             self._add(term, scope.stems_starting(term.stem, _FEW_STEMS) + scope.stems_of(shorter), RELATED)
 
@@ -187,14 +187,22 @@ class Query:
 
             term.need = need_of_missing(word)
             return
-        if word in self._quoted or not term.need or (self._is_word and self._is_word(word)):
+        if (
+            word in self._quoted
+            or word in OWN_STEMS
+            or not term.need
+            or (self._is_word and self._is_word(word))
+        ):
             return
         if word == self._unfinished and any(other.startswith(word) for other in STOP_WORDS | FRAMING_WORDS):
             term.need = 0
             return
+        # The more of a query is understood, the likelier a stray word is right and only new.
+        understood = sum(other.is_found and other.need > 0 for other in self.terms)
         found = [
             (cost, -self._scope.postings(any_of([its_stem])).total, other, its_stem)
             for cost, other, its_stem in self._repairs(word)
+            if cost <= 1 or understood < 2
         ]
         if found := sorted(one for one in found if one[1]):
             _, _, self.repairs[word], term.stem = found[0]

@@ -12,12 +12,12 @@ from memo_tui.recall.scope import MOST_ROWS, Scope, any_of
 from memo_tui.recall.words import fold
 
 SATURATION = 0.9  # BM25's k1
-LENGTH_MATTERS = 0.4  # BM25's b
+LENGTH_MATTERS = 0.3  # BM25's b
 TITLE = 2.0  # what a word in the summary counts for, and one in a heading, lead-in or project tag
 AROUND = 0.7
 TOGETHER = 0.25  # for two words of the query side by side, times the lesser one's weight
 PHRASE = 1.3  # for the whole query, word for word
-NEIGHBOURS = 0.25  # for a word that only the entries next to it have
+NEIGHBOURS = 0.4  # for a word that only the entries next to it have
 LIFT = 1.15  # each for pinned, cited and the current project
 SMALLEST_POOL = 150
 

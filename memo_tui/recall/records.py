@@ -2,6 +2,7 @@
 
 import marshal
 from typing import Any
+from zlib import crc32
 
 from memo_tui.model import Entry
 from memo_tui.recall.database import Spoilt
@@ -9,6 +10,7 @@ from memo_tui.recall.database import Spoilt
 # Marks are indexed like words, so that a filter costs a search no more than another word does.
 HIDDEN = "§hidden"  # recalled only when its status is asked for
 OWNED = "§owned"
+_CHECKED = 0x2144DF1C  # the CRC of any bytes followed by their own CRC
 
 
 def mark(kind: str, value: str) -> str:
@@ -26,18 +28,16 @@ def raw(text: str) -> bytes:
 
 
 def pack(value: Any) -> bytes:
-    return marshal.dumps(value, 2)  # the last version that gives equal bytes for equal values
+    data = marshal.dumps(value, 2)  # the last version that gives equal bytes for equal values
+    return data + crc32(data).to_bytes(4, "little")
 
 
 def unpack(data: bytes) -> Any:
-    try:
-        return marshal.loads(data)
-    except (ValueError, EOFError, TypeError, MemoryError) as error:
-        raise Spoilt("unreadable record") from error
+    """SQLite does not notice damage inside a value, and marshal must never be given it."""
+    if not isinstance(data, bytes) or crc32(data) != _CHECKED:
+        raise Spoilt("damaged record")
+    return marshal.loads(data)
 
 
 def unpack_entry(data: bytes) -> Entry:
-    try:
-        return Entry._make(marshal.loads(data))
-    except (ValueError, EOFError, TypeError, MemoryError) as error:
-        raise Spoilt("unreadable entry") from error
+    return tuple.__new__(Entry, unpack(data))

@@ -41,7 +41,7 @@ def search(
     titled = [match.row for match in relevant if match.in_title]
     phrase = query.folded.strip('"')
     for row, entry in zip(titled, listing.load(scope.connection, titled), strict=True):
-        if phrase in " ".join(fold(entry.summary or "").split()):
+        if phrase in " ".join(fold(f"{entry.summary} {entry.context or ''}").split()):
             reasons.setdefault(row, "summary")
     for match in relevant:
         reason = "summary" if match.in_title and not match.in_text else "content"

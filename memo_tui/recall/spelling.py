@@ -63,7 +63,7 @@ def _one_slip(typed: str, word: str) -> float | None:
         doubled = typed[at - 1 : at] == right[0]
         return 0.6 if doubled else 0.8 if len(typed) > SHORTEST else None
     if wrong[1:] == right:  # a letter too many
-        doubled = typed[at - 1 : at] == wrong[0]
+        doubled = typed[at - 1 : at] == wrong[0] and len(typed) > SHORTEST
         return 0.6 if doubled else 1 if len(typed) >= _ANY_SLIP_FROM else None
     if wrong[1:] == right[1:] and len(typed) > SHORTEST:
         return 0.9 if _are_alike(wrong[0], right[0]) else 1.1 if len(typed) > _ANY_SLIP_FROM else None

@@ -4,7 +4,7 @@ import re
 
 from Stemmer import Stemmer
 
-from memo_tui.recall.english import BASE_FORMS
+from memo_tui.recall.english import BASE_FORMS, OWN_STEMS
 
 LONGEST_WORD = 64
 # A trailing ++ or # is part of a name (C++, C#); any other punctuation parts words.
@@ -41,6 +41,8 @@ def stem(word: str) -> str:
     """The stem of a folded word."""
     if not (word.isascii() and word.isalpha()):
         return word[:LONGEST_WORD]
+    if word in OWN_STEMS:
+        return OWN_STEMS[word]
     # A stemmer is not safe to share between threads, and costs next to nothing to make.
     return str(Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word[:LONGEST_WORD])))
 
@@ -52,7 +54,9 @@ def parts(word: str) -> list[str]:
     if len(word) > LONGEST_WORD or word.isdigit() or (word.isalpha() and word[1:].islower()):
         return []
     found = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z])|[A-Z]?[^\W\dA-Z]+|\d+", word)
-    return [part.casefold() for part in found] if len(found) > 1 or word[-1] in "+#" else []
+    return (
+        [part.casefold() for part in found] if len(found) > 1 or (len(word) > 3 and word[-1] in "+#") else []
+    )
 
 
 class Analyser:
