@@ -99,7 +99,7 @@ def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Recei
 
 def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
     if not finding.fixes:
-        raise Refusal(f"{finding.id} has no fix that memo can make: {finding.message}")
+        raise Refusal(f"{finding.id} is mended by hand: {finding.message}")
     # Only the person knows which side of a conflict holds.
     if choice is None and finding.kind == "conflict" and len(finding.fixes) > 1:
         if context.interactive:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memo_tui.curate.compare import CONFLICT, DUPLICATE, OTHER_CHOICE, OTHER_VALUE, Verdict
-from memo_tui.curate.pairing import candidate_pairs, topics_of
+from memo_tui.curate.pairing import Topic, candidate_pairs, topics_of
 from memo_tui.curate.statements import (
     Statement,
     is_compared,
@@ -15,7 +15,7 @@ from memo_tui.curate.statements import (
     same_place,
     says_something,
 )
-from memo_tui.model import Entry, Relation
+from memo_tui.model import Entry, Flag, Relation
 
 if TYPE_CHECKING:
     from memo_tui.curate.meaning import Embed
@@ -36,9 +36,26 @@ class Overlaps(NamedTuple):
     conflicts: list[Conflict]
 
 
-def find_overlaps(entries: Iterable[Entry], embed: "Embed | None" = None) -> Overlaps:
+class TopicCache:
+    """Reading the texts is most of the work, and few of them change between two runs of the app."""
+
+    def __init__(self) -> None:
+        self._known: tuple[frozenset[str], dict[str, tuple[Topic, ...]]] = frozenset(), {}
+
+    def topics(self, entries: Sequence[Entry], projects: frozenset[str]) -> list[tuple[Topic, ...]]:
+        known_projects, known = self._known
+        if known_projects != projects:
+            known = {}
+        topics = [known.get(entry.text) or topics_of(Statement(entry, projects)) for entry in entries]
+        self._known = projects, {entry.text: own for entry, own in zip(entries, topics, strict=True)}
+        return topics
+
+
+def find_overlaps(
+    entries: Iterable[Entry], embed: "Embed | None" = None, cache: TopicCache | None = None
+) -> Overlaps:
     alike: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
-    for entry in filter(is_compared, entries):
+    for entry in (entry for entry in entries if Flag.LOG not in entry.flags and is_compared(entry)):
         alike[entry.text, entry.project, entry.section, entry.context, entry.owner, entry.flags].append(entry)
     groups = list(alike.values())
     projects = projects_of(group[0] for group in groups)
@@ -51,7 +68,7 @@ def find_overlaps(entries: Iterable[Entry], embed: "Embed | None" = None) -> Ove
         return kept[at]
 
     texts = [group[0].text for group in groups]
-    topics = [topics_of(Statement(group[0], projects)) for group in groups]
+    topics = (cache or TopicCache()).topics([group[0] for group in groups], projects)
     pairs = sorted(candidate_pairs(topics, texts))
     verdicts = {(a, b): verdict for a, b in pairs if (verdict := judge(statement(a), statement(b)))}
     if embed and len(groups) > 1:
@@ -139,7 +156,11 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = No
     others = [
         other
         for other in candidates
-        if is_compared(other) and other.is_stored and other.id != entry.id and not are_linked(entry, other)
+        if not (entry.is_stored and Flag.LOG in (*entry.flags, *other.flags))  # a proposal can repeat a log
+        and is_compared(other)
+        and other.is_stored
+        and other.id != entry.id
+        and not are_linked(entry, other)
     ]
     projects = projects_of([entry, *others])
     own = Statement(entry, projects)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memo_tui.curate.values import Span, is_stand_in, looks_random
 
 _LABEL = re.compile(
-    r"""(?:(?P<password>pass(?:word|wd|phrase|code|wort)|(?<![a-z])(?:pwd?|pass(?=["']?\s?[:=]\s?\S))|密码|パスワード)
+    r"""(?:(?P<password>pass(?:word|wd|phrase|code|wort)|(?<![a-z])(?:pwd?|pass(?=["']?[:=]\s?\S|\ =))|密码|パスワード)
         |(?P<login>(?<![a-z])(?:credentials?|creds|login))
         |(?P<token>token|(?<![a-z])bearer|authorization:\ basic|(?<![a-z])auth(?=["']?\s?[:=]))
         |(?P<secret>secret(?:[ _-]?access)?(?:[ _-]?key(?:_base)?)?)
@@ -17,12 +17,21 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _KINDS = {"login": "password", "key": "API key", "bare_key": "API key"}
-_JOIN = r"""(?:["'*`]{0,2}[ \t]{0,9}(?:=>|:=|[:=：]|->|→|是|为|は)[*]{0,2}|[ ](?:is|was|to|are|ist|[-–—])(?:[ ](?:now|still|just|set[ ]to))?:?[ ])"""
-_VALUE = r"""[ \t]{0,9}(?:"(?P<double>[^"\n]{4,200})"|'(?P<single>[^'\n]{4,200})'|`(?P<code>[^`\n]{4,200})`|(?P<bare>[!-~•…]{4,2000}))"""
-_QUALIFIER = r"(?:[ ](?:for|of|on|to|in|at|(?:was[ ]|has[ ]been[ ])?(?:changed|reset|set|rotated)|\([^()\n]{1,40}\))(?:[ ][^\s:=]{1,60}){0,5}?)"
-_STATED = re.compile(f"(?P<qualifier>{_QUALIFIER})??(?P<join>{_JOIN}){_VALUE}", re.IGNORECASE)
-_ADJACENT = re.compile(f" {_VALUE}")
-_USER_AND_PASSWORD = re.compile(r"[^\n:=]{0,40}?(?::| is| are) [\w.@-]{2,60} ?[/:] ?(?P<bare>[!-~]{6,200})")
+_JOIN = r"""(?:["'*`]{0,2}[ \t]{0,9}(?:=>|:=|[:=：]|->|→|是|为|は)[*]{0,2}
+    |(?:['’]s|[ ](?:is|was|to|are|ist|[-–—]))(?:[ ](?:now|still|just|set[ ]to))?:?[ ])"""
+# A bare value ends at a space, or where the next field of a URL or a connection string starts.
+_VALUE = r"""[ \t]{0,9}(?:"(?P<double>[^"\n]{4,200})"|'(?P<single>[^'\n]{4,200})'|`(?P<code>[^`\n]{4,200})`
+    |(?P<bare>(?:[!-%'-:<-~¡-ɏ•…]|[;&](?![A-Za-z_ ]{2,30}=)){4,}+))"""
+_QUALIFIER = r"""(?:[ ](?:for|of|on|to|in|at|(?:was[ ]|has[ ]been[ ])?(?:changed|reset|set|rotated)|\([^()\n]{1,40}\))
+    (?:[ ][^\s:=]{1,60}+){0,5}?)"""
+_STATED = re.compile(f"(?P<qualifier>{_QUALIFIER})??(?P<join>{_JOIN}){_VALUE}", re.IGNORECASE | re.VERBOSE)
+_ADJACENT = re.compile(f"[ ]{_VALUE}", re.VERBOSE)
+_USER_AND_PASSWORD = re.compile(
+    r"[^\n:=]{0,40}?(?::| is| are) [\w.@-]{2,60}(?P<join> ?[/:] ?)(?P<bare>[!-~]{6,200})"
+)
+_VALUE_FIRST = re.compile(
+    r"(?<!\S)[`\"']?([!#-&(-_a-~]{8,80})[`\"']? (?:is|as) (?:the|my|our) (?:[\w-]{1,20} ){0,2}\Z"
+)
 _COMMAND = re.compile(
     r"""(?:\b(?:mysql\w*|mariadb)\b[^\n]{0,120}?[ ]-p|\bsshpass[ ]-p[ ]?|\bcurl\b[^\n]{0,200}?[ ](?:-u|--user)[ ]["']?[\w.@-]{1,60}:)
     ["']?([^\s"'`]{4,200})""",
@@ -48,6 +57,8 @@ _TERM = re.compile(
     |[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|py|ts|js|go|rs|pem|key|kdbx|gpg|com|org|net|io|dev|internal)(?::\d+)?\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ENGLISH_END = re.compile(r"(?:ed|ing|ly|ions?|ive|ble|al|[ae]nt|ory|ous|ic|ure|less)\Z")
+_LONGEST_REREAD = 40  # a longer value is not searched for more labels, which keeps the time linear
 _TICKET = re.compile(r"[A-Z]{2,6}-\d{1,5}\Z")
 _WORDS = re.compile(r"[A-Za-z]+(?:[-_./'][A-Za-z]+)*\Z")
 _NOT_A_VALUE = re.compile(
@@ -63,11 +74,15 @@ _PUBLIC = re.compile(r"(?:pk_(?:live|test)_|SHA256:|sha\d+[:-]|ssh-|AAAA[BCE]|ag
 
 
 def labelled_secrets(text: str) -> Iterator[Span]:
-    done = 0
-    for label in _LABEL.finditer(text):
-        if label.start() >= done and (span := _after(label, text)):
-            done = span[1]
-            yield *span, _KINDS.get(label.lastgroup or "", label.lastgroup or "")
+    at = 0
+    while label := _LABEL.search(text, at):
+        at, kind = label.end(), label.lastgroup or ""
+        for start, end, is_secret in _values(label, text):
+            if is_secret or end - start > _LONGEST_REREAD:
+                at = max(at, end)
+            if is_secret:
+                yield start, end, _KINDS.get(kind, kind)
+                break
     if " -" in text:
         for match in _COMMAND.finditer(text):
             if not is_stand_in(match[1]) and not _NOT_A_VALUE.match(match[1]):
@@ -79,42 +94,45 @@ def labelled_secrets(text: str) -> Iterator[Span]:
             yield *match.span(1), "recovery phrase"
 
 
-def _after(label: re.Match[str], text: str) -> tuple[int, int] | None:
-    """Where the value is that a label introduces."""
+def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each value is that a label may introduce, and whether it is a secret."""
     kind, lead = label.lastgroup, text[max(0, label.start() - 16) : label.start()]
-    if kind != "password" and _NOT_SECRET_KEY.search(lead):
-        return None
-    if kind == "password" and lead.endswith("1") and label[0].lower() == "password":
-        return None
+    if lead.endswith("1") if kind == "password" else _NOT_SECRET_KEY.search(lead):
+        return  # the product 1Password, or a cache key
     for pattern in (_USER_AND_PASSWORD,) if kind == "login" else (_STATED, _ADJACENT):
-        if not (match := pattern.match(text, label.end())):
-            continue
-        start, end = _value_span(match)
-        value = text[start:end]
-        if (
-            is_stand_in(value)
-            or _TERM.match(value[:200])
-            and not _is_generated(value)
-            or _PUBLIC.match(value)
-        ):
-            continue
-        if kind in ("password", "login"):
-            found = _is_password(value, match)
-        else:
-            found = _is_key(value, match, vague=kind == "bare_key")
-        if found:
-            return start, end
-    return None
+        if match := pattern.match(text, label.end()):
+            start, end = _value_span(match)
+            value = text[start : min(end, start + 200)]
+            if _is_harmless(value):
+                yield start, end, False
+            elif kind in ("password", "login"):
+                is_verb = label[0].lower() == "pass" and not _is_mixed(value)  # "CI must pass: lint+test"
+                yield start, end, not is_verb and _is_password(value, match)
+            else:
+                yield start, end, _is_key(value, match, vague=kind == "bare_key")
+    if kind == "password" and (
+        before := _VALUE_FIRST.search(text, max(0, label.start() - 140), label.start())
+    ):
+        value = before[1]
+        yield (
+            *before.span(1),
+            _is_mixed(value) and not (value.islower() and value.isalnum() or _is_harmless(value)),
+        )
+
+
+def _is_harmless(value: str) -> bool:
+    is_term = _TERM.match(value) and not _is_generated(value)
+    return bool(is_term or is_stand_in(value) or _PUBLIC.match(value) or _TICKET.match(value))
 
 
 def _value_span(match: re.Match[str]) -> tuple[int, int]:
     start, end = match.span(match.lastgroup or 0)
     if match.lastgroup != "bare":
         return start, end
-    value = re.split(r"[;&](?=[A-Za-z_ ]{2,30}=)", match["bare"], maxsplit=1)[0]
+    value = match["bare"]
     if value.startswith("**") and value.strip("*"):
         start, value = start + 2, value[2:].partition("**")[0]
-    trimmed = value.rstrip(".,;:\"'`" + ("" if "(" in value else ")"))
+    trimmed = value.partition('">')[0].rstrip(".,;:\"'`" + ("" if "(" in value else ")"))
     return start, start + len(value if value.endswith("...") else trimmed)
 
 
@@ -123,27 +141,33 @@ def _is_generated(value: str) -> bool:
 
 
 def _is_password(value: str, match: re.Match[str]) -> bool:
-    if len(value) < 4 or _NOT_A_VALUE.match(value) or _TICKET.match(value):
+    if len(value) < 4 or _NOT_A_VALUE.match(value):
         return False
-    join = match.groupdict().get("join") or ""
-    quoted = match.lastgroup in ("double", "single")
+    join, qualified = match.groupdict().get("join"), bool(match.groupdict().get("qualifier"))
+    quoted = match.lastgroup in ("double", "single") and (not qualified or join == " is ")
+    if not join:
+        return len(value) >= 6 and " " not in value and _is_mixed(value)
     if value.isdigit():
-        return bool(join) and len(value) >= (8 if match["qualifier"] else 5)
+        return len(value) >= (8 if qualified else 5)
     if " " in value:
-        return quoted and bool(join) and not match["qualifier"] and value.count(" ") >= 2 and value.islower()
-    if _WORDS.match(value.rstrip("!?")):
-        if not join:
-            return False
-        assigned = join == "=" and match.string[match.end("join")] != " " and "." not in value
-        last = not match.string[match.end() : match.end() + 2].strip()
-        phrase = last and value.count("-") >= 3
-        mixed = len(value) >= 10 and value.isalpha() and not value.islower() and looks_random(value)
-        return len(value) >= 6 and (assigned or phrase or mixed or (quoted and not match["qualifier"]))
-    return len(value) >= 6 and any(map(str.isalpha, value)) and (bool(join) or _is_mixed(value))
+        return quoted and value.count(" ") >= 2 and value.islower()
+    if not _WORDS.match(value.rstrip("!?")):
+        return len(value) >= 6 and any(map(str.isalpha, value)) and "`" not in value
+    if len(value) < 6 or "pass" in value.lower() and ("_" in value or value.endswith(("Pass", "Password"))):
+        return False
+    # A word after "password is" is nearly always English, so it needs a second sign.
+    assigned = join == "=" and match.string[match.end("join")] != " " and "." not in value
+    last = not match.string[match.end() : match.end() + 2].strip()
+    several_words = value.count("-") >= 3 or len(re.findall("[A-Z][a-z]{2}", value)) >= 3
+    run_together = len(value) >= 13 and value.isalpha() and value.islower() and not _ENGLISH_END.search(value)
+    mixed = len(value) >= 8 and value.isalpha() and not value[1:].islower() and looks_random(value)
+    return assigned or quoted or mixed or (last and (several_words or run_together))
 
 
 def _is_mixed(value: str) -> bool:
-    return any(map(str.isdigit, value)) and "=" not in value and not re.match(r"[a-z]+[-_/(]|\(", value)
+    """Letters and digits, and not in the shape of a name, a path or a setting."""
+    has_both = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return has_both and "=" not in value and not re.match(r"[a-z]+[-_/(][a-z0-9_/.()-]*\Z|\(", value)
 
 
 def _is_key(value: str, match: re.Match[str], *, vague: bool) -> bool:
@@ -155,6 +179,6 @@ def _is_key(value: str, match: re.Match[str], *, vague: bool) -> bool:
     if vague and re.search(r"[:{]|\A[a-z]{3,}[-_/]", value):
         return False
     if looks_random(value) and (len(value) >= 16 or any(map(str.isdigit, value))):
-        return not re.fullmatch(r"[a-z]+\d{0,2}(?:[-_.:/][a-z]*\d{0,4})+", value)
+        return not re.fullmatch(r"[a-z]+\d{0,2}(?:[-_.:/][a-z]*+\d{0,5}+)+|\w+(?:Key|Token|Secret)", value)
     has_all = any(map(str.isdigit, value)) and not value.islower() and not value.isupper()
-    return bool(join) and not vague and has_all and not re.fullmatch(r"(?:[A-Z]?[a-z]+|[A-Z]+\d?)+", value)
+    return bool(join) and not vague and has_all and not value.endswith(("Key", "Token", "Secret"))

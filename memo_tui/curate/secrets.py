@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 MASK = "••••••••"
 
-_LONG_WORD = re.compile(r"[!-~]{18}")
-_NUMBER = re.compile(r"\d\d[\d -]{6}")
+_SHORTEST_TOKEN = 16
+_NUMBER = re.compile(r"\d\d[\d -]{4}")
 _LABEL = re.compile(
     r"pass|pw|secret|token|key|cred|auth|bearer|pin\b|login|cv[vc]|code|phrase|密码|パスワード"
 )
@@ -47,7 +47,7 @@ def mask(text: str, replacement: str = MASK) -> str:
 
 
 def _candidates(text: str) -> Iterator[Secret]:
-    if _LONG_WORD.search(text) or "PRIVATE KEY" in text:
+    if max(map(len, text.split()), default=0) >= _SHORTEST_TOKEN or "PRIVATE KEY" in text:
         from memo_tui.curate.tokens import issued_tokens
 
         yield from map(Secret._make, issued_tokens(text))

@@ -29,6 +29,7 @@ _HISTORY = re.compile(
     r"|\A\W*[a-z]+[^e\W]ed\b(?<!blocked)(?<!paused)|\[x\]",
     re.IGNORECASE,
 )
+_RECURRING = re.compile(r"\b(?:(?:every|each) year|annually|yearly)\b", re.IGNORECASE)
 _OBLIGATION = re.compile(
     r"\b(?:must|needs?|ha(?:s|ve) to|should|will|wants?|plans?|aims?|goal|todo|due|deadline)\b"
     r"|\A\W*(?:finish|ship|submit|send|renew|migrate|remove|deliver|complete|file|pay|book|release|upgrade|rotate"
@@ -44,8 +45,8 @@ _FURTHEST_AHEAD = timedelta(days=183)
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _PLACEHOLDER = re.compile(
-    r"""(?:\A|:[*_]{0,2}[ ]|[ ]is[ ])[*_]{0,2}(
-        [(\[<{]{1,2}(?:your|insert|enter|fill[ ]in|add[ ](?:your|a|any)|describe|replace[ ](?:this|with)|to[ ]be[ ]filled
+    r"""(?:\A|(?<!with)(?<!use)(?<!like)(?<![ ]as):[*_]{0,2}[ ]|[ ]is[ ])[*_]{0,2}(
+        [(\[<{]{1,2}(?:your(?![ ](?:call|choice|decision|pick))|insert|enter|fill[ ]in|add[ ](?:your|a|any)|describe|replace[ ](?:this|with)|to[ ]be[ ]filled
             |placeholder|todo|tbd)\b[^\n)\]>}]{0,80}[)\]>}]{1,2}
       | \[(?:project|user|team|company)[ _]name\] | \{\{[ ]?[a-z_ ]{1,40}\}\}(?<=name\}\})
       | TBD | TODO | FIXME | to[ ]be[ ](?:filled[ ]in|determined) | fill[ ](?:this[ ]|me[ ])?in(?:[ ]later)?
@@ -77,7 +78,7 @@ def _looks_ahead(match: re.Match[str]) -> bool:
     lead = _SENTENCE_END.split(match.string[max(0, match.start() - 200) : match.start()])[-1]
     rest = _SENTENCE_END.split(match.string[match.end() : match.end() + 200])[0]
     cue = match["cue"].lower()
-    if _HISTORY.search(f"{lead} … {rest}"):
+    if _HISTORY.search(sentence := f"{lead} … {rest}") or _RECURRING.search(sentence):
         return False
     if cue in ("by", "before"):
         return bool(_OBLIGATION.search(lead)) and not (cue == "before" and _DIVIDES_RECORDS.search(lead))

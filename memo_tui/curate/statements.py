@@ -14,17 +14,17 @@ from memo_tui.model import Entry, Flag
 
 LONGEST_COMPARED = 1200  # characters; a longer text repeats another only word for word
 
-_NEVER_COMPARED = frozenset({Flag.LOG, Flag.POINTER, Flag.SECRET})
+_NEVER_COMPARED = frozenset({Flag.POINTER, Flag.SECRET})
 _PASSING = frozenset({Flag.LOG, Flag.WORK, Flag.HANDOFF, Flag.CHECKPOINT})
 _TOPICS = word_set(vocabulary.TOPICS)
+_SUBJECTS = word_set(vocabulary.SUBJECTS)
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES.split()) + ")"
-_DATED = re.compile(
-    rf"[\[(*_ ]{{0,3}}(?:\d{{4}}[-/.]\d\d?[-/.]\d|\d\d?[/.]\d\d?[/.]\d{{4}}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}})",
-    re.IGNORECASE,
-)
+_DATE = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]\d{{4}}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}}"
+_DATED = re.compile(rf"[\[(*_ ]{{0,3}}({_DATE})", re.IGNORECASE)
+_STAMP = re.compile(_DATED.pattern + r"[\])*_:,.\s—–-]{0,9}", re.IGNORECASE)
 _SLUG = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+\Z")
 _PROJECT_MENTION = re.compile(
-    r"(?:\A|\b(?:in|for|on|of) (?:the )?)[`*\[]{0,2}(\w[\w.-]{0,60}\w)[`*\]]{0,2}(?: (?:repo|repository|project))?[,:]?",
+    r"(?:\b(?:in|for|on|of) (?:the )?|\A)[`*\[]{0,2}(\w[\w.-]{0,60}\w)[`*\]]{0,2}(?: (?:repo|repository|project))?[,:]?",
     re.IGNORECASE,
 )
 _FORBIDDING = re.compile(
@@ -52,14 +52,14 @@ def is_compared(entry: Entry) -> bool:
     return _NEVER_COMPARED.isdisjoint(entry.flags) and not entry.text.rstrip("* \n").endswith(":")
 
 
-def is_passing(entry: Entry) -> bool:
+def is_logged(entry: Entry) -> bool:
     """A record of its day, which later days neither contradict nor make stale."""
-    dated = _DATED.match(entry.text) or (entry.section and _DATED.match(entry.section))
-    return bool(dated) or not _PASSING.isdisjoint(entry.flags) or entry.status == "done"
+    under_date = entry.section and _DATED.match(entry.section)
+    return bool(under_date) or not _PASSING.isdisjoint(entry.flags) or entry.status == "done"
 
 
 def project_of(entry: Entry) -> str | None:
-    if entry.section and _SLUG.match(entry.section) and _narrowing_words(entry.section):
+    if entry.section and _SLUG.match(entry.section) and _narrowing_words(entry.section) - _SUBJECTS:
         return entry.section
     project = (entry.project or "").lower().rpartition("/")[2]
     return None if project in ("", "general", "global") else project
@@ -76,10 +76,15 @@ def _narrowing_words(heading: str) -> frozenset[str]:
 
 class Statement:
     def __init__(self, entry: Entry, projects: frozenset[str]) -> None:
-        self.text, named = _without_project(entry.text.strip(), projects)
-        above = [heading for heading in (entry.context, entry.section) if heading]
+        text = entry.text.strip()
+        stamp = _STAMP.match(text)
+        self.text, named = _without_project(text[stamp.end() :] if stamp else text, projects)
+        # A note with a summary stands alone, and its context only describes it.
+        above = [] if entry.summary else [heading for heading in (entry.context, entry.section) if heading]
         self.forbidden = any(_FORBIDDING.search(heading[-80:]) for heading in above)
-        self.passing = is_passing(entry)
+        # A preference holds from its date on. Any other dated line tells of that day.
+        self.day = stamp[1] if stamp and Flag.PREFERENCE not in entry.flags else None
+        self.passing = bool(self.day) or is_logged(entry)
         project = named or project_of(entry)
         headings = frozenset[str]().union(*map(_narrowing_words, above))
         if project and headings:
@@ -131,13 +136,16 @@ def _names_project(mention: re.Match[str], projects: frozenset[str]) -> bool:
 def same_place(a: Statement, b: Statement) -> bool:
     """Whether there is a situation in which both apply."""
     one, other = a.scope, b.scope
-    if one.owner and other.owner and one.owner != other.owner:
+    if (one.owner and other.owner and one.owner != other.owner) or (a.day and b.day and a.day != b.day):
         return False
     if one.project and other.project:
         short, long = sorted((one.project, other.project), key=len)
         if long != short and not (long.endswith("-" + short) and long.count("-") > 2):
             return False
     ours, theirs = one.headings - other.headings, other.headings - one.headings
+    if ours and theirs and min(len(a.claim.words), len(b.claim.words)) > 2:
+        # "Timeout is 5 s" needs its heading, where a fuller sentence stands on its own.
+        ours, theirs = ours - _SUBJECTS, theirs - _SUBJECTS
     return not (ours and theirs and ours.isdisjoint(b.claim.words) and theirs.isdisjoint(a.claim.words))
 
 
@@ -166,7 +174,7 @@ def _by_words(a: Statement, b: Statement) -> Verdict | None:
     for one, other in ((a, b), (b, a)):
         if one.head and other.is_prose:
             verdict = compare(one.head, other.claim, one.claim.words - one.head.words)
-            if verdict and (verdict.kind == CONFLICT or len(one.head.words) > 1):
+            if verdict and (verdict.kind == CONFLICT or (len(one.head.words) > 1 and "```" not in one.text)):
                 return verdict
     if a.head and b.head and (verdict := compare(a.head, b.head)) and verdict.kind != DUPLICATE:
         return verdict if len(a.head.words) > 1 else None
@@ -174,7 +182,7 @@ def _by_words(a: Statement, b: Statement) -> Verdict | None:
 
 
 def _plain(text: str) -> list[str]:
-    return text.lower().rstrip(".!。").split()
+    return [word if word[0] == "-" else word.lower() for word in text.rstrip(".!。").split()]
 
 
 def says_something(statement: Statement) -> bool:

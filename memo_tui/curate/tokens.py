@@ -22,7 +22,7 @@ _DISTINCT = (
     ("Anthropic key", "sk-ant-", _ANY + "{20,}"),
     ("OpenAI key", "sk-", _ALNUM + "{32,}"),
     ("npm token", "npm_", _ALNUM + "{30,}"),
-    ("PyPI token", "pypi-AgE", _ANY + "{20,}"),
+    ("PyPI token", "pypi-(?=AgE|[\\w-]{0,40}[A-Z])", _ANY + "{40,}"),
     ("Hugging Face token", "hf_", _ALNUM + "{30,}"),
     ("SendGrid key", r"SG\.", rf"{_ANY}{{16,}}+\.{_ANY}{{16,}}"),
     ("DigitalOcean token", "do[opr]_v1_", _ALNUM + "{32,}"),
@@ -31,12 +31,12 @@ _DISTINCT = (
     ("Databricks token", "dapi", _HEX + r"{32}\b"),
     ("age key", "AGE-SECRET-KEY-1", "[A-Z0-9]{40,}"),
     ("Telegram bot token", r"\d{8,10}:(?=A)", _ANY + "{34,}"),
-    ("JSON web token", "eyJ", rf"{_ANY}{{8,}}+\.{_ANY}{{3,}}+\.{_ANY}{{8,}}"),
+    ("Docker token", "dckr_[po]at_", _ANY + "{24,}"),
+    ("JSON web token", "(?<![_-])eyJ", rf"{_ANY}{{8,}}+\.{_ANY}{{3,}}+\.{_ANY}{{8,}}"),
 )
 # A branch or a variable can begin like these.
 _COMMON = (
     ("OpenAI key", "sk-(?:proj|svcacct|admin)-"),
-    ("Docker token", "dckr_[po]at_"),
     ("Vault token", r"hv[sbr]\."),
     ("Atlassian token", "AT(?:ATT|CTT|BB)"),
     ("Tailscale key", "tskey-"),

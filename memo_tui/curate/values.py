@@ -7,7 +7,8 @@ Span = tuple[int, int, str]  # start, end and kind
 _REFERENCE = re.compile(
     r"""[<\[{(].*[>\]})]\Z | [<\[{] [A-Za-z_{ -]* \Z | \$[{(] | \$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | %\w+%\Z | %\(?\w*\)?s\Z
     | [A-Z]+(?:_[A-Z]+\d{0,2}|_\d{1,2})+\Z      # a variable's name
-    | [\w.]+[\[(](?:["'].*|[A-Za-z_.]*[\])]?|\d+\))\Z   # a call or a look-up
+    | [A-Za-z_][\w.]*[\[(](?:[A-Za-z_.]*["'=(\[].*|[A-Za-z_.]*[\])]?|\d+[\])])\Z   # a call or a look-up
+    | [a-z_]\w*(?:\.\w+)*\.[A-Z]\w*[A-Z][a-z]{2,}\Z | \{\w+\} | [rbf]["']   # more code
     | (?:process\.env|os\.env\w*|env|secrets|settings|config|self|vars?)\.[\w.]+\Z
     | (?:[a-z][a-z0-9+]*://|arn:|vault:|~/|\.\.?/)
     """,

@@ -256,12 +256,18 @@ broke began came said told paid ate felt fell grew drew flew taught thought brou
 yesterday ago last today recently previously formerly
 """
 
-# Headings that sort memories by topic, and do not narrow where they apply.
+# Headings that sort memories, and do not narrow where they apply.
 TOPICS = """
 general global personal misc other note memory context instruction rule guideline convention preference
-style working work workflow tool tooling command test testing git commit format lint standard practice best
-core truth boundary vibe learned behavior identity focus recent win fact decision project overview setup
-env build deploy communication tone gemini claude agent added soul profile background habit reminder tip
-gotcha lesson learning stack tech architecture dev quality security review important index long term key
-dependency doc feedback reference pinned coding new old imported saved infrastructure schedule policy
+style working work workflow tool tooling command standard practice best core truth boundary vibe learned
+behavior identity focus recent win fact decision project overview setup communication tone gemini claude
+agent added soul profile background habit reminder tip gotcha lesson learning stack tech architecture quality
+important index long term key feedback reference pinned coding old imported saved policy safety principle
+process constraint requirement assistant basic extra additional custom pattern setting knowledge promoted
+short etiquette agreement norm expectation detail info information summary
+"""
+# Headings that name an area of work.
+SUBJECTS = """
+test git commit format lint build deploy security review dependency doc infrastructure schedule env branch
+release answer package version control
 """

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memo_tui.curate.overlaps import find_overlaps, relate
+from memo_tui.curate.overlaps import TopicCache, find_overlaps, relate
 from memo_tui.curate.pairing import search_words
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Finding, Fix, Flag, Receipt, Refusal, Relation
@@ -26,6 +26,8 @@ class Health:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._dismissals = os.path.join(workspace.environment.data_dir, "dismissed.txt")
+        self._topics = TopicCache()
+        self._last_found: dict[str, Finding] = {}
 
     def findings(self) -> list[Finding]:
         """The most urgent kinds first."""
@@ -34,6 +36,7 @@ class Health:
             while finding.id in found:
                 finding = finding._replace(id=finding_id(finding.id))
             found[finding.id] = finding
+        self._last_found = found
         dismissed = self._dismissed()
         standing = (finding for finding in found.values() if finding.id not in dismissed)
         return sorted(standing, key=lambda finding: _BY_URGENCY.index(finding.kind))
@@ -49,8 +52,9 @@ class Health:
         name = finding_id.strip().lower()
         if name in self._dismissed():
             return Receipt("dismiss", f"{name} was dismissed already", name, "dismissed")
-        finding = next((finding for finding in self.findings() if finding.id == name), None)
-        if not finding:
+        if name not in self._last_found:
+            self.findings()
+        if not (finding := self._last_found.get(name)):
             message = f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids"
             raise Refusal(message, code="unknown-id")
         receipt = Receipt("dismiss", f"Dismissed the {finding.kind} finding {name}", name, "dismissed")
@@ -85,7 +89,7 @@ class Health:
             yield from budget_findings(sources[key], file, by_file[path])
         yield from broken_findings(workspace, by_file)
         stored = [entry for entry in entries if entry.is_stored]
-        yield from overlap_findings(find_overlaps(stored, workspace.index.embedder()))
+        yield from overlap_findings(find_overlaps(stored, workspace.index.embedder(), self._topics))
         yield from stale_findings(workspace, stored)
 
     def _dismissed(self) -> set[str]:

@@ -23,9 +23,7 @@ def exposure_findings(source: Source, file: StoreFile, entries: Sequence[Entry])
         if (entry.is_stored or entry.status == "waiting") and (about := _hidden(_own_text(entry))):
             editable = "edit" in entry.actions and find_hidden(entry.text)
             strip = [Fix("strip", "Strip the hidden characters", (entry.id,))] if editable else []
-            fixes = strip + allowed_fixes(entry, "forget", "open")
-            if "decline" in entry.actions:
-                fixes.append(Fix("decline", "Decline", (entry.id,)))
+            fixes = strip + allowed_fixes(entry, "forget", "decline", "open")
             yield about_entries(
                 "hidden-text", [entry], f"{place(entry.path, entry.line)} holds {about}", fixes
             )

@@ -7,7 +7,13 @@ from collections.abc import Iterable, Sequence
 from memo_tui.model import Entry, Finding, Fix
 from memo_tui.text import one_line, short_path
 
-_GENERAL_FIXES = {"edit": "Edit", "forget": "Forget", "move": "Move to another file", "open": "Open the file"}
+_GENERAL_FIXES = {
+    "edit": "Edit",
+    "forget": "Forget",
+    "decline": "Decline",
+    "move": "Move to another file",
+    "open": "Open the file",
+}
 
 
 def finding_id(*parts: str) -> str:

@@ -29,6 +29,7 @@ class Fixing:
         self._editing = Editing(workspace)
 
     def run(self, finding: Finding, fix: Fix, dry_run: bool) -> list[Receipt]:
+        self._workspace.current()
         shown = {entry.id: entry for entry in finding.entries}
         entries = [shown.get(id) or self._workspace.resolve(id) for id in fix.ids]
         editing = self._editing
@@ -79,7 +80,6 @@ class Fixing:
         return self._workspace.changes.run("edit", plan, dry_run=dry_run)
 
     def _mend(self, finding: Finding, dry_run: bool) -> Receipt:
-        self._workspace.refresh()
         for problem, store in all_problems(self._workspace).items():
             if store and problem_id(problem) == finding.id:
                 break

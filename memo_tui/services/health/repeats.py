@@ -32,7 +32,10 @@ def _merge_into(survivor: Entry, entries: Sequence[Entry]) -> Fix | None:
     if not _removable(others):
         return None
     losing = sorted({agent for other in others for agent in other.readers} - set(survivor.readers))
-    cost = f" (lost to {listed(losing)})" if losing else ""
+    costs = [f"{listed(losing)} would lose it"] if losing else []
+    if any(len(other.text) > 1.5 * len(survivor.text) + 10 for other in others):
+        costs.append("the shorter wording")
+    cost = f" ({'; '.join(costs)})" if costs else ""
     label = f"Merge into {file_name(survivor.path)}:{survivor.line or 1}{cost}"
     return Fix("merge", label, tuple(entry.id for entry in (survivor, *others)))
 

@@ -1,15 +1,19 @@
 """Findings that the sources report themselves: files over their budget, and broken ones."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from memo_tui.curate.secrets import mask
 from memo_tui.files.disk import Disk
-from memo_tui.model import Entry, Finding, Fix, Problem, Refusal, Store, StoreFile
-from memo_tui.services.health.findings import allowed_fixes, finding_id, place
+from memo_tui.model import Entry, Finding, Fix, Flag, Problem, Refusal, Store, StoreFile
+from memo_tui.services.health.findings import allowed_fixes, file_name, finding_id, listed, place
 from memo_tui.services.workspace import Workspace
 from memo_tui.sources.contract import Source
 from memo_tui.text import one_line, plural, short_path
+
+_CHORE = re.compile(r"`memo [a-z ]+`")
 
 
 def budget_findings(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
@@ -61,17 +65,38 @@ def problem_id(problem: Problem) -> str:
 
 
 def broken_findings(workspace: Workspace, by_file: Mapping[str, Sequence[Entry]]) -> Iterator[Finding]:
-    seen = set()
-    for problem, store in all_problems(workspace).items():
-        if (id := problem_id(problem)) in seen:
-            continue  # the same fault on a later line shows once this one is mended
-        seen.add(id)
+    """Faults that are the same, or that one command mends together, make one finding."""
+    problems = all_problems(workspace)
+    alike: defaultdict[object, list[Problem]] = defaultdict(list)
+    for problem, store in problems.items():
+        chore = _CHORE.search(problem.message)
+        alike[(chore[0], store.root) if chore and store else problem_id(problem)].append(problem)
+    for problem, *more in alike.values():
         entries = by_file.get(problem.path, ())
         at_line = [e for e in entries if e.line and e.line <= (problem.line or 0) <= (e.end_line or e.line)]
-        fixes = [Fix("mend", problem.remedy)] if problem.remedy and store else []
-        fixes += [fix for entry in (at_line or entries)[:1] for fix in allowed_fixes(entry, "open")]
+        fixes = [Fix("mend", problem.remedy)] if problem.remedy and problems[problem] else []
         message = one_line(mask(problem.message))
         if short_path(problem.path) not in message:
             message = f"{place(problem.path, problem.line)}: {message}"
-        ids = tuple(entry.id for entry in at_line)
-        yield Finding(id, "broken", ids, message, tuple(at_line), problem.path, problem.line, tuple(fixes))
+        if more:
+            message += f" (also {listed([f'{file_name(p.path)}:{p.line or 1}' for p in more])})"
+        ids, fixes = tuple(entry.id for entry in at_line), fixes or list(_ways_out(at_line, entries))
+        yield Finding(
+            problem_id(problem),
+            "broken",
+            ids,
+            message,
+            tuple(at_line),
+            problem.path,
+            problem.line,
+            tuple(fixes),
+        )
+
+
+def _ways_out(at_line: Sequence[Entry], entries: Sequence[Entry]) -> Iterator[Fix]:
+    for entry in (at_line or entries)[:1]:
+        if at_line and Flag.POINTER in entry.flags:
+            yield from allowed_fixes(entry, "forget")
+        if entry.kind == "unreadable":
+            yield from allowed_fixes(entry, "decline")
+        yield from allowed_fixes(entry, "open")

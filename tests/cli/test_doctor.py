@@ -1,0 +1,50 @@
+import re
+
+import pytest
+
+from tests.credentials import github_token
+from tests.support import memo, memo_json, write
+
+RULES = "- Always ask before pushing\n- Never ask before pushing\n"
+
+
+@pytest.fixture
+def rules(home):
+    return write(home / ".claude/CLAUDE.md", RULES)
+
+
+def test_a_healthy_home_exits_with_zero(rules):
+    write(rules, "- Sign tags\n")
+    done = memo("doctor")
+    assert (done.returncode, done.stdout) == (0, "✓ Nothing to fix in 1 memory.\n")
+
+
+def test_findings_are_grouped_masked_and_only_text(rules):
+    write(rules, f"{RULES}- CI uses {github_token()}\n- See [bold]\x1b[2Jthis\n")
+    done = memo("doctor")
+    assert done.returncode == 1
+    assert re.findall(r"^(\w[\w ]*) \(1\)$", done.stdout, re.M) == ["Secrets", "Hidden text", "Conflicts"]
+    assert "~/.claude/CLAUDE.md:2" in done.stdout and "[bold]" in done.stdout
+    assert github_token() not in done.stdout and "\x1b" not in done.stdout
+
+
+def test_a_conflict_needs_a_choice_and_consent(rules):
+    (finding,) = memo_json("doctor", code=1)
+    assert re.fullmatch("f-[0-9a-f]{6}", finding["id"]) and len(finding["ids"]) == 2
+    fix = ("doctor", "--fix", finding["id"])
+    assert memo_json(*fix, "--yes", code=1)[-1]["code"] == "needs-choice"
+    assert "- Never ask before pushing" in memo(*fix, "--choice", 2).stderr
+    assert rules.read_text() == RULES
+    memo_json(*fix, "--choice", 2, "--yes")
+    assert rules.read_text() == "- Always ask before pushing\n"
+
+
+def test_dismissing(rules):
+    (finding,) = memo_json("doctor", code=1)
+    receipts = memo_json("doctor", "--dismiss", finding["id"], "f-nope", code=1)
+    assert [receipt["ok"] for receipt in receipts] == [True, False]
+    assert memo_json("doctor") == []
+
+
+def test_a_source_narrows_the_findings(project):
+    assert [finding["kind"] for finding in memo_json("doctor", "--source", "katana", code=1)] == ["stale"]
