@@ -1,6 +1,7 @@
 """One inbox and one search for everything your AI agents remember."""
 
-__version__ = "0.1.0"
+from memo_tui.version import __version__
+
 __all__ = ["Entry", "Event", "Finding", "Library", "Receipt", "Refusal", "__version__"]
 
 # Spelt out so that a command that exits early does not pay for importing `typing`.

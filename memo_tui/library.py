@@ -329,9 +329,16 @@ class Library:
         return self._editing.purge(refs, dry_run=dry_run)
 
     def move(
-        self, ref: Ref, to: str, *, section: str | None = None, copy: bool = False, dry_run: bool = False
+        self,
+        ref: Ref,
+        to: str,
+        *,
+        section: str | None = None,
+        copy: bool = False,
+        evidence: str | None = None,
+        dry_run: bool = False,
     ) -> Receipt:
-        return self._editing.move(ref, to, section=section, copy=copy, dry_run=dry_run)
+        return self._editing.move(ref, to, section=section, copy=copy, evidence=evidence, dry_run=dry_run)
 
     def merge(
         self, survivor: Ref, duplicates: Sequence[Ref], *, text: str | None = None, dry_run: bool = False

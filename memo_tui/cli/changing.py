@@ -86,11 +86,12 @@ def move_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--to", required=True, metavar="TARGET", help="a short name such as soul, or a file")
     parser.add_argument("--section", metavar="S", help="under this heading")
     parser.add_argument("--copy", action="store_true", help="keep the original")
+    parser.add_argument("--evidence", metavar="REF", help="for a store that asks for it")
     add_dry_run(parser)
 
 
 def move(context: Context, options: Namespace) -> int:
-    how = {"section": options.section, "copy": options.copy, "dry_run": options.dry_run}
+    how = {name: getattr(options, name) for name in ("section", "copy", "evidence", "dry_run")}
     return context.receipts([context.library.move(options.id, options.to, **how)])
 
 

@@ -116,7 +116,7 @@ def entry_in_full(entry: Entry, style: Style) -> Iterator[str]:
         ("Goes to", entry.target and short_path(entry.target)),
         ("File", short_path(entry.path) + (f":{entry.line}" if entry.line else "")),
         ("Section", entry.section),
-        ("Under", entry.context),
+        ("Under", None if entry.context in dict(entry.details).values() else entry.context),
         ("Project", entry.project),
         ("Date", entry.date),
         ("Read by", ", ".join(entry.readers)),

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 
 from Stemmer import version as stemmer_version
 
-from memo_tui import __version__
 from memo_tui.model import Entry
+from memo_tui.version import __version__
 
 FILE_NAME = "index.sqlite"
 BUSY_SECONDS = 10

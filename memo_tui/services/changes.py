@@ -115,7 +115,9 @@ class Changes:
             parts=change.parts,
         )._replace(**transaction.journalled)
         twins = transaction.renamed_twins()
-        self._writer.apply(record, change.steps)
+        # Stores quote a text in their commits, where a secret would outlive the line that held it.
+        steps = [s if isinstance(s, Write) else s._replace(message=mask(s.message)) for s in change.steps]
+        self._writer.apply(record, steps)
         self._renamed.update(twins | {old: twins.get(new, new) for old, new in self._renamed.items()})
         return receipt._replace(event=record.id)
 

@@ -112,7 +112,14 @@ class Editing:
         return self._changes.run("cite", plan)
 
     def move(
-        self, ref: Ref, to: str, *, section: str | None = None, copy: bool = False, dry_run: bool = False
+        self,
+        ref: Ref,
+        to: str,
+        *,
+        section: str | None = None,
+        copy: bool = False,
+        evidence: str | None = None,
+        dry_run: bool = False,
     ) -> Receipt:
         shown = self._stored(ref, "move")
         place = Places(self._workspace).find(to)
@@ -122,6 +129,9 @@ class Editing:
             note = source.note(entry, transaction.draft)._replace(
                 to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
             )
+            # A copy has its original to point to, for a store that asks where a fact comes from.
+            if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
+                note = note._replace(options={"evidence": proof, **note.options})
             if copy or place.target.path != entry.path:
                 refuse_secrets(note.text)
             same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)

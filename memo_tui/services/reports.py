@@ -47,6 +47,7 @@ class Reports:
         return (first + preferences[: room - len(work)] + work)[:limit]
 
     def budget(self, path: str) -> Budget | None:
+        self._workspace.current()
         if located := self._workspace.files.get(path):
             with suppress(Refusal):
                 return self._workspace.source(located[0]).budget(located[1], Disk())

@@ -211,7 +211,7 @@ class Workspace:
 
     @property
     def _agent(self) -> str | None:
-        return self.actor.removeprefix(AGENT_PREFIX) if self.actor.startswith(AGENT_PREFIX) else None
+        return self.actor.removeprefix(AGENT_PREFIX).lower() if self.actor.startswith(AGENT_PREFIX) else None
 
     def allowed(self, entries: list[Entry]) -> list[Entry]:
         agent = self._agent

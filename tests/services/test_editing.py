@@ -62,6 +62,21 @@ def test_a_purge_says_when_git_still_has_it(library, home):
     assert "git" in receipt.warnings[0].lower() and TOKEN not in git(store, "log", "--format=%B")
 
 
+def test_a_secret_never_enters_a_commit_message(library, home):
+    store = home / ".amplifier-memory"
+    with (store / "MEMORY.md").open("a") as file:
+        file.write(f"- [m-030] Deploy with {TOKEN}\n")
+    library.edit("m-030", "Deploy with the vault's token"), library.undo(), library.forget("m-030")
+    log = git(store, "log", "--format=%B")
+    assert "forgot [m-030] Deploy with" in log and TOKEN not in log
+
+
+def test_a_copy_gives_its_original_as_evidence(library):
+    copied = library.move("m-008", "aios", copy=True)
+    assert dict(library.get(copied.id).details)["Evidence"] == "~/.amplifier-memory/MEMORY.md:5"
+    assert library.move("m-007", "aios", evidence="docs/rules.md").ok
+
+
 def test_a_move_across_stores_adds_and_removes_as_one(library, home):
     before = snapshot(home)
     moved = library.move("m-008", "soul", section="Boundaries")

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
-from memo_tui import __version__
 from memo_tui.model import Entry, Refusal, Store, StoreFile
+from memo_tui.version import __version__
 
 if TYPE_CHECKING:
     from memo_tui.services.workspace import Workspace
@@ -82,7 +82,11 @@ class Survey:
         return [path for path, verdict in self._all() if verdict.trusted]
 
     def next_due(self) -> float | None:
-        self._all()
+        with self._lock:
+            if self._due is not None and self._due <= time.time():
+                self._due = None  # looking now would settle it without anyone being told
+                return 0.0
+            self._all()
         return None if self._due is None else max(0.0, self._due - time.time())
 
     def take_first_sights(self) -> None:
@@ -173,8 +177,8 @@ def _stands(verdict: Verdict | None, subject: Subject, now: float) -> bool:
 
 
 def _verdict(stamp: str, witnesses: Any, items: list[Any], trusted: bool, due: float | None) -> Verdict:
-    return Verdict(stamp, dict(witnesses), tuple(Entry(*_frozen(item)) for item in items), trusted, due)
+    return Verdict(stamp, dict(witnesses), tuple(Entry(*frozen(item)) for item in items), trusted, due)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
