@@ -175,7 +175,7 @@ def _candidate(record: Record, raw: str, plain: str, start: int) -> Record:
     parts = []
     for cut_start, cut_end in cuts:
         parts.append(raw[start:cut_start])
-        start = cut_end + (raw[cut_end : cut_end + 1] == " ")
+        start = cut_end + (raw[cut_end : cut_end + 1] in (" ", "\xa0"))
     return record._replace(
         text=_words("".join(parts) + raw[start:]),
         status=status,

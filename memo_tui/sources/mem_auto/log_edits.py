@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
 from memo_tui.markdown import splices
-from memo_tui.model import WAITING, Splice
+from memo_tui.model import WAITING, Refusal, Splice
 from memo_tui.sources.mem_auto.log import BLOCK, CANDIDATE, NOTE, Log, Record
 from memo_tui.sources.mem_auto.tags import HANDOFF, defused, prefix_of
 
@@ -19,12 +19,35 @@ def append(log: Log, marker: str, text: str) -> Splice:
 
 
 def reword(log: Log, record: Record, text: str) -> Splice:
+    return _checked(log, record, _reworded(log, record, text), remaining=1)
+
+
+def forget(log: Log, record: Record) -> Splice:
+    [splice] = remove(log, [record])
+    return _checked(log, record, splice, remaining=0)
+
+
+def _checked(log: Log, record: Record, splice: Splice, remaining: int) -> Splice:
+    """Refuses a splice that changes how any other record reads."""
+    after = Log(applied(log.text, [splice]))
+    own = [new for new in after.records if splice.start <= new.start < splice.start + len(splice.text)]
+    if len(own) != remaining or _readings(after, own) != _readings(log, [record]):
+        raise Refusal("That would change how the lines around it read; reword it, or edit the log itself")
+    return splice
+
+
+def _readings(log: Log, but: list[Record]) -> list[object]:
+    hidden = log.document.unclosed is not None, any(fault.blocks_writing for fault in log.document.faults)
+    return [hidden, *((record.status, record.text) for record in log.records if record not in but)]
+
+
+def _reworded(log: Log, record: Record, text: str) -> Splice:
     whole = next((b for b in log.document.blocks if (b.start, b.end) == (record.start, record.end)), None)
     if whole and record.kind == NOTE:
         return splices.replace(log.document, whole, defused(text))
     raw = log.raw(record)
     prefix = prefix_of(raw)
-    if record.kind == BLOCK and (marker := HANDOFF.match(raw, prefix.end())):
+    if record.kind == BLOCK and (marker := HANDOFF.match(raw.replace("\xa0", " "), prefix.end())):
         task, *body = defused(text).split("\n")
         lines = [f"{raw[: marker.end()]} {task}", *("\\" + x if x.startswith("#") else x for x in body)]
     else:

@@ -189,7 +189,7 @@ class MemAuto(Source):
                     entry.path, log_edits.append(log, f"[Handoff:done {clock.now():%H:%M}]", record.task)
                 )
             else:  # no done line could name it
-                draft.splice(entry.path, log_edits.remove(log, [record])[0])
+                draft.splice(entry.path, log_edits.forget(log, record))
         message = f"Closed the handoff {one_line(entry.summary or entry.text, 60)}"
         return self._receipt("done", message, entry)._replace(status="done")
 
@@ -216,7 +216,7 @@ class MemAuto(Source):
             draft.delete(entry.path)
         else:
             log, record = _locate(entry, draft)
-            draft.splice(entry.path, log_edits.remove(log, [record])[0])
+            draft.splice(entry.path, log_edits.forget(log, record))
         message = f"Forgot it from {self._name(entry.path)}"
         return self._receipt("forget", message, entry)._replace(status="forgotten")
 

@@ -33,6 +33,7 @@ def without_code(lines: Iterable[str]) -> Iterator[str]:
     """Each line at its own length, with its code blanked out."""
     fence, depth = "", 0
     for line in lines:
+        line = line.replace("\xa0", " ")  # pasted text has no-break spaces
         prefix = prefix_of(line)
         words = line[prefix.end() :].strip()
         if fence and (len(prefix["indent"]) >= depth or not words):  # it ends with the item that holds it
@@ -48,7 +49,7 @@ def without_code(lines: Iterable[str]) -> Iterator[str]:
 
 
 def prefix_of(line: str) -> re.Match[str]:
-    found = PREFIX.match(line)
+    found = PREFIX.match(line[:200].replace("\xa0", " "))
     assert found  # every part of it is optional
     return found
 

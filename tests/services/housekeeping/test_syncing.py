@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import subprocess
+import threading
 
 import pytest
 
@@ -151,6 +152,28 @@ def test_what_an_agent_writes_during_a_sync_stays(pair, monkeypatch):
     text = settle(b, a)
     assert all(text.count(words) == 1 for words in ("from a", "from b", "meanwhile", "new day", "resumed"))
     assert b.folder.stat().st_ino == inode
+
+
+def test_an_agent_that_appends_all_through_several_syncs_loses_no_line(pair):
+    a, b = pair
+    stop, written = threading.Event(), []
+
+    def agent():
+        while not stop.wait(0.01):
+            written.append(f"live-{len(written)}.")
+            b.note(written[-1])
+
+    thread = threading.Thread(target=agent)
+    thread.start()
+    try:
+        for direction in ("pull", "push"):
+            a.note(f"before the {direction}"), a.push()
+            b.sync(direction)
+    finally:
+        stop.set()
+        thread.join()
+    text = settle(b, a)
+    assert {text.count(words) for words in (*written, "before the pull", "before the push")} == {1}
 
 
 def test_compacting_takes_in_what_others_pushed_and_stops_if_they_push_again(pair, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memo_tui import Refusal
 from memo_tui.sources.mem_auto import log_edits
 from memo_tui.sources.mem_auto.branches import branch_named_in
 from memo_tui.sources.mem_auto.legacy import tasks_in
@@ -26,6 +27,7 @@ def candidates(text):
         "- [Candidate 09:05]: Use UTC.",
         "- Use UTC. [Candidate] [09:05]",
         "[Candidate] [09:05] Use UTC.",
+        "-\xa0[Candidate]\xa0[09:05]\xa0Use UTC.",
         "> [Candidate] [09:05] Use UTC.",
         "### [Candidate] [09:05] Use UTC.",
         "### [Candidate] [09:05]\n\nUse UTC.",
@@ -66,7 +68,7 @@ def test_bare_lines_without_a_gap_are_separate_candidates():
     ]
 
 
-@pytest.mark.parametrize("lead", ["### ", "- ", ""])
+@pytest.mark.parametrize("lead", ["### ", "- ", "", "###\xa0"])
 def test_a_done_line_in_a_later_log_closes_the_task_whatever_its_case(lead):
     logs = {
         "2026-12-01.md": Log(f"{lead}[Handoff] Fix Login\n- **Goal**: a\n\n{lead}[Handoff 10:00] Other\n"),
@@ -80,6 +82,15 @@ def test_a_done_line_in_a_later_log_closes_the_task_whatever_its_case(lead):
 def test_a_block_ends_at_a_heading_a_marker_or_a_candidate(end):
     log = Log(f"### [Handoff] Task\n- **Goal**: a\n\n#### Detail\n- b\n{end}\n- after\n")
     assert log.of_kind("block")[0].text == "Task\n- **Goal**: a\n\n#### Detail\n- b"
+
+
+def test_a_change_that_would_swallow_a_neighbour_is_refused():
+    log = Log("### [Handoff] Task\n- a\n- [Rejected] b\n- a plain note\n")
+    block, rejected, _ = log.records
+    with pytest.raises(Refusal, match="lines around it"):
+        log_edits.reword(log, block, "Task\n<!-- never closed")
+    with pytest.raises(Refusal, match="lines around it"):
+        log_edits.forget(log, rejected)
 
 
 PARTS = ["a", " ", "\n", "\n\n", "- ", "# ", "`", "```", "[Candidate]", "[Promoted]", "[Handoff] ", "[10:00]"]
