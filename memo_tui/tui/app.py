@@ -27,6 +27,8 @@ class MemoApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", show=False)]
     ENABLE_COMMAND_PALETTE = False  # ours takes keys in order, and offers only what applies
     ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-medium"), (100, "-broad"), (150, "-wide")]
+    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (18, "-tall"), (30, "-roomy")]
 
     def __init__(self, library: Library, *, demo: bool = False) -> None:
         colourless = bool(os.environ.get("NO_COLOR"))
@@ -43,18 +45,16 @@ class MemoApp(App[None], inherit_bindings=False):
         )
 
     def get_default_screen(self) -> Screen[None]:
-        return MainScreen(self.session, demo=self.demo)
-
-    def on_mount(self) -> None:
-        if self._unknown_theme:
-            names = ", ".join(sorted(self.available_themes))
-            self.session.say(f"There is no theme {self._unknown_theme!r}; choose from {names}", "refused")
+        names = ", ".join(sorted(self.available_themes))
+        complaint = self._unknown_theme and f"There is no theme {self._unknown_theme!r}; choose from {names}"
+        return MainScreen(self.session, demo=self.demo, complaint=complaint)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True
             await keyboard.deliver(self, self.session, event)
         else:
+            self.session.keys_pressed += isinstance(event, events.MouseDown) and not event.is_forwarded
             await super().on_event(event)
 
     async def action_quit(self) -> None:

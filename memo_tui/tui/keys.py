@@ -63,9 +63,9 @@ REVIEW = [
     _key("s", "skip", "skip", "Skip: leave it waiting", footer=True),
     _key("e", "edit", "edit", "Edit, then accept", footer=True),
     _key("E", "edit_outside", "edit in $EDITOR", "Edit in $EDITOR, then accept"),
+    _key("t", "retarget", "target", "Choose the file and section that it goes to", footer=True),
     _key("r", "replace", "replace", "Accept in place of a similar or contradicting memory", footer=True),
     _key("O", "override_rule", "overrule", "Replace it as `r` does, and name it in a Replaces: line"),
-    _key("t", "retarget", "target", "Choose the file and section that it goes to", footer=True),
     _key("x", "expire", "expire", "Close it as out of date", footer=True),
     _key("T", "trust", "trust file", "Trust the file: stop reviewing outside changes to it", footer=True),
     *_MARKING,
@@ -140,7 +140,7 @@ SEARCH = [
 ]
 EDITOR = [
     _key("enter,ctrl+s", "save", "save", "Save", footer=True),
-    _key("ctrl+y", "save_anyway", "save anyway", "Save a text mistaken for a secret", footer=True),
+    _key("ctrl+g", "save_anyway", "save anyway", "Save a text mistaken for a secret", footer=True),
     _key("escape", "cancel", "close", "Close; what you typed is kept for next time", footer=True),
     _key("tab", "next_target", "target", "Send a new memory to the next target", footer=True),
     _key("ctrl+t", "choose_target", "choose", "Choose a new memory's file and section", footer=True),

@@ -27,16 +27,14 @@ from memo_tui.tui.widgets.top_bar import Standing, TopBar
 class MainScreen(Screen[None], Keyed, inherit_bindings=False):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [*keys.EVERYWHERE]
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-medium"), (150, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (18, "-tall")]
 
-    def __init__(self, session: Session, *, demo: bool) -> None:
+    def __init__(self, session: Session, *, demo: bool, complaint: str | None = None) -> None:
         super().__init__()
         self.session = session
         self.tabs: dict[str, Tab] = {"review": ReviewTab(session)}
         self.showing = "review"
         self.status = StatusLine()
-        self._demo = demo
+        self._demo, self._complaint = demo, complaint
         self._top_bar, self._notice, self._key_bar = TopBar(), UnseenNotice(), KeyBar()
         self._checkup = Checkup(session, self._checked)
         self._said_at = 0
@@ -93,7 +91,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
             self._key_bar.update_keys()
 
     def explain(self, action: str) -> None:
-        self.session.say(self.tab.why_not(action))
+        self.tab.explain(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.session.override is not None if action == "override" else True
@@ -188,7 +186,9 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
     def _go_live(self) -> None:
         if self.status.tone == "working":
             self.status.say("")
-        if problems := self.session.snapshot.problems:
+        if self._complaint:
+            self.session.say(self._complaint, "refused")
+        elif problems := self.session.snapshot.problems:
             self.session.say(_first_problem(problems), "warning", "3 shows Health")
         if not gc.isenabled():
             gc.freeze()  # what start-up made stays, and need not be looked through again

@@ -276,7 +276,8 @@ class Session:
                 if done:
                     done(receipts)
                 return
-            self._unreported.remove(refusal)
+            if not self.stop.is_set():  # else it would be on screen for only a moment
+                self._unreported.remove(refusal)
             for entry in [refusal.entry] if refusal.entry else on[len(receipts) :][:1]:
                 self.refusals[key_of(entry)] = refusal
             earlier = f"{len(receipts)} done, then stopped: " if receipts else ""

@@ -88,7 +88,7 @@ def unfolded_rows(tree: Node, folds: Mapping[tuple[str, ...], bool]) -> list[Nod
 
 def is_unfolded(node: Node, folds: Mapping[tuple[str, ...], bool]) -> bool:
     """A store of a few files starts unfolded."""
-    return folds.get(node.key, node.depth == 0 and 1 < len(node.children) <= 3)
+    return folds.get(node.key, node.depth == 0 and 1 < len(node.children) <= min(3, node.size - 1))
 
 
 def read_rows(library: Library, node: Node, start: int, count: int) -> list[Entry]:

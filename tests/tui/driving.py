@@ -96,9 +96,9 @@ class Person:
 
 
 @asynccontextmanager
-async def running(size=(120, 36), demo=False, **options):
+async def running(size=(120, 36), demo=False, app_class=MemoApp, **options):
     with Library.open(actor=PERSON, live=True, **options) as library:
-        app = MemoApp(library, demo=demo)
+        app = app_class(library, demo=demo)
         async with app.run_test(size=size, notifications=True) as pilot:
             person = Person(app, pilot)
             await person.settle()

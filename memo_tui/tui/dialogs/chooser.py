@@ -104,4 +104,4 @@ class Chooser(Dialog[T]):
         choice = self._shown[row]
         label = ink.highlighted(ink.line(choice.label), ink.matcher(self._typed.lower().split()))
         room = max(width - label.cell_length - 3, width // 3)
-        return [ink.spread(label, ink.line(choice.note, ink.MUTED).truncate(room, ellipsis=True), width - 1)]
+        return [ink.spread(label, ink.line(choice.note, ink.MUTED).truncate(room, ellipsis=True), width)]

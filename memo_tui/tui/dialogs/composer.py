@@ -73,7 +73,7 @@ class Composer(Editor):
     def _send_to(self, destination: Destination) -> None:
         self._destination = destination
         self._refused = None
-        self.box.border_title = ink.line(f"New memory → {destination}")  # type: ignore[assignment]
+        self.box.border_title = ink.line(f"New memory → {destination}")
         self.update_preview()
 
     def _goes_to(self, note: Note, receipt: Receipt) -> Block:

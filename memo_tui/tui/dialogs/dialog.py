@@ -29,7 +29,7 @@ class Dialog(ModalScreen[None], Keyed, Generic[Result], inherit_bindings=False):
     def __init__(self, title: Content, then: Then[Result], first: Widget) -> None:
         super().__init__()
         self.box = VerticalGroup(classes="dialog")
-        self.box.border_title = title  # type: ignore[assignment]
+        self.box.border_title = title
         self._then = then
         self._first = first
         self._key_bar = KeyBar()

@@ -10,7 +10,7 @@ from memo_tui.model import Decision, Entry, Receipt, Refusal
 from memo_tui.tui.flows import stored
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
 from memo_tui.tui.session import EntryKey, Session, key_of
-from memo_tui.tui.views import entries, ink
+from memo_tui.tui.views import entries, ink, review
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
 
 _QUESTIONS = {
@@ -109,7 +109,7 @@ class Accepting:
             self.one(entry, reworded(typed.text), typed.allow_secret)
 
         def dry_run(text: str) -> list[Receipt]:
-            return [accept_as(session.library, entry, reworded(text), dry_run=True)]
+            return [review.saved_part(entry, accept_as(session.library, entry, reworded(text), dry_run=True))]
 
         if not outside:
             title = ink.dotted([Content("Edit and accept"), entry.short_id, entries.origin(entry)])

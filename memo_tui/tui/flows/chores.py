@@ -61,7 +61,7 @@ class Chores:
         self._session.write(self._library.rebuild_index, undoable=False)
 
     async def show_stores(self) -> None:
-        groups = [
+        groups: list[list[Block]] = [
             [
                 heading(report.label, ink.ACCENT),
                 field("Folder", ink.place(report.path)),

@@ -94,13 +94,18 @@ class Browser(EntryTab):
         same = request.subject == self.listing.request.subject
         self._request = request._replace(limit=self._request.limit) if same else request
         row, entry = (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, None)
-        return partial(read_listing, self.library, self._request, self.session.snapshot.writes, row, entry)
+        writes = self.session.snapshot.writes
+        return partial(read_listing, self.library, self._request, writes, row, self.sought or entry)
 
     def _take(self, listing: Listing) -> None:
         old, self.listing, row = self.listing, listing, self.rows.cursor
         self._read_once = self.session.loaded
         same = old.request.subject == listing.request.subject
-        self._show_rows(_follow(old, listing, row) if same else 0, hold=same)
+        if same and listing.find(old.at(row), row) is None:
+            self.lose(old.at(row))
+        back = listing.find(self.sought, row)
+        cursor = 0 if not same else _follow(old, listing, row) if back is None else back
+        self._show_rows(cursor, hold=same)
 
     def _show_rows(self, cursor: int | None = None, *, hold: bool = True) -> None:
         request = self.listing.request

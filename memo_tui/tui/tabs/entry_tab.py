@@ -17,7 +17,18 @@ class EntryTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.marks: dict[EntryKey, Entry] = {}  # each as it was displayed when it was marked
+        self._lost: tuple[Entry, int] | None = None
         self.relations = Lookups(session, f"related {self}", self.library.related, self.learnt)
+
+    def lose(self, entry: Entry | None) -> None:
+        """The entry under the cursor has left the list, perhaps only while its file is being replaced."""
+        if entry and self.sought is None:
+            self._lost = entry, self.session.keys_pressed
+
+    @property
+    def sought(self) -> Entry | None:
+        """A lost entry that the cursor returns to, unless the person has gone on to something else."""
+        return self._lost[0] if self._lost and self._lost[1] == self.session.keys_pressed else None
 
     def learnt(self, entry: Entry) -> None:
         if entry == self.current:

@@ -86,6 +86,11 @@ class HealthTab(Tab):
 
     async def action_fix(self, key: str) -> None:
         finding, fix, session = self.items[self.rows.cursor], self._fixes()[key], self.session
+        if fix in findings.CHORES.values():
+            from memo_tui.tui.flows.chores import Chores
+
+            getattr(Chores(session), fix.action)()
+            return
         carry_out = partial(self._settle, finding, partial(self.library.fix, finding, fix))
         if fix.action not in _NOT_PREVIEWED or (fix.action == "edit" and fix.text is not None):
             carry_out()

@@ -17,7 +17,7 @@ from memo_tui.tui.session import EntryKey, Session, attempt, key_of
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.tabs.tab import follow
 from memo_tui.tui.views import entries, ink, review
-from memo_tui.tui.views.blocks import GAP, Paragraph, muted
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted
 
 _NEEDS = {"accept": "accept", "decline": "decline", "decline_because": "decline", "expire": "expire"}
 _NEEDS |= {"retarget": "retarget"}
@@ -40,8 +40,13 @@ class ReviewTab(EntryTab):
         self._previews.expire()
         self.relations.expire()
         known = set(map(key_of, self.items))
+        current = self.current
         self._list()
-        if self.session.undone_at == self.session.keys_pressed:
+        if current and current not in self.items:
+            self.lose(current)
+        if self.sought in self.items:
+            self.rows.move_to(self.items.index(self.sought))
+        elif self.session.undone_at == self.session.keys_pressed:
             back = [at for at, entry in enumerate(self.items) if key_of(entry) not in known]
             if back:
                 self.rows.move_to(back[0])
@@ -82,7 +87,7 @@ class ReviewTab(EntryTab):
                 "transcripts", lambda: self.library.agents.has_transcripts(), self._offer_suggest
             )
         if not session.loaded:
-            empty = [muted("Reading your memories…")]
+            empty: list[Block] = [muted("Reading your memories…")]
         else:
             empty = (
                 self.nothing_matches()
@@ -148,6 +153,11 @@ class ReviewTab(EntryTab):
         if action == "suggest":
             return None if self._has_transcripts and not self.items else ""
         return f"{action} {len(self.marks):,}" if self.marks and action in ("accept", "decline") else None
+
+    def explain(self, label: str) -> None:
+        super().explain(label)
+        if label in ("accept", "decline"):  # each of a run of keys gets an item of its own
+            self.rows.action_step(1)
 
     def why_not(self, label: str) -> str:
         if label in ("replace", "overrule") and self.current:

@@ -74,6 +74,9 @@ class Tab(Container, Relabels):
     def clear_marks(self) -> bool:
         return False
 
+    def explain(self, label: str) -> None:
+        self.session.say(self.why_not(label))
+
     def why_not(self, label: str) -> str:
         return f"There is nothing here to {label}"
 
@@ -141,6 +144,7 @@ class Tab(Container, Relabels):
     def _take_typed(self, typed: str) -> None:
         if typed != self.typed:
             self.typed = typed
+            self.set_class(bool(typed), "-narrowed")
             self.narrowed()
 
 

@@ -21,7 +21,7 @@ Preview = Sequence[Receipt] | Refusal
 def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
     blocks: list[Block] = []
     for diff in diffs:
-        blocks.append(heading(ink.place(diff.path)))
+        blocks += [*([GAP] if blocks else []), heading(ink.place(diff.path))]
         for text in diff.lines[:most]:
             sign, body = text[:1], visible(text[1:2000].rstrip("\r\n"))
             style, fill = _SIGNS.get(sign, (ink.MUTED, ""))

@@ -39,16 +39,14 @@ def headline(entry: Entry) -> str:
 def origin(entry: Entry) -> str:
     if entry.kind in _OUTSIDE:
         return f"{entry.kind} in {os.path.basename(entry.path)}"
-    if entry.target:
-        return f"{entry.kind} → {os.path.basename(entry.target)}"
-    return f"{entry.source} {entry.kind}"
+    return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.target)}" if entry.target else "")
 
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     fallback = ("?", ink.BAD) if "accept" not in entry.actions else ("◆", ink.ACCENT)
     glyph, style = _OUTSIDE.get(entry.kind, fallback)
     if entry.warning and Flag.OUTDATED not in entry.flags:
-        marks = [*marks, badge("▲", ink.WARN)]
+        glyph, style = "▲", ink.WARN
     about = Content("  ") + ink.dotted([*marks, origin(entry)])
     return [
         Content.assemble((glyph + " ", f"bold {style}"), ink.tint_code(ink.line(headline(entry)))),
@@ -65,11 +63,12 @@ def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: i
     """A search result: the line that matched, scrolled so that the match shows."""
     where = ink.dotted([*marks, entry.source if width > 44 else None]).pad_left(1).rstrip()
     text = one_line(headline(entry), 2000)
-    if entry.matched_line and not (pattern and pattern.search(text[: width - 12])):
+    in_text = entry.matched_line and entry.matched_line.strip() in entry.text
+    if entry.matched_line and in_text and not (pattern and pattern.search(text[: width - 12])):
         text = one_line(entry.matched_line, 2000)
     room = width - where.cell_length - 2
     if pattern and (match := pattern.search(text)) and Content(text[: match.end()]).cell_length > room:
-        start = max(match.start() - room // 4, 0)
+        start = max(min(match.start() - room // 4, len(text) - room // 2), 0)
         text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
     return ink.spread(ink.highlighted(Content(text[:400]), pattern), where, width)
 

@@ -69,8 +69,9 @@ def story(events: Sequence[Event]) -> list[Block]:
     """Everything that happened to one entry, oldest first."""
     groups: list[list[Block]] = []
     for event in events:
-        about = [ink.line(event.action, "bold"), who(event), when(event), "undone" if event.undone else None]
-        group: list[Block] = [Rule(_glyph(event) + ink.dotted(about)), Paragraph(ink.prose(event.message))]
+        undone = "undone" if event.undone else None
+        about = ink.dotted([ink.line(event.action, "bold"), who(event), when(event), undone])
+        group: list[Block] = [Rule(_glyph(event) + about), Paragraph(ink.prose(event.message))]
         if event.text and event.text not in event.message:
             group.append(field("Text", event.text))
         if event.quote:

@@ -19,6 +19,11 @@ _KINDS = {
     "stale": ("◷", ink.ACCENT),
 }
 _OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
+# A message that sends the person to one of these commands gets the app's way to do the same.
+CHORES = {
+    "`memo handoff migrate`": Fix("migrate", "Migrate the handoffs, after a look at the plan"),
+    "`memo clean`": Fix("clean", "Clean up, after a look at the plan"),
+}
 MOST_ENTRIES = 12
 
 
@@ -26,7 +31,8 @@ def keyed_fixes(finding: Finding) -> dict[str, Fix]:
     """A fix keeps the key that its action has in Memories; the others get a, b and c."""
     keyed: dict[str, Fix] = {}
     actions = [fix.action for fix in finding.fixes]
-    for fix in finding.fixes:
+    chores = [fix for command, fix in CHORES.items() if command in finding.message]
+    for fix in (*(chores if finding.kind == "broken" else ()), *finding.fixes):
         own = _OWN_KEYS.get(fix.action, "") if actions.count(fix.action) == 1 else ""
         if key := next((key for key in (*own, "a", "b", "c") if key not in keyed), None):
             keyed[key] = fix
@@ -64,7 +70,7 @@ def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | N
     quoted = [_side(entry, {}) for entry in rest[:MOST_ENTRIES]]
     if len(rest) > MOST_ENTRIES:
         quoted.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
-    first = next(iter(keyed), "")
+    first = next((key for key, fix in keyed.items() if fix in finding.fixes), "")
     would = [*diffs.warnings(preview), *diffs.written(preview)] if preview else []
     return diffs.spaced(
         [Paragraph(ink.prose(said, "bold"))],
@@ -79,11 +85,16 @@ def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | N
 
 def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
     keeps = next((key for key, fix in keyed.items() if fix.ids[:1] == (entry.id,) and key in "abc"), None)
-    facts = ink.dotted([ink.place(entry.path, entry.line), ", ".join(entry.readers), entry.date])
+    facts = ink.dotted([", ".join(entry.readers), entry.date])
     title = heading(entry.short_id)
     if keeps:
-        title = title._replace(title=ink.dotted([ink.hint(keeps, "keeps this"), entry.short_id]))
-    return [title, Paragraph(ink.prose(entry.text), lines=12), Paragraph(facts)]
+        title = title._replace(title=ink.hint(keeps, "keeps this"))
+    return [
+        title,
+        Paragraph(ink.prose(entry.text), lines=12),
+        muted(ink.place(entry.path, entry.line)),
+        Paragraph(facts),
+    ]
 
 
 HEALTHY: list[Block] = diffs.spaced(

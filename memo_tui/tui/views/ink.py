@@ -36,7 +36,7 @@ def prose(text: str, style: str = "") -> Content:
 
 
 def tint_code(content: Content) -> Content:
-    return content.highlight_regex(_CODE, style=SECONDARY) if "`" in content.plain else content  # type: ignore[arg-type]
+    return content.highlight_regex(_CODE, style=SECONDARY) if "`" in content.plain else content
 
 
 def dotted(parts: Iterable[str | Content | None], style: str = MUTED) -> Content:
@@ -61,7 +61,7 @@ def matcher(words: Sequence[str]) -> re.Pattern[str] | None:
 
 
 def highlighted(content: Content, pattern: re.Pattern[str] | None) -> Content:
-    return content.highlight_regex(pattern, style=MATCH) if pattern else content  # type: ignore[arg-type]
+    return content.highlight_regex(pattern, style=MATCH) if pattern else content
 
 
 def place(path: str, number: int | None = None) -> str:

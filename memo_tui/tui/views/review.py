@@ -1,5 +1,6 @@
 """All that a decision needs, and what an empty inbox says."""
 
+import os
 from collections.abc import Sequence
 
 from textual.content import Content
@@ -7,7 +8,14 @@ from textual.content import Content
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text import plural
 from memo_tui.tui.views import diffs, entries, ink
-from memo_tui.tui.views.blocks import Block, Paragraph, field, muted, offer
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, muted, offer
+
+_OUTSIDE_KEYS = [
+    muted("This was changed outside memo."),
+    offer("a", "keeps the change"),
+    offer("d", "puts back what was there"),
+    offer("T", "trusts this file from now on"),
+]
 
 
 def detail(
@@ -20,6 +28,9 @@ def detail(
     outcome: diffs.Preview = [preview] if isinstance(preview, Receipt) else preview or []
     if isinstance(preview, Receipt):
         outcome = [preview._replace(warnings=tuple(w for w in preview.warnings if w != entry.warning))]
+    lines = diffs.line_diffs(saved_part(entry, preview).diffs) if isinstance(preview, Receipt) else []
+    if "trust" in entry.actions:
+        lines += [*([GAP] if lines else []), *_OUTSIDE_KEYS]
     # A refusal that is already shown needs no second line from the preview.
     caution = [] if alerts and isinstance(preview, Refusal) else diffs.warnings(outcome)
     related = entries.related(relations)
@@ -30,14 +41,20 @@ def detail(
         *_destination(entry, decision, preview),
         *entries.known_elsewhere(relations),
     ]
-    return diffs.spaced(entries.body(entry), [*alerts, *caution], facts, related, diffs.written(outcome))
+    return diffs.spaced(entries.body(entry), [*alerts, *caution], facts, related, lines)
+
+
+def saved_part(entry: Entry, preview: Receipt) -> Receipt:
+    """That the item leaves its queue goes without saying, and would draw the eye from what is saved."""
+    saved = [diff for diff in preview.diffs if diff.path != entry.path or preview.path == entry.path]
+    return preview._replace(diffs=tuple(saved) or preview.diffs)
 
 
 def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | None) -> list[Block]:
     if not isinstance(preview, Receipt) or not preview.diffs or not preview.path:
         place = [field("Goes to", ink.place(decision.to))] if decision.to else entries.whereabouts(entry)
         return [*place, *([diffs.readers(entry.readers)] if entry.readers else [])]
-    where = ink.place(preview.path) + (f" › {preview.section}" if preview.section else "")
+    where = os.path.basename(preview.path) + (f" › {preview.section}" if preview.section else "")
     blocks: list[Block] = [field("Goes to", where)]
     if preview.doubtful and not decision.to:
         blocks.append(field("", Content.assemble(("? a guess: ", ink.WARN), ink.hint("t", "changes it"))))

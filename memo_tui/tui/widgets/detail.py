@@ -9,8 +9,11 @@ from textual.geometry import Size
 from textual.strip import Strip
 
 from memo_tui.tui import keys
+from memo_tui.tui.views import ink
 from memo_tui.tui.views.blocks import Block, lay_out
 from memo_tui.tui.widgets.painted import Painted
+
+AROUND_A_DIALOG = 7  # lines of its border, margins, field and footer
 
 
 class Detail(Painted, can_focus=True):
@@ -36,7 +39,7 @@ class Detail(Painted, can_focus=True):
         self._lay_out()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(lay_out(self._blocks, max(width - 1, 2)))
+        return min(len(lay_out(self._blocks, max(width - 1, 2))), max(viewport.height - AROUND_A_DIALOG, 1))
 
     def action_step(self, lines: int) -> None:
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
@@ -61,4 +64,7 @@ class Detail(Painted, can_focus=True):
         self._lines = lay_out(self._blocks, self.width) if self.width > 1 else []
         # A new size costs a layout of the screen, so text that fits keeps the size at zero.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
+        more = ink.hint("J", "scrolls") if self.virtual_size.height else None
+        if bool(more) != bool(self.border_subtitle):
+            self.border_subtitle = more
         self.repaint()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.tui import keys
+from memo_tui.tui.keyboard import TakesText
 from memo_tui.tui.views import ink
 from memo_tui.tui.widgets.bar import Bar, Part
 
@@ -24,7 +25,10 @@ class KeyBar(Bar):
 
     def update_keys(self) -> None:
         labels: dict[str, tuple[str, str]] = {}
+        typing = isinstance(self.screen.focused, TakesText)
         for key, (node, binding, enabled, _) in self.screen.active_bindings.items():
+            if typing and len(keys.shown(key)) == 1 and keys.shown(key).isascii():
+                continue  # it would be typed
             if enabled and binding.show and binding.action not in labels:
                 label = node.label_for(binding.action) if isinstance(node, Relabels) else None
                 labels[binding.action] = (key, binding.description if label is None else label)

@@ -25,4 +25,7 @@ class LineInput(Input, TakesText):
         self._changed(value)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "submit"  # enter belongs to whatever holds the field
+        """Enter, up, down and an idle ctrl+c belong to whatever holds the field."""
+        if action == "copy":
+            return not self.selection.is_empty
+        return action != "submit" and not action.startswith(("scroll_", "page_"))

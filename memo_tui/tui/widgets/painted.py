@@ -37,5 +37,6 @@ class Painted(ScrollView, inherit_bindings=False):
 
     def set_titles(self, title: Content, subtitle: Content | None = None) -> None:
         """Only Content is taken: a string would be read as markup."""
-        self.border_title = title or None  # type: ignore[assignment]
-        self.border_subtitle = subtitle or None  # type: ignore[assignment]
+        self.border_title = title or None
+        if subtitle is not None:
+            self.border_subtitle = subtitle or None

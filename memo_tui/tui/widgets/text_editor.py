@@ -18,6 +18,9 @@ class TextEditor(TextArea, TakesText):
             text.replace("\r\n", "\n").replace("\r", "\n"), *self.selection, maintain_selection_offset=False
         )
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "copy" or not self.selection.is_empty  # an idle ctrl+c closes the dialog
+
     def put(self, text: str) -> None:
         """Replace everything, in a way that the editor's own undo takes back."""
         self.replace(text, (0, 0), self.document.end, maintain_selection_offset=False)

@@ -46,6 +46,7 @@ class TopBar(Bar):
             Content.styled("● live", ink.GOOD) if standing.live else Content.styled("○ not live", ink.WARN)
         )
         sample = "sample data" if standing.demo else None
+        choices: Sequence[Sequence[str | Content | None]]
         choices = ([sample, standing.project, state], [standing.project, state], [state], [])
         texts = [ink.dotted(choice) for choice in choices]
         right = next((text.pad(1, 1) for text in texts if text.cell_length + 3 <= room), Content())
