@@ -102,10 +102,12 @@ BEFORE = "# 2026-12-01\n\n### [Handoff] Task\n- goal\n- [Candidate] [08:00] firs
 def test_no_text_forges_or_closes_an_entry(text):
     log = Log(BEFORE)
     text = (text + " end").strip()
-    for splice, count in (
-        (log_edits.append(log, "[Candidate] [09:00]", text), 3),
-        (log_edits.reword(log, log.of_kind("candidate")[0], text), 2),
-    ):
+    attempts = [(log_edits.append(log, "[Candidate] [09:00]", text), 3)]
+    try:
+        attempts.append((log_edits.reword(log, log.of_kind("candidate")[0], text), 2))
+    except Refusal:
+        assert "```" in text or "<!--" in text  # left open, it would hide the next entry
+    for splice, count in attempts:
         after = Log(log_edits.applied(BEFORE, [splice]))
         assert [r.kind for r in after.records] == ["heading", "block", *["candidate"] * count]
         assert len(after.open_candidates()) == count - 1
