@@ -6,13 +6,14 @@ The record names entries only by a hash, so the journal, which holds its changes
 import hashlib
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memo_tui.files.patching import digest
 from memo_tui.model import Store, StoreFile
-from memo_tui.services.outside.survey import FOLDER
+from memo_tui.services.outside.survey import FOLDER, frozen
 from memo_tui.storage.copies import keep_only, write_copy
 
 FORMAT = 1
@@ -44,18 +45,22 @@ class Baseline(NamedTuple):
         return Store(self.file.source, self.root, self.file.source)
 
     def changed(self, minus: Iterable[Known], plus: Iterable[Known]) -> "Baseline":
-        less, extra = list(self.less), list(self.extra)
+        less = Counter(self.less)
+        extra: dict[str, list[str]] = {}
+        for key, version in self.extra:
+            extra.setdefault(key, []).append(version)
         for key, _ in minus:
-            if held := [known for known in extra if known[0] == key]:
-                extra.remove(held[-1])
+            if extra.get(key):
+                extra[key].pop()
             else:
-                less.append(key)
+                less[key] += 1
         for key, version in plus:
-            if key in less:
-                less.remove(key)
+            if less[key]:
+                less[key] -= 1
             else:
-                extra.append((key, version))
-        return self._replace(less=tuple(less), extra=tuple(extra))
+                extra.setdefault(key, []).append(version)
+        held = tuple((key, version) for key, versions in extra.items() for version in versions)
+        return self._replace(less=tuple(less.elements()), extra=held)
 
     def versions(self) -> set[str]:
         held = (version for _, version in self.extra)
@@ -77,16 +82,12 @@ def short_hash(text: str) -> str:
 def from_bytes(data: bytes | None) -> Baseline | None:
     """None for one that is missing or damaged: the file is then seen for the first time again."""
     try:
-        fields = {name: _frozen(value) for name, value in json.loads(data or b"").items()}
+        fields = {name: frozen(value) for name, value in json.loads(data or b"").items()}
         if fields.pop("format") == FORMAT:
-            return Baseline(**fields | {"file": StoreFile(*fields["file"])})
+            return Baseline(StoreFile(*fields.pop("file")), **fields)
     except (ValueError, TypeError, KeyError, AttributeError):
         pass
     return None
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 class Folder:

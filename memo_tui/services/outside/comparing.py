@@ -124,7 +124,7 @@ class Tracked:
         credit.subtract(seen.key for seen in by_git)
         removed, by_git = _without(removed, -credit)
         credit.update(seen.key for seen in by_git)
-        removed = [seen for seen in removed if seen.entry]
+        removed = sorted((seen for seen in removed if seen.entry), key=_line)
         self.baseline = before._replace(
             version=version,
             less=tuple(seen.key for seen in added),
@@ -209,6 +209,10 @@ class _PastStore(Past):
             if any(short_hash(bare(line)) == self._variant for line in lines):
                 return data
         return content
+
+
+def _line(seen: Seen) -> int:
+    return (seen.entry and seen.entry.line) or 0
 
 
 def _linking_lines(content: bytes | None) -> set[bytes]:

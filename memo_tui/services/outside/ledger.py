@@ -84,7 +84,7 @@ class Ledger:
         before = {write.path: write.before for write in reversed(writes)}
         stores = {patch.path: part.store for part in change.parts for patch in part.patches}
         for path, store in stores.items():
-            if store.source in PACKAGES and (located := self._reviewed(store, path)):
+            if located := self._reviewed(store, path):
                 with suppress(Refusal):  # what is not text has no entries to approve
                     account, items = self.account(*located, before[path])
                     account.enter_write(items, before[path], transaction.draft.bytes(path))
@@ -110,8 +110,10 @@ class Ledger:
             )
 
     def _reviewed(self, store: Store, path: str) -> tuple[Store, StoreFile] | None:
-        located = self._workspace.files.get(path) or (store, self._workspace.source(store).file_at(path))
-        return located if located[1].reviewed else None
+        located = self._workspace.files.get(path)
+        if not located and store.source in PACKAGES:
+            located = store, self._workspace.source(store).file_at(path)
+        return located if located and located[1].reviewed else None
 
 
 def _write(transaction: Transaction, folder: Folder, baseline: Baseline, entered: dict[str, Any]) -> None:

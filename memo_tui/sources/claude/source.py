@@ -146,7 +146,7 @@ class Claude(MarkdownSource):
         for pointer in self._pointers(entry.path, draft)[:1]:
             with self.changing(self.index_path, draft) as document:
                 line = document.text[pointer.start : pointer.end].replace(
-                    f"[{old_title}]", index.label(title)
+                    index.label(old_title), index.label(title)
                 )
                 link, found, hook = line.rpartition(entry.summary or "")
                 if found and "](" in link:

@@ -152,11 +152,12 @@ class Hermes(Source):
         from rapidfuzz.distance import Indel
 
         old, new = _texts(file.path, draft), [piece.text for piece in memory_file.split(text)]
-        swaps = []
-        for tag, old_at, new_at in Indel.editops(old, new):
-            swaps.append(
-                Swap(new_at, old[old_at], None) if tag == "delete" else Swap(new_at, None, new[new_at])
-            )
+        swaps = [
+            Swap(op.dest_pos, old[op.src_pos], None)
+            if op.tag == "delete"
+            else Swap(op.dest_pos, None, new[op.dest_pos])
+            for op in Indel.editops(old, new)
+        ]
         self._apply(file.path, swaps, draft)
         return self._receipt("edit", "Rewrote", file.path, None, draft)
 

@@ -1,0 +1,122 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from memo_tui import Library
+from memo_tui.model import PERSON, Flag
+from tests.support import write
+
+
+@pytest.fixture
+def workspace(home):
+    return home / ".openclaw/workspace"
+
+
+@pytest.fixture
+def claw():
+    with Library.open(actor=PERSON) as opened:
+        yield opened
+
+
+def find(library, words):
+    return next(entry for entry in library.entries(source="openclaw", status="all") if words in entry.text)
+
+
+def test_the_samples(library):
+    entries = library.entries(source="openclaw", status="all")
+    counts = Counter("daily" if Flag.LOG in entry.flags else Path(entry.path).stem for entry in entries)
+    assert counts == {"SOUL": 3, "USER": 3, "MEMORY": 4, "daily": 4}
+    assert [entry.text for entry in entries if not entry.is_stored] == [
+        "Prefer a status digest every morning."
+    ]
+    assert not any("<!--" in entry.text for entry in entries)
+    assert (find(library, "Never send").date, find(library, "2.8.0").date) == ("2026-11-20", "2026-12-15")
+
+
+def test_an_edit_keeps_the_bookkeeping(library, workspace):
+    before = (workspace / "MEMORY.md").read_text()
+    library.edit(find(library, "Tuesdays"), "tide-api releases go out on Mondays.")
+    assert (workspace / "MEMORY.md").read_text() == before.replace("Tuesdays", "Mondays")
+
+
+@pytest.mark.parametrize("text", ["Run this:\n```\nmake\n```", "Ends in an arrow -->", "Two\n\nparagraphs"])
+def test_any_new_text_reads_back_without_the_bookkeeping(library, workspace, text):
+    assert library.get(library.edit(find(library, "Tuesdays"), text).id).text == text
+    assert (
+        "<!-- trigger: release, deploy day --> <!-- importance: 7 -->"
+        in (workspace / "MEMORY.md").read_text()
+    )
+
+
+def test_forgetting_takes_the_entrys_own_comments_along(library, workspace):
+    before = (workspace / "USER.md").read_text()
+    library.forget(find(library, "every morning"))
+    lines = (
+        "<!-- observed: 2026-11-04 | status: superseded -->\n\n- Prefer a status digest every morning.\n\n"
+    )
+    assert (workspace / "USER.md").read_text() == before.replace(lines, "")
+    library.undo()
+    assert (workspace / "USER.md").read_text() == before
+
+
+def test_a_move_within_the_file_takes_them_along_too(library, workspace):
+    library.move(find(library, "one status digest"), str(workspace / "USER.md"), section="Reports")
+    moved = find(library, "one status digest")
+    assert (moved.section, moved.date, find(library, "Never send").date) == (
+        "Reports",
+        "2026-12-01",
+        "2026-11-20",
+    )
+
+
+def test_a_persons_own_comment_stays(claw, workspace):
+    file = write(workspace / "SOUL.md", "<!-- Keep this short -->\n- One\n<!-- importance: 3 -->\n\n- Two\n")
+    claw.forget(claw.entries()[0])
+    assert file.read_text() == "<!-- Keep this short -->\n\n- Two\n"
+
+
+def test_a_cut_drops_the_middle_and_user_md_is_cut_sooner(claw, workspace):
+    lines = "".join(f"- {number:03} {'x' * 93}\n" for number in range(50))
+    user, memory = write(workspace / "USER.md", lines), write(workspace / "MEMORY.md", lines)
+    assert claw.budget(str(user))[1:] == (4999, 4000, "characters", "OpenClaw", (31, 40))
+    assert claw.budget(str(memory))[2:] == (20_000, "characters", "OpenClaw", None)
+    write(workspace.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000}}}")
+    assert claw.budget(str(memory)).unloaded == (16, 45)
+
+
+@pytest.mark.parametrize(
+    ("variables", "folder"),
+    [
+        ({"OPENCLAW_PROFILE": "default"}, ".openclaw/workspace"),
+        ({"OPENCLAW_PROFILE": "work"}, ".openclaw-work/workspace"),
+        ({"OPENCLAW_PROFILE": "work"}, ".openclaw/workspace-work"),
+        ({"OPENCLAW_PROFILE": "work", "OPENCLAW_STATE_DIR": "~/state"}, "state/workspace"),
+        ({"OPENCLAW_WORKSPACE_DIR": "~/elsewhere"}, "elsewhere"),
+    ],
+)
+def test_variables_choose_the_workspace(home, monkeypatch, claw, variables, folder):
+    write(home / folder / "soul.md", "Found.")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert [entry.text for entry in claw.entries()] == ["Found."]
+
+
+def test_json5_settings_win_and_each_agent_may_have_its_own(home, monkeypatch, claw):
+    monkeypatch.setenv("OPENCLAW_WORKSPACE_DIR", "~/ignored")
+    settings = """// don't mind this
+    { url: "https://example.org/*", n: -.5e3, /* "x" */ agents: {
+        defaults: {workspace: '~/it\\'s "here"',},
+        entries: {ops: {workspace: "~/ops"}, plain: {}}, list: [{id: 'old', workspace: '~/old'},],
+    }}"""
+    write(home / ".openclaw/openclaw.json", settings)
+    for name in ("ignored", 'it\'s "here"', "ops", "old"):
+        write(home / name / "SOUL.md", name)
+    assert [entry.text for entry in claw.entries()] == ['it\'s "here"', "ops", "old"]
+
+
+def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, workspace):
+    write(workspace / "SOUL.md", "Found.")
+    write(workspace.parent / "openclaw.json", "{agents: {defaults: {workspace: '" + "/*" * 50_000)
+    assert len(claw.entries()) == 1
+    assert "invalid JSON5" in claw.sources()[0].problems[0].message
