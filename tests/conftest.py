@@ -28,6 +28,7 @@ def home(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(demo.OUTSIDE_VARIABLES) or name in ("VISUAL", "EDITOR", "NO_COLOR"):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles anew
     variables = {"MEMO_TODAY": str(demo.SAMPLE_DAY), "GIT_CONFIG_NOSYSTEM": "1", "TZ": "UTC"}
     for name, value in (demo.home_variables(folder) | variables).items():
         monkeypatch.setenv(name, value)

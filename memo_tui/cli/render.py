@@ -90,7 +90,7 @@ def entry_rows(
         if entry.matched_line and (matched := one_line(entry.matched_line, 300)).rstrip("…") not in title:
             notes.append(f"… {matched}")
         if entry.status == WAITING and entry.before and entry.before != entry.text:
-            notes.append(f"was: {one_line(entry.before, 300)}")
+            notes += _changed_lines(entry.before, entry.text, title)
         if entry.status == WAITING and entry.quote:
             notes.append(f"“{one_line(entry.quote, 300)}”")
         for note in notes:
@@ -101,6 +101,15 @@ def entry_rows(
             yield indent + style.dim(place(entry) + (f" · by {entry.reason}" if entry.reason else ""))
         if entry.warning:
             yield indent + style.warning(f"! {one_line(entry.warning)}")
+
+
+def _changed_lines(before: str, text: str, title: str) -> list[str]:
+    old, new = before.split("\n"), text.split("\n")
+    gone = one_line(" ".join(line for line in old if line not in new), 300)
+    come = one_line(" ".join(line for line in new if line not in old), 300)
+    return [
+        f"{label}: {lines}" for label, lines in (("was", gone), ("now", come)) if lines not in ("", title)
+    ]
 
 
 def entry_in_full(entry: Entry, style: Style) -> Iterator[str]:

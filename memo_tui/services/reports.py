@@ -48,6 +48,7 @@ class Reports:
 
     def budget(self, path: str) -> Budget | None:
         self._workspace.current()
+        self._workspace.current()
         if located := self._workspace.files.get(path):
             with suppress(Refusal):
                 return self._workspace.source(located[0]).budget(located[1], Disk())

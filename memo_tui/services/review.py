@@ -1,6 +1,5 @@
 """The person's decisions on waiting items."""
 
-from memo_tui import clock
 from memo_tui.curate.secrets import mask
 from memo_tui.model import WAITING, Decision, Entry, Receipt, Refusal
 from memo_tui.services import outside, placing
@@ -155,4 +154,5 @@ def _replaces_line(decision: Decision) -> str:
     if not (decision.replaces and decision.note_replaced):
         return ""
     old = decision.replaces
-    return f"\nReplaces: - [{one_line(old.text)} from {old.date or clock.today()}]"
+    since = f" from {old.date}" if old.date else ""
+    return f"\nReplaces: - [{one_line(old.text)}{since}]"

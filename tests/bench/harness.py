@@ -40,6 +40,7 @@ def scratch_home():
     with tempfile.TemporaryDirectory(prefix="memo-bench-") as folder, chdir(folder):
         for name in [name for name in saved if name.startswith(demo.OUTSIDE_VARIABLES)]:
             del os.environ[name]
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         os.environ.update(demo.home_variables(Path(folder).resolve()))
         try:
             yield Path(folder).resolve()

@@ -117,7 +117,7 @@ def test_accepting_in_place_of_another(library, home, project):
     assert snapshot(home) == before
     old = next(e for e in library.entries() if e.path == str(project / "AGENTS.md"))
     saved = library.accept(library.waiting(source="mem-auto")[0], replaces=old, note_replaced=True)
-    assert f"Replaces: - [{old.text} from 2026-12-25]" in library.get(saved.id).text
+    assert f"Replaces: - [{old.text}]" in library.get(saved.id).text
 
 
 def test_a_rewrite_from_the_editor_keeps_what_arrived_meanwhile(library, home):
