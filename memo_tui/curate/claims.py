@@ -33,6 +33,7 @@ NAME, CHOICE = "name", "choice"
 
 _FILLERS = frozenset(vocabulary.FILLERS.split())
 _LIGHT = word_set(vocabulary.LIGHT)
+_LIGHT_AS_WRITTEN = frozenset(vocabulary.LIGHT.split())
 _NEGATIONS = frozenset([*vocabulary.NEGATIONS.split(), "avoids", "stopped", "skips", "omits"])
 _NEGATIVE_FORMS = {
     form: canonical(word) for word, forms in vocabulary.NEGATIVE_FORMS.items() for form in word_set(forms)
@@ -40,7 +41,7 @@ _NEGATIVE_FORMS = {
 _ADDITIVE = word_set(vocabulary.ADDITIVE)
 _PAST = frozenset(vocabulary.PAST.split())
 _CHANGES = word_set("switch move migrate change upgrade")
-_PREFERS = word_set("prefer favour favor choose use like")
+_PREFERS = word_set("prefer choose like")
 _BREAKS = frozenset(",;.()—–-")
 _PUNCTUATION = _BREAKS | frozenset(":?=$")
 _COPULAS = frozenset({"is", "are", "has", "have", "runs", "uses", "needs", "must", "should", "requires"})
@@ -55,14 +56,17 @@ _LINKS = frozenset(
     {"to", "from", "in", "on", "for", "with", "by", "of", "into", "is", "are", "and", "or", "as"}
 )
 _BEFORE_NUMBER = word_set(
-    "is are at to of = : max min be use need require allow port version size length level after about every $ € £ "
-    "python node java go ruby php rust typescript kubernetes android ios target"
+    "is are at to of = : max min be use need require allow port version size length level "
+    "after about every $ € £ python node java go ruby php rust typescript kubernetes android ios target"
 )
-_BEFORE_CHOICE = word_set("use prefer with via by through is are be on in to from at run = : choose")
+_BEFORE_CHOICE = word_set(
+    "use prefer with via by through is are be on in to from at run = : choose return under"
+)
 _CHOSEN = re.compile(r"is (?:used|the|our|my|preferred)|handles|for ")
 _BEFORE_NAME = re.compile(
-    r"(?:(?:lives?|living|stored|kept|written|tracked) (?:in|at|on)|works? (?:at|for)|reports to|call (?:me|them)"
-    r"|(?:hosted|runs|served|deployed) (?:on|from|to|by|at)|(?:managed|handled|owned|led) by|(?:switched|moved) to"
+    r"(?:(?:lives?|living|stored|kept|written|tracked) (?:in|at|on)|works? (?:at|for)|reports to"
+    r"|(?:hosted|runs|served|deployed) (?:on|from|to|by|at)|(?:managed|handled|owned|led) by"
+    r"|call (?:me|them)|(?:switched|moved) to"
     r"|(?:is|be) (?:called|named)|(?<!user)(?<!\bhe)(?<!she)(?<!\bit) is(?: now)?)\Z"
 )
 _ONE_OF_A_KIND = frozenset({"default", "main", "primary", "favourite", "favorite", "preferred", "current"})
@@ -181,13 +185,22 @@ class _Reader:
     def _starts_rejection(self, at: int) -> bool:
         word = self.lower[at]
         if word == "over":
-            return not _PREFERS.isdisjoint(self.roots[:at]) and "use" not in self.roots[:at]
+            return not _PREFERS.isdisjoint(self.roots[:at])
+        if word == "to":  # "prefers tea to coffee", and not "prefers to walk"
+            return (
+                self.roots[0] == "prefer"
+                and 1 < at < 4
+                and len(self.lower) - at <= 3
+                and "to" not in self.lower[:at]
+            )
         if word == "from":
             return not _CHANGES.isdisjoint(self.roots[:at]) and "to" in self.lower
         return word in ("instead", "without")
 
     def _is_name_of_thing(self, at: int) -> bool:
-        """The language Go and the branch main, which are light words otherwise."""
+        """The language Go, the branch main, and Tim, who shares a stem with "time"."""
+        if self.lower[at] == self.roots[at] and self.lower[at] not in _LIGHT_AS_WRITTEN:
+            return True
         if self.lower[at] == "main":
             following = self.lower[at + 1] if at + 1 < len(self.lower) else "."
             return following in _FILLERS or following in _PUNCTUATION or following in ("branch", "not")

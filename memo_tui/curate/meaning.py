@@ -5,6 +5,7 @@ paraphrase. So a pair must also be worded differently, and the words that differ
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +27,9 @@ Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 
 # Cosines, chosen for all-MiniLM-L6-v2.
+_SAME_SUBJECT = 0.50
 _RELATED = 0.58
-_CLOSE = 0.70
+_CLOSE = 0.66
 _VERY_CLOSE = 0.80
 _NEARLY_EQUAL = 0.90
 _SAME_REMAINDER = 0.50
@@ -50,7 +52,7 @@ def close_pairs(vectors: Vectors) -> list[tuple[int, int]]:
             rows = np.arange(len(cell))
             for _ in range(_NEAREST):
                 nearest = cosines.argmax(axis=1)
-                close = cosines[rows, nearest] >= _RELATED
+                close = cosines[rows, nearest] >= _SAME_SUBJECT
                 ends = np.sort([cell[close], cell[nearest[close]]], axis=0)
                 pairs.update(zip(ends[0].tolist(), ends[1].tolist(), strict=True))
                 cosines[rows, nearest] = 0
@@ -69,7 +71,7 @@ def _cells(
 
 
 def judge_by_meaning(a: Statement, b: Statement, cosine: float, embed: Embed) -> Verdict | None:
-    if cosine < _RELATED or not (_is_understood(a) and _is_understood(b) and same_place(a, b)):
+    if cosine < _SAME_SUBJECT or not (_is_understood(a) and _is_understood(b) and same_place(a, b)):
         return None
     one, other = a.claim, b.claim
     if swaps_roles(one, other) or light_words_contrast(one, other) or _name_different_things(a, b):
@@ -77,28 +79,33 @@ def judge_by_meaning(a: Statement, b: Statement, cosine: float, embed: Embed) ->
     if one.negated != other.negated:
         denied = _denies_broadly(one, other) or _denies_broadly(other, one)
         return NEGATION if denied and may_conflict(a, b) else None
-    left, right = one.words - other.words, other.words - one.words
-    ours, theirs = _specifics(one, left), _specifics(other, right)
+    ours, theirs = _specifics(one, one.words - other.words), _specifics(other, other.words - one.words)
     if ours and theirs:
         verdict = _other_setting(one, other, ours, theirs) if may_conflict(a, b) else None
-        return verdict if verdict and _frames_agree(a, b, left - ours, right - theirs, embed) else None
+        return verdict if verdict and _frames_agree(a, b, ours | theirs, embed) else None
+    return SAME if _are_paraphrases(a, b, cosine, embed) else None
+
+
+def _are_paraphrases(a: Statement, b: Statement, cosine: float, embed: Embed) -> bool:
+    one, other = a.claim, b.claim
     if one.rejected & other.words or other.rejected & one.words or _fill_one_template(one, other):
-        return None
+        return False
     if one.negated and one.rejected != other.rejected:
-        return None
+        return False
+    left, right, shared = one.words - other.words, other.words - one.words, one.words & other.words
     is_short = max(len(one.words), len(other.words)) <= _SHORT
     if not (left and right):
-        few, many = sorted((len(one.words), len(other.words)))
         needed = _CLOSE if is_short and one.links != other.links else _VERY_CLOSE
-        return SAME if cosine >= needed and many - few <= 2 and not _narrows(one, other) else None
-    shared = one.words & other.words
-    if len(left) + len(right) <= len(shared) and cosine >= (_VERY_CLOSE if is_short else _NEARLY_EQUAL):
-        return SAME
+        return cosine >= needed and len(left | right) <= 2 and not _narrows(one, other)
+    if len(left) + len(right) <= len(shared) + is_short and cosine >= (
+        _VERY_CLOSE if is_short else _NEARLY_EQUAL
+    ):
+        return True
     # A common subject, such as a person's name, brings any two sentences closer.
     needed = _VERY_CLOSE if one.order[0] == other.order[0] else _RELATED
     if not is_short or cosine < needed or one.timeless != other.timeless or a.passing or b.passing:
-        return None
-    return SAME if _likeness(_only(a, left), _only(b, right), embed) >= _SAME_REMAINDER else None
+        return False
+    return _likeness(_only(a, left), _only(b, right), embed) >= _SAME_REMAINDER
 
 
 def _is_understood(statement: Statement) -> bool:
@@ -128,16 +135,17 @@ def _fill_one_template(a: Claim, b: Claim) -> bool:
     shared = a.words & b.words
     if shared in (a.words, b.words):
         return False
-    in_same_order = [word for word in a.order if word in shared] == [
-        word for word in b.order if word in shared
-    ]
     if not shared:
         return a.links == b.links and len(a.words) == len(b.words)
-    return in_same_order and (a.links == b.links or _gaps(a, shared) == _gaps(b, shared) and len(shared) > 1)
+    if [word for word in a.order if word in shared] != [word for word in b.order if word in shared]:
+        return False
+    return _gaps(a, shared) == _gaps(b, shared) and (a.links == b.links or len(shared) > 1)
 
 
-def _gaps(claim: Claim, shared: frozenset[str]) -> list[bool]:
-    return [word in shared for word in claim.order]
+def _gaps(claim: Claim, shared: frozenset[str]) -> set[int]:
+    """Where its own words stand, counted in shared words."""
+    passed = accumulate(word in shared for word in claim.order)
+    return {count for count, word in zip(passed, claim.order, strict=True) if word not in shared}
 
 
 def _narrows(a: Claim, b: Claim) -> bool:
@@ -155,35 +163,39 @@ def _denies_broadly(denial: Claim, claim: Claim) -> bool:
 
 
 def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[str]) -> Verdict | None:
-    if len(ours) > 1 or len(theirs) > 1 or a.negated or a.additive or b.additive:
+    """One setting has two values. One side may add a value of another kind, as "daily" does to "at 9:00"."""
+    rivals = [(one, other) for one in ours for other in theirs if a.slots.get(one) == b.slots.get(other)]
+    if len(rivals) != 1 or len(ours) + len(theirs) > 3 or a.negated or a.additive or b.additive:
         return None
-    (one,), (other,) = ours, theirs
+    ((one, other),) = rivals
     kind = a.slots.get(one)
-    if (
-        kind is None
-        or kind != b.slots.get(other)
-        or one.startswith(other + ".")
-        or other.startswith(one + ".")
-    ):
+    if kind is None or one.startswith(other + ".") or other.startswith(one + "."):
+        return None
+    if not (ours <= a.slots.keys() and theirs <= b.slots.keys()):
         return None
     if kind == CHOICE and set(FAMILIES[one]).isdisjoint(FAMILIES[other]):
         return None
     return OTHER_CHOICE if kind in (CHOICE, NAME) else OTHER_VALUE
 
 
-def _frames_agree(
-    a: Statement, b: Statement, left: frozenset[str], right: frozenset[str], embed: Embed
-) -> bool:
+def _frames_agree(a: Statement, b: Statement, values: frozenset[str], embed: Embed) -> bool:
     """Without their values, the two say the same in other words."""
     one, other = a.claim, b.claim
-    if one.links == other.links or left & one.conditions or right & other.conditions:
-        return False
+    left, right = one.words - other.words - values, other.words - one.words - values
     shared = one.words & other.words
-    if not shared or len(left) + len(right) > 3:
+    if not (left or right):
+        return bool(shared)
+    if (
+        left
+        and right
+        and _likeness(_only(a, left), _only(b, right), embed) < _SAME_REMAINDER + 0.15 * bool(shared)
+    ):
         return False
-    if left and right:
-        return _likeness(_only(a, left), _only(b, right), embed) >= _SAME_REMAINDER + 0.15
-    return _likeness(_only(a, shared | left), _only(b, shared | right), embed) >= _VERY_CLOSE
+    if one.links == other.links or len(left) + len(right) > 3:
+        return False
+    if bool(left & one.conditions) != bool(right & other.conditions) and shared:
+        return False
+    return _likeness(_only(a, shared | left), _only(b, shared | right), embed) >= _CLOSE
 
 
 def _only(statement: Statement, words: frozenset[str]) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from memo_tui.curate.values import Span, is_stand_in, looks_random
 
 _LABEL = re.compile(
-    r"""(?:(?P<password>pass(?:word|wd|phrase|code|wort)|(?<![a-z])(?:pwd?|pass(?=["']?[:=]\s?\S|\ =))|密码|パスワード)
+    r"""(?:(?P<password>pass(?:word|wd|phrase|code|wort)
+            |(?<![a-z])(?:pwd?|pass(?=["']?[:=]\s?\S|\ =))|密码|パスワード)
         |(?P<login>(?<![a-z])(?:credentials?|creds|login))
         |(?P<token>token|(?<![a-z])bearer|authorization:\ basic|(?<![a-z])auth(?=["']?\s?[:=]))
         |(?P<secret>secret(?:[ _-]?access)?(?:[ _-]?key(?:_base)?)?)
@@ -22,7 +23,8 @@ _JOIN = r"""(?:["'*`]{0,2}[ \t]{0,9}(?:=>|:=|[:=：]|->|→|是|为|は)[*]{0,2}
 # A bare value ends at a space, or where the next field of a URL or a connection string starts.
 _VALUE = r"""[ \t]{0,9}(?:"(?P<double>[^"\n]{4,200})"|'(?P<single>[^'\n]{4,200})'|`(?P<code>[^`\n]{4,200})`
     |(?P<bare>(?:[!-%'-:<-~¡-ɏ•…]|[;&](?![A-Za-z_ ]{2,30}=)){4,}+))"""
-_QUALIFIER = r"""(?:[ ](?:for|of|on|to|in|at|(?:was[ ]|has[ ]been[ ])?(?:changed|reset|set|rotated)|\([^()\n]{1,40}\))
+_QUALIFIER = r"""(?:[ ](?:for|of|on|to|in|at|(?:was[ ]|has[ ]been[ ])?(?:changed|reset|set|rotated)
+    |\([^()\n]{1,40}\))
     (?:[ ][^\s:=]{1,60}+){0,5}?)"""
 _STATED = re.compile(f"(?P<qualifier>{_QUALIFIER})??(?P<join>{_JOIN}){_VALUE}", re.IGNORECASE | re.VERBOSE)
 _ADJACENT = re.compile(f"[ ]{_VALUE}", re.VERBOSE)
@@ -33,7 +35,8 @@ _VALUE_FIRST = re.compile(
     r"(?<!\S)[`\"']?([!#-&(-_a-~]{8,80})[`\"']? (?:is|as) (?:the|my|our) (?:[\w-]{1,20} ){0,2}\Z"
 )
 _COMMAND = re.compile(
-    r"""(?:\b(?:mysql\w*|mariadb)\b[^\n]{0,120}?[ ]-p|\bsshpass[ ]-p[ ]?|\bcurl\b[^\n]{0,200}?[ ](?:-u|--user)[ ]["']?[\w.@-]{1,60}:)
+    r"""(?:\b(?:mysql\w*|mariadb)\b[^\n]{0,120}?[ ]-p|\bsshpass[ ]-p[ ]?
+        |\bcurl\b[^\n]{0,200}?[ ](?:-u|--user)[ ]["']?[\w.@-]{1,60}:)
     ["']?([^\s"'`]{4,200})""",
     re.VERBOSE,
 )
@@ -52,7 +55,8 @@ _RECOVERY_PHRASE = re.compile(
 _TERM = re.compile(
     r"""(?:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|md5|aes-?\d|rsa-?\d|base-?(?:32|64)|utf-?8|oauth-?2|[hre]s\d{3}\b|ed25519
         |1password|2fa|auth0|k8s|s3\b|ec2|x\.?509|fido2|log4j)[a-z0-9-]{0,14}\Z
-    |v?\d+(?:\.\d+)+\S*\Z | \d{4}-\d\d(?:-\d\d\S*)?\Z | \d+(?:-\d+)?\+?-?(?:char|digit|bit|byte|day|hour|min|word|month)\w*\Z
+    |v?\d+(?:\.\d+)+\S*\Z | \d{4}-\d\d(?:-\d\d\S*)?\Z
+    |\d+(?:-\d+)?\+?-?(?:char|digit|bit|byte|day|hour|min|word|month)\w*\Z
     |[\w.+-]+@[a-z-]+(?:\.[a-z]+)+\Z | (?:/?[a-z0-9_.-]+)?(?:/[a-z0-9_.{}-]+)+/?\Z | \#\d+\Z
     |[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|py|ts|js|go|rs|pem|key|kdbx|gpg|com|org|net|io|dev|internal)(?::\d+)?\Z""",
     re.IGNORECASE | re.VERBOSE,
@@ -116,7 +120,7 @@ def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
         value = before[1]
         yield (
             *before.span(1),
-            _is_mixed(value) and not (value.islower() and value.isalnum() or _is_harmless(value)),
+            _is_mixed(value) and not ((value.islower() and value.isalnum()) or _is_harmless(value)),
         )
 
 
@@ -153,7 +157,7 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
         return quoted and value.count(" ") >= 2 and value.islower()
     if not _WORDS.match(value.rstrip("!?")):
         return len(value) >= 6 and any(map(str.isalpha, value)) and "`" not in value
-    if len(value) < 6 or "pass" in value.lower() and ("_" in value or value.endswith(("Pass", "Password"))):
+    if len(value) < 6 or ("pass" in value.lower() and ("_" in value or value.endswith(("Pass", "Password")))):
         return False
     # A word after "password is" is nearly always English, so it needs a second sign.
     assigned = join == "=" and match.string[match.end("join")] != " " and "." not in value

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from memo_tui.curate.values import Span
 
 _CARD = re.compile(
-    r"(?<![\w./=#-])(?<!\d )(?:\d{13,19}|\d{4}([ -])\d{4}\1\d{4}\1\d{4}|\d{4}([ -])\d{6}\2\d{4,5})(?![\w-]|\.\d)"
+    r"(?<![\w./=#-])(?<!\d )"
+    r"(?:\d{13,19}|\d{4}([ -])\d{4}\1\d{4}\1\d{4}|\d{4}([ -])\d{6}\2\d{4,5})(?![\w-]|\.\d)"
 )
 _ISSUERS = re.compile(
     r"(?:4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|3[068]\d{12}|35\d{14}|6[0245]\d{14})\Z"
@@ -22,7 +23,8 @@ _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b"
 _SOCIAL = re.compile(r"(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")
 _SOCIAL_WORD = re.compile(r"\bssn\b|social|\btax", re.I)
 _LABELLED = re.compile(
-    r"""\b(?i:(?P<kind>passport|ssn|social[ ]security|national[ ](?:insurance|id)|driv(?:er'?s|ing)[ ]licen[cs]e
+    r"""\b(?i:(?P<kind>passport|ssn|social[ ]security|national[ ](?:insurance|id)
+        |driv(?:er'?s|ing)[ ]licen[cs]e
         |bank[ ]account|tax[ ]id)(?:[ ](?:number|no\.?|\#))?(?:[ ]is)?):?[ ]
     (?P<number>[A-Z]{0,5}[ ]?\d(?:[ -]?\d){5,17}[A-Z]{0,2})\b""",
     re.VERBOSE,

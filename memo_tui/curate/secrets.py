@@ -38,7 +38,8 @@ def mask(text: str, replacement: str = MASK) -> str:
     for _ in range(4):
         if len(text) < 8 or not (secrets := find_secrets(text)):
             break
-        pieces, at = [], 0
+        pieces: list[str] = []
+        at = 0
         for secret in secrets:
             pieces += text[at : secret.start], replacement
             at = secret.end

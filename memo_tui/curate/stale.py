@@ -16,16 +16,17 @@ _DATE = rf"""(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,?[ ])?(?:the[ ])?(?:
   | (?:end[ ]of[ ])?q(?P<quarter>[1-4])[ ](?P<quarter_year>\d{{4}})
 )(?!\d)"""
 _DEADLINE = re.compile(
-    rf"""\b(?P<cue>deadline(?:[ ](?:for|of|to)(?:[ ][\w-]{{1,30}}){{1,5}}?)?|due(?:[ ]date)?|until|till|through|by|before|no[ ]later[ ]than
+    rf"""\b(?P<cue>deadline(?:[ ](?:for|of|to)(?:[ ][\w-]{{1,30}}){{1,5}}?)?
+        |due(?:[ ]date)?|until|till|through|by|before|no[ ]later[ ]than
         |expires?|expiring|ends|closes|goes[ ]away|(?:scheduled|planned)[ ]for)
     (?:[ ]is)?:?(?:[ ](?:on|by|in))?[ ][*`]{{0,2}}{_DATE}""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SENTENCE_END = re.compile(r"[.;!?]\s|\n")
 _HISTORY = re.compile(
-    r"\b(?:was|were|had|did|used to|took|ran|went|met|made|got|wrote|built|sent|left|paid|since|done|"
-    r"(?:shipped|finished|completed|worked|lived|fixed|released|submitted|delivered|moved|stayed|served|lasted)"
-    r"(?<!be shipped)(?<!be finished)(?<!be completed)(?<!be fixed)(?<!be released)(?<!be submitted))\b(?<!be done)"
+    r"\b(?:was|were|had|did|used to|took|ran|went|met|made|got|wrote|built|sent|left|paid|since"
+    r"|worked|lived|stayed|served|lasted"
+    r"|(?<!be )(?:done|shipped|finished|completed|fixed|released|submitted|delivered|moved))\b"
     r"|\A\W*[a-z]+[^e\W]ed\b(?<!blocked)(?<!paused)|\[x\]",
     re.IGNORECASE,
 )
@@ -46,7 +47,8 @@ _FURTHEST_AHEAD = timedelta(days=183)
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _PLACEHOLDER = re.compile(
     r"""(?:\A|(?<!with)(?<!use)(?<!like)(?<![ ]as):[*_]{0,2}[ ]|[ ]is[ ])[*_]{0,2}(
-        [(\[<{]{1,2}(?:your(?![ ](?:call|choice|decision|pick))|insert|enter|fill[ ]in|add[ ](?:your|a|any)|describe|replace[ ](?:this|with)|to[ ]be[ ]filled
+        [(\[<{]{1,2}(?:your(?![ ](?:call|choice|decision|pick))|insert|enter|fill[ ]in
+            |add[ ](?:your|a|any)|describe|replace[ ](?:this|with)|to[ ]be[ ]filled
             |placeholder|todo|tbd)\b[^\n)\]>}]{0,80}[)\]>}]{1,2}
       | \[(?:project|user|team|company)[ _]name\] | \{\{[ ]?[a-z_ ]{1,40}\}\}(?<=name\}\})
       | TBD | TODO | FIXME | to[ ]be[ ](?:filled[ ]in|determined) | fill[ ](?:this[ ]|me[ ])?in(?:[ ]later)?
@@ -59,8 +61,9 @@ _PATH = re.compile(
 )
 _FILE_IN_CODE = re.compile(r"`([\w-][\w.-]{0,80}\.[a-z]{1,5})`")
 _NOT_EXPECTED = re.compile(
-    r"\b(?:never|not|no|don['’]t|removed|deleted|renamed|moved|was|were|old|former\w*|used to|legacy|gone|creates?"
-    r"|generate[sd]?|writes?|written|outputs?|will|if|e\.g|example|such as|like|ignore[sd]?|branch\w*|add|new|put|replaced)\b",
+    r"\b(?:never|not|no|don['’]t|removed|deleted|renamed|moved|was|were|old|former\w*|used to|legacy"
+    r"|gone|creates?|generate[sd]?|writes?|written|outputs?|will|if|e\.g|example|such as|like"
+    r"|ignore[sd]?|branch\w*|add|new|put|replaced)\b",
     re.IGNORECASE,
 )
 
@@ -114,9 +117,8 @@ def placeholder(text: str) -> str | None:
     """A template's prompt that stands where a value should: "Location: (your city)"."""
     for line in (_CODE.sub("code", text) if "`" in text else text).splitlines():
         line = line.strip()
-        if line[-1:] in ")]>}*_.DOEdoenr" or line[:5].lower() == "lorem":
-            if len(line) < 300 and (match := _PLACEHOLDER.search(line)):
-                return match[1] or match[2]
+        if len(line) < 300 and (match := _PLACEHOLDER.search(line)):
+            return match[1] or match[2]
     return None
 
 

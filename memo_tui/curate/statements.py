@@ -19,16 +19,21 @@ _PASSING = frozenset({Flag.LOG, Flag.WORK, Flag.HANDOFF, Flag.CHECKPOINT})
 _TOPICS = word_set(vocabulary.TOPICS)
 _SUBJECTS = word_set(vocabulary.SUBJECTS)
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES.split()) + ")"
-_DATE = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]\d{{4}}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}}"
+_DATE = (
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]\d{{4}}"
+    rf"|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}}"
+)
 _DATED = re.compile(rf"[\[(*_ ]{{0,3}}({_DATE})", re.IGNORECASE)
 _STAMP = re.compile(_DATED.pattern + r"[\])*_:,.\s—–-]{0,9}", re.IGNORECASE)
 _SLUG = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+\Z")
 _PROJECT_MENTION = re.compile(
-    r"(?:\b(?:in|for|on|of) (?:the )?|\A)[`*\[]{0,2}(\w[\w.-]{0,60}\w)[`*\]]{0,2}(?: (?:repo|repository|project))?[,:]?",
+    r"(?:\b(?:in|for|on|of) (?:the )?|\A)[`*\[]{0,2}(\w[\w.-]{0,60}\w)[`*\]]{0,2}"
+    r"(?: (?:repo|repository|project))?[,:]?",
     re.IGNORECASE,
 )
 _FORBIDDING = re.compile(
-    r"(?:\A|[>›/\n] ?)\W{0,3}(?:(?:things|what) (?:to|not to) \w+|(?:you (?:must|should) )?(?:do not|don['’]?ts?|never)(?: do)?"
+    r"(?:\A|[>›/\n] ?)\W{0,3}(?:(?:things|what) (?:to avoid|not to do)"
+    r"|(?:you (?:must|should) )?(?:do not|don['’]?ts?|never)(?: do)?"
     r"|avoid|forbidden|not allowed|anti-?patterns?|bad|dislikes)\W{0,4}\Z",
     re.IGNORECASE,
 )

@@ -15,7 +15,8 @@ LIGHT = """
 use run go get make keep need require want like prefer happen handle hold held set put add include take give
 stay remain serve host listen live located based available sure ensure try tend switch move migrate change
 file code project repo thing stuff way time style mode local main default primary current preferred favourite
-favorite max allow enable rule tool system instance version day based manage store follow contain provide team new
+favorite max allow enable rule tool system instance version day based manage store follow contain provide
+team new last come rely
 """
 # Light words that still differ in meaning when one takes the other's place.
 CONTRASTING = "add change move migrate keep store run file code project local main max like need host"
@@ -50,7 +51,7 @@ doc docs documentation
 dependency dep deps
 directory folder dir
 production prod
-dev development
+dev development develop
 env environment
 app application
 message msg
@@ -77,10 +78,11 @@ father dad
 child kid children
 nervous anxious anxiety
 allergy allergic
-prefer preference
-expire expiry expiration
+prefer preference favour favor
+expire expiry expiration ttl
 keep kept retain retention
 write written wrote
+rewrite rewritten rewrote
 build built
 send sent
 postgres postgresql
@@ -104,7 +106,8 @@ casual informal
 """
 
 PHRASES = {
-    "without (?:first )?(?:asking|permission|approval|confirmation|confirming|checking with me)(?: first)?": "not ask before",
+    "without (?:first )?(?:asking|confirming|checking with me)(?: first)?": "not ask before",
+    "without (?:my |explicit )?(?:permission|approval|confirmation)": "not ask before",
     "(?:ask|check with me|confirm) first": "ask before",
     "check (?:in )?with (?:me|the user)": "ask",
     "prior to|ahead of": "before",
@@ -123,6 +126,7 @@ PHRASES = {
     "times? out|timed out": "timeout",
     "semantic versioning": "semver",
     "by hand": "manually",
+    "last (?:week|weekend|month|year|night|time|summer|winter|[a-z]{3,6}day)|not long ago": "ago",
     "time zone": "timezone",
     "(?:sign|log)[ -]in": "login",
     "back(?:ed|s)? up": "backup",
@@ -191,7 +195,7 @@ database data: postgres mysql mariadb sqlite mongodb dynamodb oracle cockroachdb
 cache: redis memcached valkey
 queue broker: rabbitmq kafka sqs nats redis
 ci pipeline: github_actions circleci jenkins travis gitlab_ci buildkite teamcity
-deploy cloud: aws gcp azure heroku netlify vercel cloudflare fly.io digitalocean hetzner render railway github_pages
+deploy cloud: aws gcp azure heroku netlify vercel cloudflare fly.io digitalocean hetzner github_pages
 forge: github gitlab bitbucket gitea codeberg
 tracker track: jira linear trello asana github_issues youtrack
 wiki: notion confluence obsidian evernote
@@ -215,7 +219,7 @@ api: rest graphql grpc soap
 format: json yaml toml xml csv parquet
 license: mit apache gpl agpl bsd mpl
 timezone: utc cet cest est edt pst pdt gmt jst ist bst
-branch: master develop trunk
+branch: master trunk
 language write: english german french spanish japanese chinese portuguese italian dutch korean
 """
 
@@ -253,7 +257,7 @@ rebase store cache log mock pin skip wrap format sort show explain send put make
 PAST = """
 was were had did went met made took gave got saw ran wrote built found spent bought sold sent left won lost
 broke began came said told paid ate felt fell grew drew flew taught thought brought caught chose became
-yesterday ago last today recently previously formerly
+yesterday ago today recently previously formerly
 """
 
 # Headings that sort memories, and do not narrow where they apply.

@@ -71,7 +71,8 @@ def tokens(text: str) -> list[str]:
     lowered = text.lower()
     if len(lowered) != len(text):
         text = lowered
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for match in _PHRASE.finditer(lowered):
         pieces += text[at : match.start()], _REPLACEMENTS[(match.lastindex or 1) - 1]
         at = match.end()

@@ -23,7 +23,7 @@ def run(options):
                 yield Row("semantic", f"not measured: {cause}")
                 return
             yield from _pairs(library, "pairs", mode, least, most)
-            yield from _pairs(library, "more_pairs", mode)
+            yield from _pairs(library, "pairs-hard", mode)
             yield _locomo(library, options.locomo, mode)
 
 

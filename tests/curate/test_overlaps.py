@@ -21,7 +21,7 @@ def kind(*entries):
     return "duplicate" if found.duplicates else "conflict" if found.conflicts else "distinct"
 
 
-@pytest.mark.parametrize(("name", "least"), [("pairs", 24), ("more_pairs", 52)])
+@pytest.mark.parametrize(("name", "least"), [("pairs", 24), ("pairs-hard", 78)])
 def test_labelled_pairs_are_flagged_rightly_or_not_at_all(name, least):
     judged = [(pair, kind(pair["a"], pair["b"])) for pair in labelled(name)]
     flagged = [(pair, found) for pair, found in judged if found != "distinct"]
@@ -82,6 +82,7 @@ def test_a_project_in_the_wording_counts_as_the_project():
 
 def test_a_heading_can_forbid_what_stands_under_it():
     assert kind(entry("Push to main", section="Don't"), "Never push to main") == "duplicate"
+    assert kind(entry("Push to main", section="Things to do"), "Never push to main") == "conflict"
     assert kind(entry("Push to main", context="Never do:"), "Never push to main") == "duplicate"
 
 
