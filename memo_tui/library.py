@@ -158,15 +158,9 @@ class Library:
         source: str | None = None,
         project: str | None = None,
         status: str | None = None,
-        quick: bool = False,
     ) -> Results:
-        """`recall`, with the words to highlight and any repaired spelling.
-
-        `quick` is for each keystroke: it skips slow steps, and then marks its results as `provisional`.
-        """
-        return self._workspace.search(
-            query, limit=limit, source=source, project=project, status=status, quick=quick
-        )
+        """`recall`, with the words to highlight and any repaired spelling."""
+        return self._workspace.search(query, limit=limit, source=source, project=project, status=status)
 
     def recall(
         self,

@@ -351,7 +351,6 @@ class Results(NamedTuple):
     entries: tuple[Entry, ...] = ()
     highlights: tuple[str, ...] = ()  # lower-case words and word starts to highlight
     corrected: str | None = None  # what was searched for, when a typo was repaired
-    provisional: bool = False  # of a quick search, when the full one may rank better
 
 
 class Shelf(NamedTuple):

@@ -1,5 +1,8 @@
 """The person's decisions on waiting items."""
 
+import os
+from datetime import date
+
 from memo_tui.curate.secrets import mask
 from memo_tui.model import WAITING, Decision, Entry, Receipt, Refusal
 from memo_tui.services import outside, placing
@@ -154,5 +157,6 @@ def _replaces_line(decision: Decision) -> str:
     if not (decision.replaces and decision.note_replaced):
         return ""
     old = decision.replaces
-    since = f" from {old.date}" if old.date else ""
-    return f"\nReplaces: - [{one_line(old.text)}{since}]"
+    # The line's form needs a date, and an undated rule is at least as old as its file's last change.
+    since = old.date or date.fromtimestamp(os.path.getmtime(old.path))
+    return f"\nReplaces: - [{one_line(old.text)} from {since}]"

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -116,8 +117,9 @@ def test_accepting_in_place_of_another(library, home, project):
     library.undo()
     assert snapshot(home) == before
     old = next(e for e in library.entries() if e.path == str(project / "AGENTS.md"))
+    os.utime(old.path, (1772366400, 1772366400))
     saved = library.accept(library.waiting(source="mem-auto")[0], replaces=old, note_replaced=True)
-    assert f"Replaces: - [{old.text}]" in library.get(saved.id).text
+    assert f"Replaces: - [{old.text} from 2026-03-01]" in library.get(saved.id).text
 
 
 def test_a_rewrite_from_the_editor_keeps_what_arrived_meanwhile(library, home):
