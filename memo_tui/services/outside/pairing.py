@@ -8,6 +8,7 @@ _ALIKE = 0.5  # of their words, in order
 _SPELT_ALIKE = 0.7  # of their characters: for one changed word in a short text, and for CJK
 _COMPARED = 2000  # characters of each text
 _NEIGHBOURS = 150  # on each side, so that time stays linear when a huge file is rewritten
+_CANDIDATES = 20  # kept for each added entry
 
 
 def pair(removed: Sequence[Entry], added: Sequence[Entry]) -> dict[int, int]:
@@ -22,10 +23,12 @@ def pair(removed: Sequence[Entry], added: Sequence[Entry]) -> dict[int, int]:
     old_words = [text.split() for text in old]
     for at, text in enumerate(new):
         words, middle = text.split(), at * len(old) // len(new)
+        alike = []
         for other in range(max(0, middle - _NEIGHBOURS), min(len(old), middle + _NEIGHBOURS)):
             spelling = Indel.normalized_similarity(text, old[other], score_cutoff=_ALIKE / 2)
             if spelling >= _SPELT_ALIKE or (spelling and _share_words(words, old_words[other])):
-                scored.append((spelling + 0.05 * (added[at].section == removed[other].section), at, other))
+                alike.append((spelling + 0.05 * (added[at].section == removed[other].section), at, other))
+        scored += sorted(alike, key=lambda found: -found[0])[:_CANDIDATES]
     pairs: dict[int, int] = {}
     taken = set()
     for _, at, other in sorted(scored, key=lambda found: (-found[0], *found[1:])):
