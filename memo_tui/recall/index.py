@@ -128,7 +128,6 @@ class Index:
         status: str | None = None,
         current_project: str | None = None,
         agent: str | None = None,
-        quick: bool = False,
     ) -> Results:
         """The best matches first. With `agent`, entries that another agent owns are left out."""
         from memo_tui.recall.scope import Scope
@@ -141,9 +140,17 @@ class Index:
         if limit <= 0 or not query.strip():
             return Results()
 
+        semantic = self._switch.semantic()
+        space = semantic and semantic.space(self._ask(lambda _, view: view))
+
         def searched(connection: sqlite3.Connection, view: View) -> Results:
             scope = Scope(connection, view, source=source, project=project, status=status, agent=agent)
-            return search(query, scope, limit, current_project, None)
+            fusion = None
+            if semantic and space and space.is_of(view):
+                from memo_tui.recall.fusion import Fusion
+
+                fusion = Fusion(semantic, space)
+            return search(query, scope, limit, current_project, fusion)
 
         return self._ask(searched)
 

@@ -26,19 +26,19 @@ def locate(model: str) -> str:
         raise Refusal(f"{model} is not a folder; give --model a folder or a name such as {DEFAULT_MODEL}")
     way_out = f"check the name and the network, or give --model a folder with {_TOKENIZER} and model.onnx"
     try:
-        folder = download(model, _TOKENIZER)
+        folder = _download(model, _TOKENIZER)
     except (OSError, ValueError) as error:
         raise Refusal(f"The model {model} could not be fetched; {way_out}") from error
     for graph in _GRAPHS:
         try:
-            download(model, graph)
+            _download(model, graph)
         except (OSError, ValueError):
             continue
         return folder
     raise Refusal(f"No ONNX file of {model} could be fetched; {way_out}")
 
 
-def download(model: str, name: str) -> str:
+def _download(model: str, name: str) -> str:
     """Fetch one file of a model unless it is here already, and give the model's folder."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -86,6 +86,16 @@ class Encoder:
             raise Refusal(
                 f"The model in {folder} does not run ({cause}); choose another with --model"
             ) from error
+
+    def is_word(self, word: str) -> bool:
+        """Whether the model's vocabulary has it whole, as it has most right spellings."""
+        return word.isascii() and len(self.tokens(word, 8)) == len(self.tokens("", 8)) + 1
+
+    def can_read(self, text: str) -> bool:
+        """To a model for English, all texts in another script look alike."""
+        if all(character < "\u0250" or not character.isalpha() for character in text):
+            return True
+        return self.tokens("备", 8) != self.tokens("份", 8)  # else both are its token for the unknown
 
     def encode(self, text: str) -> Vectors:
         """A unit vector. Texts go one at a time: in a batch, an 8-bit model lets them sway each other."""

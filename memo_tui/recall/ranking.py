@@ -6,6 +6,7 @@ The index's postings choose a pool of likely entries, and only those are read an
 from collections.abc import Iterable
 
 from memo_tui.model import Flag
+from memo_tui.recall.database import POSITION_BITS
 from memo_tui.recall.query import SYNONYM, Query
 from memo_tui.recall.records import mark
 from memo_tui.recall.scope import MOST_ROWS, Scope, any_of
@@ -25,7 +26,7 @@ SMALLEST_POOL = 150
 class Match:
     """One entry, as the query's words see it."""
 
-    __slots__ = ("coverage", "date", "found", "in_text", "in_title", "lift", "row", "score")
+    __slots__ = ("coverage", "date", "found", "in_period", "in_text", "in_title", "lift", "row", "score")
 
     def __init__(self, row: int, date: str, lift: float) -> None:
         self.row = row
@@ -36,6 +37,12 @@ class Match:
         self.found = 0  # how many needed words it has
         self.in_title = False
         self.in_text = False
+        self.in_period = 0.0
+
+    @property
+    def day(self) -> str:
+        """Equal for entries of one file and date, which mostly tell one story."""
+        return f"{self.row >> POSITION_BITS} {self.date}" if self.date else str(self.row)
 
 
 class Ranking:
@@ -130,7 +137,7 @@ class Ranking:
             if last >= 0 and worth != AROUND:
                 setattr(match, "in_title" if worth == TITLE else "in_text", True)
         if self._query.when:
-            strengths[-1] = counts[-1] = self._in_period(marks, words)
+            match.in_period = strengths[-1] = counts[-1] = self._in_period(marks, words)
         relative_length = len(words) / self._scope.view.mean_length
         damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * relative_length)
         score = TOGETHER * sum(together.values())

@@ -83,6 +83,13 @@ class Scope:
             known = remembered[match, most] = rows, total
         return Postings(*known)
 
+    def few_rows(self) -> list[int] | None:
+        """Every row of a scope that filters make small."""
+        if not self._needed:
+            return None
+        rows = self.postings(any_of(self._needed[0]), counted=False).rows
+        return rows if len(rows) < MOST_ROWS else None
+
     def holds(self, expression: str) -> bool:
         return bool(self.postings(expression, 1, counted=False).rows)
 

@@ -31,7 +31,7 @@ def search(
     matches = ranking.matches(ranking.pool(limit))
     relevant = _relevant(matches, query, scope)
     if fusion and not named and not query.phrases:
-        relevant = fusion.fuse(query, scope, ranking, matches, relevant, limit)
+        relevant = fusion.fuse(query, scope, ranking, matches, relevant)
     relevant.sort(key=lambda match: scope.view.order(match.row))
     relevant.sort(key=lambda match: (round(match.score * match.lift, 6), match.date), reverse=True)
     if query.when and not any(match.in_text or match.in_title for match in relevant):

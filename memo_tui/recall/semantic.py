@@ -7,9 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,19 +16,13 @@ from memo_tui.model import Entry
 from memo_tui.recall.database import Database, rows_of
 from memo_tui.recall.models import Encoder, Vectors, unit
 from memo_tui.recall.records import raw, unpack_entry
-from memo_tui.recall.reranker import Reranker
+from memo_tui.recall.space import Space, filled_slots
 from memo_tui.recall.view import Slot, View
 
 Embed = Callable[[Sequence[str]], Vectors]
-_BATCH = 200
+TOKENS_READ_CLOSELY = 96
+_BATCH = 100
 _PATIENCE_SECONDS = 3  # that one search waits for missing embeddings, before it goes by words alone
-
-
-class Space(NamedTuple):
-    """A vector for each entry of a view."""
-
-    rows: list[int]  # ascending
-    vectors: Vectors
 
 
 def gist(entry: Entry) -> str:
@@ -41,24 +34,17 @@ def gist(entry: Entry) -> str:
 
 class Semantic:
     def __init__(self, database: Database, setting: bytes) -> None:
-        self.setting = setting
-        self._chosen = json.loads(setting)
-        self.model = str(self._chosen["model"])
-        self.encoder = Encoder(self._chosen["folder"])
+        chosen = json.loads(setting)
+        self.model = str(chosen["model"])
+        self.encoder = Encoder(chosen["folder"])
         self._database = database
         self._by_file: dict[bytes, Vectors] = {}  # by digest
-        self._space: tuple[list[tuple[int, bytes]], Space] | None = None
+        self._space: Space | None = None
+        self._deadline = 0.0
+        self.tokens_of = lru_cache(maxsize=1000)(self._tokens_of)  # typing meets the same entries again
         self._filler: threading.Thread | None = None
         self._stopping = threading.Event()
         self._lock = threading.Lock()
-
-    @cached_property
-    def reranker(self) -> Reranker | None:
-        folder = self._chosen.get("reranker")
-        try:
-            return Reranker(folder) if folder else None
-        except Exception:  # deleted or damaged since it was fetched; the tokenizer raises plain Exception
-            return None
 
     def stop(self) -> None:
         """End the work in the background and drop what is held in memory."""
@@ -67,6 +53,10 @@ class Semantic:
             self._filler.join()
         self._stopping.clear()
         self._by_file, self._space = {}, None
+        self.tokens_of.cache_clear()
+
+    def _tokens_of(self, text: str) -> Vectors:
+        return unit(self.encoder.states(self.encoder.tokens(text, TOKENS_READ_CLOSELY)))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         vectors = np.zeros((len(texts), self.encoder.size), dtype=np.float32)
@@ -90,22 +80,18 @@ class Semantic:
 
     def space(self, view: View) -> Space | None:
         """None while many entries still wait for their vectors, which are then made in the background."""
-        slots = sorted(slot for slot in view.slots if slot.total)
-        content = [(slot.key, slot.digest) for slot in slots]
-        if (known := self._space) and known[0] == content:
-            return known[1]
+        if (known := self._space) and known.is_of(view):
+            return known
+        slots = filled_slots(view)
         if missing := [slot for slot in slots if slot.digest not in self._by_file]:
             self._fill_in_background(missing)
         by_file = self._by_file
         if not slots or any(slot.digest not in by_file for slot in slots):
             return None
-        rows = [
-            row for slot in slots for row in range(rows_of(slot.key)[0], rows_of(slot.key)[0] + slot.total)
-        ]
-        space = Space(rows, np.concatenate([by_file[slot.digest] for slot in slots]))
+        space = Space(slots, np.concatenate([by_file[slot.digest] for slot in slots]))
         pieces = np.split(space.vectors, np.cumsum([slot.total for slot in slots])[:-1])
         self._by_file = {slot.digest: piece for slot, piece in zip(slots, pieces, strict=True)}
-        self._space = content, space
+        self._space = space
         return space
 
     def _fill_in_background(self, slots: list[Slot]) -> None:
@@ -114,11 +100,12 @@ class Semantic:
                 self.fill(slots)
 
         with self._lock:
-            if self._filler and self._filler.is_alive():
-                return
-            filler = self._filler = threading.Thread(target=fill, name="embedding")
-            filler.start()
-        filler.join(_PATIENCE_SECONDS)
+            if not (self._filler and self._filler.is_alive()):
+                self._deadline = time.monotonic() + _PATIENCE_SECONDS
+                self._filler = threading.Thread(target=fill, name="embedding")
+                self._filler.start()
+            filler = self._filler
+        filler.join(max(0, self._deadline - time.monotonic()))
 
     def _texts(self, slot: Slot) -> list[str]:
         query = (

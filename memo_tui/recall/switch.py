@@ -24,23 +24,18 @@ class Switch:
         self._fault = ""
         self._loading = threading.Lock()
 
-    def semantic(self, *, wait: bool = True) -> Semantic | None:
-        """None when it is off or cannot run, and without `wait`, while another thread is loading it."""
+    def semantic(self) -> Semantic | None:
+        """None when it is off or cannot run."""
         try:
             with open(self._path, "rb") as stream:
                 setting = stream.read()
         except OSError:
             setting = None
-        if setting != self._loaded[0]:
-            if not self._loading.acquire(blocking=wait):
-                return None
-            try:
-                if setting != self._loaded[0]:
-                    self.stop()
-                    self._loaded = setting, self._load(setting)
-            finally:
-                self._loading.release()
-        return self._loaded[1]
+        with self._loading:
+            if setting != self._loaded[0]:
+                self.stop()
+                self._loaded = setting, self._load(setting)
+            return self._loaded[1]
 
     def stop(self) -> None:
         if semantic := self._loaded[1]:
@@ -48,10 +43,7 @@ class Switch:
 
     def describe(self) -> str:
         if semantic := self.semantic():
-            unranked = (
-                "" if semantic.reranker else " Its reranker is missing; `memo index --semantic` fetches it."
-            )
-            return f"Semantic search is on, with {semantic.model}.{unranked}"
+            return f"Semantic search is on, with {semantic.model}."
         if self._loaded[0] is None:
             return "Semantic search is off."
         return f"Searching by words only. {self._fault}."
@@ -64,22 +56,17 @@ class Switch:
             raise Refusal(f"{self._path} cannot be deleted ({error.strerror}); make it writable") from error
 
     def turn_on(self, model: str | None) -> None:
-        """Fetch the models, which is the only use of the network. A refusal leaves the setting as it was."""
+        """Fetch the model, which is the only use of the network. A refusal leaves the setting as it was."""
         import json
 
         try:
-            from memo_tui.recall import models, reranker
+            from memo_tui.recall import models
             from memo_tui.recall.semantic import Semantic
 
             model = model or self._chosen_before() or models.DEFAULT_MODEL
             chosen = {"model": model, "folder": models.locate(model)}
             if os.path.isdir(os.path.expanduser(model)):
                 chosen["model"] = chosen["folder"]
-                if os.path.isdir(inner := os.path.join(chosen["folder"], "reranker")):
-                    chosen["reranker"] = inner
-            else:
-                with suppress(OSError):
-                    chosen["reranker"] = reranker.fetch()
             setting = json.dumps(chosen).encode()
             semantic = Semantic(self._database, setting)
         except ImportError as error:

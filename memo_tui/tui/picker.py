@@ -13,7 +13,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
-from textual.timer import Timer
 from textual.widgets import Input, Static
 
 from memo_tui.library import Library
@@ -24,7 +23,6 @@ from memo_tui.tui.views import entries, ink
 
 ROWS = 10
 MOST_RESULTS = 100
-PAUSE_SECONDS = 0.25  # in typing, after which a quick search is done again in full
 
 
 def pick(library: Library, query: str, **filters: Any) -> Entry | None:
@@ -94,7 +92,6 @@ class Picker(App[Entry]):
         self._results = Results()
         self._cursor = self._top = 0
         self._choosing = False
-        self._pause: Timer | None = None
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         wanted = themes.WITHOUT_COLOUR if os.environ.get("NO_COLOR") else library.environment.config.theme
@@ -114,7 +111,7 @@ class Picker(App[Entry]):
         yield Static(id="status")
 
     def on_mount(self) -> None:
-        self._search(quick=True)
+        self._search()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._paint)
@@ -122,7 +119,7 @@ class Picker(App[Entry]):
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != self._typed:
             self._typed = event.value
-            self._search(quick=True)
+            self._search()
 
     def on_input_submitted(self) -> None:
         """Enter that runs ahead of the results waits for them."""
@@ -134,12 +131,10 @@ class Picker(App[Entry]):
         if isinstance(found.outcome, Refusal):
             self.refusal = found.outcome
             self.exit()
-        elif found.typed == self._typed and not (found.typed == self._answered and self._cursor):
+        elif found.typed == self._typed:
             self._answered, self._results = found.typed, found.outcome
             self._cursor = self._top = 0
             self._paint()
-            if found.outcome.provisional:
-                self._pause = self.set_timer(PAUSE_SECONDS, partial(self._search, quick=False))
             if self._choosing:
                 self.on_input_submitted()
 
@@ -159,18 +154,16 @@ class Picker(App[Entry]):
         self._top = max(min(self._top, self._cursor), self._cursor - shown + 1)
         self._paint()
 
-    def _search(self, *, quick: bool) -> None:
-        if self._pause:
-            self._pause.stop()
-        self.run_worker(partial(self._look_up, self._typed, quick), thread=True)
+    def _search(self) -> None:
+        self.run_worker(partial(self._look_up, self._typed), thread=True)
 
-    def _look_up(self, typed: str, quick: bool) -> None:
+    def _look_up(self, typed: str) -> None:
         if typed != self._typed:
             return
         library, filters = self._library, self._search_filters
         try:
             if typed.strip():
-                results = library.search(typed, limit=MOST_RESULTS, quick=quick, **filters)
+                results = library.search(typed, limit=MOST_RESULTS, **filters)
             else:
                 results = Results(tuple(library.entries(limit=MOST_RESULTS, **filters)))
         except Refusal as refusal:

@@ -129,7 +129,7 @@ def in_process(vault, asked, build_seconds):
     with Library.open(live=True, progress=lambda done, total: read.append(total)) as library:
         library.refresh()
         taken = [
-            milliseconds(library.search, question[:length], limit=100, quick=True)
+            milliseconds(library.search, question[:length], limit=100)
             for question in asked
             for length in range(1, len(question) + 1)
         ]
