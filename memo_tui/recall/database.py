@@ -6,7 +6,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from Stemmer import version as stemmer_version
@@ -44,6 +44,10 @@ class Spoilt(sqlite3.DatabaseError):
 def rows_of(key: int) -> tuple[int, int]:
     """The first and last row number that a file's entries can have."""
     return key << POSITION_BITS, ((key + 1) << POSITION_BITS) - 1
+
+
+def listed(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, numbers))
 
 
 def is_unwritable(error: Exception) -> bool:

@@ -19,6 +19,15 @@ remember say sort take tell thing think time type use user want way long often u
 """
 FRAMING_WORDS = frozenset(_FRAMING_WORDS.split())
 
+# Nouns that say nothing without the word before them: one "size" is no answer about another.
+_ATTRIBUTES = """
+account address age amount app application class club code color colour cost count data date day file group
+issue job length level line list method mode model name number option order page part place plan point policy
+price problem process program project rate result review rule schedule service set setting setup size state
+status strategy style system team test tool value version work
+"""
+ATTRIBUTES = frozenset(_ATTRIBUTES.split())
+
 # Forms that no stemmer traces back. Those that are also other words (left, saw, bit) are not here.
 _IRREGULAR = """
 become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught

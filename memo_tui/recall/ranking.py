@@ -6,7 +6,7 @@ The index's postings choose a pool of likely entries, and only those are read an
 from collections.abc import Iterable
 
 from memo_tui.model import Flag
-from memo_tui.recall.database import POSITION_BITS
+from memo_tui.recall.database import POSITION_BITS, listed
 from memo_tui.recall.query import SYNONYM, Query
 from memo_tui.recall.records import mark
 from memo_tui.recall.scope import MOST_ROWS, Scope, any_of
@@ -18,15 +18,17 @@ TITLE = 2.0  # what a word in the summary counts for, and one in a heading, lead
 AROUND = 0.7
 TOGETHER = 0.25  # for two words of the query side by side, times the lesser one's weight
 PHRASE = 1.3  # for the whole query, word for word
-NEIGHBOURS = 0.4  # for a word that only the entries next to it have
+COMPANY = 0.3  # for a word that only another entry of the same file and day has
+NEIGHBOURS = 0.2  # more, when that entry is next to it
 LIFT = 1.15  # each for pinned, cited and the current project
 SMALLEST_POOL = 150
+_BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, and a related one nearly
 
 
 class Match:
     """One entry, as the query's words see it."""
 
-    __slots__ = ("coverage", "date", "found", "in_period", "in_text", "in_title", "lift", "row", "score")
+    __slots__ = ("coverage", "date", "found", "in_period", "in_text", "in_title", "lift", "row", "score", "strengths")
 
     def __init__(self, row: int, date: str, lift: float) -> None:
         self.row = row
@@ -38,6 +40,7 @@ class Match:
         self.in_title = False
         self.in_text = False
         self.in_period = 0.0
+        self.strengths: dict[int, float] = {}  # how well it has each term
 
     @property
     def day(self) -> str:
@@ -54,6 +57,9 @@ class Ranking:
             name = fold(current_project)
             self._lifts.append(mark("n", name))
         self._terms = [*query.terms, *filter(None, [query.when])]
+        self._padded_lifts = [f" {lift} " for lift in self._lifts]
+        self._sequence = f" {query.sequence} " if " " in query.sequence else None
+        self._mean_length = scope.view.mean_length
         self._need = sum(term.need for term in self._terms) or 1.0
         self._meanings: dict[str, list[tuple[int, float]]] = {}
         for number, term in enumerate(query.terms):
@@ -109,52 +115,82 @@ class Ranking:
 
     def matches(self, rows: Iterable[int]) -> list[Match]:
         """Scored, in no order. Rows outside the scope, or without a quoted phrase, are left out."""
-        query = f"SELECT row, date, marks, title, body, around FROM entries WHERE row IN ({','.join(map(str, rows))})"
-        phrases = [f" {phrase} " for phrase in self._query.phrases]
-        return [
-            self._match(*fields)
-            for fields in self._scope.connection.execute(query)
-            if self._scope.admits(fields[2]) and all(p in f" {' | '.join(fields[3:])} " for p in phrases)
-        ]
+        query = f"SELECT row, date, marks, title, body, around FROM entries WHERE row IN ({listed(rows)})"
+        found = self._scope.connection.execute(query).fetchall()
+        for phrase in self._query.phrases:
+            found = [fields for fields in found if f" {phrase} " in f" {' | '.join(fields[3:])} "]
+        matches = [self._match(*fields) for fields in found if self._scope.admits(fields[2])]
+        self._credit_company(matches)
+        return matches
 
     def _match(self, row: int, date: str, marks: str, title: str, body: str, around: str) -> Match:
-        meanings, terms = self._meanings, self._terms
-        match = Match(row, date, LIFT ** sum([f" {lift} " in marks for lift in self._lifts]))
-        counts = [0.0] * len(terms)
-        strengths = [0.0] * len(terms)
-        together: dict[tuple[int, int], float] = {}
+        lift = 1.0
+        for lifted in self._padded_lifts:
+            if lifted in marks:
+                lift *= LIFT
+        match = Match(row, date, lift)
         words = body.split()
-        for field, worth in ((words, 1.0), (title.split(), TITLE), (around.split(), AROUND)):
-            last, last_at = -1, -9
-            for at, word in [(at, word) for at, word in enumerate(field) if word in meanings]:
+        counts: dict[int, float] = {}
+        together: dict[tuple[int, int], float] = {}
+        match.in_text = self._count(words, 1.0, counts, match.strengths, together)
+        match.in_title = bool(title) and self._count(title.split(), TITLE, counts, match.strengths, together)
+        if around:
+            self._count(around.split(), AROUND, counts, match.strengths, together)
+        if self._query.when and (strength := self._in_period(marks, words)):
+            last = len(self._terms) - 1
+            match.in_period = match.strengths[last] = counts[last] = strength
+        damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * len(words) / self._mean_length)
+        score = TOGETHER * sum(together.values())
+        for number, strength in match.strengths.items():
+            term, count = self._terms[number], counts[number] / strength
+            score += term.weight * strength * count * (SATURATION + 1) / (count + damping)
+            if term.need:
+                match.coverage += term.need * min(1.0, strength + _BENEFIT_OF_DOUBT)
+                match.found += 1
+        match.coverage /= self._need
+        match.score = score * PHRASE if self._sequence and self._sequence in f" {body} " else score
+        return match
+
+    def _count(
+        self,
+        words: list[str],
+        worth: float,
+        counts: dict[int, float],
+        strengths: dict[int, float],
+        together: dict[tuple[int, int], float],
+    ) -> bool:
+        """Add one field's matches to the tallies, by term, and say whether it had any."""
+        meanings, terms = self._meanings, self._terms
+        last, last_at = -1, -9
+        for at, word in enumerate(words):
+            if word in meanings:
                 for number, strength in meanings[word]:
-                    counts[number] += worth * strength
-                    strengths[number] = max(strengths[number], strength)
+                    counts[number] = counts.get(number, 0.0) + worth * strength
+                    if strength > strengths.get(number, 0.0):
+                        strengths[number] = strength
                     if at - last_at <= 3 and number != last:
                         closeness = 1.0 if number == last + 1 and at - last_at <= 2 else 0.5
                         together[last, number] = closeness * min(terms[last].weight, terms[number].weight)
                     last, last_at = number, at
-            if last >= 0 and worth != AROUND:
-                setattr(match, "in_title" if worth == TITLE else "in_text", True)
-        if self._query.when:
-            match.in_period = strengths[-1] = counts[-1] = self._in_period(marks, words)
-        relative_length = len(words) / self._scope.view.mean_length
-        damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * relative_length)
-        score = TOGETHER * sum(together.values())
-        met = 0.0
-        for term, holders, count, strength in zip(terms, self._holders, counts, strengths, strict=True):
-            if count:
-                count /= strength
-                score += term.weight * strength * count * (SATURATION + 1) / (count + damping)
-                met += term.need * min(1.0, strength + 0.35)
-                match.found += term.need > 0
-            elif term is not self._query.when:
-                score += NEIGHBOURS * max(holders.get(row - 1, 0.0), holders.get(row + 1, 0.0))
-        if match.found and " " in self._query.sequence and f" {self._query.sequence} " in f" {body} ":
-            score *= PHRASE
-        match.score = score
-        match.coverage = met / self._need
-        return match
+        return last >= 0
+
+    def _credit_company(self, matches: list[Match]) -> None:
+        """A story is often told over several entries of one day, each with some of its words."""
+        days: dict[str, list[Match]] = {}
+        for match in matches:
+            if match.date:
+                days.setdefault(match.day, []).append(match)
+        for company in days.values():
+            best: dict[int, float] = {}
+            for match in company if len(company) > 1 else ():
+                for number, strength in match.strengths.items():
+                    best[number] = max(strength, best.get(number, 0.0))
+            for number, strength in best.items():
+                holders, credit = self._holders[number], strength * self._terms[number].weight
+                for match in company:
+                    if number not in match.strengths:
+                        beside = max(holders.get(match.row - 1, 0.0), holders.get(match.row + 1, 0.0))
+                        match.score += COMPANY * credit + NEIGHBOURS * beside
 
     def _in_period(self, marks: str, words: list[str]) -> float:
         query = self._query

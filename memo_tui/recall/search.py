@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from memo_tui.model import Entry, Results
 from memo_tui.recall import excerpts, listing
+from memo_tui.recall.english import ATTRIBUTES
 from memo_tui.recall.query import Query
 from memo_tui.recall.ranking import Match, Ranking
 from memo_tui.recall.records import raw, unpack_entry
@@ -79,7 +80,8 @@ def _convinces(match: Match, query: Query, scope: Scope) -> bool:
         return True
     (entry,) = listing.load(scope.connection, [match.row])
     text = fold(f"{entry.summary or ''} {entry.text} {entry.project or ''}")
-    return any(term.need and not term.joined and term.word.removesuffix("s") in text for term in query.terms)
+    words = (term.word for term in query.terms if term.need and not term.joined)
+    return any(word in text and word.removesuffix("s") not in ATTRIBUTES for word in words)
 
 
 def _literally(text: str, scope: Scope, limit: int) -> Results:
