@@ -130,7 +130,8 @@ EVERYWHERE = [
     _key("ctrl+t", "toggle_dark", "light or dark", "Switch between light and dark"),
     _key("ctrl+p,colon", "palette", "palette", "Open the command palette"),
     _key("question_mark,f1", "help", "help", "Show the keys", footer=True),
-    _key("q,ctrl+c,ctrl+q", "app.quit", "quit", "Quit, once every write has finished"),
+    _key("ctrl+z", "app.suspend_process", "suspend", "Suspend to the shell"),
+    _key("q,ctrl+c,ctrl+q", "app.quit", "quit", "Quit, once every write has finished", footer=True),
 ]
 SEARCH = [
     _key("enter", "to_results", "to results", "Keep the search and go to its results", footer=True),

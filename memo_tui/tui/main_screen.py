@@ -107,6 +107,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
             tab.display = other == name
         self.tab.take_focus()
         self.tab.shown()
+        await self.tab.settle()
         if name == "health":
             self._checkup.run()
         self.after_key()

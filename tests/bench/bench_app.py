@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from memo_tui import Library
+from memo_tui.tui import favour_the_keyboard
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row, scratch_home
 from tests.bench.terminal import COLUMNS, LINES, terminal
 from tests.support import write
@@ -55,12 +56,12 @@ def _beside_a_bare_app(home):
         library.waiting()
     bare_app = (sys.executable, "-c", BARE_APP)
     ours, bare = [], []
-    for _ in range(RUNS):
+    for _ in range(RUNS + 1):  # the first compiles what an installer would have
         with terminal(MEMO) as app:
             ours.append(app.wait_for("Waiting for the first", app.started))
         with terminal(*bare_app) as other:
             bare.append(other.wait_for("Row 0 of", other.started))
-    yield ratio_row("first frame with content, 10,000 entries", *_medians(ours, bare), 1.5)
+    yield ratio_row("first frame with content, 10,000 entries", *_medians(ours[1:], bare[1:]), 1.5)
 
     log = home / ".katana/memory/projects/project-0/sessions.md"
     with terminal(MEMO) as app, terminal(*bare_app) as other:
@@ -121,6 +122,7 @@ def _typing(home):
 
 async def _keystrokes():
     """Timed inside the app, since only it knows which query a frame belongs to. Frames are drawn in full."""
+    favour_the_keyboard()
     from memo_tui.tui.app import MemoApp
     from tests.tui.driving import running
 

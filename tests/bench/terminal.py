@@ -21,6 +21,7 @@ class Terminal:
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", LINES, COLUMNS, 0, 0))
         variables = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
         variables |= {"COLUMNS": str(COLUMNS), "LINES": str(LINES)}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # or only our side would compile at each start
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=variables, start_new_session=True

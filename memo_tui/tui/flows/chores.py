@@ -77,7 +77,13 @@ class Chores:
         blocks = diffs.spaced(*groups) or [
             muted("No store was found. The first memory that you save makes one.")
         ]
-        await self._session.app.push_screen(Reader(Content("Stores"), blocks))
+        whole = await self._session.ask(self._library.overview)
+        week = f"{whole.written:,} written, {whole.forgotten:,} forgotten, {whole.cited:,} cited"
+        overview = [
+            field("In all", f"{whole.stored:,} stored, {whole.waiting:,} waiting"),
+            field("7 days", week),
+        ]
+        await self._session.app.push_screen(Reader(Content("Overview"), diffs.spaced(overview, blocks)))
 
     def _report(self, doing: str) -> None:
         self._session.post(partial(self._session.say, doing, "working"))

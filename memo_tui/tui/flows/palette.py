@@ -49,7 +49,7 @@ def _rare(screen: MainScreen) -> list[Choice[Command]]:
 
     commands: list[tuple[str, Command]] = [
         ("Theme: try and choose one", partial(choose_theme, session)),
-        ("Stores: where they are and who reads them", chores.show_stores),
+        ("Overview: the last week, the stores and who reads them", chores.show_stores),
         ("Superseded memories: show or hide", superseded),
         ("Clean: expired logs and sync conflict copies", chores.clean),
         ("Rebuild the search index", chores.rebuild_index),

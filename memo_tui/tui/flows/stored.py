@@ -1,13 +1,14 @@
 """What can be done to stored memories, from any tab."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 
 from textual.content import Content
 
 from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.text import plural, visible
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Draft, Session, key_of
 from memo_tui.tui.views import entries, events, ink
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted, notice
 
@@ -24,8 +25,14 @@ def for_each(
 ) -> None:
     """One action on one entry, or on several as one step of undo."""
 
+    progress, numbers = session.progress(f"{name.capitalize()} {len(chosen):,}"), count()
+
+    def counted(entry: Entry) -> Receipt:
+        progress(next(numbers), len(chosen))
+        return action(entry)
+
     def work() -> Sequence[Receipt]:
-        return [action(chosen[0])] if len(chosen) == 1 else session.library.batch(name, chosen, action)
+        return [action(chosen[0])] if len(chosen) == 1 else session.library.batch(name, chosen, counted)
 
     session.write(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
 
@@ -87,25 +94,30 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
     if before is None or start is None:
         before = start = await session.ask(lambda: library.file_text(entry))
     after = edit_copy(session.app, start, line or entry.line)
-    session.file_drafts.pop(entry.path, None)
+
+    def drop_draft() -> None:
+        session.file_drafts.pop(entry.path, None)
+        session.drafts.pop((entry.path, ""), None)
 
     def save(allow_secret: bool = False) -> None:
-        session.file_drafts.pop(entry.path, None)
+        drop_draft()
         session.write(lambda: library.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep)
 
     def keep(refusal: Refusal) -> str:
+        old = set(before.splitlines())
+        typed = "\n".join(text for text in after.splitlines() if text not in old)
         if refusal.code == "changed":  # offering it again could only be refused again
-            old = set(before.splitlines())
-            typed = "\n".join(text for text in after.splitlines() if text not in old)
             session.keep_draft(None, typed, refusal)
             return "+ holds the lines you typed"
         session.file_drafts[entry.path] = (before, after)
+        session.drafts[entry.path, ""] = Draft(typed, refusal, private=refusal.code == "secret")
         if refusal.code == "secret":
             session.override = lambda: save(allow_secret=True)
             return ANYWAY
         return "o opens your version again"
 
     if after == before:
+        drop_draft()
         session.say("Nothing was changed")
     else:
         save()

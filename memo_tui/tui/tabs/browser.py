@@ -71,7 +71,8 @@ class Browser(EntryTab):
         self.session.jobs.latest("rows", self._reading(), self._take, threads=SEARCH_THREADS)
 
     async def settle(self) -> None:
-        if self.listing.request.subject != self._request.subject:
+        behind = self.listing.request.subject != self._request.subject
+        if self.session.loaded and (behind or not self._read_once):
             self._take(await self.session.ask(self._reading()))
             self.session.jobs.forget("rows")
 

@@ -76,7 +76,8 @@ class ReviewTab(EntryTab):
         self.items = [
             entry
             for entry in waiting
-            if self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
+            if not self.typed
+            or self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
         ]
         if self.marks:
             still = set(waiting)

@@ -10,6 +10,8 @@ from memo_tui.tui.views import ink
 def gauge(budget: Budget, cells: int) -> Content:
     share = budget.used / max(budget.limit, 1)
     style = ink.BAD if budget.unloaded or share > 1 else ink.WARN if share > 0.8 else ink.PRIMARY
+    if cells == 1:
+        return Content.styled("!" if style == ink.BAD else "▁▂▃▄▅▆▇█"[min(int(share * 8), 7)], style)
     full = min(max(round(share * cells), 1), cells)
     over = "!" if style == ink.BAD else ""
     return Content.assemble(("━" * full + over, style), ("┄" * (cells - full), ink.FAINT))
@@ -26,7 +28,7 @@ def row(node: Node, unfolded: bool, budget: Budget | None, width: int) -> Conten
     left = Content.assemble(" " * node.depth, (fold, ink.MUTED), ink.line(label, style))
     count = Content.styled(f"{node.size:>2,}", ink.MUTED)
     return ink.spread(
-        left, gauge(budget, 3 if width < 24 else 5).pad_right(1) + count if budget else count, width
+        left, gauge(budget, 1 if width < 24 else 5).pad_right(1) + count if budget else count, width
     )
 
 

@@ -11,6 +11,7 @@ from memo_tui.tui.widgets.bar import Bar, Part
 
 # When the line is too short, these are the last to go.
 _KEPT = ("u", "slash", "question_mark")
+_FIRST_TO_GO = ("w", "q")
 
 
 class Relabels:
@@ -46,7 +47,8 @@ class KeyBar(Bar):
         if needed <= width:
             return [*parts[:-1], *((text.rstrip(), key) for text, key in parts[-1:])]
         kept = _KEPT if width >= 70 else _KEPT[-1:]
-        for part in [part for part in reversed(parts[1:]) if part[1] not in kept]:
+        spare = [part for part in reversed(parts[1:]) if part[1] not in kept]
+        for part in sorted(spare, key=lambda part: part[1] not in _FIRST_TO_GO):
             if needed + 3 > width:
                 parts.remove(part)
                 needed -= part[0].cell_length
