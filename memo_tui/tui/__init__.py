@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 def favour_the_keyboard() -> None:
     """Settings for the whole process. Textual reads its own when it is imported."""
+    gc.disable()  # imports make no garbage; the app turns it on again after its first frame
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick; idle, there is none
     sys.setswitchinterval(0.001)  # a key must not queue behind a busy background thread
 
 
 def run(library: Library, *, demo: bool = False) -> int:
     """Open the app on a live library, and return its exit code."""
-    gc.disable()  # imports make no garbage; the app turns it on again after its first frame
     favour_the_keyboard()
     try:
         from memo_tui.tui.app import MemoApp

@@ -14,7 +14,8 @@ from memo_tui.model import Problem
 from memo_tui.tui import keys
 from memo_tui.tui.checkup import Checkup
 from memo_tui.tui.keyboard import Keyed
-from memo_tui.tui.session import Session, Tone
+from memo_tui.tui.outcomes import Tone
+from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.review import ReviewTab
 from memo_tui.tui.tabs.tab import Tab
 from memo_tui.tui.views import ink

@@ -5,19 +5,19 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from textual.app import App
 
 from memo_tui.library import Library
 from memo_tui.model import Entry, Finding, Flag, Problem, Receipt, Refusal, Shelf, Store
-from memo_tui.text import one_line, plural, visible
+from memo_tui.text import one_line, visible
+from memo_tui.tui import outcomes
 from memo_tui.tui.jobs import Jobs, throttled
+from memo_tui.tui.outcomes import Outcome, Tone
 
 T = TypeVar("T")
-Tone = Literal["done", "info", "warning", "refused", "working"]
 EntryKey = tuple[str, str]
-Outcome = Receipt | Sequence[Receipt]
 NEW_MEMORY: EntryKey = ("", "new")
 WRITES = "writes"
 PAINTING_TIME = 0.025
@@ -32,10 +32,6 @@ def attempt(work: Callable[[], T]) -> T | Refusal:
         return work()
     except Refusal as refusal:
         return refusal
-
-
-def receipts_of(outcome: Outcome) -> list[Receipt]:
-    return [outcome] if isinstance(outcome, Receipt) else list(outcome)
 
 
 class Snapshot(NamedTuple):
@@ -99,7 +95,7 @@ class Session:
             self.say(error.message, "refused")
         else:
             self.failures.append(error)
-            self.say(f"Something went wrong: {type(error).__name__}: {error}", "refused")
+            self.say(outcomes.unexpected(error).message, "refused")
 
     def post(self, callback: Callable[[], object]) -> None:
         """Run a callback on the UI thread. Any thread may call this."""
@@ -237,7 +233,6 @@ class Session:
         on: Sequence[Entry] = (),
         leaving: bool = False,
         undoable: bool = True,
-        done: Callable[[list[Receipt]], object] | None = None,
         refused: Callable[[Refusal], str | None] | None = None,
     ) -> None:
         """Queue a write on those entries. `refused` may return a hint that names the way out."""
@@ -249,18 +244,7 @@ class Session:
                 self._leaving[key_of(entry)] = self._writes_asked
 
         def run() -> tuple[list[Receipt], Refusal | None]:
-            receipts: list[Receipt] = []
-            refusal = None
-            try:
-                receipts = receipts_of(work())
-                if receipts and not receipts[-1].ok:
-                    last = receipts.pop()
-                    refusal = Refusal(last.message, code=last.code or "refused")
-            except Refusal as raised:
-                refusal = raised
-            except Exception as error:
-                self.failures.append(error)
-                refusal = Refusal(f"Something went wrong: {type(error).__name__}: {error}")
+            receipts, refusal = outcomes.of(work, self.failures.append)
             if refusal:
                 self._unreported.append(refusal)
                 with suppress(Refusal):
@@ -272,9 +256,7 @@ class Session:
             receipts, refusal = outcome
             self.reload()
             if refusal is None:
-                self._report(receipts, undoable)
-                if done:
-                    done(receipts)
+                self.say(*outcomes.summary(receipts, undoable))
                 return
             if not self.stop.is_set():  # else it would be on screen for only a moment
                 self._unreported.remove(refusal)
@@ -293,18 +275,6 @@ class Session:
     def keep_draft(self, entry: Entry | None, text: str, refusal: Refusal | None = None) -> None:
         private = bool(entry and Flag.SECRET in entry.flags) or bool(refusal and refusal.code == "secret")
         self.drafts[key_of(entry) if entry else NEW_MEMORY] = Draft(text, refusal, private)
-
-    def _report(self, receipts: Sequence[Receipt], undoable: bool) -> None:
-        if not receipts:
-            self.say("There was nothing to do")
-            return
-        messages = [receipt.message for receipt in receipts]
-        if len(messages) > 2:
-            messages = [f"{plural(len(messages), 'change')} made. Last: {messages[-1]}"]
-        warnings = list(dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings))
-        hint = "U to redo" if receipts[-1].action == "undo" else "u to undo"
-        shown = hint if undoable and any(receipt.event for receipt in receipts) else ""
-        self.say(" · ".join(messages + warnings), "warning" if warnings else "done", shown)
 
     def close(self) -> None:
         """Every write finishes; reads get a moment, since the library closes next."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from memo_tui.model import Entry, Refusal
-from memo_tui.tui.session import NEW_MEMORY, Outcome, Session, key_of
+from memo_tui.tui.outcomes import Outcome
+from memo_tui.tui.session import NEW_MEMORY, Session, key_of
 
 ANYWAY = "! saves it anyway, if it is no secret"
 

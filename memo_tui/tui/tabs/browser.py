@@ -110,7 +110,7 @@ class Browser(EntryTab):
 
     def _show_rows(self, cursor: int | None = None, *, hold: bool = True) -> None:
         request = self.listing.request
-        empty = _EMPTY if self._read_once else []
+        empty = _EMPTY if self._read_once else [muted("Reading your memories…")]
         if request.query:
             within = f" in {request.node.source}" if request.node.source else ""
             empty = [

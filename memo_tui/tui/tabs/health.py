@@ -11,7 +11,8 @@ from memo_tui.model import Entry, Finding, Fix, Refusal
 from memo_tui.tui import keys
 from memo_tui.tui.flows import stored
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.session import Outcome, Session, attempt
+from memo_tui.tui.outcomes import Outcome
+from memo_tui.tui.session import Session, attempt
 from memo_tui.tui.tabs.tab import Tab, follow
 from memo_tui.tui.views import diffs, findings, ink
 from memo_tui.tui.views.blocks import muted

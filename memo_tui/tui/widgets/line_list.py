@@ -127,9 +127,9 @@ class LineList(Painted, can_focus=True):
         current, marked = row == self.cursor, self._is_marked(row)
         part = "line-list--cursor" if current else "line-list--marked" if marked else None
         style = self.get_visual_style(part) if part else None
-        lines = [*self._draw(row, max(self.width - GUTTER - (self.width > 30), 1)), Content()][
-            : self._row_height
-        ]
+        width = max(self.width - GUTTER - (self.width > 30), 1)
+        drawn = [line.truncate(width, ellipsis=True) for line in self._draw(row, width)]
+        lines = [*drawn, Content()][: self._row_height]
         bar = ("▌" if current else " ", ink.PRIMARY)
         return [
             self.paint(Content.assemble(bar, ("●" if marked and not at else " ", ink.WARN), line), style)

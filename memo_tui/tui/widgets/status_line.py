@@ -3,7 +3,7 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from memo_tui.tui.session import Tone
+from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.views import ink
 from memo_tui.tui.views.blocks import Paragraph, lay_out
 

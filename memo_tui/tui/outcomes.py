@@ -1,0 +1,44 @@
+"""What came of a write, and how to say it in a line."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from memo_tui.model import Receipt, Refusal
+from memo_tui.text import plural
+
+Tone = Literal["done", "info", "warning", "refused", "working"]
+Outcome = Receipt | Sequence[Receipt]
+
+
+def unexpected(error: Exception) -> Refusal:
+    return Refusal(f"Something went wrong: {type(error).__name__}: {error}")
+
+
+def of(
+    work: Callable[[], Outcome], failed: Callable[[Exception], None]
+) -> tuple[list[Receipt], Refusal | None]:
+    """What was done, and the refusal that ended it. A fault counts as one, so that typed text is kept."""
+    try:
+        outcome = work()
+    except Refusal as refusal:
+        return [], refusal
+    except Exception as error:
+        failed(error)
+        return [], unexpected(error)
+    receipts = [outcome] if isinstance(outcome, Receipt) else list(outcome)
+    if receipts and not receipts[-1].ok:
+        return receipts[:-1], Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
+    return receipts, None
+
+
+def summary(receipts: Sequence[Receipt], undoable: bool) -> tuple[str, Tone, str]:
+    """The message, its tone, and a hint at the way back."""
+    if not receipts:
+        return "There was nothing to do", "info", ""
+    messages = [receipt.message for receipt in receipts]
+    if len(messages) > 2:
+        messages = [f"{plural(len(messages), 'change')} made. Last: {messages[-1]}"]
+    warnings = list(dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings))
+    hint = "U to redo" if receipts[-1].action == "undo" else "u to undo"
+    journalled = undoable and any(receipt.event for receipt in receipts)
+    return " · ".join(messages + warnings), "warning" if warnings else "done", hint if journalled else ""
