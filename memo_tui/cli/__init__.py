@@ -10,6 +10,13 @@ def main(arguments: list[str] | None = None) -> int:
 
         if exits_early(arguments):
             return 0
+    if arguments[:1] == ["recall"] == sys.argv[1:2]:
+        import atexit
+        import gc
+
+        # A look-up is mostly imports, which leave no garbage to search for, then or at exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     from memo_tui.cli.dispatch import dispatch
 
     return dispatch(arguments)

@@ -12,7 +12,17 @@ from typing import NamedTuple
 from memo_tui.model import Entry, Flag, Reading, StoreFile
 from memo_tui.recall import stamps
 from memo_tui.recall.database import Database, rows_of
-from memo_tui.recall.records import HIDDEN, OWNED, date_mark, mark, pack, raw, unpack, unpack_entry
+from memo_tui.recall.records import (
+    HIDDEN,
+    OWNED,
+    date_mark,
+    mark,
+    pack,
+    raw,
+    sign_marks,
+    unpack,
+    unpack_entry,
+)
 from memo_tui.recall.spelling import letters_of
 from memo_tui.recall.view import Slot
 from memo_tui.recall.words import Analyser, fold
@@ -119,7 +129,7 @@ def _row(entry: Entry, analyser: Analyser, around: Callable[[str], str]) -> Row:
         entry.is_stored,
         date,
         None if entry.section is None else raw(entry.section),
-        f" {marks} {_date_marks(date)} ",
+        f" {marks} {_date_marks(date)} {sign_marks(entry.text + title)} ",
         analyser.terms(title) if title else "",
         analyser.terms(entry.text),
         " ".join(map(around, filter(None, (context, entry.section, entry.project)))),
@@ -192,7 +202,8 @@ def _outline(file: StoreFile, entries: Sequence[Entry]) -> tuple[bytes, bytes]:
     marks = frozenset(one for kind in kinds for one in _marks(*kind, None, None).split())
     projects = tuple({fold(entry.project) for entry in entries if entry.project})
     shelves = Counter((entry.source, file.path, entry.section) for entry in entries if entry.is_stored)
-    return pack((marks, projects)), pack([(*shelf, count) for shelf, count in shelves.items()])
+    facets = marks, projects, len({source for source, _, _ in kinds})
+    return pack(facets), pack([(*shelf, count) for shelf, count in shelves.items()])
 
 
 def _names(entry: Entry, row: int) -> list[tuple[bytes, int]]:

@@ -15,7 +15,7 @@ from memo_tui.model import Entry
 from memo_tui.version import __version__
 
 FILE_NAME = "index.sqlite"
-BUSY_SECONDS = 10
+BUSY_SECONDS = 5
 # An entry's row number is its file's key followed by its position in that file.
 POSITION_BITS = 24
 
@@ -31,9 +31,10 @@ CREATE INDEX entries_by_date ON entries(date);
 CREATE TABLE names(name BLOB, row INTEGER, PRIMARY KEY(name, row)) WITHOUT ROWID;
 CREATE TABLE words(word TEXT PRIMARY KEY, stem TEXT, letters INTEGER) WITHOUT ROWID;
 CREATE TABLE vectors(text BLOB UNIQUE, used INTEGER, vector BLOB);
-CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around, content='', tokenize="ascii tokenchars '+#'")
+CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around,
+    content='', tokenize="ascii tokenchars '+#'")
 """
-_FORMAT = f"4 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_FORMAT = f"5 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
 _UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
 
 

@@ -1,7 +1,7 @@
 """What to show of a match: the words to highlight, and the line that matched."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from memo_tui.model import Entry
 from memo_tui.recall.english import BASE_FORMS
@@ -9,17 +9,21 @@ from memo_tui.recall.query import Query
 from memo_tui.recall.words import fold, is_unspaced, parts, stem, written_words
 
 LONGEST_LINE = 240
-_SCANNED_CHARACTERS = 20_000  # of each entry, for other forms of the query's words
+_SCANNED_ENTRIES = 30  # for other forms of the query's words; in the rest, stems find most of them
+_SCANNED_CHARACTERS = 20_000
 _MOST_HIGHLIGHTS = 100
 
 
-def highlights(query: Query, entries: Iterable[Entry]) -> tuple[str, ...]:
+def highlights(query: Query, entries: Sequence[Entry]) -> tuple[str, ...]:
     """The query's words, and the forms in which these entries have them, in lower case."""
     stems = {one for term in query.terms for one in term.stems}.union(query.when_words)
     stems.update(one for phrase in query.phrases for one in phrase.split())
     starts = {one[:2] for one in stems}
     typed = [query.repairs.get(term.word, term.word) for term in query.terms if term.is_found]
     found = dict.fromkeys(typed)
+    if len(entries) > _SCANNED_ENTRIES:
+        found.update(dict.fromkeys(term.stem for term in query.terms if len(term.stem) > 3))
+        entries = entries[:_SCANNED_ENTRIES]
     text = "\n".join(f"{entry.summary or ''} {entry.text[:_SCANNED_CHARACTERS]}" for entry in entries)
     for chunk in dict.fromkeys(text.split()):
         if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():

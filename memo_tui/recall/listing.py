@@ -39,6 +39,8 @@ def select(
         if value is not None:
             wanted, outlines = mark(kind, value), view.outlines(connection)
             slots = [slot for slot in slots if wanted in outlines[slot.key].marks]
+            if kind == "s" and all(outlines[slot.key].sources == 1 for slot in slots):
+                continue  # then the files' own counts serve for paging
             conditions.append("instr(marks, ?)")
             values.append(f" {wanted} ")
     if project:

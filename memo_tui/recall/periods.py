@@ -1,9 +1,9 @@
 """The days that a query asks about: "yesterday", "last week", "in November", "3 May 2026"."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, NamedTuple
+
+from memo_tui.recall.words import written_words
 
 if TYPE_CHECKING:
     from datetime import date
@@ -19,7 +19,8 @@ _NUMBERS = {name: n for n, name in enumerate(_NUMBER_NAMES.split(), 1)} | {"a": 
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _NEAR = {"today": 0, "tonight": 0, "yesterday": 1}
 _PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night")
-_BEFORE_A_MONTH = ("in", "during", "since", "of", "from", "last", "this", "early", "late", "mid")
+_BEFORE_A_MONTH = ("in", "during", "since", "of", "from", "last", "early", "late", "mid")
+_CUES = {*_MONTHS, *_WEEKDAYS, *_NEAR, "this", "last", "past", "previous", "ago"}
 _LONGEST_DAYS = 3700
 
 
@@ -40,6 +41,8 @@ class _Found(NamedTuple):
 
 def find_period(query: str) -> Period | None:
     """The first period named in a folded query."""
+    if _CUES.isdisjoint(written_words(query)) and not any(map(str.isdigit, query)):
+        return None
     matches = list(re.finditer(r"[a-z0-9]+(?:[-/.][0-9]+)*", query))
     words = [match[0] for match in matches]
     for at in range(len(words)):
@@ -155,7 +158,7 @@ def _since(dates: tuple[str, ...]) -> tuple[str, ...]:
         return dates
 
 
-def _today() -> date:
+def _today() -> "date":
     from memo_tui import clock
 
     return clock.today()

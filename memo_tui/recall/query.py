@@ -8,7 +8,7 @@ from memo_tui.recall import spelling
 from memo_tui.recall.english import FRAMING_WORDS, OWN_STEMS, STOP_WORDS, SYNONYMS
 from memo_tui.recall.periods import Period, find_period
 from memo_tui.recall.records import date_mark
-from memo_tui.recall.scope import MOST_ROWS, NOWHERE, Postings, Scope, any_of
+from memo_tui.recall.scope import MOST_ROWS, Postings, Scope, any_of
 from memo_tui.recall.words import fold, is_unspaced, parts, stem, written_words
 
 MOST_TERMS = 40
@@ -25,9 +25,10 @@ RELATED = 0.45  # one is the start of the other
 
 _QUOTES = str.maketrans("“”„«»「」", '"""""""')
 _ASKING = ("what", "which")
-_DOING = frozenset(
-    ("work", "worked", "working", "change", "changed", "saved", "memories", "entries", "project")
+_AROUND_A_PERIOD = (
+    "since early late mid around work worked working change changed saved memories entries project"
 )
+_ASKING_ABOUT_A_PERIOD = frozenset(_AROUND_A_PERIOD.split())
 
 
 class Term:
@@ -97,6 +98,7 @@ class Query:
     def _terms(self, text: str) -> list[Term]:
         terms: dict[str, Term] = {}
         minor: dict[str, Term] = {}
+        framing = FRAMING_WORDS | _ASKING_ABOUT_A_PERIOD if self.period else FRAMING_WORDS
         before = ""
         for chunk in text.split():
             words = [part for word in written_words(chunk) for part in self._whole_or_parts(word)]
@@ -110,9 +112,7 @@ class Query:
                 elif word in STOP_WORDS and not named:
                     minor.setdefault(term.stem, term)
                     continue
-                elif not joined and (word in FRAMING_WORDS or term.stem in FRAMING_WORDS):
-                    term.need, term.weight = 0, 0.5
-                elif self.period and word in _DOING:
+                elif not joined and not framing.isdisjoint((word, term.stem)):
                     term.need, term.weight = 0, 0.5
                 elif before in _ASKING and word != self.words[-1]:
                     term.need = 0.3  # "which car": the answer names a car, and need not say "car"
@@ -136,7 +136,8 @@ class Query:
         term.postings.append((exact, 1.0))
         if word in self._quoted or is_unspaced(word):
             return
-        self._add(term, [stem(other) for group in SYNONYMS if word in group or term.stem in group for other in group], SYNONYM)  # fmt: skip
+        groups = (group for group in SYNONYMS if word in group or term.stem in group)
+        self._add(term, [stem(other) for group in groups for other in group], SYNONYM)
         unfinished = word == self._unfinished
         if len(word) < SHORTEST_PREFIX:
             if unfinished and len(self.terms) > 1 and not term.joined:
@@ -246,7 +247,7 @@ class Query:
             when.need = 0.5
 
     def _rarity(self, term: Term) -> float:
-        counts = [postings.total for postings, _ in term.postings or [(NOWHERE, 1.0)]]
+        counts = [postings.total for postings, _ in term.postings]
         count = counts[0] + (sum(counts[1:]) if not counts[0] or term is self.when else 0)
         total = max(self._scope.view.total, count)
         return math.log(1 + (total - count + 0.5) / (count + 0.5))

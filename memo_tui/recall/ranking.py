@@ -22,13 +22,12 @@ COMPANY = 0.3  # for a word that only another entry of the same file and day has
 NEIGHBOURS = 0.2  # more, when that entry is next to it
 LIFT = 1.15  # each for pinned, cited and the current project
 SMALLEST_POOL = 150
+_MOST_TIES = 1000
 _BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, and a related one nearly
 
 
 class Match:
     """One entry, as the query's words see it."""
-
-    __slots__ = ("coverage", "date", "found", "in_period", "in_text", "in_title", "lift", "row", "score", "strengths")
 
     def __init__(self, row: int, date: str, lift: float) -> None:
         self.row = row
@@ -38,6 +37,7 @@ class Match:
         self.coverage = 0.0  # the share of the query's needs that it meets
         self.found = 0  # how many needed words it has
         self.in_title = False
+        self.all_in_title = False
         self.in_text = False
         self.in_period = 0.0
         self.strengths: dict[int, float] = {}  # how well it has each term
@@ -94,14 +94,23 @@ class Ranking:
             lifts.append((f'"{query.sequence}"', PHRASE))
         if not query.phrases:
             self._add_rows_past_the_cut(totals, size)
+        least = min(term.weight for term in self._terms)
         for expression, lift in lifts:
             for row in scope.postings(expression, size, counted=False).rows:
-                totals[row] = totals.get(row, self._holders_best) * lift
-        return sorted(totals, key=totals.__getitem__, reverse=True)[:size]
+                totals[row] = totals.get(row, least) * lift
+        return self._best(totals, size)
 
-    @property
-    def _holders_best(self) -> float:
-        return min(term.weight for term in self._terms if term.is_found)
+    def _best(self, totals: dict[int, float], size: int) -> list[int]:
+        """Among those that tie at the edge, the newest, unless there are too many to look up."""
+        rows = sorted(totals, key=totals.__getitem__, reverse=True)
+        if len(rows) <= size or (edge := totals[rows[size - 1]]) != totals[rows[size]]:
+            return rows[:size]
+        above = [row for row in rows[:size] if totals[row] > edge]
+        tied = [row for row in rows if totals[row] == edge]
+        if len(above) > size // 2 or (len(tied) > _MOST_TIES and not self._query.when):
+            return rows[:size]
+        newest = f"SELECT row FROM entries WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
+        return above + [row for (row,) in self._scope.connection.execute(newest, (size - len(above),))]
 
     def _add_rows_past_the_cut(self, totals: dict[int, float], size: int) -> None:
         """A common word's postings are cut short, so entries that have every word are asked for apart."""
@@ -133,7 +142,12 @@ class Ranking:
         counts: dict[int, float] = {}
         together: dict[tuple[int, int], float] = {}
         match.in_text = self._count(words, 1.0, counts, match.strengths, together)
-        match.in_title = bool(title) and self._count(title.split(), TITLE, counts, match.strengths, together)
+        if title:
+            in_title: dict[int, float] = {}
+            match.in_title = self._count(title.split(), TITLE, in_title, match.strengths, together)
+            match.all_in_title = match.in_title and len(in_title) == len(self._query.terms)
+            for number, count in in_title.items():
+                counts[number] = counts.get(number, 0.0) + count
         if around:
             self._count(around.split(), AROUND, counts, match.strengths, together)
         if self._query.when and (strength := self._in_period(marks, words)):

@@ -1,6 +1,7 @@
 """How values lie in the index."""
 
 import marshal
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -10,6 +11,7 @@ from memo_tui.recall.database import Spoilt
 # Marks are indexed like words, so that a filter costs a search no more than another word does.
 HIDDEN = "§hidden"  # recalled only when its status is asked for
 OWNED = "§owned"
+_NO_SIGNS = frozenset(one for one in map(chr, range(128)) if one.isalnum() or one.isspace())
 _CHECKED = 0x2144DF1C  # the CRC of any bytes followed by their own CRC
 
 
@@ -20,6 +22,16 @@ def mark(kind: str, value: str) -> str:
 def date_mark(date: str) -> str:
     """For `2026`, `2026-11` or `2026-11-05`; `-11` is a month of any year."""
     return "§" + date.replace("-", "x")
+
+
+def sign_marks(text: str) -> str:
+    """A mark for each kind of punctuation in a text, for queries that hold nothing else."""
+    return _sign_marks(frozenset(text) - _NO_SIGNS)
+
+
+@lru_cache(maxsize=1024)
+def _sign_marks(characters: frozenset[str]) -> str:
+    return " ".join(mark("c", one) for one in sorted(characters) if not one.isalnum())
 
 
 def raw(text: str) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from memo_tui.model import Entry, Results
@@ -9,7 +10,7 @@ from memo_tui.recall import excerpts, listing
 from memo_tui.recall.english import ATTRIBUTES
 from memo_tui.recall.query import Query
 from memo_tui.recall.ranking import Match, Ranking
-from memo_tui.recall.records import raw, unpack_entry
+from memo_tui.recall.records import sign_marks
 from memo_tui.recall.scope import Scope
 from memo_tui.recall.words import fold
 
@@ -39,7 +40,7 @@ def search(
         relevant.sort(key=lambda match: (match.coverage, match.date), reverse=True)
 
     reasons = dict.fromkeys(named, "id")
-    titled = [match.row for match in relevant if match.in_title]
+    titled = [match.row for match in relevant if match.all_in_title]
     phrase = query.folded.strip('"')
     for row, entry in zip(titled, listing.load(scope.connection, titled), strict=True):
         if phrase in " ".join(fold(f"{entry.summary} {entry.context or ''}").split()):
@@ -86,19 +87,17 @@ def _convinces(match: Match, query: Query, scope: Scope) -> bool:
 
 def _literally(text: str, scope: Scope, limit: int) -> Results:
     """For a query of punctuation alone, which the index has no words for."""
-    found: list[tuple[int, Entry]] = []
-    query = f"SELECT row, marks, entry FROM entries WHERE instr(entry, ?) AND {scope.view.condition('row')}"
-    rows = scope.connection.execute(query, (raw(text),))
-    for row, marks, data in rows:
-        if scope.admits(marks) and text in f"{(entry := unpack_entry(data)).summary or ''}\n{entry.text}":
-            found.append((row, entry))
-            if len(found) == limit:
-                break
-    rows.close()
-    found.sort(key=lambda one: scope.view.order(one[0]))
-    return Results(
-        tuple(_explained(entry, "content", (text,)) for _, entry in found), (text,) if found else ()
+    signs = " AND ".join(f'"{sign}"' for sign in sign_marks(text).split())
+    rows = sorted(scope.postings(signs, counted=False).rows, key=scope.view.order)
+    entries = (
+        entry
+        for at in range(0, len(rows), 200)
+        for entry in listing.load(scope.connection, rows[at : at + 200])
     )
+    found = list(
+        islice((e for e in entries if text in f"{e.summary or ''}\n{e.text}"), min(limit, len(rows)))
+    )
+    return Results(tuple(_explained(entry, "content", (text,)) for entry in found), (text,) if found else ())
 
 
 def _explained(entry: Entry, reason: str, marked: tuple[str, ...]) -> Entry:

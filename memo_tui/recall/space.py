@@ -34,7 +34,7 @@ class Space:
         return self._content == [(slot.key, slot.digest) for slot in filled_slots(view)]
 
     def nearness(self, vector: Vectors) -> Vectors:
-        """Each entry's cosine to the vector, seen from the mean, so that what all share counts for nothing."""
+        """Each entry's cosine to the vector, seen from the mean, so that what all share drops out."""
         direction = unit(vector - self._mean)
         cosines: Vectors = (self.vectors @ direction - self._mean @ direction) / self._lengths
         return cosines

@@ -5,7 +5,6 @@ kinds of slip are believed: `tets` becomes `test`, but `shoe` does not become `s
 """
 
 import sqlite3
-from os.path import commonprefix
 
 SHORTEST = 4
 _ANY_SLIP_FROM = 6
@@ -53,7 +52,9 @@ def _near_words(connection: sqlite3.Connection, word: str) -> list[tuple[str, st
 
 
 def _one_slip(typed: str, word: str) -> float | None:
-    at = len(commonprefix([typed, word]))
+    at = 0
+    while at < len(typed) and typed[at] == word[at : at + 1]:
+        at += 1
     wrong, right = typed[at:], word[at:]
     if wrong == right:
         return None

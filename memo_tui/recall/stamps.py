@@ -54,7 +54,7 @@ def _content(path: str) -> bytes:
 
 
 def touches(file: StoreFile, paths: set[str]) -> bool:
-    """Whether one of the paths is the file, something it depends on, or a folder above or a file in either."""
+    """Whether a path is the file or something it depends on, or lies above or inside one of those."""
     for own in (file.path, *file.depends):
         if own in paths:
             return True

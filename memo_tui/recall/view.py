@@ -9,7 +9,6 @@ from memo_tui.model import Problem, Shelf, StoreFile
 from memo_tui.recall.database import POSITION_BITS, Spoilt
 from memo_tui.recall.records import unpack
 
-
 T = TypeVar("T")
 
 
@@ -30,6 +29,7 @@ class Slot(NamedTuple):
 class Outline(NamedTuple):
     marks: frozenset[str]  # the sources, statuses and flags that occur in a file
     projects: tuple[str, ...]  # folded
+    sources: int
 
 
 def generation_of(connection: sqlite3.Connection) -> int:

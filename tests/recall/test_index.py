@@ -153,9 +153,7 @@ def test_find_takes_an_id_or_alias_in_any_case_and_status(shelved):
 
 
 def test_lone_surrogates_are_kept(shelved):
-    odd = {
-        field: "odd \udcff \ud800" for field in ("text", "id", "section", "project", "owner", "date", "path")
-    }
+    odd = dict.fromkeys(("text", "id", "section", "project", "owner", "date", "path"), "odd \udcff \ud800")
     shelved.hold(odd)
     assert shelved.texts(section=odd["text"], project="\ud800") == [odd["text"]]
     assert shelved.found("odd \udcff") == shelved.found("\ud800") == [odd["text"]]

@@ -83,6 +83,7 @@ def test_the_right_fact_comes_first(shelved, query, place):
         "chess openings",
         "what is the blood type?",
         "desk lamp bulb wattage",
+        "area code",
         "量子",
         "%",
         " ",
@@ -230,6 +231,13 @@ def test_an_old_entry_with_all_the_common_words_is_found(shelved):
     assert shelved.found("alpha beta")[0] == "beta and then alpha"
 
 
+def test_of_many_equal_matches_the_newest_come_first(shelved):
+    days = [f"2026-{month:02}-{day:02}" for month in range(12, 0, -1) for day in range(28, 0, -1)]
+    shelved.hold(*({"text": "deployed", "date": day} for day in days))
+    for query in ("deploy", "in 2026"):
+        assert [entry.date for entry in shelved.index.search(query).entries] == days[:10]
+
+
 def test_a_query_past_the_limit_is_refused(shelved):
     with pytest.raises(Refusal, match="1,000 characters"):
         shelved.index.search("a" * 1001)
@@ -290,8 +298,16 @@ def test_copilot_memos(library, query, name, reason):
 
 def test_a_warm_look_up_imports_nothing_heavy(library):
     library.refresh()
-    script = "import sys, memo_tui; memo_tui.Library.open().recall('why are migartions slow?')[0]; print(*sys.modules)"
+    script = "import sys, memo_tui; memo_tui.Library.open().recall('migartions?')[0]; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"numpy", "onnxruntime", "rapidfuzz", "memo_tui.markdown.parser"} & set(loaded)
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, *FACTS]) | st.text(max_size=6), min_size=1, max_size=6).map("".join)
+)
+def test_an_entry_is_found_by_its_own_text(shelved, text):
+    shelved.hold(*FACTS, text)
+    assert text in shelved.found(text, limit=20) or not text.strip()
