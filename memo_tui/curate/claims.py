@@ -69,6 +69,7 @@ _BEFORE_NAME = re.compile(
     r"|call (?:me|them)|(?:switched|moved) to"
     r"|(?:is|be) (?:called|named)|(?<!user)(?<!\bhe)(?<!she)(?<!\bit) is(?: now)?)\Z"
 )
+_AFTER_PASSIVE = re.compile(r"(?:is|are) (?:[a-z]+ed|sent|built|done|made|run) (?:to|by|in|on|with)")
 _ONE_OF_A_KIND = frozenset({"default", "main", "primary", "favourite", "favorite", "preferred", "current"})
 _PAST_VERB = re.compile(r"[a-z]{2,}[^e]ed\Z")
 
@@ -145,7 +146,7 @@ class _Reader:
         elif word in _FILLERS and not (at and self.written[at] == "A"):
             self.conditional |= word in _CONDITIONS
             self.placing = word in ("in", "on", "for") or (self.placing and word in _ARTICLES)
-            if word in ("for", "in", "to", "when", "as", "on") and self.rejected:
+            if word in ("for", "in", "to", "when", "as", "on", "with") and self.rejected:
                 self.rejecting = False
         elif word == "after" and at + 1 < len(self.lower) and read_quantity(self.lower, at + 1):
             pass  # "expires after 5 minutes" orders no steps
@@ -195,7 +196,7 @@ class _Reader:
             )
         if word == "from":
             return not _CHANGES.isdisjoint(self.roots[:at]) and "to" in self.lower
-        return word in ("instead", "without")
+        return word in ("instead", "without") or (word == "replaced" and "with" in self.lower[at + 2 :])
 
     def _is_name_of_thing(self, at: int) -> bool:
         """The language Go, the branch main, and Tim, who shares a stem with "time"."""
@@ -215,6 +216,8 @@ class _Reader:
         """None for a number that names something: the 2 of "server 2 is down"."""
         if at < self.verb_at or (at < 2 and self.lower[0] in _OPENERS):
             return None
+        if quantity.kind == "duration" and self.lower[at - 1] == "every":
+            return "frequency"
         if quantity.kind not in ("number", "amount"):
             return quantity.kind
         previous = self._previous(at)
@@ -245,6 +248,10 @@ class _Reader:
             return NAME
         if self.roots[at - 1] == "use":
             return NAME if {"for", "as"} & set(self.lower[at + 1 : at + 3]) else None
+        if 0 < self.verb_at < at and _AFTER_PASSIVE.fullmatch(" ".join(self.lower[self.verb_at : at])):
+            return NAME
+        if self.lower[at - 1] == "in" and "live" in self.roots[:2]:
+            return NAME
         return NAME if _BEFORE_NAME.search(" ".join(self.lower[max(0, at - 3) : at])) else None
 
     def _is_timeless(self) -> bool:

@@ -32,7 +32,7 @@ def compare(a: Claim, b: Claim, excused: frozenset[str] = _NOTHING) -> Verdict |
     if not (a.words and b.words):
         return None
     left, right = a.words - b.words, b.words - a.words
-    if _is_typo(left, right):
+    if _is_typo(left, right) or _run_together(a, left) == _run_together(b, right):
         left = right = _NOTHING
     if not (left or right) and a.negated == b.negated:
         return _with_same_words(a, b)
@@ -93,7 +93,8 @@ def _other_value(
     additive = a.additive or b.additive
     if NAME in kinds and kinds <= {NAME, CHOICE}:
         has_subject = len(a.words) > len(ours) or a.light & b.light & word_set("live")
-        return OTHER_CHOICE if has_subject and not (rest or additive) else None
+        same_role = a.links == b.links or (kinds == {NAME} and a.light == b.light)
+        return OTHER_CHOICE if has_subject and same_role and not (rest or additive) else None
     if len(kinds) > 1 or len(ours) > 1 or len(theirs) > 1:
         return None
     (one,), (other,) = ours, theirs
@@ -124,6 +125,11 @@ def swaps_roles(a: Claim, b: Claim) -> bool:
     if places != sorted(places) and {"to", "into"} & set(a.links) and len(places) <= 5:
         return True
     return any(first > second > third for first, second, third in combinations(places, 3))
+
+
+def _run_together(claim: Claim, words: frozenset[str]) -> str:
+    """Makes "plain text" equal "plaintext", and keeps "1 2" apart from "12"."""
+    return "".join(word if word.isalpha() else f" {word} " for word in claim.order if word in words)
 
 
 def _is_typo(left: frozenset[str], right: frozenset[str]) -> bool:

@@ -95,7 +95,8 @@ def _are_paraphrases(a: Statement, b: Statement, cosine: float, embed: Embed) ->
     left, right, shared = one.words - other.words, other.words - one.words, one.words & other.words
     is_short = max(len(one.words), len(other.words)) <= _SHORT
     if not (left and right):
-        needed = _CLOSE if is_short and one.links != other.links else _VERY_CLOSE
+        is_reworded = is_short and one.links != other.links and len(left | right) < len(shared)
+        needed = _CLOSE if is_reworded else _VERY_CLOSE
         return cosine >= needed and len(left | right) <= 2 and not _narrows(one, other)
     if len(left) + len(right) <= len(shared) + is_short and cosine >= (
         _VERY_CLOSE if is_short else _NEARLY_EQUAL
@@ -169,13 +170,13 @@ def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[s
         return None
     ((one, other),) = rivals
     kind = a.slots.get(one)
-    if kind is None or one.startswith(other + ".") or other.startswith(one + "."):
+    if kind in (None, NAME) or one.startswith(other + ".") or other.startswith(one + "."):
         return None
     if not (ours <= a.slots.keys() and theirs <= b.slots.keys()):
         return None
     if kind == CHOICE and set(FAMILIES[one]).isdisjoint(FAMILIES[other]):
         return None
-    return OTHER_CHOICE if kind in (CHOICE, NAME) else OTHER_VALUE
+    return OTHER_CHOICE if kind == CHOICE else OTHER_VALUE
 
 
 def _frames_agree(a: Statement, b: Statement, values: frozenset[str], embed: Embed) -> bool:
@@ -193,6 +194,8 @@ def _frames_agree(a: Statement, b: Statement, values: frozenset[str], embed: Emb
         return False
     if one.links == other.links or len(left) + len(right) > 3:
         return False
+    if shared and (one.order[0] in left) != (other.order[0] in right):
+        return False  # "Staging backups" are not all backups
     if bool(left & one.conditions) != bool(right & other.conditions) and shared:
         return False
     return _likeness(_only(a, shared | left), _only(b, shared | right), embed) >= _CLOSE

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memo_tui.curate.compare import CONFLICT, DUPLICATE, OTHER_CHOICE, OTHER_VALUE, Verdict
-from memo_tui.curate.pairing import Topic, candidate_pairs, topics_of
+from memo_tui.curate.pairing import Topic, are_close, candidate_pairs, topics_of
 from memo_tui.curate.statements import (
     Statement,
     is_compared,
@@ -49,6 +49,12 @@ class TopicCache:
         topics = [known.get(entry.text) or topics_of(Statement(entry, projects)) for entry in entries]
         self._known = projects, {entry.text: own for entry, own in zip(entries, topics, strict=True)}
         return topics
+
+    def on_topic(self, entry: Entry, entries: Sequence[Entry]) -> list[Entry]:
+        projects = projects_of(entries)
+        own = topics_of(Statement(entry, projects))
+        others = zip(entries, self.topics(entries, projects), strict=True)
+        return [other for other, topics in others if are_close(own, topics)]
 
 
 def find_overlaps(

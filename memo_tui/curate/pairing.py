@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
-from memo_tui.curate.claims import FAMILIES, NAME, Claim
+from memo_tui.curate.claims import FAMILIES, NAME, Claim, read_claim
 from memo_tui.curate.statements import Statement
+from memo_tui.curate.words import canonical, tokens
 
 Topic = tuple[str, ...]
 _RAREST = 3
@@ -51,7 +52,7 @@ def candidate_pairs(topics: Sequence[tuple[Topic, ...]], texts: Sequence[str]) -
             crowd.sort(key=lambda at: (sorted(topics[at][0]), texts[at].lower()))
         for place, at in enumerate(crowd):
             for other in crowd[place + 1 : place + 1 + _NEIGHBOURS]:
-                if _are_close(topics[at], topics[other]):
+                if are_close(topics[at], topics[other]):
                     pairs.add((min(at, other), max(at, other)))
     return pairs
 
@@ -66,10 +67,17 @@ def _keys(topic: Topic, counts: Counter[str]) -> Iterator[int]:
         yield from map(hash, rarest)
 
 
-def _are_close(ours: tuple[Topic, ...], theirs: tuple[Topic, ...]) -> bool:
-    return any(len(set(one).symmetric_difference(other)) <= 3 for one in ours for other in theirs)
+def are_close(ours: tuple[Topic, ...], theirs: tuple[Topic, ...]) -> bool:
+    return any(
+        not words.isdisjoint(other) and len(words.symmetric_difference(other)) <= 3
+        for words in map(set, ours)
+        for other in theirs
+    )
 
 
-def search_words(text: str) -> str:
-    """A query that finds a text's repeats and contradictions among all memories."""
-    return " ".join(text[:400].split()[:24])
+def search_queries(text: str) -> list[str]:
+    """Queries for a text's repeats and, with its values left out, for its contradictions."""
+    text = " ".join(text[:400].split()[:24])
+    claim = read_claim(text)
+    subject = [word for word in tokens(text.lower()) if canonical(word) in claim.words - claim.slots.keys()]
+    return list(dict.fromkeys(filter(None, (text, " ".join(subject)))))

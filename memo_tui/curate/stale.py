@@ -45,6 +45,10 @@ _MAY_HAVE_DATE = re.compile(r"20\d\d|" + "|".join(name[:3].title() for name in M
 _FURTHEST_AHEAD = timedelta(days=183)
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_MAY_HAVE_PLACEHOLDER = re.compile(r"[(\[<{]|tbd|todo|fixme|fill|determined|lorem")
+_HINT = re.compile(  # a label with nothing but a hint in parentheses
+    r"[\w *'/-]{1,40}:[*]{0,2} _?(\((?!none|n/a|see |same|empty|your (?:call|choice))[a-z][^()\n\d]*\))_?"
+)
 _PLACEHOLDER = re.compile(
     r"""(?:\A|(?<!with)(?<!use)(?<!like)(?<![ ]as):[*_]{0,2}[ ]|[ ]is[ ])[*_]{0,2}(
         [(\[<{]{1,2}(?:your(?![ ](?:call|choice|decision|pick))|insert|enter|fill[ ]in
@@ -115,6 +119,10 @@ def _in_month(year: int, month: int, day: int) -> date:
 
 def placeholder(text: str) -> str | None:
     """A template's prompt that stands where a value should: "Location: (your city)"."""
+    if not _MAY_HAVE_PLACEHOLDER.search(text.lower()):
+        return None
+    if len(text) < 300 and (hint := _HINT.fullmatch(text)):
+        return hint[1]
     for line in (_CODE.sub("code", text) if "`" in text else text).splitlines():
         line = line.strip()
         if len(line) < 300 and (match := _PLACEHOLDER.search(line)):

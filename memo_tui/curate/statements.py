@@ -173,7 +173,7 @@ def judge(a: Statement, b: Statement) -> Verdict | None:
 
 def _by_words(a: Statement, b: Statement) -> Verdict | None:
     if a.forbidden == b.forbidden and _plain(a.text) == _plain(b.text):
-        return SAME if says_something(a) else None
+        return SAME if says_something(a) and says_something(b) else None
     if a.is_prose and b.is_prose and (verdict := compare(a.claim, b.claim)):
         return verdict if says_something(a) and says_something(b) else None
     for one, other in ((a, b), (b, a)):

@@ -5,7 +5,7 @@ import re
 Span = tuple[int, int, str]  # start, end and kind
 
 _REFERENCE = re.compile(
-    r"""[<\[{(].*[>\]})]\Z | [<\[{] [A-Za-z_{ -]* \Z | \$[{(] 
+    r"""[<\[{(].*[>\]})]\Z | [<\[{] [A-Za-z_{ -]* \Z | \$[{(]
     | \$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | %\w+%\Z | %\(?\w*\)?s\Z
     | [A-Z]+(?:_[A-Z]+\d{0,2}|_\d{1,2})+\Z      # a variable's name
     | [A-Za-z_][\w.]*[\[(](?:[A-Za-z_.]*["'=(\[].*|[A-Za-z_.]*[\])]?|\d+[\])])\Z   # a call or a look-up

@@ -16,10 +16,10 @@ use run go get make keep need require want like prefer happen handle hold held s
 stay remain serve host listen live located based available sure ensure try tend switch move migrate change
 file code project repo thing stuff way time style mode local main default primary current preferred favourite
 favorite max allow enable rule tool system instance version day based manage store follow contain provide
-team new last come rely
+team new last come rely own
 """
 # Light words that still differ in meaning when one takes the other's place.
-CONTRASTING = "add change move migrate keep store run file code project local main max like need host"
+CONTRASTING = "add change move migrate keep store run file code project local main max like host"
 
 NEGATIONS = "not no never avoid stop quit nor cannot nothing none skip omit ❌ 🚫"
 NEGATIVE_FORMS = {
@@ -99,6 +99,8 @@ color colour
 behavior behaviour
 license licence
 manager boss
+manually manual
+automatically automatic automated
 edit modify alter
 secret credential
 apologize apology
@@ -111,10 +113,10 @@ PHRASES = {
     "(?:ask|check with me|confirm) first": "ask before",
     "check (?:in )?with (?:me|the user)": "ask",
     "prior to|ahead of": "before",
-    "no longer|not any ?more|(?:stay|steer) (?:away from|clear of)|refrain from|gave up": "not",
+    "no longer|not any ?more|(?:stay|steer) (?:away from|clear of)|refrain from|g[ai]ve up": "not",
     "any ?more|from now on|going forward|at all times|by default|in general|make sure|these days": "",
     "(?:do not|never) forget to": "",
-    "leave(?= \\w+ out\\b| out\\b)": "not",
+    "(?:leave|keep)(?=(?: [\\w.-]+){0,3} out\\b)": "not",
     "(?:turned|switched|turn|switch) off": "disabled",
     "(?:turned|switched|turn|switch) on": "enabled",
     "is off|are off": "is disabled",
@@ -139,14 +141,14 @@ PHRASES = {
     "works? (?:from home|remotely)|wfh": "work remote",
     "(?:is )?based in|resides in": "lives in",
     "half an hour": "30 minutes",
-    "(?:every other|every second) week|fortnightly|biweekly": "2 weeks",
-    "(?:once )?(?:every|each|an?|per) (?:night|day)|daily|nightly": "1 day",
-    "(?:once )?(?:every|each|an?|per) week|weekly": "1 week",
-    "(?:once )?(?:every|each|an?|per) month|monthly": "1 month",
-    "(?:once )?(?:every|each|an?|per) year|yearly|annually": "1 year",
-    "(?:once )?(?:every|each|an|per) hour|hourly": "1 hour",
-    "(?:once )?(?:every|each|a|per) minute": "1 minute",
-    "(?:every|each) quarter|quarterly": "3 months",
+    "(?:every other|every second) week|fortnightly|biweekly": "every 2 weeks",
+    "(?:once )?(?:every|each|an?|per) (?:night|day)|daily|nightly": "every 1 day",
+    "(?:once )?(?:every|each|an?|per) week|weekly": "every 1 week",
+    "(?:once )?(?:every|each|an?|per) month|monthly": "every 1 month",
+    "(?:once )?(?:every|each|an?|per) year|yearly|annually": "every 1 year",
+    "(?:once )?(?:every|each|an|per) hour|hourly": "every 1 hour",
+    "(?:once )?(?:every|each|a|per) minute": "every 1 minute",
+    "(?:every|each) quarter|quarterly": "every 3 months",
     "twice": "2 times",
     "noon|midday": "12:00",
     "midnight": "0:00",

@@ -21,7 +21,7 @@ def kind(*entries):
     return "duplicate" if found.duplicates else "conflict" if found.conflicts else "distinct"
 
 
-@pytest.mark.parametrize(("name", "least"), [("pairs", 24), ("pairs-hard", 78)])
+@pytest.mark.parametrize(("name", "least"), [("pairs", 24), ("pairs-hard", 100)])
 def test_labelled_pairs_are_flagged_rightly_or_not_at_all(name, least):
     judged = [(pair, kind(pair["a"], pair["b"])) for pair in labelled(name)]
     flagged = [(pair, found) for pair, found in judged if found != "distinct"]
@@ -36,6 +36,8 @@ def test_labelled_pairs_are_flagged_rightly_or_not_at_all(name, least):
         ("Jobs time out after 90 seconds", "Jobs time out after 1.5 minutes", "duplicate"),
         ("Never deploy without asking", "Ask before deploying", "duplicate"),
         ("部署前先备份数据库", "部署前先备份数据库。", "duplicate"),
+        ("Backend uses Django", "The backend lives in apps/api", "distinct"),
+        ("Backups are made daily", "Backups are made for 14 days", "distinct"),
         ("Server A runs Debian", "Server B runs Debian", "distinct"),
         ("Clean up with git branch -d", "Clean up with git branch -D", "distinct"),
         ("The API runs on Python 3", "The API runs on Python 3.12", "distinct"),

@@ -62,6 +62,7 @@ def test_a_deadline_without_a_year_counts_from_the_day_of_writing():
         "Location: (your city)",
         "**Name:** [Your name]",
         "Owner: TBD",
+        "Communication style: (direct, detailed or casual)",
         "<describe the project>",
         "Name: {{name}}",
     ],
@@ -74,6 +75,7 @@ def test_a_placeholder(text):
     "text",
     [
         "Never leave a TODO",
+        "Allergies: (none)",
         "Mark open work with: TODO",
         "Run `deploy <your branch>`",
         "README example uses api_key=<YOUR_KEY>",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from memo_tui.curate.overlaps import TopicCache, find_overlaps, relate
-from memo_tui.curate.pairing import search_words
+from memo_tui.curate.pairing import search_queries
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Finding, Fix, Flag, Receipt, Refusal, Relation
 from memo_tui.services.health.exposure import exposure_findings
@@ -19,7 +19,9 @@ from memo_tui.services.workspace import Workspace
 from memo_tui.text import one_line
 
 _BY_URGENCY = ("secret", "hidden-text", "conflict", "over-budget", "broken", "duplicate", "stale")
-_CANDIDATES = 30
+_CANDIDATES = 20
+_READ_THROUGH = 2000
+_MOST_RELATED = 12
 
 
 class Health:
@@ -27,6 +29,7 @@ class Health:
         self._workspace = workspace
         self._dismissals = os.path.join(workspace.environment.data_dir, "dismissed.txt")
         self._topics = TopicCache()
+        self._stored_topics = TopicCache()
         self._last_found: dict[str, Finding] = {}
 
     def findings(self) -> list[Finding]:
@@ -67,13 +70,23 @@ class Health:
         return self._workspace.changes.run("dismiss", plan)
 
     def related(self, entry: Entry) -> list[Relation]:
-        if Flag.SECRET in entry.flags or not (query := search_words(entry.text)):
+        if Flag.SECRET in entry.flags:
             return []
-        candidates = self._workspace.search(query, limit=_CANDIDATES).entries
-        if not entry.is_stored:
-            # An outside change is in its file already, and a replacement shows what it replaces anyway.
-            candidates = tuple(other for other in candidates if not _is_same_place(entry, other))
-        return relate(entry, candidates, self._workspace.index.embedder())
+        # An outside change is in its file already, and a replacement shows what it replaces anyway.
+        others = {
+            (other.file, other.id): other
+            for other in self._candidates(entry)
+            if entry.is_stored or not _is_same_place(entry, other)
+        }
+        return relate(entry, list(others.values()), self._workspace.index.embedder())[:_MOST_RELATED]
+
+    def _candidates(self, entry: Entry) -> Iterator[Entry]:
+        """Search knows no synonyms, so a store that is small enough is also read through."""
+        workspace = self._workspace
+        for query in search_queries(entry.text):
+            yield from workspace.search(query, limit=_CANDIDATES).entries
+        if sum(shelf.count for shelf in workspace.index.shelves()) <= _READ_THROUGH:
+            yield from self._stored_topics.on_topic(entry, workspace.entries())
 
     def _examine(self) -> Iterator[Finding]:
         workspace = self._workspace

@@ -89,13 +89,14 @@ def _between_entries(file: StoreFile, entries: Sequence[Entry]) -> Iterator[Find
     for entry in entries:
         first, last = (entry.line or 1) - 1, min(entry.end_line or entry.line or 1, len(lines))
         lines[first:last] = [""] * (last - first)
+    open_ended = [entry for entry in entries if entry.summary or not entry.end_line]
     handle = next((entry for entry in entries if "open" in entry.actions), None)
     history = FileHistory(file.path)
     for number, line in enumerate(lines, 1):
         if len(line) < 2:
             continue
         for kind, message, action, label in _in_line(file.path, number, line, history):
-            if any(_reported_with(entry, kind) for entry in entries if entry.summary or not entry.end_line):
+            if any(_reported_with(entry, kind) for entry in open_ended):
                 continue
             fixes = (Fix(action, label, (handle.id,)), *allowed_fixes(handle, "open")) if handle else ()
             id = finding_id(kind, file.path, mask(line).strip())

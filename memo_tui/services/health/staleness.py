@@ -11,7 +11,7 @@ from memo_tui import clock
 from memo_tui.curate.stale import mentioned_paths, passed_deadline, placeholder
 from memo_tui.curate.statements import Statement, is_logged, projects_of
 from memo_tui.git import run_git
-from memo_tui.model import Entry, Finding, Flag, Refusal
+from memo_tui.model import MAX_TEXT_BYTES, Entry, Finding, Flag, Refusal
 from memo_tui.services.health.findings import about_entries, allowed_fixes, listed, quoted
 from memo_tui.services.workspace import Workspace
 from memo_tui.text import one_line
@@ -27,7 +27,7 @@ def stale_findings(workspace: Workspace, stored: Sequence[Entry]) -> Iterator[Fi
     today = clock.today()
     naming_paths = []
     for entry in stored:
-        if Flag.POINTER in entry.flags or is_logged(entry):
+        if Flag.POINTER in entry.flags or is_logged(entry) or len(entry.text) > MAX_TEXT_BYTES:
             continue
         if day := passed_deadline(entry.text, today, _written(entry)):
             message = f"{day} has passed: {quoted(entry, 90)}"

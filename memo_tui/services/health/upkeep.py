@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from memo_tui.curate.secrets import mask
+from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Finding, Fix, Flag, Problem, Refusal, Store, StoreFile
 from memo_tui.services.health.findings import allowed_fixes, file_name, finding_id, listed, place
@@ -18,7 +19,7 @@ _CHORE = re.compile(r"`memo [a-z ]+`")
 
 def budget_findings(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
     budget = None
-    with suppress(Refusal):  # a file that cannot be read is a finding of its own
+    with suppress(Refusal), Contained(file.path):  # a file that cannot be read is a finding of its own
         budget = source.budget(file, Disk())
     if not budget or not (budget.unloaded or budget.used > budget.limit):
         return
@@ -53,7 +54,8 @@ def all_problems(workspace: Workspace) -> dict[Problem, Store | None]:
     for store in workspace.stores:
         if store.exists:
             try:
-                found = workspace.source(store).check(Disk())
+                with Contained(store.root):
+                    found = workspace.source(store).check(Disk())
             except Refusal as refusal:
                 found = [Problem(store.root, None, refusal.message)]
             problems |= dict.fromkeys(found, store)

@@ -257,3 +257,30 @@ def test_an_agent_cannot_dismiss(project):
         with pytest.raises(Refusal):
             library.dismiss(findings[0].id)
         assert library.doctor() == findings
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "trace"),
+    [(f"CI uses {TOKEN}", "secret", TOKEN), ("Be\u202e kind", "hidden-text", "\u202e")],
+)
+def test_the_default_fix_works_in_every_store(library, text, kind, trace):
+    targets = {target.source: target for target in library.targets() if target.source != "mem-auto"}
+    saved = 0
+    for source, target in targets.items():
+        try:
+            receipt = library.remember(text, to=target.name, yes=True, allow_secret=True, evidence="a test")
+        except Refusal:
+            continue  # some stores have rules of their own against such text
+        saved += 1
+        (finding,) = [found for found in of_kind(library, kind) if receipt.id in found.ids]
+        assert all(done.ok for done in library.fix(finding, finding.fixes[0])), source
+        assert not [found for found in of_kind(library, kind) if found.fixes], source
+        assert trace not in "".join(library.editable_text(entry) for entry in library.entries(source=source))
+    assert saved >= 6
+
+
+def test_a_rival_is_related_although_it_shares_no_word(home):
+    write(home / ".claude/CLAUDE.md", "- Always answer in English\n- Reply in German\n")
+    with Library.open() as library:
+        one, other = library.entries()
+        assert library.related(one) == [("conflict", other)]
