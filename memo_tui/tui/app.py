@@ -15,6 +15,9 @@ from memo_tui.tui import keyboard, themes
 from memo_tui.tui.main_screen import MainScreen
 from memo_tui.tui.session import WRITES, Session
 
+_WIDTHS = [(0, "-narrow"), (72, "-medium"), (100, "-broad"), (150, "-wide")]
+_HEIGHTS = [(0, "-short"), (18, "-tall"), (30, "-roomy")]
+
 
 def _styles_folder() -> Path:
     package = Path(__file__).parent.parent
@@ -27,8 +30,8 @@ class MemoApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", show=False)]
     ENABLE_COMMAND_PALETTE = False  # ours takes keys in order, and offers only what applies
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-medium"), (100, "-broad"), (150, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (18, "-tall"), (30, "-roomy")]
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    VERTICAL_BREAKPOINTS = _HEIGHTS
 
     def __init__(self, library: Library, *, demo: bool = False) -> None:
         colourless = bool(os.environ.get("NO_COLOR"))

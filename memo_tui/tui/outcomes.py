@@ -1,5 +1,6 @@
 """What came of a write, and how to say it in a line."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -8,6 +9,14 @@ from memo_tui.text import plural
 
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]
+_OPTIONS = re.compile(r",? or [^,.;]*--allow-secret|--evidence ")
+
+
+def without_options(refusal: Refusal) -> Refusal:
+    """The library names command-line options as the way out of these; the app has keys for them."""
+    if refusal.code in ("secret", "needs-evidence"):
+        refusal.message = _OPTIONS.sub("", refusal.message)
+    return refusal
 
 
 def unexpected(error: Exception) -> Refusal:
@@ -21,13 +30,15 @@ def of(
     try:
         outcome = work()
     except Refusal as refusal:
-        return [], refusal
+        return [], without_options(refusal)
     except Exception as error:
         failed(error)
         return [], unexpected(error)
     receipts = [outcome] if isinstance(outcome, Receipt) else list(outcome)
     if receipts and not receipts[-1].ok:
-        return receipts[:-1], Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
+        return receipts[:-1], without_options(
+            Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
+        )
     return receipts, None
 
 

@@ -31,7 +31,7 @@ def attempt(work: Callable[[], T]) -> T | Refusal:
     try:
         return work()
     except Refusal as refusal:
-        return refusal
+        return outcomes.without_options(refusal)
 
 
 class Snapshot(NamedTuple):

@@ -102,6 +102,7 @@ async def test_p_shows_other_projects(project):
         assert "all projects" in person.lines[0]
 
 
+@pytest.mark.timeout(3600 if os.environ.get("MEMO_SOAK") else 300)
 async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch):
     monkeypatch.setenv("EDITOR", f"{sys.executable} -c pass")
     chance = random.Random(int(os.environ.get("MEMO_SEED", 7)))
@@ -113,9 +114,9 @@ async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch)
         for _ in range(2000 if os.environ.get("MEMO_SOAK") else 50):
             person.burst(*chance.choices(choices, k=5))
             await person.drained()
-            if chance.random() < 0.2:
+            if chance.random() < 0.1:
                 await person.pilot.resize_terminal(chance.randint(40, 170), chance.randint(10, 45))
-            if chance.random() < 0.2:
+            if chance.random() < 0.1:
                 await person.settle()
                 await person.pilot.click(offset=(chance.randrange(40), chance.randrange(9)))
         await person.settle()

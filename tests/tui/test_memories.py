@@ -61,7 +61,7 @@ async def test_an_edit_of_what_changed_meanwhile_is_refused_and_the_text_comes_b
         assert "✗ changed" in person.screen
         await person.press("e")
         assert "Apples and pears" in person.screen
-        assert "Now reads  Avocados" in person.screen
+        assert "Now reads   Avocados" in person.screen
         await person.press("enter")
         assert items(user) == ["Apples and pears", "Bread"]
 

@@ -133,7 +133,7 @@ async def test_missing_evidence_is_asked_for(project):
     async with running() as person:
         await person.go_to("Dover")
         person.burst("t", *"aios", "enter", "a")
-        await person.sees("A commit, a file")
+        await person.sees("Where it can be checked")
         person.burst(*"src/gauges.py:12", "enter")
         await person.settle()
     last = (project / ".aios/memo/file/events.jsonl").read_text("utf-8").splitlines()[-1]

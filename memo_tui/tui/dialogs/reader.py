@@ -18,6 +18,7 @@ class Reader(Dialog[None], Relabels):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "agree", "yes"),
+        Binding("space", "more", "more"),
         Binding("escape,q,n,enter,ctrl+c,question_mark,f1", "cancel", "close"),
     ]
 
@@ -32,10 +33,18 @@ class Reader(Dialog[None], Relabels):
         yield self._text
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "more":
+            return self._text.max_scroll_y > 0
         return action != "agree" or bool(self._agree)
 
     def label_for(self, action: str) -> str | None:
         return {"agree": self._agree, "cancel": "cancel"}.get(action) if self._agree else None
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.after_key)
+
+    def action_more(self) -> None:
+        self._text.action_page(1)
 
     async def action_agree(self) -> None:
         await self.finish(None)

@@ -14,7 +14,7 @@ from memo_tui.tui.views import entries, ink, review
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
 
 _QUESTIONS = {
-    "needs-evidence": ("Evidence", "A commit, a file and line, or a URL"),
+    "needs-evidence": ("Evidence", "Where it can be checked"),
     "needs-project": ("Which project?", "general"),
 }
 

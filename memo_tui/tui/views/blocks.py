@@ -8,7 +8,7 @@ from textual.content import Content
 
 from memo_tui.tui.views import ink
 
-LABEL_WIDTH = 11
+LABEL_WIDTH = 12
 _NOTHING = Content()
 
 
@@ -80,7 +80,8 @@ def _paragraph(block: Paragraph, width: int) -> list[Content]:
     if indent and width - indent < 12:
         return [block.lead, *_paragraph(block._replace(lead=_NOTHING), width)]
     room, body = max(width - indent, 2), block.body
-    wrapped = [body] if "\n" not in body.plain and body.cell_length <= room else body.wrap(room)
+    one_line = "\n" not in body.plain and (body.cell_length <= room or block.lines == 1)
+    wrapped = [body.truncate(room, ellipsis=True)] if one_line else body.wrap(room)
     if block.lines and len(wrapped) > block.lines:
         last = wrapped[block.lines - 1].rstrip().append_text(" …").truncate(room, ellipsis=True)
         wrapped = [*wrapped[: block.lines - 1], last]

@@ -38,19 +38,25 @@ def word_diff(before: str, after: str) -> list[Block]:
     if max(len(old), len(new)) > MOST_WORDS:
         was, now = Content("".join(old)), Content("".join(new))
     else:
-        steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        gone, come = f"strike {ink.BAD} on $error 18%", f"bold underline {ink.GOOD} on $success 18%"
-        was = Content.assemble(
-            *(("".join(old[a:b]), "" if op == "equal" else gone) for op, a, b, _, _ in steps)
-        )
-        now = Content.assemble(
-            *(("".join(new[a:b]), "" if op == "equal" else come) for op, _, _, a, b in steps)
-        )
+        kept = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+        # A lone space that both texts have would cut one change into crumbs.
+        kept = [run for run in kept if not "".join(old[run.a : run.a + run.size]).isspace()]
+        was = _marked(old, [(run.a, run.size) for run in kept], f"strike {ink.BAD} on $error 18%")
+        now = _marked(new, [(run.b, run.size) for run in kept], f"bold underline {ink.GOOD} on $success 18%")
     return [
         Paragraph(text, Content.styled(f"{sign} ", f"bold {_SIGNS[sign][0]}"), _SIGNS[sign][1])
         for sign, text in (("-", was), ("+", now))
         if text
     ]
+
+
+def _marked(words: Sequence[str], kept: Sequence[tuple[int, int]], style: str) -> Content:
+    parts: list[str | tuple[str, str]] = []
+    end = 0
+    for start, size in kept:
+        parts += [("".join(words[end:start]), style), "".join(words[start : start + size])]
+        end = start + size
+    return Content.assemble(*parts)
 
 
 def warnings(preview: Preview) -> list[Block]:

@@ -89,12 +89,9 @@ def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
     title = heading(entry.short_id)
     if keeps:
         title = title._replace(title=ink.hint(keeps, "keeps this"))
-    return [
-        title,
-        Paragraph(ink.prose(entry.text), lines=12),
-        muted(ink.place(entry.path, entry.line)),
-        Paragraph(facts),
-    ]
+    folder, name = os.path.split(ink.place(entry.path, entry.line))
+    where = [muted(name), Paragraph(ink.line(f"in {folder}", ink.MUTED), lines=1), Paragraph(facts)]
+    return [title, Paragraph(ink.prose(entry.text), lines=12), *where]
 
 
 HEALTHY: list[Block] = diffs.spaced(
