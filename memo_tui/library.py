@@ -74,7 +74,9 @@ class Library:
             only_folder=None if folder is None else os.fspath(folder),
             all_projects=all_projects,
         )
-        return cls(Workspace(environment, actor, live=live, progress=progress))
+        workspace = Workspace(environment, actor, live=live, progress=progress)
+        workspace.recover_at_start()
+        return cls(workspace)
 
     def close(self) -> None:
         self._workspace.close()
@@ -101,6 +103,11 @@ class Library:
 
     def show_all_projects(self, shown: bool) -> None:
         self._workspace.show_all_projects(shown)
+
+    @property
+    def recovered(self) -> str | None:
+        """What became of a change that a crash had interrupted, if opening found one."""
+        return self._workspace.recovered
 
     def recover(self) -> str | None:
         """Complete a change that a crash interrupted, and say so. Every write does this first."""

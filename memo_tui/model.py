@@ -204,6 +204,7 @@ class Hunk(NamedTuple):
     new: tuple[str, ...]
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
+    twins: int = 0  # other places in the file that read like `new` afterwards
 
 
 class Write(NamedTuple):

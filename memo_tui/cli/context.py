@@ -34,6 +34,8 @@ class Context:
     def library(self) -> Library:
         if self._library is None:
             self._library = self.open_library(actor=self.actor, cwd=self.cwd)
+            if self._library.recovered:
+                self.warn(self._library.recovered)
         return self._library
 
     def open_library(self, *, actor: str, live: bool = False, cwd: str | None = None) -> Library:

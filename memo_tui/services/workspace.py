@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ from memo_tui.model import (
 )
 from memo_tui.recall.index import Index
 from memo_tui.services.citations import Citations
+from memo_tui.storage import has_unfinished
 from memo_tui.text import one_line, plural
 
 if TYPE_CHECKING:
@@ -47,7 +49,9 @@ class Workspace:
         self.files: dict[str, tuple[Store, StoreFile]] = {}
         self.index = Index(environment.cache_dir)
         self.live = live
+        self.recovered: str | None = None
         self.citations = Citations(environment.data_dir)
+        self._undiscovered: list[Problem] = []
         self._progress = progress
         self._refreshed = False
         self._refreshing = threading.RLock()
@@ -75,12 +79,13 @@ class Workspace:
     # Keeping up with the disk
 
     def discover(self) -> None:
-        stores = sources.discover(self.environment)
+        undiscovered: list[Problem] = []
+        stores = sources.discover(self.environment, undiscovered)
         files: dict[str, tuple[Store, StoreFile]] = {}
         for store in stores:
             for file in store.files:
                 files.setdefault(file.path, (store, file))
-        self.stores, self.files = stores, files
+        self.stores, self.files, self._undiscovered = stores, files, undiscovered
 
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         with self._refreshing:
@@ -114,7 +119,17 @@ class Workspace:
         self.refresh()
 
     def recover(self) -> str | None:
-        return self.changes.recover()
+        outcome, self.recovered = self.recovered, None
+        return (self.changes.recover() if has_unfinished(self.environment.data_dir) else None) or outcome
+
+    def recover_at_start(self) -> None:
+        """Even a look-up does this, because a lock that a crash left would keep its store's tool out."""
+        if has_unfinished(self.environment.data_dir):
+            from memo_tui.storage.state import state_lock
+
+            # A living writer holds the lock. Any other obstacle is named by the next write.
+            with suppress(Refusal), state_lock(self.environment.data_dir, 0):
+                self.recovered = self.changes.recover(wait=1)
 
     def rebuild_index(self, *, semantic: bool | None, model: str | None) -> Receipt:
         self.index.clear()
@@ -169,11 +184,13 @@ class Workspace:
         index = self.index if self._refreshed else self.current()
         lost = "another program saved this while memo-tui replaced its file; merge it by hand, then delete it"
         rescued = [Problem(path, None, lost) for path in files_in(self.environment.rescued_dir, "")]
-        return [*self.environment.config.problems, *index.problems(), *rescued]
+        return [*self.environment.config.problems, *self._undiscovered, *index.problems(), *rescued]
 
     def resolve(self, ref: Ref) -> Entry:
         """The entry that an id names now. An Entry stands for itself, as it was displayed."""
         if isinstance(ref, Entry):
+            if not self._refreshed:  # it comes from another library
+                self.refresh()
             return ref
         name = ref.strip()
         found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
@@ -201,6 +218,8 @@ class Workspace:
         return Transaction(self, "read", lambda locks: None).find(shown, self.source(store), file)
 
     def locate(self, entry: Entry) -> tuple[Store, StoreFile]:
+        if entry.file not in self.files:  # it may have come back since the last look
+            self.refresh()
         if located := self.files.get(entry.file):
             return located
         raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code="changed")
