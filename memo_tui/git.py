@@ -8,6 +8,7 @@ from memo_tui.model import Refusal
 
 # Set inside git hooks, where they would point our commands at another repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+KILLED = "git-killed"  # the code of a failure that may have left git's locks behind
 _SAFE = ("--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 
 
@@ -52,20 +53,32 @@ class GitFailed(Refusal):
 
 
 def run_git(
-    folder: str, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] = {}, timeout: float = 60
+    folder: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] = {},
+    timeout: float = 60,
+    inherits: int | None = None,
 ) -> bytes:
     """Git's output. Raises GitFailed with its last words, or a Refusal when git is missing."""
     import subprocess
 
     environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **env}
+    descriptors = () if inherits is None or os.name == "nt" else (inherits,)
     command = ["git", "-C", folder, *_SAFE, *arguments]
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=timeout)
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, env=environment, timeout=timeout, pass_fds=descriptors
+        )
     except FileNotFoundError:
         raise Refusal(f"git is not installed, and {folder} needs it; install git", code="no-git") from None
     except subprocess.TimeoutExpired:
-        raise GitFailed(f"git did not answer within {timeout:.0f} s in {folder}; try again") from None
+        raise GitFailed(
+            f"git did not answer within {timeout:.0f} s in {folder}; try again", code=KILLED
+        ) from None
+    if done.returncode < 0:
+        raise GitFailed(f"git was ended by signal {-done.returncode} in {folder}; try again", code=KILLED)
     if done.returncode:
         said = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
         errors = [line for line in said if line.startswith(("fatal:", "error:"))]

@@ -8,7 +8,7 @@ from typing import Any
 
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk, read_bytes
-from memo_tui.files.encoding import Decoded, decode, encode
+from memo_tui.files.encoding import Decoded, decode, decode_as, encode, ensure_reads_back
 from memo_tui.files.folders import is_inside
 from memo_tui.model import (
     MAX_FILE_BYTES,
@@ -84,8 +84,11 @@ class Draft(Disk):
             raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
         if patch.after_hash is not None and data is None:
             raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
-        text, encoding = Decoded("", patch.encoding) if data is None else decode(data, name)
         exact = data is None or patching.digest(data) == patch.after_hash
+        if data is None:
+            text, encoding = "", patch.encoding
+        else:
+            text, encoding = decode_as(data, patch.encoding) if exact else decode(data, name)
         inverse = [patching.inverted(hunk) for hunk in reversed(patch.hunks)]
         text, applied = patching.apply(text, inverse, name, exact=exact)
         result = None if patch.created and not text else Decoded(text, encoding)
@@ -106,13 +109,18 @@ class Draft(Disk):
         ensure_inside(path, part.store)
         if after is not None and len(after) > MAX_FILE_BYTES:
             raise Refusal(f"{name} would pass the limit of {MAX_FILE_BYTES >> 20} MB; split it first")
+        if after and result:
+            ensure_reads_back(after, result, name)
         if after is None:
             with suppress(OSError):
                 mode = stat.S_IMODE(os.stat(path).st_mode)
         after_hash = None if after is None else patching.digest(after)
-        patch = Patch(path, hunks, after_hash, before is None, (result or self.decoded(path)).encoding, mode)
+        counted = patching.with_twins_counted(hunks, result.text if result else "")
+        patch = Patch(
+            path, counted, after_hash, before is None, (result or self.decoded(path)).encoding, mode
+        )
         self._parts[-1] = part._replace(patches=(*part.patches, patch))
-        self._steps.append(Write(path, before, after, hunks, mode))
+        self._steps.append(Write(path, before, after, tuple(hunk._replace(twins=0) for hunk in hunks), mode))
         self._contents[os.path.realpath(path)] = after
 
 

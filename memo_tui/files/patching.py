@@ -1,6 +1,7 @@
 """Line patches: making them, and applying them to a file whose other lines have changed since."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from memo_tui.files.encoding import bare, line_ending, split_lines
@@ -46,6 +47,20 @@ def _hunk(new: list[str], start: int, removed: list[str], end: int, old: list[st
     return Hunk(start, tuple(removed), tuple(new[start:end]), above, below)
 
 
+def with_twins_counted(hunks: Sequence[Hunk], text: str) -> tuple[Hunk, ...]:
+    """Given the text that they made, so that taking one back never removes an equal line in its stead."""
+    plain = [bare(line) for line in split_lines(text)]
+    repeats = Counter(plain)
+
+    def counted(hunk: Hunk) -> Hunk:
+        new = [bare(line) for line in _without_line_end_changes(inverted(hunk)).old]
+        if not any(map(str.strip, new)) or min(repeats[line] for line in new) < 2:
+            return hunk._replace(twins=0)
+        return hunk._replace(twins=max(0, len(_places(plain, new)) - 1))
+
+    return tuple(map(counted, hunks))
+
+
 def inverted(hunk: Hunk) -> Hunk:
     return hunk._replace(old=hunk.new, new=hunk.old)
 
@@ -78,6 +93,8 @@ def _relocated(hunk: Hunk, lines: list[str], name: str) -> Hunk:
         raise Refusal(f"those lines of {name} have changed since; edit the entry instead", code="changed")
     start = max(places, key=lambda at: (_fit(hunk, plain, at, at + size), -abs(at - hunk.line)))
     end = start + size
+    if size and len(places) <= hunk.twins and _fit(hunk, plain, start, end) < 1:  # only a twin is left
+        raise Refusal(f"those lines of {name} have changed since; edit the entry instead", code="changed")
     ending = line_ending("".join(lines[max(0, start - 1) : start + 1]) + "".join(lines[:1]))
     new = [bare(line) + ending for line in hunk.new]
     if end == len(lines) and lines and lines[-1] == plain[-1]:  # keep a missing final newline missing
@@ -92,7 +109,8 @@ def _relocated(hunk: Hunk, lines: list[str], name: str) -> Hunk:
 def _without_line_end_changes(hunk: Hunk) -> Hunk:
     """An append to a file with no final newline also holds the line before, which is not ours."""
     if hunk.old and hunk.new and hunk.old[0] != hunk.new[0] and bare(hunk.old[0]) == bare(hunk.new[0]):
-        return Hunk(hunk.line + 1, hunk.old[1:], hunk.new[1:], (*hunk.above, bare(hunk.old[0])), hunk.below)
+        above = (*hunk.above, bare(hunk.old[0]))
+        return hunk._replace(line=hunk.line + 1, old=hunk.old[1:], new=hunk.new[1:], above=above)
     return hunk
 
 

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from memo_tui import clock, sources
@@ -13,12 +13,15 @@ from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write
 from memo_tui.services.diffs import diffs_of
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Workspace
+from memo_tui.storage import UNFINISHED
 from memo_tui.storage.journal import Record
+from memo_tui.storage.state import state_lock, state_path
 from memo_tui.storage.steps import Outdated, ensure_writable
 from memo_tui.storage.writer import Writer
 from memo_tui.text import one_line, short_path
 
 Plan = Callable[[Transaction], Receipt]
+PURGE = f"{UNFINISHED}/purge"  # the state that says what is still to be wiped
 _ATTEMPTS = 20
 _AGENTS_MAY = frozenset({"remember", "propose", "checkpoint", "handoff", "cite", "ingest"})
 
@@ -45,8 +48,17 @@ class Changes:
     def close(self) -> None:
         self._writer.close()
 
-    def recover(self) -> str | None:
-        return self._writer.recover()
+    def recover(self, wait: float | None = None) -> str | None:
+        """Settle what a crash left, waiting that long for each store's lock, and say what became of it."""
+        data_dir = self._workspace.environment.data_dir
+        with state_lock(data_dir):
+            outcome = self._writer.recover(wait)
+            if os.path.exists(state_path(data_dir, PURGE)):
+                from memo_tui.services.purging import finish_purge
+
+                self._writer.drain.leave_no_copy()
+                finish_purge(self._workspace)
+            return outcome
 
     @contextmanager
     def group(self) -> Iterator[None]:
@@ -67,17 +79,21 @@ class Changes:
         try:
             if dry_run:
                 return self._preview(action, plan)
-            with self.group(), self._writer.session() as hold:
-                for _ in range(_ATTEMPTS - 1):
-                    try:
-                        return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
-                    except Outdated:
-                        continue
-                return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
+            with self.group(), state_lock(self._workspace.environment.data_dir):
+                recovered = self.recover()
+                receipt = self._attempt(action, plan)
+                return receipt._replace(warnings=(recovered, *receipt.warnings)) if recovered else receipt
         except Refusal as refusal:
             refusal.message = one_line(mask(refusal.message))
             refusal.args = (refusal.message,)
             raise
+
+    def _attempt(self, action: str, plan: Plan) -> Receipt:
+        with self._writer.session() as hold:
+            for _ in range(_ATTEMPTS - 1):
+                with suppress(Outdated):
+                    return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
+            return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
 
     @property
     def _renamed(self) -> dict[str, str]:
@@ -97,7 +113,8 @@ class Changes:
         if "reverses" not in transaction.journalled:
             self._workspace.outside.record_own_writes(transaction)
         change = transaction.draft.change()
-        if not change.steps:
+        # An undo that finds nothing left to do is recorded too, or the next undo would pick the same change.
+        if not (change.steps or "reverses" in transaction.journalled):
             return receipt
         record = Record(
             id=_new_id(),
@@ -127,6 +144,7 @@ class Changes:
             action=transaction.action,
             message=mask(receipt.message),
             text=receipt.text and mask(receipt.text),
+            section=receipt.section and mask(receipt.section),
             warnings=tuple(map(mask, warnings)),
             diffs=diffs_of(transaction.draft.change().parts, self._workspace.environment.data_dir),
         )

@@ -1,29 +1,21 @@
 """Forgetting a memory for good: from its store, and from every copy of ours."""
 
-import json
 import os
-import re
-from collections.abc import Callable, Iterable
-from typing import Any
+from contextlib import suppress
+from pathlib import Path
 
-from memo_tui.curate.secrets import find_secrets
-from memo_tui.files.disk import Disk
 from memo_tui.files.folders import files_in
 from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.services import outside
+from memo_tui.services.changes import PURGE
+from memo_tui.services.erasing import emptied, erased, eraser_for, secrets_in
 from memo_tui.services.git_traces import git_history_note
 from memo_tui.services.history import chain
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
-from memo_tui.storage.journal import Record, record_from, to_json
-from memo_tui.storage.replace import write_atomically
-from memo_tui.storage.state import state_lock
+from memo_tui.storage.replace import remove_all_leftovers, write_atomically
+from memo_tui.storage.state import read_state, remove_state, state_lock, write_state
 from memo_tui.text import short_path
-
-WIPED = "[purged]"
-Wipe = Callable[[str], str]
-_SHORTEST_LINE = 12  # a shorter line of a long entry, such as a fence, says nothing of it
-_NOT_TEXT = ("id", "time", "actor", "action", "group", "path", "store", "after_hash", "encoding", "reverses")
 
 
 def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
@@ -51,6 +43,8 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
             else source.decline(found, None, transaction.draft)
         )
         transaction.journalled |= {"final": True}
+        if not dry_run:
+            _note_purge(workspace, ids, texts, awaited=1)
         return receipt._replace(
             message=f"Purged {shown.short_id}; this cannot be undone",
             text=None,
@@ -60,8 +54,13 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
     if dry_run:
         return changes.run("forget", plan, dry_run=True)
     with changes.group(), state_lock(workspace.environment.data_dir):
-        receipt = changes.run("forget", plan)
-        _wipe_our_copies(workspace, ids, texts)
+        try:
+            receipt = changes.run("forget", plan)
+        except Refusal:
+            with suppress(Refusal):
+                changes.recover()
+            raise
+        changes.recover()
     return receipt._replace(diffs=())
 
 
@@ -70,72 +69,49 @@ def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_
     records = workspace.changes.journal.records()
     if not any(entry_id in (*record.ids, record.result) for record in records):
         raise unknown
+    message = f"Purged {entry_id} from memo-tui's own records"
+    receipt = Receipt("forget", message, entry_id, "forgotten", dry_run=dry_run)
     if not dry_run:
         with workspace.changes.group(), state_lock(workspace.environment.data_dir):
-            _wipe_our_copies(workspace, chain(records, entry_id), [])
-    message = f"Purged {entry_id} from memo-tui's own records"
-    return Receipt("forget", message, entry_id, "forgotten", dry_run=dry_run)
+            workspace.changes.run("forget", lambda _: receipt)  # refuses whoever may not write
+            _note_purge(workspace, chain(records, entry_id), [], awaited=0)
+            workspace.changes.recover()
+    return receipt
+
+
+def _note_purge(workspace: Workspace, ids: set[str], texts: list[str], *, awaited: int) -> None:
+    """Recovery does the wiping, so that a crash cannot leave it half done."""
+    records = len(workspace.changes.journal.records()) + awaited
+    write_state(workspace.environment.data_dir, PURGE, {"ids": [*ids], "texts": texts, "records": records})
+
+
+def finish_purge(workspace: Workspace) -> None:
+    """Under our lock: wipe what was noted, if the journal shows that its memory was forgotten."""
+    noted = read_state(workspace.environment.data_dir, PURGE)
+    if noted and len(workspace.changes.journal.records()) >= noted["records"]:
+        _wipe_our_copies(workspace, set(noted["ids"]), noted["texts"])
+    remove_state(workspace.environment.data_dir, PURGE)
 
 
 def _traces(entry: Entry, append_only: bool) -> list[str]:
     if append_only:
         return [f"{short_path(entry.path)} is only ever appended to, so it still holds the text"]
-    secrets = [entry.text[secret.start : secret.end] for secret in find_secrets(entry.text)]
-    note = git_history_note(entry.path, secrets or [max(entry.text.split("\n"), key=len)])
+    note = git_history_note(entry.path, secrets_in(entry.text) or [max(entry.text.split("\n"), key=len)])
     return [note] if note else []
 
 
 def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> None:
     journal = workspace.changes.journal
-    own = [record for record in journal.records() if ids & {*record.ids, record.result}]
-    single = [record for record in own if len(record.reverses) <= 1]
-    lines = [
-        "".join(h.old + h.new) for r in single for part in r.parts for p in part.patches for h in p.hunks
-    ]
-    secrets = [text[secret.start : secret.end] for text in lines for secret in find_secrets(text)]
-    wipe = _wiper([*texts, *secrets, *(text for r in single for text in (r.text, r.quote) if text)])
-    emptied = {record.id for record in single}
-    journal.rewrite(lambda record: _emptied(record) if record.id in emptied else _wiped(record, wipe))
-    workspace.outside.purge(wipe)
     data_dir = workspace.environment.data_dir
+    own = [r for r in journal.records() if ids & {*r.ids, r.result} and len(r.reverses) <= 1]
+    own_ids = {record.id for record in own}
+    eraser = eraser_for(own, ids, texts, data_dir)
+    workspace.outside.purge(eraser.file)
     for path in files_in(os.path.join(data_dir, "inbox")) + files_in(workspace.environment.rescued_dir, ""):
-        if (clean := wipe(text := Disk().text(path))) != text:
-            write_atomically(path, clean.encode())
+        content = Path(path).read_bytes()
+        if (clean := eraser.file(content)) != content:
+            write_atomically(path, clean)
     workspace.index.clear()
-
-
-def _wiper(texts: Iterable[str]) -> Wipe:
-    pieces = set()
-    for text in texts:
-        pieces |= {text, *(line.strip() for line in text.split("\n") if len(line.strip()) >= _SHORTEST_LINE)}
-        pieces |= {text[secret.start : secret.end] for secret in find_secrets(text)}
-    pieces |= {json.dumps(piece, ensure_ascii=escaped)[1:-1] for piece in pieces for escaped in (True, False)}
-    patterns = [
-        re.escape(piece) if len(piece) >= _SHORTEST_LINE else rf"(?<!\w){re.escape(piece)}(?!\w)"
-        for piece in sorted(filter(None, pieces), key=len, reverse=True)
-    ]
-    pattern = re.compile("|".join(patterns) or r"(?!)")
-    return lambda text: pattern.sub(WIPED, text)
-
-
-def _emptied(record: Record) -> Record:
-    message = record.message if record.final else f"{record.action.capitalize()}: {WIPED}"
-    return record._replace(message=message, text=None, quote=None, reason=None, parts=(), final=True)
-
-
-def _wiped(record: Record, wipe: Wipe) -> Record:
-    """Another memory's record, which may hold the text as a neighbouring line."""
-    clean = record_from(_each_text(to_json(record), wipe))
-    return clean._replace(final=record.final or _changed_lines(clean) != _changed_lines(record))
-
-
-def _changed_lines(record: Record) -> list[object]:
-    return [(h.old, h.new) for part in record.parts for patch in part.patches for h in patch.hunks]
-
-
-def _each_text(value: Any, wipe: Wipe) -> Any:
-    if isinstance(value, dict):
-        return {key: item if key in _NOT_TEXT else _each_text(item, wipe) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_each_text(item, wipe) for item in value]
-    return wipe(value) if isinstance(value, str) else value
+    remove_all_leftovers(workspace.environment.cache_dir)
+    # Last, because only the journal knows the earlier wordings.
+    journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from memo_tui import clock
-from memo_tui.git import GitFailed, find_repository, run_git
+from memo_tui.git import KILLED, GitFailed, find_repository, run_git
 from memo_tui.model import Commit, Refusal
+from memo_tui.storage.intent import GIT_SECONDS
 
 _NAME, _EMAIL = "memo-tui", "memo-tui@localhost"
+SETTLE_SECONDS = 1.0  # in which a living git would be done with its lock
 
 
 def head(repository: str) -> str | None:
@@ -20,8 +22,12 @@ def head(repository: str) -> str | None:
         return None
 
 
-def commit(step: Commit) -> None:
-    """Commit just these paths. Nothing else that is staged rides along, and nothing stays staged."""
+def commit(step: Commit, lock: int) -> None:
+    """Commit just these paths. Nothing else that is staged rides along, and nothing stays staged.
+
+    Git inherits the locked descriptor, which shows after a crash whether it is still at work.
+    """
+    started = time.time()
     moment = clock.now().isoformat(timespec="seconds")
     identity = {
         f"GIT_{role}_{key}": value
@@ -33,33 +39,43 @@ def commit(step: Commit) -> None:
     command = ("commit", "-q", "--only", "--allow-empty", "--cleanup=verbatim", "-F", "-")
     message = step.message.rstrip("\n") + "\n"
     try:
-        paths = _staged(step)
-        run_git(step.repository, *settings, *command, "--", *paths, stdin=message.encode(), env=identity)
+        arguments = (*settings, *command, "--", *_staged(step, lock))
+        run_git(step.repository, *arguments, stdin=message.encode(), env=identity, inherits=lock)
     except GitFailed as failure:
-        unstage([step])
+        if failure.code == KILLED:
+            clear_dead_locks(step.repository, started)
+        unstage([step], lock)
         raise GitFailed(f"The commit was refused ({failure.message}); mend that and try again") from None
 
 
-def _staged(step: Commit) -> list[str]:
+def take_back(step: Commit, since: str | None, lock: int) -> None:
+    """If the step was made, commit its files, which are as they were before it, once more."""
+    if was_made(step, since) and run_git(step.repository, "status", "--porcelain", "--", *step.paths):
+        subject = step.message.partition("\n")[0]
+        commit(step._replace(message=f"undo {subject}\n\naction: undo"), lock)
+
+
+def _staged(step: Commit, lock: int) -> list[str]:
     """Stage the paths, and return them without any that is neither on disk nor known to git."""
     present = [path for path in step.paths if os.path.lexists(os.path.join(step.repository, path))]
     if present:
-        run_git(step.repository, "add", "-f", "--", *present)
+        run_git(step.repository, "add", "-f", "--", *present, inherits=lock)
     gone = [path for path in step.paths if path not in present]
     return present + [path for path in gone if run_git(step.repository, "ls-files", "--", path)]
 
 
 def was_made(step: Commit, since: str | None) -> bool:
-    if head(step.repository) is None:
+    try:
+        log = run_git(step.repository, "log", "-z", "--format=%B", f"{since}..HEAD" if since else "HEAD")
+    except GitFailed:  # no commit yet, or the repository is gone
         return False
-    log = run_git(step.repository, "log", "-z", "--format=%B", f"{since}..HEAD" if since else "HEAD")
-    return any(message.startswith(step.message.strip().encode()) for message in log.split(b"\0"))
+    return step.message.strip().encode() in log
 
 
 def clear_dead_locks(repository: str, started: float) -> None:
     """Remove the locks of a git of ours that was killed. The caller holds the store's lock.
 
-    They are ours if they appeared during our change and nobody has finished with them a second later.
+    They are ours if they appeared during our git step and nobody has finished with them a second later.
     """
     found = find_repository(repository)
     if found is None:
@@ -75,11 +91,11 @@ def clear_dead_locks(repository: str, started: float) -> None:
                     for item in items
                     if item.name.endswith(".lock")
                     and (folder == heads or item.name.startswith(("index.", "HEAD.", "next-index-")))
-                    and started - 1 <= item.stat().st_mtime <= started + 120
+                    and started - 1 <= item.stat().st_mtime <= started + GIT_SECONDS
                 ]
         return paths
 
-    deadline = time.monotonic() + 1
+    deadline = time.monotonic() + SETTLE_SECONDS
     while dead() and time.monotonic() < deadline:
         time.sleep(0.05)
     for path in dead():
@@ -87,8 +103,8 @@ def clear_dead_locks(repository: str, started: float) -> None:
             os.unlink(path)
 
 
-def unstage(made: Sequence[Commit]) -> None:
+def unstage(made: Sequence[Commit], lock: int) -> None:
     """Make the index agree with HEAD for these paths, after a git that failed or was killed."""
     for step in made:
         with suppress(Refusal):
-            run_git(step.repository, "reset", "-q", "--", *step.paths)
+            run_git(step.repository, "reset", "-q", "--", *step.paths, inherits=lock)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 
-from memo_tui.storage.replace import BINARY, write_all
+from memo_tui.storage.replace import BINARY, temporary_for, write_all
 from memo_tui.storage.state import PRIVATE
 
 
 def write_copy(path: str, data: bytes) -> None:
-    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+    temporary = temporary_for(path)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
     try:
         descriptor = os.open(temporary, flags, PRIVATE)

@@ -4,7 +4,8 @@ import json
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from datetime import datetime
+from typing import Any, BinaryIO, NamedTuple
 
 from memo_tui.model import Hunk, Part, Patch, Problem, Store
 from memo_tui.storage.replace import append, write_atomically
@@ -76,6 +77,16 @@ def _line(record: Record) -> bytes:
     return json.dumps(to_json(record), separators=(",", ":")).encode() + b"\n"
 
 
+def _parsed(line: bytes) -> Record | None:
+    try:
+        record = record_from(json.loads(line))
+        datetime.fromisoformat(record.time)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
+    texts = (record.id, record.actor, record.action, record.message, record.group)
+    return record if all(isinstance(text, str) for text in texts) else None
+
+
 class Journal:
     def __init__(self, data_dir: str) -> None:
         self.path = os.path.join(data_dir, FILE_NAME)
@@ -86,7 +97,7 @@ class Journal:
     def _forget(self) -> None:
         self._records: list[Record] = []
         self._damaged: list[int] = []
-        self._offset = 0
+        self._offset = self._lines = self._inode = 0
         self._last_line = b""
 
     def records(self) -> list[Record]:
@@ -95,24 +106,31 @@ class Journal:
             ensure_known_format(self._data_dir)
             try:
                 with open(self.path, "rb") as file:
-                    file.seek(self._offset - len(self._last_line))
-                    if file.read(len(self._last_line)) != self._last_line:  # a purge rewrote it
-                        self._forget()
-                        file.seek(0)
-                    for line in file:
-                        if line.endswith(b"\n"):  # otherwise it is being written, or torn
-                            self._take(line)
+                    unended = self._read_on(file)
             except OSError:
                 self._forget()
-            return list(self._records)
+                return []
+            return [*self._records, *filter(None, [_parsed(unended)])]
 
-    def _take(self, line: bytes) -> None:
-        self._offset += len(line)
-        self._last_line = line
-        try:
-            self._records.append(record_from(json.loads(line)))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            self._damaged.append(len(self._records) + len(self._damaged) + 1)
+    def _read_on(self, file: BinaryIO) -> bytes:
+        """Returns a last line without an end: it is being written, or torn, or an editor trimmed it."""
+        inode = os.fstat(file.fileno()).st_ino
+        file.seek(self._offset - len(self._last_line))
+        if (inode, file.read(len(self._last_line))) != (self._inode, self._last_line):  # a purge rewrote it
+            self._forget()
+            self._inode = inode
+            file.seek(0)
+        for line in file:
+            if not line.endswith(b"\n"):
+                return line
+            self._offset += len(line)
+            self._last_line = line
+            self._lines += 1
+            if record := _parsed(line):
+                self._records.append(record)
+            elif line.strip():
+                self._damaged.append(self._lines)
+        return b""
 
     def problems(self) -> list[Problem]:
         self.records()
@@ -120,15 +138,17 @@ class Journal:
         return [Problem(self.path, line, message) for line in self._damaged]
 
     def append(self, record: Record) -> None:
-        """The caller holds the state lock. A torn last line is closed first, so it spoils no other."""
-        append(self.path, self._closing() + _line(record), PRIVATE)
+        """The caller holds the state lock. A torn last line is finished if it is this one, else closed."""
+        line = _line(record)
+        torn = self._unended(len(line))
+        append(self.path, line[len(torn) :] if line.startswith(torn) else b"\n" + line, PRIVATE)
 
-    def _closing(self) -> bytes:
-        if not os.path.exists(self.path) or not os.path.getsize(self.path):
+    def _unended(self, most: int) -> bytes:
+        if not os.path.exists(self.path):
             return b""
         with open(self.path, "rb") as file:
-            file.seek(-1, os.SEEK_END)
-            return b"" if file.read() == b"\n" else b"\n"
+            file.seek(max(0, file.seek(0, os.SEEK_END) - most))
+            return file.read().rpartition(b"\n")[2]
 
     def rewrite(self, change: Callable[[Record], Record]) -> None:
         """For a purge. Damaged lines go, since they cannot be searched for the text."""

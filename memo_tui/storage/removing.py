@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memo_tui.storage.replace import sync_folder
+from memo_tui.storage.replace import delete
 
 
 def remove_file(path: str) -> None:
-    os.unlink(path)
-    sync_folder(os.path.dirname(path))
+    delete(path)
 
 
 def remove_empty_folders(folders: Iterable[str]) -> None:

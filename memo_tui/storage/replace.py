@@ -1,14 +1,15 @@
 """Putting whole files in place, so that a crash leaves the old one or the new one."""
 
 import os
+import re
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 BINARY = getattr(os, "O_BINARY", 0)
-_MARK = ".memo-"
+_TEMPORARY = re.compile(r"\..*\.memo-[0-9a-f]{8}\.tmp", re.DOTALL)
 
 
 def write_atomically(path: str, data: bytes, mode: int | None = None) -> None:
@@ -35,9 +36,8 @@ def create_exclusively(path: str, data: bytes, mode: int | None = None) -> None:
 @contextmanager
 def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
     """A synced, hidden file beside `path`, with its mode and owner. It is gone afterwards."""
-    folder = os.path.dirname(path)
-    os.makedirs(folder, exist_ok=True)
-    temporary = os.path.join(folder, f"{_prefix(path)}{os.urandom(4).hex()}.tmp")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    temporary = temporary_for(path)
     original = os.stat(path) if os.path.exists(path) else None
     mode = stat.S_IMODE(original.st_mode) if original else mode
     try:
@@ -52,7 +52,8 @@ def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
             with suppress(OSError):
                 os.chown(temporary, original.st_uid, original.st_gid)
         if mode is not None:
-            os.chmod(temporary, mode)
+            with suppress(PermissionError):  # a file system without modes
+                os.chmod(temporary, mode)
         yield temporary
     finally:
         with suppress(FileNotFoundError):
@@ -60,33 +61,52 @@ def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
 
 
 def rename_over(temporary: str, path: str) -> None:
-    # Windows refuses while a reader has the file open, which is rarely for long.
-    for attempts_left in reversed(range(50 if sys.platform == "win32" else 1)):
-        try:
-            os.replace(temporary, path)
-            break
-        except PermissionError:
-            if not attempts_left:
-                raise
-            time.sleep(0.02)
+    _patiently(os.replace, temporary, path)
     sync_folder(os.path.dirname(path))
 
 
+def delete(path: str) -> None:
+    _patiently(os.unlink, path)
+    sync_folder(os.path.dirname(path))
+
+
+def _patiently(call: Callable[..., None], *paths: str) -> None:
+    # Windows refuses while a reader has the file open, which is rarely for long.
+    for _ in range(50 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return call(*paths)
+        time.sleep(0.02)
+    return call(*paths)
+
+
 def append(path: str, data: bytes, mode: int = 0o666) -> None:
-    """One synced write at the end, which no other appender can tear. A short write is taken back."""
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | BINARY, mode)
     try:
-        size = os.fstat(descriptor).st_size
-        written = os.write(descriptor, data)
-        try:
-            write_all(descriptor, data[written:])
-            sync(descriptor)
-        except OSError:
-            if os.fstat(descriptor).st_size == size + written:  # nobody else's lines follow
-                os.ftruncate(descriptor, size)
-            raise
+        append_to(descriptor, data)
     finally:
         os.close(descriptor)
+
+
+def append_to(descriptor: int, data: bytes) -> None:
+    """One synced write at the end, which no other appender can tear. One that fails is taken back."""
+    written = os.write(descriptor, data)
+    start = os.lseek(descriptor, 0, os.SEEK_CUR) - written
+    try:
+        while written < len(data):
+            written += os.write(descriptor, data[written:])
+        sync(descriptor)
+    except OSError:
+        if os.fstat(descriptor).st_size == start + written:
+            os.ftruncate(descriptor, start)
+        elif written == len(data):
+            return  # it stands between others' lines, so calling it a failure would get it written twice
+        raise
+
+
+def read_all(descriptor: int) -> bytes:
+    with open(descriptor, "rb", closefd=False) as file:
+        file.seek(0)
+        return file.read()
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -114,14 +134,27 @@ def sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
+def temporary_for(path: str) -> str:
+    return os.path.join(os.path.dirname(path), f"{_prefix(path)}{os.urandom(4).hex()}.tmp")
+
+
 def remove_leftovers(path: str) -> None:
-    """Delete what a crash left of `staged` beside that path."""
+    """Delete the temporary files that a crash left beside that path."""
     folder, prefix = os.path.dirname(path), _prefix(path)
     with suppress(OSError):
-        for name in os.listdir(folder):
-            if name.startswith(prefix) and name.endswith(".tmp"):
-                os.unlink(os.path.join(folder, name))
+        _remove_temporaries(folder, [name for name in os.listdir(folder) if name.startswith(prefix)])
+
+
+def remove_all_leftovers(own_folder: str) -> None:
+    for folder, _, names in os.walk(own_folder):
+        _remove_temporaries(folder, names)
+
+
+def _remove_temporaries(folder: str, names: list[str]) -> None:
+    for name in filter(_TEMPORARY.fullmatch, names):
+        with suppress(OSError):
+            os.unlink(os.path.join(folder, name))
 
 
 def _prefix(path: str) -> str:
-    return f".{os.path.basename(path)[:50]}{_MARK}"
+    return f".{os.path.basename(path)[:50]}.memo-"

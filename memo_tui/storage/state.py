@@ -4,16 +4,18 @@ import json
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from memo_tui.model import Refusal
+from memo_tui.storage import UNFINISHED
 from memo_tui.storage.locks import file_lock
-from memo_tui.storage.replace import write_atomically
+from memo_tui.storage.replace import remove_all_leftovers, write_atomically
 from memo_tui.text import short_path
 
 FORMAT = 1
 PRIVATE = 0o600
+UNWRITABLE = "unwritable"  # the code of a refusal by the system, such as a full disk
 # Long, because the wait is only for others of us, who each give up on a store's lock sooner.
 _WAIT_SECONDS = 60
 _held = threading.local()
@@ -35,13 +37,6 @@ def ensure_known_format(data_dir: str) -> bool:
     return True
 
 
-def prepare(data_dir: str) -> None:
-    if not ensure_known_format(data_dir):
-        os.makedirs(data_dir, mode=0o700, exist_ok=True)
-        os.chmod(data_dir, 0o700)
-        write_atomically(os.path.join(data_dir, "format"), b"%d\n" % FORMAT, PRIVATE)
-
-
 @contextmanager
 def explained(path: str) -> Iterator[None]:
     """Turn the system's errors into refusals that name the file."""
@@ -49,7 +44,9 @@ def explained(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         cause = error.strerror or str(error) or type(error).__name__
-        raise Refusal(f"Cannot write {short_path(path)}: {cause}; mend that and try again") from error
+        raise Refusal(
+            f"Cannot write {short_path(path)}: {cause}; mend that and try again", code=UNWRITABLE
+        ) from error
 
 
 @contextmanager
@@ -59,13 +56,33 @@ def state_lock(data_dir: str, wait: float = _WAIT_SECONDS) -> Iterator[None]:
         yield
         return
     with explained(data_dir):
-        prepare(data_dir)
-        with file_lock(os.path.join(data_dir, "lock"), wait):
+        ensure_known_format(data_dir)
+        os.makedirs(data_dir, mode=0o700, exist_ok=True)
+        with file_lock(os.path.join(data_dir, "lock"), wait), _marked_busy(data_dir):
+            if not ensure_known_format(data_dir):
+                os.chmod(data_dir, 0o700)
+                write_atomically(os.path.join(data_dir, "format"), b"%d\n" % FORMAT, PRIVATE)
             outer, _held.folder = getattr(_held, "folder", None), data_dir
             try:
                 yield
             finally:
                 _held.folder = outer
+
+
+@contextmanager
+def _marked_busy(data_dir: str) -> Iterator[None]:
+    """A mark that is still there tells the next holder that temporary files, with texts in them, may be."""
+    mark = os.path.join(data_dir, UNFINISHED, "busy")
+    if os.path.exists(mark):
+        remove_all_leftovers(data_dir)
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(mark), mode=0o700, exist_ok=True)
+        os.close(os.open(mark, os.O_WRONLY | os.O_CREAT, PRIVATE))
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.unlink(mark)
 
 
 def state_path(data_dir: str, name: str) -> str:
@@ -79,14 +96,16 @@ def read_state(data_dir: str, name: str) -> Any:
             data = file.read()
         ensure_known_format(data_dir)
         return json.loads(data)
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
 
 
 def write_state(data_dir: str, name: str, value: object) -> None:
     path = state_path(data_dir, name)
     with explained(path):
-        prepare(data_dir)
+        if not ensure_known_format(data_dir):
+            with state_lock(data_dir):  # it makes the folder and its format mark
+                pass
         write_atomically(path, json.dumps(value).encode(), PRIVATE)
 
 

@@ -1,17 +1,20 @@
 """Carrying out one planned Write on a file that others may be changing too."""
 
+import errno
 import os
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from contextlib import ExitStack
 
 from memo_tui.files import patching
 from memo_tui.files.disk import read_bytes
-from memo_tui.files.encoding import bare, decode, encode, split_lines
-from memo_tui.model import Commit, Refusal, Write
-from memo_tui.storage import replace
-from memo_tui.storage.drain import Drain, read_all
+from memo_tui.files.encoding import decode, encode
+from memo_tui.model import Refusal, Write
+from memo_tui.storage import in_place, replace
+from memo_tui.storage.drain import Drain
+from memo_tui.storage.state import UNWRITABLE
 from memo_tui.text import short_path
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Outdated(Refusal):
@@ -27,67 +30,85 @@ def ensure_writable(step: Write) -> None:
     folder = os.path.dirname(real)
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    for path in (real, folder) if not _is_append(step) else (real,):
+    for path in (real, folder) if addition_of(step) is None else (real,):
         if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
-            raise Refusal(f"{short_path(path)} is read-only; make it writable and try again")
+            raise Refusal(f"{short_path(path)} is read-only; make it writable and try again", code=UNWRITABLE)
 
 
-def carry_out(step: Write, drain: Drain) -> None:
+def carry_out(step: Write, drain: Drain, *, undoing: bool = False) -> None:
     """Raises Outdated, having written nothing, unless the file is as planned or has only grown."""
     real = os.path.realpath(step.path)
     try:
         if step.before is None:
             replace.create_exclusively(real, step.after or b"", step.mode)
-        elif step.after is not None and _is_append(step):
-            current = read_bytes(real)
-            if current != step.before and not (_late(step, current) or b"").rstrip(b"\0").endswith(b"\n"):
+        elif (addition := addition_of(step)) is not None:
+            late = _late(step, read_bytes(real))
+            if late and not _ends_a_line(late):
                 raise Outdated(step.path)
-            replace.append(real, step.after[len(step.before) :])
+            replace.append(real, addition)
+        elif step.after is not None and in_place.has_other_names(real):
+            _rewrite(step, real)
         else:
             _replace(step, real, drain)
     except (FileExistsError, FileNotFoundError):
         raise Outdated(step.path) from None
+    except OSError as error:
+        if not (undoing and error.errno in _NO_ROOM and step.before and step.after is not None):
+            raise
+        _rewrite(step, real)  # there is no room for a second copy
+
+
+def _rewrite(step: Write, real: str) -> None:
+    if not in_place.rewrite(real, lambda content: (step.after or b"") + _late(step, content)):
+        raise Outdated(step.path)
 
 
 def _replace(step: Write, real: str, drain: Drain) -> None:
-    descriptor = os.open(real, os.O_RDONLY | replace.BINARY)
-    try:
-        content = read_all(descriptor)
+    with ExitStack() as stack:
+        old = stack.enter_context(open(real, "rb"))
+        content = replace.read_all(old.fileno())
         late = _late(step, content)
-        if late is None or (late and step.after is None):
+        if step.after is not None:
+            temporary = stack.enter_context(replace.staged(real, step.after + late))
+        elif late:
             raise Outdated(step.path)
-        with replace.staged(real, (step.after or b"") + late) as temporary:
-            # Syncing took a while. What was appended meanwhile is drained; anything else is not.
-            current = read_all(descriptor)
-            if not (current.startswith(content) and os.path.samestat(os.fstat(descriptor), os.stat(real))):
+        # Removing one of a file's names leaves it to the others, with whatever is appended to it.
+        lives_on = step.after is None and (os.path.islink(step.path) or in_place.has_other_names(real))
+        if sys.platform != "win32" and not lives_on:
+            stack.enter_context(drain.keeping(real, old.fileno(), content))
+        # Syncing took a while. What was appended meanwhile is drained; anything else is not.
+        current = replace.read_all(old.fileno())
+        if not (current.startswith(content) and os.path.samestat(os.fstat(old.fileno()), os.stat(real))):
+            raise Outdated(step.path)
+        if sys.platform == "win32":  # it replaces no open file, so there is nothing to drain
+            old.close()
+            if current != content:
                 raise Outdated(step.path)
-            if sys.platform == "win32":  # it replaces no open file, so nothing can arrive late either
-                os.close(descriptor)
-                descriptor = -1
-                if current != content:
-                    raise Outdated(step.path)
-            if step.after is None:
-                os.unlink(step.path)
-                replace.sync_folder(os.path.dirname(step.path))
-            else:
-                replace.rename_over(temporary, real)
-        if descriptor >= 0:
-            drain.keep(real, descriptor, content)
-            descriptor = -1
-    finally:
-        if descriptor >= 0:
-            os.close(descriptor)
+        if step.after is None:
+            replace.delete(step.path)
+        else:
+            replace.rename_over(temporary, real)
 
 
-def _is_append(step: Write) -> bool:
-    return step.before is not None and step.after is not None and step.after.startswith(step.before)
+def addition_of(step: Write) -> bytes | None:
+    """What a step appends, when that is all it does."""
+    if step.before is not None and step.after is not None and step.after.startswith(step.before):
+        return step.after[len(step.before) :]
+    return None
 
 
-def _late(step: Write, current: bytes | None) -> bytes | None:
-    """What was appended since the plan, or None when more than that has changed."""
+def _late(step: Write, current: bytes | None) -> bytes:
+    """What was appended since the plan. Raises Outdated when more than that has changed."""
     if current is None or step.before is None or not current.startswith(step.before):
-        return None
-    return current[len(step.before) :]
+        raise Outdated(step.path)
+    late = current[len(step.before) :]
+    if late and step.before and not _ends_a_line(step.before):  # it may go on with a line that we change
+        raise Outdated(step.path)
+    return late
+
+
+def _ends_a_line(data: bytes) -> bool:
+    return data.removesuffix(b"\0").endswith((b"\n", b"\r"))
 
 
 def inverse(step: Write) -> Write:
@@ -107,32 +128,3 @@ def replanned(step: Write) -> Write:
     text, hunks = patching.apply(text, step.hunks, name, exact=False)
     after = None if step.after is None and not text else encode(text, encoding, name)
     return step._replace(before=current, after=after, hunks=hunks)
-
-
-def latest_shown(planned: Sequence[Write | Commit], number: int) -> int | None:
-    """After a crash: the last step, from that one on, that its file shows to have happened."""
-    step = planned[number]
-    assert isinstance(step, Write)
-    current = read_bytes(step.path)
-    if current == step.before:
-        return None
-    same_file = [
-        (at, later)
-        for at, later in enumerate(planned)
-        if at >= number and isinstance(later, Write) and later.path == step.path
-    ]
-    exact = [at for at, later in same_file if later.after == current]
-    if exact or current is None:
-        return next(iter(exact), None)
-    return max((at for at, later in same_file if _shows(later, current)), default=None)
-
-
-def _shows(step: Write, current: bytes) -> bool:
-    """Whether a file that others have changed since has this step's lines in it."""
-    before, after, now = (
-        Counter(filter(str.strip, map(bare, split_lines(decode(data or b"", step.path).text))))
-        for data in (step.before, step.after, current)
-    )
-    if added := after - before:
-        return all(now[line] > before[line] for line in added)
-    return all(now[line] < before[line] for line in before - after)

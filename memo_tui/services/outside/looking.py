@@ -10,9 +10,10 @@ from memo_tui.services.outside.baseline import Folder, version_of
 from memo_tui.services.outside.comparing import Tracked
 from memo_tui.services.outside.reflog import Reflog, Reflogs
 from memo_tui.services.outside.sightings import Sightings
-from memo_tui.services.outside.survey import Subject, Verdict, stamp_of, store_key
+from memo_tui.services.outside.survey import Subject, Verdict, sighted_stores, stamp_of, store_key
 from memo_tui.services.workspace import Workspace
-from memo_tui.storage.state import state_lock, state_path
+from memo_tui.storage import intent
+from memo_tui.storage.state import state_lock
 
 GRACE_SECONDS = 2.0  # for which a file may be gone or blank while something replaces it
 _GIT_SECONDS = 0.5
@@ -30,16 +31,15 @@ def look(
     with state_lock(data_dir, wait):
         looking = Looking(workspace, missed_since)
         # An interrupted change still has to write its baselines, and must find them as it left them.
-        saving = not os.path.exists(state_path(data_dir, "intent"))
+        saving = not intent.is_pending(data_dir)
         verdicts = {s.path: looking.verdict(s, earlier.get(s.path), saving) for s in subjects}
         if saving:
             paths: dict[str, list[str]] = {}
             for subject in subjects:
                 if os.path.exists(next(iter(verdicts[subject.path].witnesses))):
                     paths.setdefault(store_key(subject.store), []).append(subject.path)
-            for store in workspace.stores:
-                if store.exists:
-                    looking.sightings.note(store, paths.get(store_key(store), ()))
+            for store in sighted_stores(workspace):
+                looking.sightings.note(store, paths.get(store_key(store), ()))
             looking.sightings.save()
         return verdicts
 
@@ -50,8 +50,8 @@ class Looking:
     def __init__(self, workspace: Workspace, missed_since: dict[str, float]) -> None:
         self._workspace = workspace
         self._missed_since = missed_since
-        self.sightings = Sightings(workspace.environment.data_dir)
         self.reflogs = Reflogs()
+        self.sightings = Sightings(workspace.environment.data_dir, self.reflogs)
 
     def track(self, store: Store, file: StoreFile, content: bytes | None) -> Tracked:
         """The file with its baseline. Without one, all of a new file waits, and nothing of any other."""
@@ -60,8 +60,10 @@ class Looking:
         )
         if baseline := tracked.folder.baseline():
             tracked.baseline = baseline
-        elif content is None or not self.sightings.is_new(store, file.path):
+        elif content is None or (mark := self.sightings.new_since(store, file.path)) is None:
             tracked.take_as_seen(content, self.reflogs.of(file.path))
+        else:
+            tracked.baseline = tracked.baseline._replace(mark=mark)
         return tracked
 
     def verdict(self, subject: Subject, earlier: Verdict | None, saving: bool) -> Verdict:

@@ -1,0 +1,45 @@
+"""The stores' locks that one change holds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from memo_tui.model import Lock
+from memo_tui.storage import UNFINISHED, locks
+from memo_tui.storage.replace import remove_leftovers
+from memo_tui.storage.state import explained, read_state, remove_state, write_state
+
+Hold = Callable[[Sequence[Lock]], None]
+_CREATED = f"{UNFINISHED}/locks"
+
+
+@contextmanager
+def holding(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
+    """Under our own lock, yield a function that takes stores' locks until the end.
+
+    Those that a crash left count as taken, so their tools stay out until its change is settled.
+    """
+    created = [Lock(path, True, content) for path, content in read_state(data_dir, _CREATED) or ()]
+    held: set[str] = set()
+
+    def hold(wanted: Sequence[Lock]) -> None:
+        for lock in wanted:
+            if lock.path in held:
+                continue
+            if lock.created and lock not in created:  # noted first, so that we know it again after a crash
+                created.append(lock)
+                write_state(data_dir, _CREATED, [(one.path, one.content) for one in created])
+            with explained(lock.path):
+                stack.enter_context(
+                    locks.created_lock(lock, wait) if lock.created else locks.file_lock(lock.path, wait)
+                )
+            held.add(lock.path)
+
+    try:
+        with ExitStack() as stack:
+            for lock in created:
+                remove_leftovers(lock.path)
+            hold([lock for lock in created if locks.is_ours(lock)])
+            yield hold
+    finally:
+        if not any(map(locks.is_ours, created)):
+            remove_state(data_dir, _CREATED)

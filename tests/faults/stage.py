@@ -1,0 +1,184 @@
+"""A home on which one action is run again and again, and what must hold after each run."""
+
+import os
+import shutil
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from memo_tui import Library
+from memo_tui.model import PERSON
+from tests.faults.injection import points_of
+from tests.faults.scenes import PURGED, SCENES
+from tests.sources.aios.conftest import Files
+from tests.sources.amplifier.conftest import check_store
+from tests.sources.test_hermes import REAL_HERMES, real_hermes
+from tests.support import git, snapshot
+
+THEIRS = "Appended by another agent"
+
+
+class State(NamedTuple):
+    files: dict
+    texts: Counter
+    events: int
+
+    @property
+    def shape(self):
+        """Ids and times differ from run to run; the number of lines in each folder's files does not."""
+        return sorted((os.path.dirname(name), data.count(b"\n")) for name, data in self.files.items())
+
+    @property
+    def restorable(self):
+        return {name: data for name, data in self.files.items() if ".aios" not in name}, self.texts
+
+
+def opened():
+    return Library.open(actor=PERSON)
+
+
+def state_of(library, home):
+    entries = library.entries() + library.waiting()
+    texts = Counter((entry.source, entry.status, entry.text) for entry in entries)
+    return State(snapshot(home), texts, len(library.history()))
+
+
+def leftovers(home):
+    ours = home / ".local/share/memo-tui/unfinished"
+    kept_by_their_tools = ("amplifier-memory.lock", "MEMORY.md.lock", "USER.md.lock")
+    return [
+        path
+        for path in _files(home)
+        if path.startswith(str(ours))
+        or (path.endswith((".tmp", ".lock")) and not path.endswith(kept_by_their_tools))
+    ]
+
+
+def check_owners(home, names, *, committed=True):
+    """Each store that has one of these files still keeps its own tool's rules."""
+    if any(".amplifier-memory" in name for name in names) and committed:
+        check_store(home / ".amplifier-memory")
+        git(home / ".amplifier-memory", "fsck", "--no-dangling")
+    if any(".aios" in name for name in names):
+        files = Files(home / "tide-api/.aios")
+        events = files.events()
+        assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
+        promoted = {receipt.get("promotedEventId") for receipt in files.receipts()}
+        assert all(event["eventId"] in promoted for event in events if "promotionOf" in event)
+    if any(".hermes" in name for name in names):
+        _check_hermes(home / ".hermes")
+
+
+_read_by_hermes = set()
+
+
+def _check_hermes(root):
+    content = tuple((root / "memories" / name).read_bytes() for name in ("MEMORY.md", "USER.md"))
+    if REAL_HERMES.is_dir() and content not in _read_by_hermes:
+        copy = root.parent.parent / "hermes-copy"
+        shutil.copytree(root, copy, dirs_exist_ok=True)
+        script = "print(json.dumps([store._detect_external_drift(name) for name in ('memory', 'user')]))"
+        assert real_hermes(copy, script) == [None, None]
+        _read_by_hermes.add(content)
+
+
+def _files(home):
+    paths = (os.path.join(folder, name) for folder, _, names in os.walk(home) for name in names)
+    return [path for path in paths if f"{os.sep}.cache{os.sep}" not in path]
+
+
+class Stage:
+    def __init__(self, home, name):
+        self.home, self.name = home, name
+        with opened() as library:
+            library.waiting()
+            self._act = SCENES[name](library)
+            self.before = state_of(library, home)
+        self._saved = {path: (Path(path).read_bytes(), os.stat(path).st_mode) for path in _files(home)}
+        self.act()
+        with opened() as library:
+            self.after = state_of(library, home)
+        files = self.before.files, self.after.files
+        self.touched = [name for name in files[0] | files[1] if files[0].get(name) != files[1].get(name)]
+        self.reset()
+        self.points = points_of(self.act)
+
+    def act(self):
+        with opened() as library:
+            self._act(library)
+
+    def reset(self):
+        """Only what differs is put back, so the index need not read the rest again."""
+        for path in set(_files(self.home)) - self._saved.keys():
+            os.unlink(path)
+        for path, (data, mode) in self._saved.items():
+            if not os.path.exists(path) or Path(path).read_bytes() != data:
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
+                Path(path).write_bytes(data)
+                os.chmod(path, mode)
+
+    def append_as_another(self):
+        """A line for each Markdown file of the action that is there before and after it."""
+        names = [name for name in self.touched if name in self.before.files and name in self.after.files]
+        names = [
+            name for name in names if name.endswith(".md") and not name.endswith(("inbox.md", "declined.md"))
+        ]
+        for number, name in enumerate(names):
+            line = f"- [m-9{number:02}] {THEIRS}\n" if ".amplifier" in name else f"\n- {THEIRS}\n"
+            with open(self.home / name, "a", encoding="utf-8") as file:
+                file.write(f"\n§\n{THEIRS}" if ".hermes" in name else line)
+        return names
+
+    def check(self):
+        """Start again with a mere look-up. The action is then whole or absent, and says which."""
+        with self._restarted() as library:
+            now = state_of(library, self.home)
+            assert library.journal_problems() == []
+            check_owners(self.home, self.touched or [".amplifier-memory"] * ("hook" in self.name))
+            if now.events == self.before.events:
+                assert now == self.before
+                return "absent"
+            assert (now.events, now.texts, now.shape) == (
+                self.after.events,
+                self.after.texts,
+                self.after.shape,
+            )
+            if self.name.startswith("purge"):
+                ours = [path for folder in (".local", ".cache") for path in (self.home / folder).rglob("*")]
+                assert [
+                    path for path in ours if path.is_file() and PURGED.encode() in path.read_bytes()
+                ] == []
+            else:
+                library.undo(library.history(1)[0].id)
+                undone = state_of(library, self.home)
+                if self.name != "cite-amplifier":  # its record of use is only appended to
+                    assert undone.restorable == self.before.restorable
+        return "whole"
+
+    def check_beside(self, appended):
+        """The same, when another has appended to these files since the fault."""
+        with self._restarted() as library:
+            now = state_of(library, self.home)
+            whole = now.events > self.before.events
+            self._check_lines(now, self.after if whole else self.before, appended)
+            check_owners(self.home, self.touched, committed=False)
+            if whole and not self.name.startswith("purge"):
+                library.undo(library.history(1)[0].id)
+                self._check_lines(state_of(library, self.home), self.before, appended)
+        return "whole" if whole else "absent"
+
+    def _restarted(self):
+        opened().close()
+        assert leftovers(self.home) == []
+        return opened()
+
+    def _check_lines(self, now, expected, appended):
+        assert [now.files[name].count(THEIRS.encode()) for name in appended] == [1] * len(appended)
+        texts = Counter()
+        for (source, status, text), count in now.texts.items():
+            if THEIRS not in text:
+                texts[source, status, text] += count
+        assert texts - expected.texts == Counter()
+        # A record of several lines may have taken their line in as its last.
+        for source, _, text in expected.texts - texts:
+            assert any(found[0] == source and text in found[2] and THEIRS in found[2] for found in now.texts)
