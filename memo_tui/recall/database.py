@@ -167,7 +167,7 @@ def _connect(path: str) -> sqlite3.Connection:
 def _prepare(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA temp_store = MEMORY")
-    connection.execute("PRAGMA cache_size = -16000")
+    connection.execute("PRAGMA cache_size = -2000")  # KB for each connection; the system caches the rest
     if _is_blank(connection):
         _start_log(connection)
         connection.execute("BEGIN IMMEDIATE")
