@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from memo_tui.model import Entry, Flag, Reading, StoreFile
@@ -54,6 +55,7 @@ def index_files(
 ) -> None:
     analyser = Analyser()
     batch: list[Prepared] = []
+    written = 0
     started = time.monotonic()
     if progress:
         progress(0, len(files))
@@ -63,10 +65,8 @@ def index_files(
             with database.transaction(write=True) as connection:
                 for prepared in batch:
                     _store(connection, prepared, day)
-                words = [(word, stem, letters_of(word)) for word, stem in analyser.new_words.items()]
-                connection.executemany("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", words)
+                written = _store_words(connection, analyser.words, written)
                 _announce(connection)
-            analyser.new_words.clear()
             batch.clear()
             started = time.monotonic()
         if progress:
@@ -96,6 +96,18 @@ def tidy(database: Database, in_use: Sequence[Slot], day: int) -> None:
                 _drop(connection, key)
         connection.execute("DELETE FROM vectors WHERE used < ?", (day - KEPT_DAYS,))
         _announce(connection)
+
+
+def _store_words(connection: sqlite3.Connection, words: dict[str, str], written: int) -> int:
+    """Those after the first `written`; or all again, if another process wiped the index meanwhile."""
+    if (
+        written
+        and not connection.execute("SELECT 1 FROM words WHERE word = ?", (next(iter(words)),)).fetchall()
+    ):
+        written = 0
+    rows = [(word, stem, letters_of(word)) for word, stem in islice(words.items(), written, None)]
+    connection.executemany("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", sorted(rows))
+    return len(words)
 
 
 def _announce(connection: sqlite3.Connection) -> None:

@@ -104,18 +104,24 @@ class Database:
             with suppress(FileNotFoundError, NotADirectoryError):
                 os.unlink(self.path + suffix)
 
-    def empty(self) -> None:
-        """Wipe the file in place, for systems that do not delete a file that another process has open."""
-        connection = _connect(self.path)
+    def wipe(self) -> None:
+        """Leave no text behind. In place if possible, which is safe while other processes are at work."""
+        if self._memory or not self._emptied():
+            self.discard()
+
+    def _emptied(self) -> bool:
         try:
-            connection.executescript(
-                "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; INSERT INTO terms(terms) VALUES('delete-all');"
-                "DELETE FROM files; DELETE FROM outlines; DELETE FROM entries; DELETE FROM names;"
-                "DELETE FROM words; DELETE FROM vectors; UPDATE state SET generation = random(); COMMIT;"
-                "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
-            )
-        finally:
-            connection.close()
+            with self._connection() as connection:
+                connection.executescript(
+                    "BEGIN IMMEDIATE; INSERT INTO terms(terms) VALUES('delete-all');"
+                    "DELETE FROM files; DELETE FROM outlines; DELETE FROM entries; DELETE FROM names;"
+                    "DELETE FROM words; DELETE FROM vectors; UPDATE state SET generation = random();"
+                    "COMMIT; VACUUM"
+                )
+                ((blocked, _, _),) = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                return not blocked
+        except (sqlite3.DatabaseError, OSError):
+            return False
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

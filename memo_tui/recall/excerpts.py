@@ -45,6 +45,10 @@ def matched_line(text: str, marked: Sequence[str]) -> str:
     if "\n" in text:
         lowered = text.lower()
         present = [word for word in marked if word in lowered]
+        # Forms of one word count once.
+        present = [
+            word for word in present if not any(word != start and word.startswith(start) for start in present)
+        ]
         lines = [line for line in text.split("\n") if line.strip()] or [""]
         line = max(lines, key=lambda line: sum(map(len, filter(line.lower().__contains__, present))))
     line = line.strip()

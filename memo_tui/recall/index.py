@@ -48,14 +48,10 @@ class Index:
             self._view = None
             self._switch.stop()
             try:
-                self._database.discard()
-            except OSError:
-                try:
-                    self._database.empty()
-                except sqlite3.Error as error:
-                    if os.path.exists(self._database.path):
-                        path = self._database.path
-                        raise Refusal(f"The index cannot be wiped ({error}); delete {path}") from error
+                self._database.wipe()
+            except OSError as error:
+                if os.path.isfile(path := self._database.path):
+                    raise Refusal(f"The index cannot be wiped ({error.strerror}); delete {path}") from error
 
     def refresh(
         self,

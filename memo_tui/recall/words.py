@@ -60,10 +60,10 @@ def parts(word: str) -> list[str]:
 
 
 class Analyser:
-    """Turns texts into the stems that are indexed, and notes each new word that it meets."""
+    """Turns texts into the stems that are indexed, and notes each word that it meets."""
 
     def __init__(self) -> None:
-        self.new_words: dict[str, str] = {}
+        self.words: dict[str, str] = {}  # with their stems
         self._stems: dict[str, str] = {}
         self._parts: dict[str, str] = {}
 
@@ -84,5 +84,5 @@ class Analyser:
     def _note(self, word: str) -> str:
         term = stem(word)
         if 3 <= len(word) <= LONGEST_WORD and not word.isdigit():
-            self.new_words[word] = term
+            self.words[word] = term
         return term

@@ -212,23 +212,35 @@ def test_the_cache_is_private(shelved):
     assert {path.stat().st_mode & 0o777 for path in shelved.cache.iterdir()} == {0o600}
 
 
-@pytest.mark.parametrize("can_delete", [True, False])
-def test_clear_wipes_the_text_while_another_instance_is_open(shelved, monkeypatch, can_delete):
-    def refuse(path):
-        raise PermissionError(path)
-
+@pytest.mark.parametrize("state", ["sound", "of another version"])
+def test_clear_wipes_the_text_while_another_instance_is_open(shelved, state):
     shelved.hold("zanzibar", "kept")
     other = Shelved(shelved.folder)
     other.files = shelved.files
     other.refresh()
     shelved.hold("kept")
     assert b"zanzibar" in shelved.cached_bytes()
-    with monkeypatch.context() as patch:
-        if not can_delete:
-            patch.setattr(os, "unlink", refuse)
-        shelved.index.clear()
+    if state != "sound":
+        another_version(shelved.cache / "index.sqlite")
+        shelved.index.close()
+    shelved.index.clear()
     assert other.texts() == shelved.texts() == ["kept"]
     assert b"zanzibar" not in shelved.cached_bytes()
+
+
+def test_a_wipe_by_another_process_during_a_build_loses_no_word(shelved, monkeypatch):
+    def read(file):
+        if file == second:
+            Shelved(shelved.folder).index.clear()
+        return shelved.read(file)
+
+    monkeypatch.setattr(building, "BATCH_SECONDS", -1)
+    shelved.write("a", "kubernetes")
+    second = shelved.write("b", "kubernetes again")
+    shelved.index.refresh(shelved.files, read)
+    shelved.files = [second]
+    shelved.refresh()
+    assert shelved.found("kuberntes") == ["kubernetes again"]
 
 
 def test_reads_do_not_wait_for_a_build(shelved):
@@ -262,6 +274,7 @@ for turn in range(30):
     if name == "wiper" and turn % 6 == 0:
         shelved.index.clear()
     assert shelved.found("turn") == [f"turn {turn} of {name}"]
+assert not shelved.index._database._memory, "gave up on the shared file"
 """
 
 
