@@ -24,8 +24,8 @@ async def demo_app(size):
 def save(name, title, person, frames=None):
     frames = frames or [(svg.capture(person.app), 1)]
     shown = "".join(segment.text for lines, _ in frames for line in lines for segment in line)
-    if person.home.parent.name in shown:
-        raise SystemExit(f"{name}.svg would show a path of this machine")
+    if (at := shown.find(person.home.parent.name[:10])) >= 0:
+        raise SystemExit(f"{name}.svg would show a path of this machine: {shown[at - 60 : at + 60]}")
     background = person.app.current_theme.background.lower()
     (FOLDER / f"{name}.svg").write_text(svg.picture(frames, title, background), "utf-8")
 
@@ -54,8 +54,9 @@ async def stills():
         save("memories", "Memories: every store in one list", person)
         await an_agent_proposes(person)
         await an_agent_edits(person)
-        person.app.clear_notifications()
         await person.press("3", "g")
+        person.app.clear_notifications()
+        await person.pilot.pause(0.2)
         save("health", "Health: a conflict, side by side", person)
         await person.press("b", "4", "j", "j")
         save("history", "History: every change as a diff", person)
@@ -81,6 +82,7 @@ async def recording():
         await show(1.8, "u")
         await an_agent_proposes(person)
         await person.sees("new in Review")
+        await person.pilot.pause(0.2)
         await show(1.8)
         person.app.clear_notifications()
         await show(1.6, "g")

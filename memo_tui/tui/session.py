@@ -208,7 +208,7 @@ class Session:
     def _announce(self, snapshot: Snapshot) -> None:
         fresh = [entry for entry in snapshot.waiting if key_of(entry) not in self._known]
         self._known.update(map(key_of, fresh))
-        undoing = self.undone_at == self.keys_pressed and snapshot.writes != self.snapshot.writes
+        undoing = self.undone_at == self.keys_pressed and self.snapshot.writes < self._writes_asked
         if fresh and self.loaded and not undoing:
             self.arrived.update(map(key_of, fresh))
             first = one_line(fresh[0].text or fresh[0].before or fresh[0].kind, 90)

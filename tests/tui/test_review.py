@@ -116,7 +116,10 @@ async def test_an_outside_change_shows_both_texts_and_decline_puts_the_old_one_b
 
 async def test_an_arrival_moves_no_cursor_and_spoils_no_edit(project, home):
     async with running() as person:
-        await person.go_to("s-044")
+        await person.press("j", "j", "a", "u")
+        propose("Coffee after lunch", to="user")
+        await person.sees("Coffee")
+        assert person.tab.current.id == "s-044"
         person.burst("e", *" now")
         await person.settle()
         propose("Tea before standup", to="user")

@@ -195,9 +195,15 @@ async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[
     blocks: list[Block] = [Paragraph(ink.line(one.text), Content("− "), lines=2) for one in chosen[:8]]
     if len(chosen) > 8:
         blocks.append(muted(f"and {len(chosen) - 8:,} more"))
+
+    def agreed(_: None) -> None:
+        for entry in chosen:
+            session.drafts.pop(key_of(entry), None)
+        go()
+
     warning = "This cannot be undone. The text leaves its file, and memo's history and index too."
     blocks += [GAP, notice("▲", warning, ink.WARN)]
-    reader = Reader(ink.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=lambda _: go())
+    reader = Reader(ink.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=agreed)
     await session.app.push_screen(reader.add_class("-grave"))
 
 

@@ -39,7 +39,7 @@ class ReviewTab(EntryTab):
     def reload(self) -> None:
         self._previews.expire()
         self.relations.expire()
-        known = set(map(key_of, self.items))
+        known = {*map(key_of, self.items), *self.session.arrived}  # the cursor goes to what undo brings back
         current = self.current
         self._list()
         if current and current not in self.items:
