@@ -64,8 +64,8 @@ class Outside:
     def undo(self, part: Part, transaction: Transaction) -> None:
         self._deciding.ledger(transaction).take_back(part, transaction)
 
-    def purge(self, wipe: Callable[[str], str]) -> None:
-        """Replace every text in our copies by `wipe(text)`."""
+    def purge(self, wipe: Callable[[bytes], bytes]) -> None:
+        """Replace each of our copies by `wipe(content)`."""
         from memo_tui.services.outside.wiping import wipe_copies
 
         wipe_copies(self._workspace, wipe)

@@ -3,9 +3,7 @@
 import os
 from collections.abc import Callable
 
-from memo_tui.files.encoding import decode, encode
 from memo_tui.files.folders import folders_in
-from memo_tui.model import Refusal
 from memo_tui.services.outside.baseline import NO_FILE, Folder
 from memo_tui.services.outside.comparing import Tracked
 from memo_tui.services.outside.survey import FOLDER
@@ -14,7 +12,7 @@ from memo_tui.storage.copies import keep_only
 from memo_tui.storage.state import state_lock
 
 
-def wipe_copies(workspace: Workspace, wipe: Callable[[str], str]) -> None:
+def wipe_copies(workspace: Workspace, wipe: Callable[[bytes], bytes]) -> None:
     data_dir = workspace.environment.data_dir
     with state_lock(data_dir):
         for folder in map(Folder, folders_in(os.path.join(data_dir, FOLDER))):
@@ -22,7 +20,7 @@ def wipe_copies(workspace: Workspace, wipe: Callable[[str], str]) -> None:
                 keep_only(folder.path, ())
                 continue
             wiped = {
-                version: folder.offer(_wiped(folder.content(version), wipe))
+                version: folder.offer((content := folder.content(version)) and wipe(content))
                 for version in baseline.versions()
             }
             if any(old != new for old, new in wiped.items()):
@@ -41,11 +39,3 @@ def wipe_copies(workspace: Workspace, wipe: Callable[[str], str]) -> None:
                     earlier=tuple(version for version in baseline.earlier if wiped.get(version) == version),
                 )
             folder.save(baseline)
-
-
-def _wiped(content: bytes | None, wipe: Callable[[str], str]) -> bytes | None:
-    try:
-        text, encoding = decode(content or b"", "")
-    except Refusal:
-        return None
-    return content and encode(wipe(text), encoding, "")
