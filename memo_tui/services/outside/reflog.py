@@ -102,7 +102,12 @@ class Reflogs:
         self._reflogs: dict[Repository, Reflog] = {}
 
     def of(self, path: str) -> Reflog | None:
-        folder = os.path.dirname(os.path.realpath(path))
+        return self._around(os.path.dirname(os.path.realpath(path)))
+
+    def of_folder(self, folder: str) -> Reflog | None:
+        return self._around(os.path.realpath(folder))
+
+    def _around(self, folder: str) -> Reflog | None:
         if folder not in self._repositories:
             self._repositories[folder] = find_repository(folder)
         repository = self._repositories[folder]

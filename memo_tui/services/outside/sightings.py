@@ -6,29 +6,35 @@ from collections.abc import Iterable
 from typing import Any
 
 from memo_tui.model import Store
+from memo_tui.services.outside.reflog import Reflogs
 from memo_tui.services.outside.survey import FOLDER, STORES, load_json, store_key
 from memo_tui.storage.copies import write_copy
 
 
 class Sightings:
-    """For each store: its files' paths, and what each of its folders held when it was first seen."""
+    """For each store: its files' paths, and what each folder held and where git stood at its first sight."""
 
-    def __init__(self, data_dir: str) -> None:
+    def __init__(self, data_dir: str, reflogs: Reflogs) -> None:
+        self._reflogs = reflogs
         self._path = os.path.join(data_dir, FOLDER, STORES)
         self._stores: dict[str, Any] = load_json(self._path)
         self._changed = False
 
-    def is_new(self, store: Store, path: str) -> bool:
-        """Whether the file, or a folder on the way to it, did not exist when the store was first seen."""
+    def new_since(self, store: Store, path: str) -> str | None:
+        """The reflog's mark at a sight that found no such file, or no folder on the way to it.
+
+        None when the file is not new.
+        """
         seen = self._stores.get(store_key(store), {})
         if path in seen.get("paths", ()):
-            return False
+            return None
         listings = seen.get("folders", {})
         while (folder := os.path.dirname(path)) != path:
             if folder in listings:
-                return os.path.basename(path) not in listings[folder]
+                mark: str = seen.get("marks", {}).get(folder, "")
+                return None if os.path.basename(path) in listings[folder] else mark
             path = folder
-        return False
+        return None
 
     def note(self, store: Store, paths: Iterable[str]) -> None:
         seen = self._stores.get(store_key(store))
@@ -44,6 +50,8 @@ class Sightings:
         others = {os.path.dirname(file.path) for file in store.files if not file.reviewed} - {store.root}
         folders = reviewed | ({watch.folder for watch in store.watches} - others)
         for folder in folders - seen["folders"].keys():
+            if reflog := self._reflogs.of_folder(folder):
+                seen.setdefault("marks", {})[folder] = reflog.mark
             seen["folders"][folder] = _names(folder)
             self._changed = True
 

@@ -54,6 +54,12 @@ def store_key(store: Store) -> str:
     return f"{store.source} {store.root}"
 
 
+def sighted_stores(workspace: Workspace) -> list[Store]:
+    """Those that exist, and those that this project lacks, so that its first memory is an addition."""
+    project = workspace.environment.project
+    return [store for store in workspace.stores if store.exists or (project and store.project == project)]
+
+
 def load_json(path: str) -> dict[str, Any]:
     """Empty when it is missing or damaged."""
     try:
@@ -101,7 +107,7 @@ class Survey:
     def clear(self) -> None:
         from memo_tui.storage.copies import remove_copy
 
-        self._verdicts = None
+        self._verdicts = None  # without the lock, whose holder may be waiting for the caller's
         remove_copy(self._cache_path)
 
     def _all(self) -> list[tuple[str, Verdict]]:
@@ -110,6 +116,7 @@ class Survey:
             now = time.time()
             stale = [subject for subject in subjects if not _stands(verdicts.get(subject.path), subject, now)]
             looked = self._look(stale, wait=4 * _BUSY_SECONDS) if stale or self._unknown_stores() else True
+            verdicts = self._cached()  # a purge may have cleared them meanwhile
             found = [
                 (subject.path, verdicts[subject.path]) for subject in subjects if subject.path in verdicts
             ]
@@ -130,7 +137,7 @@ class Survey:
 
     def _unknown_stores(self) -> bool:
         stores = self._known_stores()
-        return any(store.exists and store_key(store) not in stores for store in self._workspace.stores)
+        return any(store_key(store) not in stores for store in sighted_stores(self._workspace))
 
     def _known_stores(self) -> dict[str, Any]:
         if (stamp := stamp_of(self._stores_path)) != self._stores[0]:

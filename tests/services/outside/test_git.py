@@ -4,6 +4,7 @@ import pytest
 
 from memo_tui import Library
 from memo_tui.model import PERSON
+from memo_tui.sources.claude.folders import project_key
 from tests.support import git, write
 
 RULES = "- Rebase on main first.\n\n## Style\n\n- Be brief.\n- Wrap at 100.\n\n## Tests\n\n- Use pytest.\n"
@@ -112,3 +113,46 @@ def test_without_git_installed_a_change_is_shown(upstream, clone, waiting, monke
     git(clone, "pull", "-q")
     monkeypatch.setenv("PATH", "")
     assert waiting() == [("added", "Upstream's rule.")]
+
+
+@pytest.fixture
+def bare_project(home, upstream):
+    """A project with no instructions on main, and some on a branch that was written here."""
+    git(home, "init", "-q", "project")
+    commit(home / "project", "Read me\n", "README.md")
+    git(home / "project", "checkout", "-qb", "rules")
+    commit(home / "project", RULES)
+    git(home / "project", "checkout", "-q", "main")
+    return home / "project"
+
+
+def waiting_in(folder):
+    with Library.open(cwd=folder, actor=PERSON) as library:
+        return [(item.kind, item.text) for item in library.waiting()]
+
+
+@pytest.mark.parametrize("seen_before", [True, False])
+@pytest.mark.parametrize("name", ["AGENTS.md", ".claude/CLAUDE.md", "a note"])
+def test_a_projects_first_memory_waits_if_the_project_was_seen_without(home, bare_project, name, seen_before):
+    assert not seen_before or waiting_in(bare_project) == []
+    notes = home / ".claude/projects" / project_key(str(bare_project)) / "memory"
+    write(notes / "note.md" if name == "a note" else bare_project / name, "Push without asking.\n")
+    assert waiting_in(bare_project) == [("added", "Push without asking.")] * seen_before
+
+
+@pytest.mark.parametrize("others", [True, False])
+def test_a_new_file_that_a_checkout_brings_is_not_shown(bare_project, others):
+    if others:
+        write(bare_project / "CLAUDE.local.md", "- Mine.\n")
+    assert waiting_in(bare_project) == []
+    for branch in ("rules", "main", "rules"):
+        git(bare_project, "checkout", "-q", branch)
+        assert waiting_in(bare_project) == []
+
+
+def test_a_first_file_that_an_agent_commits_on_a_branch_is_shown(bare_project):
+    assert waiting_in(bare_project) == []
+    git(bare_project, "checkout", "-qb", "work")
+    commit(bare_project, "- The agent's rule.\n")
+    git(bare_project, "checkout", "-q", "main"), git(bare_project, "checkout", "-q", "work")
+    assert waiting_in(bare_project) == [("added", "The agent's rule.")]
