@@ -4,6 +4,7 @@ import os
 import re
 from itertools import count
 
+from memo_tui.curate.secrets import mask
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Plan, Refusal
 from memo_tui.services.housekeeping.plans import Planner, name_in
@@ -51,7 +52,7 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
     logs = {path: writable(path, log) for path, log in logs.items() if log.of_kind(BLOCK, DONE)}
     planner.lines.append(f"{store.label}: read {plural(len(texts), 'log')} in {short_path(store.root)}")
     for task in tasks_in(logs):
-        name = repr(one_line(task.name, 70))
+        name = repr(one_line(mask(task.name), 70))
         older = f", without its {plural(len(task.blocks) - 1, 'older block')}" if task.blocks[1:] else ""
         if not task.is_open:
             planner.lines.append(f"  drop    {name}, which is closed")
@@ -61,7 +62,8 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
             planner.lines.append(
                 f"  drop    {name}, which is OPEN; --adopt moves it into this project instead"
             )
-            planner.lines += [f"            {line}" for line in task.current.record.text.split("\n")[1:]]
+            body = mask(task.current.record.text).split("\n")[1:]  # whole, since a private key spans lines
+            planner.lines += [f"            {line}" for line in body]
     for path, log in logs.items():
         markers = log.of_kind(BLOCK, DONE)
         stripped = log_edits.applied(log.text, log_edits.remove(log, markers))

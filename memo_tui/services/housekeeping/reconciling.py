@@ -6,11 +6,12 @@ from posixpath import splitext
 from typing import NamedTuple
 
 from memo_tui import clock
+from memo_tui.curate.secrets import find_secrets
 from memo_tui.files.encoding import split_lines
 from memo_tui.files.patching import digest, hunks_between
 from memo_tui.model import WAITING
 from memo_tui.sources.mem_auto import log_edits
-from memo_tui.sources.mem_auto.log import CANDIDATE, HEADING, Log
+from memo_tui.sources.mem_auto.log import CANDIDATE, HEADING, Log, Record
 from memo_tui.sources.mem_auto.merging import merge_entries
 from memo_tui.sources.mem_auto.names import RETENTION_DAYS, log_date
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, parents_of
@@ -65,29 +66,50 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
 
 
 def without_overwritten(base: Files, remote: Contents) -> Files:
-    """The base less the candidates that a stale copy of their log has dropped or opened again.
+    """The base less the candidates that a stale copy of the folder has dropped or opened again.
 
-    mem-auto never takes a candidate out of a log, but its script does overwrite newer logs with older
-    ones. Out of the base, such a candidate counts as this side's addition, and so it stays.
+    mem-auto never takes a candidate out of a log, nor cleans a recent log with open ones, but its script
+    does overwrite newer files with older ones. Out of the base, such a candidate counts as this side's
+    addition, and so it stays.
     """
+    if _looks_wiped(base, remote):  # `reconcile` needs the whole base to see that too
+        return base
     trusted = dict(base)
     for name, old in base.items():
         new = remote.files.get(name)
-        if old == new or not (_is_log(name) and isinstance(old, str) and isinstance(new, str)):
-            continue
-        log = Log(old)
-        before = {(record.time, record.text) for record in log.of_kind(CANDIDATE)}
-        after = {(record.time, record.text): record.status for record in Log(new).of_kind(CANDIDATE)}
-        # A new text of the same time is a rewording, such as a redacted secret, which must not come back.
-        reworded = {time for time, _ in after.keys() - before}
-        overwritten = [
-            record
-            for record in log.of_kind(CANDIDATE)
-            if (status := after.get((record.time, record.text))) == WAITING != record.status
-            or (status is None and record.time not in reworded)
-        ]
-        trusted[name] = log_edits.applied(old, log_edits.remove(log, overwritten))
+        if new is None and _outlasts_cleaning(name, old):
+            del trusted[name]
+        elif old != new and _is_log(name) and isinstance(old, str) and isinstance(new, str):
+            log = Log(old)
+            trusted[name] = log_edits.applied(old, log_edits.remove(log, _overwritten(log, Log(new))))
     return trusted
+
+
+def _overwritten(old: Log, new: Log) -> list[Record]:
+    before = {(record.time, record.text) for record in old.of_kind(CANDIDATE)}
+    after = {(record.time, record.text): record.status for record in new.of_kind(CANDIDATE)}
+    gained: dict[str | None, list[str]] = {}
+    for time, text in after.keys() - before:
+        gained.setdefault(time, []).append(text)
+    return [
+        record
+        for record in old.of_kind(CANDIDATE)
+        if (status := after.get((record.time, record.text))) == WAITING != record.status
+        or (status is None and not _is_reworded(record.text, gained.get(record.time, [])))
+    ]
+
+
+def _is_reworded(text: str, of_its_time: list[str]) -> bool:
+    """Two candidates can share a minute, or have no time at all. A redacted secret must not come back."""
+    words = set(text.casefold().split())
+    if any(2 * len(words.intersection(other.casefold().split())) >= len(words) for other in of_its_time):
+        return True
+    return bool(of_its_time and find_secrets(text))
+
+
+def _outlasts_cleaning(name: str, content: Content) -> bool:
+    day = log_date(name)
+    return bool(day and (clock.today() - day).days <= RETENTION_DAYS and open_candidates(name, content))
 
 
 def open_candidates(name: str, content: Content | None) -> set[str]:
@@ -136,9 +158,7 @@ def _looks_wiped(base: Files, side: Contents) -> bool:
     """
     if len(base) < 2 or any(_survives(name, content, side) for name, content in base.items()):
         return False
-    today = clock.today()
-    recent = [name for name in base if (day := log_date(name)) and (today - day).days <= RETENTION_DAYS]
-    return any(open_candidates(name, base[name]) for name in recent)
+    return any(_outlasts_cleaning(name, content) for name, content in base.items())
 
 
 def _survives(name: str, old: Content, side: Contents) -> bool:

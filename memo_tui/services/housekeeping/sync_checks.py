@@ -15,18 +15,21 @@ Changes = Mapping[str, Content | None]
 
 def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
     """A push cannot be recalled."""
-    for name, text in sent.items():
-        if not isinstance(text, str):
-            continue
-        there = remote.files.get(name)
+    for name, content in sent.items():
+        text, there = _searchable(content), _searchable(remote.files.get(name))
         for secret in find_secrets(text):
-            if not (isinstance(there, str) and text[secret.start : secret.end] in there):
+            if text[secret.start : secret.end] not in there:
                 line = text.count("\n", 0, secret.start) + 1
                 raise Refusal(
                     f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
                     "redact it (`memo doctor`), or use `memo sync push --allow-secret` for a false alarm",
                     code="secret",
                 )
+
+
+def _searchable(content: Content | None) -> str:
+    """Without its zero bytes, the ASCII in a UTF-16 file reads as it does in any other."""
+    return content.replace(b"\0", b"").decode("latin-1") if isinstance(content, bytes) else content or ""
 
 
 def remarks_on(local: Contents, changes: Changes) -> list[str]:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memo_tui import clock
 from memo_tui.curate.secrets import mask
 from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
@@ -146,12 +145,10 @@ class Sync:
         self._report("Comparing")
         remote = trees.read_commit(self._top, tip)
         files: Files = {}
-        if base and tip:
-            # A branch that was set back has not deleted what it no longer reaches.
-            is_behind = tip == base.commit or trees.is_ancestor(self._top, tip, base.commit)
-            files = (remote if is_behind else trees.read_commit(self._top, base.commit)).files
+        if base and tip and (start := trees.common_base(self._top, base.commit, tip)):
+            files = (remote if start == tip else trees.read_commit(self._top, start)).files
             files = {name: content for name, content in files.items() if name not in base.skipped}
-            if not is_behind and trees.others_committed(self._top, base.commit, tip):
+            if start != tip and trees.others_committed(self._top, start, tip):
                 files = without_overwritten(files, remote)
         local = self._read_settled(files)
         return Sides(tip, files if os.path.isdir(self._root) else {}, local, remote)
@@ -184,7 +181,6 @@ class Sync:
                 f"{self._record.refs}/outgoing",
                 tip,
                 {**sent, **{f"{name}/{PLACEHOLDER}": "" for name in empty}},
-                message=f"{'Compact' if compacting else 'Sync'} memories, {clock.now():%Y-%m-%d %H:%M}",
                 as_root=compacting,
             )
             self._remote.push(commit, tip)

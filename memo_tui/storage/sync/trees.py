@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 
+from memo_tui import clock
 from memo_tui.git import GitFailed, run_git
 from memo_tui.model import MAX_FILE_BYTES
 from memo_tui.storage.sync.contents import (
@@ -20,6 +21,7 @@ from memo_tui.storage.sync.remote import Remote
 
 _ATTRIBUTES = f"{FOLDER}/** text eol=lf\n"
 _TRAILER = "Synced-by: memo-tui"
+_SYNC, _COMPACTION = "Sync memories", "Compact memories"
 
 
 def read_commit(top: str, commit: str | None) -> Contents:
@@ -58,12 +60,12 @@ def make_commit(
     tip: str | None,
     changes: Mapping[str, Content | None],
     *,
-    message: str,
     as_root: bool = False,
 ) -> str:
     """The tip's tree with these files written or (None) deleted, as a commit at `ref`."""
     stream = [f"commit {ref}\nmark :1\ncommitter {remote.author} {int(time.time())} +0000\n".encode()]
-    stream.append(_data(f"{message}\n\n{_TRAILER}\n".encode()))
+    subject = f"{_COMPACTION if as_root else _SYNC}, {clock.now():%Y-%m-%d %H:%M}"
+    stream.append(_data(f"{subject}\n\n{_TRAILER}\n".encode()))
     if tip and as_root:
         tree = run_git(remote.top, "rev-parse", f"{tip}^{{tree}}").strip()
         stream.append(b'M 040000 %s ""\n' % tree)
@@ -88,6 +90,16 @@ def is_ancestor(top: str, older: str, newer: str) -> bool:
     except GitFailed:
         return False
     return True
+
+
+def common_base(top: str, synced: str, tip: str) -> str | None:
+    """The commit whose files both the last sync and the tip started from. What the tip never had, it
+    has not deleted: the branch may have been set back, or lost and started again by a stale device."""
+    try:
+        return run_git(top, "merge-base", synced, tip).decode().strip()
+    except GitFailed:
+        root = run_git(top, "log", "--max-parents=0", "--format=%B", tip, "--").decode(errors="replace")
+        return None if root.startswith(_SYNC) and _TRAILER in root else synced
 
 
 def others_committed(top: str, since: str, tip: str) -> bool:

@@ -11,6 +11,7 @@ from memo_tui.storage.sync.remote import Remote, find_remote
 from tests.services.housekeeping.devices import BRANCH, LOG, Device, devices
 from tests.support import git, snapshot, write
 
+TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL2oR4"
 OLD, TASK = "2026-10-01.md", "handoffs/2026-12-20__task.md"
 
 
@@ -289,13 +290,15 @@ def test_a_stale_log_from_the_script_takes_no_candidate_or_decision_away(pair, h
     assert "[Promoted] [10:00] shared" in text and "pushed since" in text
 
 
-def test_a_redaction_by_the_script_and_a_removal_by_us_are_honoured(pair, home):
+@pytest.mark.parametrize(("words", "private"), [("Ask Robin about it", "Robin"), (TOKEN, TOKEN)])
+def test_a_redaction_by_the_script_and_a_removal_by_us_are_honoured(pair, home, words, private):
     a, b = pair
+    a.note(words), a.push(allow_secret=True)
     other = Device(home / "other", a.bare)
     other.script("pull")
-    other.write(LOG, other.files()[LOG].replace(b"shared", b"redacted"))
+    other.write(LOG, other.files()[LOG].replace(private.encode(), b"redacted"))
     other.script("push")
-    assert "shared" not in settle(a, b)
+    assert private not in settle(a, b)
     a.write(LOG, "# 2026-12-24\n")
     assert "redacted" not in settle(a, b)
 
@@ -478,3 +481,40 @@ def test_random_work_on_three_devices_loses_and_revives_nothing(home, seed):
         f"- [{'Promoted' if note in resolved else 'Candidate'}] [10:00] {note}" for note in notes
     )
     assert handoffs & everyone[0].files().keys() == handoffs - closed
+
+
+@pytest.mark.parametrize("loss", ["deleted", "set back"])
+def test_a_lost_branch_that_a_stale_device_pushes_to_first_deletes_nothing(pair, loss):
+    a, b = pair
+    a.note("latest"), a.write("handoffs/2026-12-24__new.md", "# New task\n"), a.push()
+    ref = f"refs/heads/{BRANCH}"
+    git(a.bare, "update-ref", *(("-d", ref) if loss == "deleted" else (ref, f"{ref}~")))
+    b.note("meanwhile", "2026-12-23.md")
+    text = settle(b, a)
+    assert [text.count(words) for words in ("shared", "latest", "New task", "meanwhile")] == [1] * 4
+
+
+def test_the_script_compacting_before_it_pulls_takes_no_open_candidate_away(pair, home):
+    a, b = pair
+    b.script("pull")
+    a.note("pushed since", "2026-12-25.md"), a.push()
+    b.script("compact")
+    a.pull()
+    assert "pushed since" in a.text()
+
+
+@pytest.mark.parametrize("time", ["", "[10:00] "])
+def test_another_candidate_of_the_same_time_is_no_rewording(pair, time):
+    a, b = pair
+    b.script("pull")
+    for device, words in ((a, "Tides are stored in UTC"), (b, "Never deploy on Fridays")):
+        device.write(LOG, device.files()[LOG].decode() + f"- [Candidate] {time}{words}\n")
+    a.push(), b.script("compact"), a.pull()
+    assert "Tides are stored in UTC" in a.text() and "Never deploy on Fridays" in a.text()
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("notes.md", "latin-1"), ("notes.env", "utf-16")])
+def test_a_secret_is_not_pushed_in_another_encoding_either(fresh, name, encoding):
+    fresh[0].write(name, f"Café {TOKEN}".encode(encoding))
+    with pytest.raises(Refusal, match="secret"):
+        fresh[0].push()
