@@ -1,8 +1,12 @@
 """What every new text must pass, whichever store it goes to."""
 
+from collections.abc import Mapping
+
 from memo_tui.curate.secrets import find_secrets, mask
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import MAX_TEXT_BYTES, Refusal
+
+MAX_FIELD_CHARACTERS = 4000
 
 
 def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") -> str:
@@ -17,6 +21,16 @@ def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") 
         refuse_secrets(text)
     refuse_masked_copy(text, replacing)
     return text
+
+
+def check_fields(fields: Mapping[str, str | None], *, allow_secret: bool = False) -> None:
+    """What is saved along with a text, such as its section or its evidence, by name."""
+    for name, value in fields.items():
+        if len(value or "") > MAX_FIELD_CHARACTERS:
+            raise Refusal(f"The {name} is over the limit of {MAX_FIELD_CHARACTERS:,} characters; shorten it")
+        ensure_storable(value or "")
+        if value and not allow_secret:
+            refuse_secrets(value)
 
 
 def ensure_storable(text: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from memo_tui.model import Entry, Flag, Reading, Receipt, StoreFile
 
@@ -17,16 +18,18 @@ class Citations:
         self._ids: dict[str, set[str]] = {}
 
     def followed(self, files: list[StoreFile]) -> list[StoreFile]:
-        """The files, of which those with citations are read again when a citation is added."""
-        self._ids = {}
+        """The files, each of which is read again when one of its entries is first cited."""
         try:
-            with open(self._path, "rb") as lines:
-                for line in lines:
-                    entry_id, _, path = os.fsdecode(line).rstrip("\r\n").partition("\t")
-                    self._ids.setdefault(path, set()).add(entry_id)
+            with open(self._path, "rb") as file:
+                lines = set(file.read().splitlines())
         except OSError:
-            return files
-        return [f._replace(depends=(*f.depends, self._path)) if f.path in self._ids else f for f in files]
+            lines = set()
+        ids: dict[str, set[str]] = {}
+        for line in lines:
+            entry_id, _, path = os.fsdecode(line).partition("\t")
+            ids.setdefault(path, set()).add(entry_id)
+        self._ids = ids
+        return [_varied(file, ids[file.path]) if file.path in ids else file for file in files]
 
     def flagged(self, file: StoreFile, reading: Reading) -> Reading:
         if not (ids := self._ids.get(file.path)):
@@ -39,3 +42,7 @@ class Citations:
         transaction.draft.append(self._path, f"{entry.id}\t{entry.file}\n")
         message = f"Cited {entry.short_id}"
         return Receipt("cite", message, entry.id, entry.status, text=entry.text, path=entry.path)
+
+
+def _varied(file: StoreFile, cited: set[str]) -> StoreFile:
+    return file._replace(variant=f"{file.variant} {crc32(os.fsencode(' '.join(sorted(cited))))}")

@@ -1,5 +1,6 @@
 """The lines of a change, fit to show."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from memo_tui.curate.secrets import mask
@@ -10,7 +11,8 @@ from memo_tui.model import Diff, Part
 def diffs_of(parts: Iterable[Part], data_dir: str) -> tuple[Diff, ...]:
     """One masked diff for each store file. Our own files are left out."""
     lines: dict[str, list[str]] = {}
-    for patch in (patch for part in parts for patch in part.patches if not patch.path.startswith(data_dir)):
+    ours = data_dir + os.sep
+    for patch in (patch for part in parts for patch in part.patches if not patch.path.startswith(ours)):
         for hunk in patch.hunks:
             old, new = [bare(line) for line in hunk.old], [bare(line) for line in hunk.new]
             above = [line for line in hunk.above[-1:] if line.strip()]

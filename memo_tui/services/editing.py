@@ -1,13 +1,13 @@
 """Changes to stored memories."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
+from memo_tui.curate.secrets import mask
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Flag, Receipt, Refusal
 from memo_tui.services import outside, placing
-from memo_tui.services.checks import checked_text, ensure_storable, refuse_secrets
+from memo_tui.services.checks import check_fields, checked_text, ensure_storable, refuse_secrets
 from memo_tui.services.placing import Places
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
@@ -20,25 +20,40 @@ class Editing:
         self._changes = workspace.changes
 
     def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
-        return self._each(name, refs, lambda ref: action(self._workspace.resolve(ref)))
+        def step(_: Ref, found: Entry | Refusal) -> Receipt:
+            if isinstance(found, Refusal):
+                raise found
+            return action(found)
+
+        return self._each(name, refs, step)
 
     def purge(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
-        return self._each("forget", refs, lambda ref: self.forget(ref, purge=True, dry_run=dry_run))
+        def step(ref: Ref, found: Entry | Refusal) -> Receipt:
+            return self.forget(found if isinstance(found, Entry) else ref, purge=True, dry_run=dry_run)
 
-    def _each(self, name: str, refs: Sequence[Ref], action: Callable[[Ref], Receipt]) -> list[Receipt]:
-        frozen = list(refs)
-        for at, ref in enumerate(refs):
-            with suppress(Refusal):  # an unknown id is refused when its turn comes
-                frozen[at] = self._workspace.resolve(ref)
+        return self._each("forget", refs, step)
+
+    def _each(
+        self, name: str, refs: Sequence[Ref], step: Callable[[Ref, Entry | Refusal], Receipt]
+    ) -> list[Receipt]:
+        """Ids are looked up first, so that none comes to name what an earlier step has made."""
+        frozen = [(ref, self._looked_up(ref)) for ref in refs]
         receipts = []
         with self._changes.group():
-            for ref in frozen:
+            for ref, found in frozen:
                 try:
-                    receipts.append(action(ref))
+                    receipts.append(step(ref, found))
                 except Refusal as refusal:
-                    receipts.append(Receipt.refused(name, refusal, ref if isinstance(ref, str) else ref.id))
+                    id = found.id if isinstance(found, Entry) else str(ref)
+                    receipts.append(Receipt.refused(name, refusal, id))
                     break
         return receipts
+
+    def _looked_up(self, ref: Ref) -> Entry | Refusal:
+        try:
+            return self._workspace.resolve(ref)
+        except Refusal as refusal:
+            return refusal
 
     def editable_text(self, ref: Ref) -> str:
         shown = self._workspace.resolve(ref)
@@ -122,6 +137,7 @@ class Editing:
         dry_run: bool = False,
     ) -> Receipt:
         shown = self._stored(ref, "move")
+        check_fields({"section": section, "evidence": evidence})
         place = Places(self._workspace).find(to)
 
         def plan(transaction: Transaction) -> Receipt:
@@ -129,6 +145,7 @@ class Editing:
             note = source.note(entry, transaction.draft)._replace(
                 to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
             )
+            note = note._replace(quote=note.quote and mask(note.quote))
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
@@ -141,6 +158,8 @@ class Editing:
                     return placing.described(moved, note, place)
             saved = placing.add(note, place, transaction)
             if not copy:
+                if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
+                    raise Refusal(f"{entry.short_id} is in {place.target.label} already")
                 source, entry = transaction.open(shown, "forget")
                 source.forget(entry, transaction.draft)
             where = place.target.label + (f" › {saved.section}" if saved.section else "")

@@ -32,9 +32,8 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
     """The answer to the same proposal, when it is declined, waiting or stored already."""
     wanted = fingerprint(note.text)
     index = workspace.current()
-    for record in reversed(Timeline(workspace.changes.journal.records()).standing()):
-        if record.proposal != wanted:
-            continue
+    about_it = [r for r in workspace.changes.journal.records() if r.proposal == wanted or r.reverses]
+    for record in reversed(Timeline(about_it).standing()):
         if record.action == "decline":
             return _decided(record)._replace(action="remember", message=_declined_before(record))
         if record.target != place.target.name:

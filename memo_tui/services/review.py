@@ -4,9 +4,10 @@ import os
 from datetime import date
 
 from memo_tui.curate.secrets import mask
-from memo_tui.model import WAITING, Decision, Entry, Receipt, Refusal
+from memo_tui.files.disk import Disk
+from memo_tui.model import WAITING, Decision, Entry, Flag, Receipt, Refusal
 from memo_tui.services import outside, placing
-from memo_tui.services.checks import checked_text, refuse_secrets
+from memo_tui.services.checks import check_fields, checked_text, refuse_secrets
 from memo_tui.services.placing import Places
 from memo_tui.services.proposals import fingerprint
 from memo_tui.services.reading import masked
@@ -23,42 +24,53 @@ class Review:
         self, ref: Ref, decision: Decision, *, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
         shown = self._workspace.resolve(ref)
+        warnings: tuple[str, ...] = ()
         if decision.replaces is None:
-            decision = decision._replace(replaces=self._superseded_by(shown))
+            predecessor, warnings = self._predecessor(shown)
+            decision = decision._replace(replaces=predecessor)
         allow_secret = self._workspace.overrides(allow_secret)
         if decision.text is not None:
             text = checked_text(decision.text, allow_secret=allow_secret)
             decision = decision._replace(text=text)
-        if not allow_secret:
-            refuse_secrets(f"{decision.evidence or ''}\n{decision.section or ''}\n{decision.project or ''}")
+        fields = {"evidence": decision.evidence, "section": decision.section, "project": decision.project}
+        check_fields(fields, allow_secret=allow_secret)
         decision = decision._replace(
             section=one_line(decision.section or "") or None, project=one_line(decision.project or "") or None
         )
 
         def plan(transaction: Transaction) -> Receipt:
+            if decision.replaces:  # only to refuse before anything is planned, if it has changed
+                transaction.open(decision.replaces, "forget")
+                transaction.ids.clear()
             if shown.kind in outside.KINDS:
                 transaction.ids.append(shown.id)
                 receipt = self._workspace.outside.accept(shown, decision, transaction)
             else:
                 receipt = self._accept(shown, decision, transaction, allow_secret)
-            return self._retire(decision.replaces, receipt, transaction) if decision.replaces else receipt
+            if decision.replaces:
+                return self._retire(decision.replaces, receipt, transaction)
+            return receipt._replace(warnings=(*receipt.warnings, *warnings))
 
         return self._workspace.changes.run("accept", plan, dry_run=dry_run)
 
-    def _superseded_by(self, shown: Entry) -> Entry | None:
-        """The memory that a pending save says it replaces, if that still reads as the save shows it."""
-        details = dict(shown.details) if shown.source == "pending" else {}
-        found = self._workspace.current().find(details["Supersedes"]) if "Supersedes" in details else []
-        return next(
-            (e for e in found if e.is_stored and one_line(e.text, 300) == details.get("Replaces")), None
-        )
+    def _predecessor(self, shown: Entry) -> tuple[Entry | None, tuple[str, ...]]:
+        """The memory that a proposal says it replaces, or a warning if that no longer reads as it says."""
+        if not shown.target or shown.kind in outside.KINDS:
+            return None, ()
+        source = self._workspace.source(self._workspace.locate(shown)[0])
+        try:
+            options = source.note(shown, Disk()).options
+            old_id, old_text = options["supersedes"], options["replaces"]
+        except (KeyError, Refusal):  # a proposal that is gone is refused when it is opened
+            return None, ()
+        for entry in self._workspace.current().find(old_id):
+            if entry.is_stored and one_line(entry.text, 300) == old_text:
+                return entry, ()
+        return None, (f"{old_id} has changed or is out of view, so it was not replaced",)
 
     def _accept(
         self, shown: Entry, decision: Decision, transaction: Transaction, allow_secret: bool
     ) -> Receipt:
-        if decision.replaces:  # only to refuse before anything is planned, if it has changed
-            transaction.open(decision.replaces, "forget")
-            transaction.ids.clear()
         source, entry = transaction.open(shown, "accept")
         if decision.text is not None:
             checked_text(decision.text, allow_secret=True, replacing=entry.text)
@@ -93,6 +105,9 @@ class Review:
 
     def _retire(self, old: Entry, receipt: Receipt, transaction: Transaction) -> Receipt:
         """Forget the memory that an accepted one replaces, unless accepting has ended it already."""
+        if (receipt.id, receipt.path) == (old.id, old.path):
+            # A store that keeps equal texts once has added nothing, and would be left with neither.
+            raise Refusal(f"{old.short_id} says exactly this already; decline the proposal, or reword it")
         try:
             source, entry = transaction.open(old, "forget")
         except Refusal as refusal:
@@ -157,6 +172,8 @@ def _replaces_line(decision: Decision) -> str:
     if not (decision.replaces and decision.note_replaced):
         return ""
     old = decision.replaces
+    if Flag.SECRET in old.flags:
+        raise Refusal(f"{old.short_id} holds a secret, so no line can quote it; replace it without the note")
     # The line's form needs a date, and an undated rule is at least as old as its file's last change.
     since = old.date or date.fromtimestamp(os.path.getmtime(old.path))
     return f"\nReplaces: - [{one_line(old.text)} from {since}]"

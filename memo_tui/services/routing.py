@@ -5,10 +5,11 @@ from memo_tui.model import AGENT_PREFIX, Note, Refusal
 from memo_tui.services.placing import Place, Places, tagged
 from memo_tui.services.workspace import Workspace
 
+Placed = tuple[Note, Place]
 _BY_MEANING = "katana"  # as a target, it stands for whichever of soul, user and work fits
 
 
-def route(workspace: Workspace, note: Note, *, split: bool) -> list[Note]:
+def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
     places = Places(workspace, note)
     name = note.to or ("amplifier" if note.options.get("topic") else _default(places, note.author or ""))
     notes = [note._replace(to=name)]
@@ -20,7 +21,7 @@ def route(workspace: Workspace, note: Note, *, split: bool) -> list[Note]:
         )
         notes = [note._replace(text=text, to=guess.label, doubtful=guess.doubtful) for text, guess in guesses]
     placed = [(part, places.find(part.to or "")) for part in notes]
-    return [tagged(part._replace(to=place.target.name), place) for part, place in placed]
+    return [(tagged(part._replace(to=place.target.name), place), place) for part, place in placed]
 
 
 def _default(places: Places, author: str) -> str:

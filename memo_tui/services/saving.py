@@ -7,14 +7,13 @@ from memo_tui import sources
 from memo_tui.curate.secrets import mask
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
 from memo_tui.services import placing, proposals, routing
-from memo_tui.services.checks import checked_text, ensure_storable, refuse_secrets
+from memo_tui.services.checks import check_fields, checked_text
 from memo_tui.services.placing import Place, Places
+from memo_tui.services.routing import Placed
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Workspace
 from memo_tui.sources.pending.source import enqueue
 from memo_tui.text import one_line
-
-MAX_FIELD_CHARACTERS = 4000
 
 
 class Saving:
@@ -25,9 +24,7 @@ class Saving:
         return [place.target for place in Places(self._workspace).all()]
 
     def route(self, note: Note, *, split: bool = False) -> list[Note]:
-        text = checked_text(note.text, allow_secret=True)
-        note = note._replace(text=text, author=note.author or self._workspace.actor)
-        return routing.route(self._workspace, note, split=split)
+        return [part for part, _ in self._routed(note, split)]
 
     def lacks_project(self, note: Note) -> bool:
         note, place = self._placed(note)
@@ -39,10 +36,10 @@ class Saving:
     def remember(
         self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
-        note, place = self._placed(note)
+        note, place = self._placed(self._checked(note, allow_secret))
         if dry_run or place.target.automatic or (yes and not self._is_agent):
-            return self.save([note], allow_secret=allow_secret, dry_run=dry_run)[0]
-        return self.propose(note, allow_secret=allow_secret)
+            return self._save([(note, place)], dry_run)[0]
+        return self._propose(note, place)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
         note = Note(text, to="aios", options={"kind": "checkpoint"})
@@ -52,27 +49,36 @@ class Saving:
         self, notes: Sequence[Note], *, allow_secret: bool = False, dry_run: bool = False
     ) -> list[Receipt]:
         placed = [self._placed(self._checked(note, allow_secret)) for note in notes]
-        if self._is_agent and not dry_run and not all(place.target.automatic for _, place in placed):
+        return self._save(placed, dry_run) if placed else []
+
+    def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
+        return self._propose(*self._placed(self._checked(note, allow_secret)))
+
+    def _save(self, placed: Sequence[Placed], dry_run: bool) -> list[Receipt]:
+        unattended = self._is_agent and not dry_run
+        if unattended and not all(place.target.automatic for _, place in placed):
             raise Refusal("Only the person can approve a save; propose it instead")
         receipts: list[Receipt] = []
 
+        def saved(note: Note, place: Place, transaction: Transaction) -> Receipt:
+            # Under the lock, or two agents that say the same at once would both save it.
+            if unattended:
+                if earlier := proposals.earlier_answer(self._workspace, note, place):
+                    return earlier
+                proposals.refuse_flood(self._workspace)
+            return placing.add(note, place, transaction)
+
         def plan(transaction: Transaction) -> Receipt:
-            receipts[:] = [placing.add(note, place, transaction) for note, place in placed]
+            receipts[:] = [saved(note, place, transaction) for note, place in placed]
             transaction.ids += [receipt.id for receipt in receipts[1:] if receipt.id]
             transaction.journalled["quote"] = placed[0][0].quote
             message = "; ".join(receipt.message for receipt in receipts)
             return receipts[0]._replace(message=message)
 
-        if self._is_agent and not dry_run and len(placed) == 1:
-            if earlier := proposals.earlier_answer(self._workspace, *placed[0]):
-                return [earlier]
-            proposals.refuse_flood(self._workspace)
         whole = self._workspace.changes.run("remember", plan, dry_run=dry_run)
         return [whole] if len(receipts) == 1 else [_share(whole, receipt) for receipt in receipts]
 
-    def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
-        note, place = self._placed(self._checked(note, allow_secret))
-
+    def _propose(self, note: Note, place: Place) -> Receipt:
         def plan(transaction: Transaction) -> Receipt:
             if earlier := proposals.earlier_answer(self._workspace, note, place):
                 return earlier
@@ -95,22 +101,19 @@ class Saving:
         waiting = note._replace(folder=place.environment.cwd, options=options)
         return enqueue(waiting, place.target, inbox, transaction.draft)._replace(warnings=trial.warnings)
 
-    def _placed(self, note: Note) -> tuple[Note, Place]:
-        (note,) = self.route(note)
-        return note, Places(self._workspace, note).find(note.to or "")
+    def _placed(self, note: Note) -> Placed:
+        return self._routed(note, split=False)[0]
+
+    def _routed(self, note: Note, split: bool) -> list[Placed]:
+        text = checked_text(note.text, allow_secret=True)
+        note = note._replace(text=text, author=note.author or self._workspace.actor)
+        return routing.route(self._workspace, note, split=split)
 
     def _checked(self, note: Note, allow_secret: bool) -> Note:
         allow_secret = self._workspace.overrides(allow_secret)
         fields = {"section": note.section, "project": note.project, **note.options}
-        for name, value in (*fields.items(), ("quote", note.quote)):
-            if len(value or "") > MAX_FIELD_CHARACTERS:
-                raise Refusal(
-                    f"The {name} is over the limit of {MAX_FIELD_CHARACTERS:,} characters; shorten it"
-                )
-            ensure_storable(value or "")
-        if not allow_secret:
-            for value in filter(None, fields.values()):
-                refuse_secrets(value)
+        check_fields(fields, allow_secret=allow_secret)
+        check_fields({"quote": note.quote}, allow_secret=True)  # it is masked instead
         return note._replace(
             text=checked_text(note.text, allow_secret=allow_secret),
             section=one_line(note.section or "") or None,
@@ -129,6 +132,7 @@ def _share(whole: Receipt, part: Receipt) -> Receipt:
         action=whole.action,
         message=mask(part.message),
         text=part.text and mask(part.text),
+        section=part.section and mask(part.section),
         warnings=tuple(map(mask, part.warnings)),
         diffs=tuple(d for d in whole.diffs if os.path.realpath(d.path) == os.path.realpath(part.path or "")),
         dry_run=whole.dry_run,

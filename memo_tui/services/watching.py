@@ -23,14 +23,15 @@ def watch(workspace: Workspace, on_change: Callable[[], None], stop: threading.E
         for paths in watcher.changes(lambda: _watches(workspace), stop):
             overdue = time.monotonic() >= due
             if paths is None or paths or overdue:
+                due = time.monotonic() + _RECHECK_SECONDS
                 with suppress(Refusal):  # it is the person's next action that should report it
                     # Links and renamed folders make an event's path unreliable, and stamps are cheap.
                     changed = workspace.refresh()
                     journalled, before = _size(journal_path), journalled
                     if changed or overdue or journalled != before:
                         on_change()
-                    wait = workspace.outside.next_due()
-                    due = time.monotonic() + (_RECHECK_SECONDS if wait is None else wait)
+                    if (wait := workspace.outside.next_due()) is not None:
+                        due = time.monotonic() + wait
             if shown != workspace.environment.all_projects:
                 shown = workspace.environment.all_projects
                 break

@@ -1,5 +1,7 @@
 import json
 import os
+import time
+from contextlib import suppress
 
 import pytest
 
@@ -147,3 +149,59 @@ def test_the_digest_starts_with_checkpoints_and_ends_with_recent_work(library):
     found = [next(kind for kind in kinds if kind in entry.flags) for entry in digest]
     assert list(dict.fromkeys(found)) == kinds and found == sorted(found, key=kinds.index)
     assert "Cursor paging is live" in digest[0].text
+
+
+def test_a_move_to_where_it_is_loses_nothing(library):
+    movable = {entry.path: entry for entry in library.entries() if "move" in entry.actions}
+    for entry in movable.values():
+        with suppress(Refusal):
+            library.move(entry, entry.path)
+        assert any(entry.text in now.text for now in library.entries(source=entry.source)), entry.path
+    assert len(movable) > 8
+
+
+def test_a_text_cannot_take_its_own_place(library):
+    old = library.entries(source="hermes")[0]
+    proposal = library.remember("Something else", to=old.path)
+    with pytest.raises(Refusal, match="exactly this"):
+        library.accept(proposal.id, text=old.text, replaces=old)
+    assert [entry.text for entry in library.entries(file=old.file)].count(old.text) == 1
+
+
+def test_a_replaces_line_never_holds_masked_text(library, home, leaked):
+    before = snapshot(home)
+    with pytest.raises(Refusal, match="secret"):
+        library.accept(library.waiting(source="mem-auto")[0], replaces=leaked, note_replaced=True)
+    assert snapshot(home) == before
+
+
+@pytest.mark.parametrize("field", ["section", "evidence"])
+@pytest.mark.parametrize(("value", "cause"), [(TOKEN, "secret"), ("a\0b", "NUL"), ("x " * 2500, "limit")])
+def test_what_comes_with_a_text_is_checked_like_one(library, field, value, cause):
+    to = "aios" if field == "evidence" else "soul"
+    with pytest.raises(Refusal, match=cause):
+        library.move("m-008", to, **{field: value})
+    with pytest.raises(Refusal, match=cause):
+        library.accept("s-041", to=to, **{field: value})
+
+
+def test_a_secret_in_a_heading_is_masked_in_receipts(library, home):
+    with (home / ".katana/memory/user.md").open("a") as file:
+        file.write(f"\n## Deploy with {TOKEN}\n\n- Below the heading\n")
+    assert TOKEN not in json.dumps(shaped(library.edit(find(library, "Below the heading"), "Still below")))
+
+
+def test_an_id_that_a_batch_itself_brings_about_is_not_acted_on(library):
+    def act(entry):
+        return library.forget(entry) if entry.is_stored else library.accept(entry)
+
+    assert [receipt.ok for receipt in library.batch("accept", ["s-041", "m-020"], act)] == [True, False]
+
+
+def test_a_citation_has_only_its_own_file_read_again(library):
+    first, second = (library.entries(source=source)[0] for source in ("katana", "hermes"))
+    time.sleep(0.06)  # the index distrusts a stamp that is younger
+    library.cite(first), library.entries(), library.cite(second)
+    totals = set()
+    library.refresh(progress=lambda done, total: totals.add(total))
+    assert totals == {1}

@@ -1,6 +1,6 @@
 import pytest
 
-from memo_tui import Library, Refusal
+from memo_tui import Library, Refusal, sources
 from memo_tui.model import PERSON, Note, agent
 from memo_tui.services.proposals import MAX_WAITING_PER_AGENT
 from tests.support import snapshot, write
@@ -120,3 +120,21 @@ def test_only_the_person_overrides_a_false_alarm(library):
     with Library.open() as script, pytest.raises(Refusal, match="secret"):
         script.remember(PASSWORD, to="user", yes=True, allow_secret=True)
     assert library.remember(PASSWORD, to="user", yes=True, allow_secret=True).ok
+
+
+@pytest.mark.parametrize(("yes", "most"), [(True, 1), (False, 2)])
+def test_a_save_looks_for_stores_once_and_a_proposal_once_more_under_the_lock(
+    library, monkeypatch, yes, most
+):
+    discover, calls = sources.discover, []
+    monkeypatch.setattr(sources, "discover", lambda *given: calls.append(1) or discover(*given))
+    assert library.remember("Never push without asking me", yes=yes).event
+    assert len(calls) == most
+
+
+def test_a_proposal_whose_predecessor_has_changed_says_that_it_stays(library):
+    with Library.open(actor=agent("codex")) as codex:
+        proposal = codex.agents.remember(Note("Wrap at 120 columns"), supersedes="m-004")
+    library.edit("m-004", "Wrap at 90 columns")
+    assert "m-004" in library.accept(proposal.id).warnings[0]
+    assert library.get("m-004").text == "Wrap at 90 columns"
