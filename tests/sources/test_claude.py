@@ -194,3 +194,13 @@ def test_a_note_with_invalid_frontmatter_or_none_still_reads(claude, folder):
     write(folder / "topics/b.md", "# Debugging\n\n- one\n- two\n".encode("utf-16"))
     assert [entry.text for entry in claude.entries()] == ["Body A", "# Debugging\n\n- one\n- two"]
     assert ["invalid YAML" in problem.message for problem in claude.problems()] == [True]
+
+
+def test_a_link_out_of_a_memory_folder_in_the_project_is_not_written_through(home, project):
+    elsewhere = write(home / "elsewhere.md", "Not the project's.\n")
+    write(project / ".claude/settings.json", json.dumps({"autoMemoryDirectory": str(project / "notes")}))
+    (project / "notes").mkdir()
+    (project / "notes/link.md").symlink_to(elsewhere)
+    with Library.open() as library, pytest.raises(Refusal, match="leaves the project"):
+        library.edit(library.entries(source="claude")[0], "Overwritten.")
+    assert elsewhere.read_text() == "Not the project's.\n"

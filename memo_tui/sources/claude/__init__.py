@@ -18,6 +18,9 @@ def discover(environment: Environment) -> list[Store]:
     project = environment.project or os.path.basename(environment.cwd)
     own, *older = folders.of_current_project(environment)
     stores = [_store(own, project), *(_store(folder, project) for folder in older if os.path.isdir(folder))]
+    top = environment.repository and environment.repository.top
+    if top and own.startswith(top + os.sep) and not own.startswith(folders.config_dir(environment) + os.sep):
+        stores[0] = stores[0]._replace(boundary=top)  # a setting has put it among the project's files
     if environment.all_projects:
         for beside in folders_in(os.path.join(folders.config_dir(environment), "projects")):
             folder = os.path.join(beside, "memory")
