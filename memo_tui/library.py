@@ -251,7 +251,7 @@ class Library:
         **options: str,
     ) -> Receipt:
         """Save with `yes` or in auto mode; otherwise queue for review."""
-        note = Note(text, to, section, project, quote=quote, options=options)
+        note = Note(text, to and str(to), section, project, quote=quote, options=options)
         return self._saving.remember(note, yes=yes, allow_secret=allow_secret, dry_run=dry_run)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
@@ -278,7 +278,7 @@ class Library:
         dry_run: bool = False,
     ) -> Receipt:
         old = None if replaces is None else self._workspace.resolve(replaces)
-        decision = Decision(text, to, section, project, evidence, old, note_replaced)
+        decision = Decision(text, to and str(to), section, project, evidence, old, note_replaced)
         return self._review.accept(ref, decision, allow_secret=allow_secret, dry_run=dry_run)
 
     def decline(self, ref: Ref, because: str | None = None, *, dry_run: bool = False) -> Receipt:
@@ -339,7 +339,9 @@ class Library:
         evidence: str | None = None,
         dry_run: bool = False,
     ) -> Receipt:
-        return self._editing.move(ref, to, section=section, copy=copy, evidence=evidence, dry_run=dry_run)
+        return self._editing.move(
+            ref, str(to), section=section, copy=copy, evidence=evidence, dry_run=dry_run
+        )
 
     def merge(
         self, survivor: Ref, duplicates: Sequence[Ref], *, text: str | None = None, dry_run: bool = False

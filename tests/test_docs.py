@@ -5,8 +5,6 @@ import shlex
 import subprocess
 import sys
 
-import pytest
-
 from memo_tui.cli import main
 from tests.support import TESTS
 
@@ -24,11 +22,10 @@ def prose(page):
     return re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "block", re.findall(r"```sh\n(.*?)```", COMMANDS_PAGE, re.DOTALL), ids=lambda b: b[5:11]
-)
-def test_the_examples_of_the_commands_page_run(project, capfd, block):
-    for line in block.splitlines():
+def test_the_examples_of_the_commands_page_run_in_order(project, capfd):
+    lines = "".join(re.findall(r"```sh\n(.*?)```", COMMANDS_PAGE, re.DOTALL)).splitlines()
+    assert len(lines) > 25
+    for line in lines:
         assert main(shlex.split(line)[1:]) == 0, (line, capfd.readouterr().err)
 
 

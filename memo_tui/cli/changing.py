@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from memo_tui.cli.context import Context
+from memo_tui.cli.parsing import UsageError
 from memo_tui.editor import chosen_editor, keep_typed
 from memo_tui.model import Refusal
 from memo_tui.text import plural
@@ -67,14 +68,16 @@ def forget_arguments(parser: ArgumentParser) -> None:
 
 def forget(context: Context, options: Namespace) -> int:
     library = context.library
-    question = f"Purge {plural(len(options.ids), 'memory', 'memories')}? This cannot be undone."
-    if (
-        options.purge
-        and context.interactive
-        and not context.confirm(question, yes=options.yes or options.dry_run)
-    ):
-        raise Refusal("Nothing was purged")
     if options.purge:
+        if context.interactive and not (options.yes or options.dry_run):
+            plan = library.purge(options.ids, dry_run=True)
+            if not plan[-1].ok:
+                return context.receipts(plan[-1:])
+            context.preview(plan)
+            if not context.confirm(
+                f"Purge {plural(len(plan), 'memory', 'memories')}? This cannot be undone."
+            ):
+                raise Refusal("Nothing was purged")
         return context.receipts(library.purge(options.ids, dry_run=options.dry_run))
     return context.receipts(
         library.batch("forget", options.ids, partial(library.forget, dry_run=options.dry_run))
@@ -83,7 +86,7 @@ def forget(context: Context, options: Namespace) -> int:
 
 def move_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("--to", required=True, metavar="TARGET", help="a short name such as soul, or a file")
+    parser.add_argument("--to", metavar="TARGET", help="a short name such as soul, or a file")
     parser.add_argument("--section", metavar="S", help="under this heading")
     parser.add_argument("--copy", action="store_true", help="keep the original")
     parser.add_argument("--evidence", metavar="REF", help="for a store that asks for it")
@@ -91,8 +94,11 @@ def move_arguments(parser: ArgumentParser) -> None:
 
 
 def move(context: Context, options: Namespace) -> int:
+    if not (options.to or options.section):
+        raise UsageError("say where with --to, or with --section for another section of the same file")
+    entry = context.library.get(options.id)
     how = {name: getattr(options, name) for name in ("section", "copy", "evidence", "dry_run")}
-    return context.receipts([context.library.move(options.id, options.to, **how)])
+    return context.receipts([context.library.move(entry, options.to or entry.path, **how)])
 
 
 def merge_arguments(parser: ArgumentParser) -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 
 from memo_tui.cli import render, shapes
+from memo_tui.cli.style import Style
 from memo_tui.library import Library
 from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
 from memo_tui.text import one_line
@@ -23,8 +24,8 @@ class Context:
         self.options = argparse.Namespace(dir=None, all=False)
         self.interactive = is_terminal(sys.stdin)
         self.actor = PERSON if self.interactive or is_terminal(sys.stdout) else SCRIPT
-        self.style = render.Style(sys.stdout)
-        self.error_style = render.Style(sys.stderr)
+        self.style = Style(sys.stdout)
+        self.error_style = Style(sys.stderr)
         self.cwd: str | None = None
         self._library: Library | None = None
         self._started = time.monotonic()
@@ -97,6 +98,8 @@ class Context:
                 self.say(self.error_style.bad("memo: ") + one_line(receipt.message))
             for warning in receipt.warnings:
                 self.warn(warning)
+        if receipts and receipts[-1].dry_run:
+            self.print(self.style.dim("Nothing was written."))
         return int(not all(receipt.ok for receipt in receipts))
 
     def preview(self, receipts: Iterable[Receipt]) -> None:

@@ -45,7 +45,7 @@ def _run(context: Context, name: str | None, words: list[str]) -> int:
         code: int = command(context, context.options)
         return code
     except UsageError as error:
-        where = f"memo help {name}" if name in COMMANDS else "memo help"
+        where = f"memo help {name}" if name in COMMANDS and name != "help" else "memo help"
         refusal, code = Refusal(f"{error} (see `{where}`)", code="usage"), 2
     except Refusal as refused:
         refusal, code = refused, 1

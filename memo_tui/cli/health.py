@@ -6,7 +6,7 @@ from itertools import groupby
 
 from memo_tui.cli.changing import add_dry_run, keeping
 from memo_tui.cli.context import Context
-from memo_tui.cli.render import Style
+from memo_tui.cli.style import Style
 from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.text import one_line, plural, short_path
 

@@ -1,5 +1,6 @@
 """undo, redo, history and why."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from memo_tui.cli import render
@@ -28,7 +29,10 @@ def history_arguments(parser: ArgumentParser) -> None:
 def history(context: Context, options: Namespace) -> int:
     library = context.library
     limit = options.limit or (None if context.json else max(20, library.unseen()))
-    events = library.history(limit)
+    events = library.history(None if options.source else limit)
+    if options.source:
+        folders = tuple(report.path + os.sep for report in library.sources(source=options.source))
+        events = [event for event in events if any(d.path.startswith(folders) for d in event.diffs)][:limit]
     context.warn_of_problems(library.journal_problems())
     lines = list(render.event_lines(events, context.style, diffs=options.diff))
     context.show(events, lines or ["Nothing has been changed through memo-tui yet"])

@@ -10,6 +10,7 @@ from memo_tui.cli import render
 from memo_tui.cli.changing import add_dry_run, add_secret_override, keeping
 from memo_tui.cli.context import Context, is_terminal
 from memo_tui.cli.parsing import UsageError
+from memo_tui.cli.style import Style
 from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
 from memo_tui.text import one_line, visible
 
@@ -111,7 +112,7 @@ def _report(context: Context, step: str) -> None:
         context.say(context.error_style.dim(f"{one_line(step)} …"))
 
 
-def _status_lines(status: SyncStatus, style: render.Style) -> Iterator[str]:
+def _status_lines(status: SyncStatus, style: Style) -> Iterator[str]:
     if not status.diffs:
         yield style.bold(one_line(status.message))
         yield from (f"  {_row(line)}" for line in status.lines)
@@ -140,7 +141,7 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
     return context.receipts([*previews, Receipt.refused(plan.action, refusal)])
 
 
-def _plan_lines(plan: Plan, style: render.Style) -> Iterator[str]:
+def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:
     yield from map(_row, plan.lines)
     if plan.diffs:
         yield ""

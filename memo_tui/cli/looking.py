@@ -7,10 +7,19 @@ from itertools import groupby
 from memo_tui.cli import render
 from memo_tui.cli.context import Context
 from memo_tui.cli.paging import page_of
-from memo_tui.cli.parsing import positive
-from memo_tui.model import Entry
+from memo_tui.cli.parsing import positive, whole_number
+from memo_tui.cli.shapes import shaped
+from memo_tui.cli.style import Style
+from memo_tui.model import Entry, Flag
 from memo_tui.text import one_line, short_path, visible
 
+_DIGEST_TITLES = {
+    Flag.CHECKPOINT: "Checkpoints",
+    Flag.HANDOFF: "Open handoffs",
+    Flag.PINNED: "Pinned",
+    Flag.PREFERENCE: "Preferences",
+    Flag.WORK: "Recent work",
+}
 _STATUS_HELP = "only this status (wip, done, superseded, …), or all"
 
 
@@ -29,7 +38,7 @@ def recall(context: Context, options: Namespace) -> int:
     if not query:
         digest = context.library.digest(options.limit or 30, **filters)
         context.warn_of_problems()
-        context.entries(digest)
+        context.show(digest, _by_kind(digest, context.style))
         if not digest:
             context.say("No checkpoints, handoffs, preferences or recent work yet; `memo remember` adds one")
         return 0
@@ -44,6 +53,15 @@ def recall(context: Context, options: Namespace) -> int:
     return int(not results.entries)
 
 
+def _by_kind(digest: Sequence[Entry], style: Style) -> Iterator[str]:
+    def title(entry: Entry) -> str:
+        return next(title for flag, title in _DIGEST_TITLES.items() if flag in entry.flags)
+
+    for number, (heading, group) in enumerate(groupby(digest, title)):
+        yield "\n" * bool(number) + style.bold(heading)
+        yield from render.entry_rows(list(group), style, placed=heading == _DIGEST_TITLES[Flag.WORK])
+
+
 def _pick(context: Context, query: str, filters: dict[str, str | None]) -> int:
     from memo_tui.tui.picker import pick
 
@@ -54,7 +72,7 @@ def _pick(context: Context, query: str, filters: dict[str, str | None]) -> int:
 
 
 def list_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("page", nargs="?", type=int, metavar="PAGE")
+    parser.add_argument("page", nargs="?", type=whole_number, metavar="PAGE")
     parser.add_argument("--status", metavar="S", help=_STATUS_HELP)
 
 
@@ -64,13 +82,19 @@ def list_(context: Context, options: Namespace) -> int:
     if context.json and options.page is None:
         context.entries(entries)
         return 0
-    page = page_of(entries, 1 if options.page is None else options.page, 20, "list", "stored")
-    footer = page.footer if entries else 'Nothing is stored yet; try `memo remember "…"`, or `memo demo`'
+    noun = "entries" if options.status else "stored"
+    page = page_of(entries, 1 if options.page is None else options.page, 20, "list", noun)
+    if entries:
+        footer = page.footer
+    elif options.source or options.project or options.status:
+        footer = "No entry matches that filter" + ("" if options.all else "; --all includes other projects")
+    else:
+        footer = 'Nothing is stored yet; try `memo remember "…"`, or `memo demo`'
     context.show(page.entries, [*_by_section(page.entries, context.style), context.style.dim(footer)])
     return 0
 
 
-def _by_section(entries: Sequence[Entry], style: render.Style) -> Iterator[str]:
+def _by_section(entries: Sequence[Entry], style: Style) -> Iterator[str]:
     for (path, section), group in groupby(entries, lambda entry: (entry.file, entry.section)):
         yield style.bold(one_line(short_path(path) + (f" › {section}" if section else "")))
         yield from render.entry_rows(list(group), style, placed=False)
@@ -83,5 +107,9 @@ def show_arguments(parser: ArgumentParser) -> None:
 
 def show(context: Context, options: Namespace) -> int:
     entry = context.library.show(options.id)
-    context.show(entry, render.entry_in_full(entry, context.style))
+    related = context.library.related(context.library.get(options.id))
+    neighbours = [{"kind": one.kind, "id": one.entry.id, "text": one.entry.text} for one in related]
+    context.show(
+        shaped(entry) | {"neighbours": neighbours}, render.entry_in_full(entry, context.style, related)
+    )
     return 0

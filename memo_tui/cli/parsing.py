@@ -80,10 +80,16 @@ def parse(name: str | None, words: list[str]) -> argparse.Namespace:
     return options
 
 
-def positive(word: str) -> int:
-    if not (word.isascii() and word.isdigit() and 0 < int(word[:10]) < 10**9):
-        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number above 0")
+def whole_number(word: str) -> int:
+    if not (word.isascii() and word.isdigit() and len(word) < 10):
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number")
     return int(word)
+
+
+def positive(word: str) -> int:
+    if not (number := whole_number(word)):
+        raise argparse.ArgumentTypeError("it must be a whole number above 0")
+    return number
 
 
 def seconds(word: str) -> float:

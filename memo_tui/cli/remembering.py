@@ -1,7 +1,7 @@
 """remember and checkpoint."""
 
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from memo_tui.cli.changing import add_dry_run, add_secret_override, keeping
 from memo_tui.cli.context import Context
@@ -26,7 +26,7 @@ _TEXT_HELP = "- reads stdin"
 
 def remember_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help=_TEXT_HELP)
-    targets = "soul, user, work, amplifier, copilot, aios, candidate, agents, or a file"
+    targets = "soul, user, work, amplifier, copilot, aios, candidate, agents, a source's name, or a file"
     parser.add_argument("--to", metavar="TARGET", help=targets)
     parser.add_argument("--section", metavar="S", help="under this heading")
     parser.add_argument("--quote", metavar="WORDS", help="the words behind a proposal")
@@ -81,8 +81,7 @@ def _confirm(context: Context, note: Note, notes: list[Note], override: bool) ->
                 )
                 notes = library.route(note, split=True)
             context.preview(library.save(notes, allow_secret=override, dry_run=True))
-            answer = context.ask("Save? [y]es, [n]o, [e]dit, other [t]arget:")
-            choice = "n" if answer is None else answer[:1].lower()
+            choice = _choice(context)
             if choice == "y":
                 return library.save(notes, allow_secret=override)
         if choice == "n":
@@ -95,6 +94,13 @@ def _confirm(context: Context, note: Note, notes: list[Note], override: bool) ->
                 context.warn(refusal.message)
         elif choice == "t":
             note, notes = note._replace(to=_other_target(context, note) or note.to), []
+
+
+def _choice(context: Context) -> str:
+    answer = context.ask("Save? [y]es, [n]o, [e]dit, other [t]arget:")
+    while answer is not None and answer[:1].lower() not in ("y", "n", "e", "t"):
+        answer = context.ask("Type y, n, e or t:")
+    return "n" if answer is None else answer[0].lower()
 
 
 def _other_target(context: Context, note: Note) -> str | None:
@@ -123,7 +129,7 @@ def _answers(context: Context, queued: list[Receipt], wait: float) -> list[Recei
 
 def checkpoint_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help=_TEXT_HELP)
-    parser.add_argument("--yes", "-y", action="store_true", help="accepted for symmetry; it never asks")
+    parser.add_argument("--yes", "-y", action="store_true", help=SUPPRESS)  # it never asks
     add_dry_run(parser)
 
 

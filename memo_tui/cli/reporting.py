@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memo_tui.cli import render
 from memo_tui.cli.context import Context
+from memo_tui.cli.style import Style
 from memo_tui.model import Overview, StoreReport
 from memo_tui.text import one_line, plural, short_path
 
@@ -25,7 +26,7 @@ def overview(context: Context, options: Namespace) -> int:
     return 0
 
 
-def _overview_lines(figures: Overview, style: render.Style) -> Iterator[str]:
+def _overview_lines(figures: Overview, style: Style) -> Iterator[str]:
     yield style.bold(f"{figures.waiting:,} waiting · {figures.stored:,} stored")
     week = {"written": figures.written, "forgotten": figures.forgotten, "cited": figures.cited}
     if any(week.values()):
@@ -51,7 +52,7 @@ def sources(context: Context, options: Namespace) -> int:
     return 0
 
 
-def _store_lines(report: StoreReport, style: render.Style) -> Iterator[str]:
+def _store_lines(report: StoreReport, style: Style) -> Iterator[str]:
     yield f"{style.id(report.source.ljust(12))}  {one_line(short_path(report.path))}"
     facts = [f"{report.stored:,} stored", f"{report.waiting:,} waiting" * bool(report.waiting)]
     facts += [

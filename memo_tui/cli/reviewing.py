@@ -1,6 +1,8 @@
 """review, and its decisions."""
 
-from argparse import ArgumentParser, Namespace
+import os
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -9,10 +11,11 @@ from memo_tui.cli.changing import add_dry_run, add_secret_override
 from memo_tui.cli.context import Context
 from memo_tui.cli.paging import page_of
 from memo_tui.cli.parsing import UsageError
-from memo_tui.model import Entry, Receipt
+from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.text import one_line, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
+_EVIDENCE_QUESTION = "Evidence (a command with its exit code, a file:line or a path):"
 _OPTIONS_OF = {
     "accept": ("text", "to", "section", "evidence", "replaces", "keep_note", "allow_secret", "dry_run"),
     "decline": ("because", "dry_run"),
@@ -23,6 +26,8 @@ def review_arguments(parser: ArgumentParser) -> None:
     parser.usage = "memo review [PAGE]\n       memo review {" + ",".join(DECISIONS) + "} ID… [options]"
     parser.usage += "\n       memo review untrust [FILE…]"
     parser.add_argument("words", nargs="*", metavar="ID", help="trust: stop reviewing this item's file")
+    parser.add_argument("--changes", action="store_true", help="every outside change, in place of ids")
+    parser.add_argument("--yes", "-y", action="store_true", help=SUPPRESS)  # it never asks
     parser.add_argument("--text", metavar="T", help="accept with this wording")
     parser.add_argument("--to", metavar="TARGET", help="accept into another file or store")
     parser.add_argument("--section", metavar="S", help="accept under this heading")
@@ -49,19 +54,29 @@ def review(context: Context, options: Namespace) -> int:
     if first == "decline" and "because" in ids:
         at = ids.index("because")
         ids, options.because = ids[:at], " ".join(ids[at + 1 :])
+    if options.changes and not ids and not (ids := _waiting(context, options)):
+        raise Refusal("No outside change is waiting")
     if not ids:
         raise UsageError(f"name at least one id to {first}")
     if len(ids) > 1 and (options.text is not None or options.replaces):
         raise UsageError("--text and --replaces go with a single id")
     if options.keep_note and not options.replaces:
         raise UsageError("--keep-note goes with --replaces")
-    return context.receipts(context.library.batch(first, ids, _decision(context, options, first)))
+    receipts = context.library.batch(first, ids, _decision(context, options, first))
+    if first == "decline" and len(receipts) > 1 and receipts[-1].code == "unknown-id":
+        receipts[-1] = receipts[-1]._replace(message=f"{receipts[-1].message}. A reason follows `because`")
+    return context.receipts(receipts)
+
+
+def _waiting(context: Context, options: Namespace) -> list[Entry]:
+    waiting = context.library.waiting(source=options.source, project=options.project)
+    return [entry for entry in waiting if "trust" in entry.actions or not options.changes]
 
 
 def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entry], Receipt]:
     library = context.library
     if name == "accept":
-        return partial(
+        accept = partial(
             library.accept,
             text=None if options.text is None else context.text(options.text),
             to=options.to,
@@ -73,29 +88,50 @@ def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entr
             allow_secret=options.allow_secret,
             dry_run=options.dry_run,
         )
+        return partial(_accept, context, options, accept)
     if name == "decline":
         because = options.because and context.text(options.because)
         return partial(library.decline, because=because, dry_run=options.dry_run)
     return {"skip": library.skip, "expire": library.expire, "trust": library.trust}[name]
 
 
+def _accept(context: Context, options: Namespace, accept: Callable[..., Receipt], entry: Entry) -> Receipt:
+    compare = not (options.replaces or options.changes or options.text)
+    related = context.library.related(entry) if compare else []
+    try:
+        receipt = accept(entry)
+    except Refusal as refusal:
+        if refusal.code != "needs-evidence" or not (evidence := context.ask(_EVIDENCE_QUESTION)):
+            raise
+        receipt = accept(entry, evidence=evidence)
+    if entry.target and not (receipt.dry_run or context.json):  # it went into another store: show where
+        context.say(
+            *render.diff_lines((d for d in receipt.diffs if d.path != entry.path), context.error_style)
+        )
+    clashes = [one for one in related if one.kind == "conflict" and one.entry.short_id not in receipt.message]
+    warnings = (f"{render.relation_line(one)}; forget one, or use --replaces" for one in clashes)
+    return receipt._replace(warnings=(*receipt.warnings, *warnings))
+
+
 def _untrust(context: Context, paths: list[str]) -> int:
-    if paths:
-        return context.receipts([context.library.untrust(path) for path in paths])
     trusted = context.library.trusted()
+    if paths:
+        names = Counter(map(os.path.basename, trusted))
+        by_name = {os.path.basename(path): path for path in trusted if names[os.path.basename(path)] == 1}
+        return context.receipts([context.library.untrust(by_name.get(path, path)) for path in paths])
     context.show(trusted, [one_line(short_path(path)) for path in trusted] or ["No file is trusted"])
     return 0
 
 
 def _list(context: Context, options: Namespace, number: int | None) -> int:
-    waiting = context.library.waiting(source=options.source, project=options.project)
+    waiting = _waiting(context, options)
     context.warn_of_problems()
     if context.json and number is None:
         context.entries(waiting)
         return 0
     page = page_of(waiting, 1 if number is None else number, 6, "review", "waiting")
     footer = ["", page.footer, "memo review accept|decline|skip ID…"] if waiting else ["Nothing is waiting"]
-    context.show(
-        page.entries, [*render.entry_rows(page.entries, context.style), *map(context.style.dim, footer)]
-    )
+    related = {} if context.json else {entry.id: context.library.related(entry) for entry in page.entries}
+    rows = render.entry_rows(page.entries, context.style, related=related)
+    context.show(page.entries, [*rows, *map(context.style.dim, footer)])
     return 0

@@ -19,6 +19,8 @@ def dumps(value: object) -> str:
 
 
 def shaped(value: Any) -> Any:
+    if isinstance(value, Receipt) and value.dry_run:
+        value = value._replace(status="planned", message=f"Dry run, nothing written: {value.message}")
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         fields = {key: shaped(item) for key, item in zip(value._fields, value, strict=True)}
         if isinstance(value, Entry):

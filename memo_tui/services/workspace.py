@@ -192,11 +192,11 @@ class Workspace:
             if not self._refreshed:  # it comes from another library
                 self.refresh()
             return ref
-        name = ref.strip()
+        name = str(ref).strip()
         found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
         found = self.allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
-            hint = "`memo list` and `memo review` show the ids"
+            hint = "`memo list` and `memo review` show the ids, and `memo why` knows those that are gone"
             raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
         if len(found) > 1:
             places = " and ".join(f"{entry.path}:{entry.line}" for entry in found[:2])

@@ -107,6 +107,42 @@ def test_text_after_two_dashes_and_options_between_words(project, value):
     assert value("review decline s-041 because too vague")[0]["reason"] == "too vague"
 
 
+def test_review_names_what_an_item_repeats_or_contradicts(project, run, value):
+    listed = run("review")[1]
+    assert "repeats m-005" in listed and "contradicts m-004" in listed
+    assert [(one["kind"], one["id"]) for one in value("show s-044")["neighbours"]] == [("conflict", "m-004")]
+    assert "m-004" in value("review accept s-044")[0]["warnings"][0]
+
+
+def test_outside_changes_are_decided_together(project, home, run, value):
+    value("overview")
+    with (home / ".katana/memory/soul.md").open("a") as file:
+        file.write("- One\n- Two\n")
+    assert "added in ~/.katana/memory/soul.md" in run("review --changes")[1]
+    assert [receipt["text"] for receipt in value("review accept --changes")] == ["One", "Two"]
+    assert len(value("review")) == 20
+
+
+def test_a_dry_run_does_not_claim_to_have_written(project, value):
+    (receipt,) = value("remember 'Sign tags' --to soul --dry-run")
+    assert (receipt["status"], receipt["target"]) == ("planned", "soul") and "nothing written" in receipt[
+        "message"
+    ]
+
+
+def test_lists_say_what_is_not_plainly_stored(project, run):
+    assert {"rejected", "superseded"} <= set(run("list --source aios --status all")[1].split())
+    assert "private to" in run("list --source aios")[1]
+    assert "No entry matches" in run("list --project nope")[1]
+    assert "Open handoffs" in run("recall")[1]
+
+
+def test_a_section_alone_moves_within_the_file_and_history_is_narrowed(project, value):
+    assert value("move m-018 --section General")[0]["id"] == "m-018"
+    assert value("show m-018")["section"] == "General"
+    assert (len(value("history --source amplifier")), value("history --source hermes")) == (1, [])
+
+
 def test_pages_are_filled_evenly():
     assert [len(page_of(range(13), number, 6, "", "").entries) for number in (1, 2, 3)] == [5, 4, 4]
     assert [item for number in (1, 2, 3) for item in page_of(range(13), number, 6, "", "").entries] == [
@@ -197,9 +233,16 @@ def set_editor(monkeypatch, home, text):
 def test_remember_asks_on_a_terminal(library, home, monkeypatch, typed, code, saved):
     set_editor(monkeypatch, home, "Sign less")
     done = on_a_terminal(typed, "remember", "Sign tags", "--to", "soul")
-    assert done.returncode == code and "+ - NEW: Sign tags" in done.stderr and "read by Katana" in done.stderr
+    assert (
+        done.returncode == code and "+ │ - NEW: Sign tags" in done.stderr and "read by Katana" in done.stderr
+    )
     found = [f"{os.path.basename(e.path)[:4]} {e.text[-9:]}" for e in library.entries() if "Sign " in e.text]
     assert " ".join(found) == saved
+
+
+def test_missing_evidence_is_asked_for_on_a_terminal(library):
+    assert on_a_terminal("docs/feed.md\n", "review", "accept", "c5e2f960").returncode == 0
+    assert len(library.waiting(source="aios")) == 3
 
 
 def test_the_project_is_asked_for_when_no_folder_tells(home):

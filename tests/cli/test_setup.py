@@ -44,7 +44,7 @@ def setup(*names, **options):
 def test_shows_the_diff_and_writes_nothing_without_consent(home, configured):
     done = memo("setup")
     assert done.returncode == 1 and "--yes" in done.stderr
-    assert "+ [mcp_servers.memo]" in done.stdout and TOKEN not in done.stdout
+    assert "+ │ [mcp_servers.memo]" in done.stdout and TOKEN not in done.stdout
     assert snapshot(home) == configured
 
 
