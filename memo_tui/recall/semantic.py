@@ -26,10 +26,11 @@ _PATIENCE_SECONDS = 3  # that one search waits for missing embeddings, before it
 
 
 def gist(entry: Entry) -> str:
-    """What is embedded of an entry."""
-    return (
-        f"{entry.summary}\n{entry.text}" if entry.summary and entry.summary not in entry.text else entry.text
-    )
+    """What is embedded of an entry. A leading date is left out: it would make all dated entries alike."""
+    text = entry.text
+    if entry.date and (rest := text.lstrip("[(*")).startswith(entry.date):
+        text = rest.removeprefix(entry.date).lstrip("])*:-–— ") or text
+    return f"{entry.summary}\n{text}" if entry.summary and entry.summary not in text else text
 
 
 class Semantic:

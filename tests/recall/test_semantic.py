@@ -62,6 +62,12 @@ def test_only_new_texts_are_embedded(meaningful, monkeypatch):
     assert other.found("gardening") == embedded == ["Grows tomatoes"]
 
 
+def test_a_leading_date_is_not_embedded(meaningful):
+    meaningful.hold({"text": f"2026-03-01: {FACTS[0]}", "date": "2026-03-01"})
+    assert meaningful.found("scared of planes") == [f"2026-03-01: {FACTS[0]}"]
+    assert vectors(meaningful) == len(FACTS)
+
+
 def test_clear_wipes_the_embeddings_and_keeps_the_setting(meaningful):
     assert vectors(meaningful) == len(FACTS)
     meaningful.index.clear()
