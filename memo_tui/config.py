@@ -121,7 +121,9 @@ def _setting(key: str, value: object) -> str | tuple[str, ...]:
     if isinstance(value, str):
         import shlex
 
-        return tuple(shlex.split(value, posix=os.name != "nt")) if key == "judge_command" else (value,)
+        if key != "judge_command":
+            return (value,)
+        return tuple(shlex.split(value.replace("\\", "\\\\") if os.name == "nt" else value))  # a path there
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise ValueError("it must be a list of texts in quotes")
     return tuple(value)

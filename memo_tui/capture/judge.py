@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -58,7 +60,7 @@ def _run(command: Sequence[str], request: bytes, folder: str, stopped: Callable[
         stdin.seek(0)
         try:
             process = subprocess.Popen(
-                [os.path.expanduser(command[0]), *command[1:]],
+                [_program(command[0]), *command[1:]],
                 stdin=stdin,
                 stdout=out,
                 stderr=err,
@@ -90,10 +92,16 @@ def _run(command: Sequence[str], request: bytes, folder: str, stopped: Callable[
         return out.read(MAX_ANSWER_BYTES).decode("utf-8-sig", "replace")
 
 
+def _program(name: str) -> str:
+    # By itself Windows finds no `.cmd` file, which is how npm installs an agent's command.
+    name = os.path.expanduser(name)
+    return (sys.platform == "win32" and shutil.which(name)) or name
+
+
 def _end(process: "subprocess.Popen[bytes]") -> None:
     if process.poll() is None:
         with suppress(OSError):
-            if hasattr(os, "killpg"):
+            if sys.platform != "win32":
                 os.killpg(process.pid, signal.SIGKILL)
             process.kill()
         process.wait()

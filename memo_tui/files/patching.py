@@ -19,9 +19,9 @@ def hunk_of(text: str, splice: Splice) -> Hunk:
     old = split_lines(text)
     new = split_lines(text[: splice.start] + splice.text + text[splice.end :])
     # Capped by the splice's own start, or equal neighbours would slide the hunk onto another entry.
-    top = min(_shared(old, new), len(split_lines(text[: splice.start] + ".")) - 1)
+    top = min(shared_start(old, new), len(split_lines(text[: splice.start] + ".")) - 1)
     room = min(len(old), len(new)) - top
-    bottom = min(_shared(reversed(old), reversed(new)), room, len(split_lines(text[splice.end :])))
+    bottom = min(shared_start(reversed(old), reversed(new)), room, len(split_lines(text[splice.end :])))
     return _hunk(new, top, old[top : len(old) - bottom], len(new) - bottom, old, len(old) - bottom)
 
 
@@ -138,7 +138,7 @@ def _fit(hunk: Hunk, plain: list[str], start: int, end: int) -> float:
     return score
 
 
-def _shared(first: Iterable[str], second: Iterable[str]) -> int:
+def shared_start(first: Iterable[object], second: Iterable[object]) -> int:
     count = 0
     for one, other in zip(first, second, strict=False):
         if one != other:

@@ -1,5 +1,6 @@
 """Commits in stores that are git repositories."""
 
+import errno
 import os
 import time
 from collections.abc import Sequence
@@ -9,8 +10,10 @@ from memo_tui import clock
 from memo_tui.git import KILLED, GitFailed, find_repository, run_git
 from memo_tui.model import Commit, Refusal
 from memo_tui.storage.intent import GIT_SECONDS
+from memo_tui.storage.state import explained
 
 _NAME, _EMAIL = "memo-tui", "memo-tui@localhost"
+_ROOM_BYTES = 1 << 20
 SETTLE_SECONDS = 1.0  # in which a living git would be done with its lock
 
 
@@ -22,7 +25,7 @@ def head(repository: str) -> str | None:
         return None
 
 
-def commit(step: Commit, lock: int) -> None:
+def commit(step: Commit, lock: int, *options: str) -> None:
     """Commit just these paths. Nothing else that is staged rides along, and nothing stays staged.
 
     Git inherits the locked descriptor, which shows after a crash whether it is still at work.
@@ -39,20 +42,36 @@ def commit(step: Commit, lock: int) -> None:
     command = ("commit", "-q", "--only", "--allow-empty", "--cleanup=verbatim", "-F", "-")
     message = step.message.rstrip("\n") + "\n"
     try:
-        arguments = (*settings, *command, "--", *_staged(step, lock))
+        arguments = (*settings, *command, *options, "--", *_staged(step, lock))
         run_git(step.repository, *arguments, stdin=message.encode(), env=identity, inherits=lock)
     except GitFailed as failure:
         if failure.code == KILLED:
             clear_dead_locks(step.repository, started)
         unstage([step], lock)
+        _refuse_if_full(step.repository)
         raise GitFailed(f"The commit was refused ({failure.message}); mend that and try again") from None
 
 
 def take_back(step: Commit, since: str | None, lock: int) -> None:
-    """If the step was made, commit its files, which are as they were before it, once more."""
-    if was_made(step, since) and run_git(step.repository, "status", "--porcelain", "--", *step.paths):
-        subject = step.message.partition("\n")[0]
-        commit(step._replace(message=f"undo {subject}\n\naction: undo"), lock)
+    """Make git agree with the step's files, which are as they were before it. Only a full disk refuses."""
+    try:
+        if was_made(step, since) and run_git(step.repository, "status", "--porcelain", "--", *step.paths):
+            subject = step.message.partition("\n")[0]
+            # The hook that refused the rest of the change would refuse this too, and leave half of it.
+            commit(step._replace(message=f"undo {subject}\n\naction: undo"), lock, "--no-verify")
+        elif run_git(step.repository, "diff", "--cached", "--name-only", "--", *step.paths):
+            run_git(step.repository, "reset", "-q", "--", *step.paths, inherits=lock)
+    except Refusal:  # the files are right all the same
+        _refuse_if_full(step.repository)
+
+
+def _refuse_if_full(repository: str) -> None:
+    """Git has many ways to say it."""
+    import shutil
+
+    with explained(repository):
+        if os.path.isdir(repository) and shutil.disk_usage(repository).free < _ROOM_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def _staged(step: Commit, lock: int) -> list[str]:

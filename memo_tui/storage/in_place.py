@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from memo_tui.files.encoding import decode
+from memo_tui.files.patching import shared_start
 from memo_tui.storage import leases
 from memo_tui.storage.replace import BINARY, append, append_to, read_all, sync, write_all
 
@@ -44,7 +45,7 @@ def finish(path: str, before: bytes, after: bytes) -> bool:
         if found.startswith(before) and old.startswith(found):
             _cut(descriptor, len(found), len(before))
             return True
-        written = len(os.path.commonprefix([found, new]))
+        written = shared_start(found, new)
         if found[written:] != old[written:]:
             return found.startswith((before, after))
         os.lseek(descriptor, 0, os.SEEK_SET)

@@ -51,6 +51,11 @@ def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
         if original and sys.platform != "win32":
             with suppress(OSError):
                 os.chown(temporary, original.st_uid, original.st_gid)
+        if original and sys.platform == "linux":  # access lists are among these
+            with suppress(OSError):
+                for name in os.listxattr(path):
+                    with suppress(OSError):
+                        os.setxattr(temporary, name, os.getxattr(path, name))
         if mode is not None:
             with suppress(PermissionError):  # a file system without modes
                 os.chmod(temporary, mode)

@@ -125,7 +125,7 @@ class Writer:
             self._roll_back(change, done, progress)
         except Refusal as refusal:
             if refusal.code == UNWRITABLE:  # the intent stays
-                message = f"{cause.message}. The {change.record.action} is half made, and is settled then"
+                message = f"{cause.message}. The {change.record.action} is half made until memo next starts"
                 raise Refusal(message, code=UNWRITABLE) from None
             # Additions come first, so even a half-made change has lost nothing.
             return Refusal(f"{cause.message}. Part of it stays, because {refusal.message}")
@@ -150,8 +150,7 @@ class Writer:
         for step in change.steps:
             if isinstance(step, Commit):
                 progress.note(0, in_git=True)
-                with suppress(Refusal):  # the files are right even if git refuses this as well
-                    commits.take_back(step, change.heads[step.repository], progress.descriptor)
+                commits.take_back(step, change.heads[step.repository], progress.descriptor)
 
     def _private_if_ours(self, step: Step) -> Step:
         ours = isinstance(step, Write) and step.path.startswith(self._data_dir + os.sep)

@@ -24,6 +24,13 @@ TARGETS = {
     "openclaw": None,
     "hermes": None,
 }
+ALSO_INVOLVED = {
+    **dict.fromkeys(("move-katana", "refused_by_hook"), ("amplifier",)),
+    **dict.fromkeys(("done", "migration"), ("mem-auto",)),
+    **dict.fromkeys(("accept-mem-auto", "correct-mem-auto", "undo-mem-auto"), ("instructions",)),
+    "checkpoint": ("aios",),
+    "trust": ("instructions",),
+}
 QUEUES = ("pending", "amplifier", "aios", "mem-auto", "hermes")
 REVIEWED = ("katana", "amplifier", "copilot", "instructions", "claude", "openclaw", "hermes")
 
@@ -44,7 +51,8 @@ def note(library, source, text=TEXT):
 
 
 def stored(library, source, action):
-    entries = [entry for entry in library.entries(source=source) if action in entry.actions]
+    entries = [entry for entry in library.entries(source=source, status="all") if action in entry.actions]
+    entries = [entry for entry in entries if entry.is_stored] or entries
     usable = [entry for entry in entries if not {"secret", "pointer"} & set(entry.flags)]
     return usable[min(1, len(usable) - 1)]
 
@@ -65,6 +73,7 @@ def changed_outside(library, source):
     path.write_text(path.read_text("utf-8").replace(words, words + " Mostly.", 1), "utf-8")
     if source == "amplifier":
         git(path.parent, "-c", "user.name=dev", "-c", "user.email=dev@example.org", "commit", "-qam", "edit")
+    library.refresh()
     return next(item for item in library.waiting() if "trust" in item.actions)
 
 

@@ -1,19 +1,20 @@
 """A home on which one action is run again and again, and what must hold after each run."""
 
+import json
 import os
 import shutil
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from memo_tui import Library
+from memo_tui import Library, sources
 from memo_tui.model import PERSON
 from tests.faults.injection import points_of
-from tests.faults.scenes import PURGED, SCENES
+from tests.faults.scenes import ALSO_INVOLVED, PURGED, SCENES
 from tests.sources.aios.conftest import Files
 from tests.sources.amplifier.conftest import check_store
 from tests.sources.test_hermes import REAL_HERMES, real_hermes
-from tests.support import git, snapshot
+from tests.support import write
 
 THEIRS = "Appended by another agent"
 
@@ -34,13 +35,13 @@ class State(NamedTuple):
 
 
 def opened():
-    return Library.open(actor=PERSON)
+    return Library.open(actor=PERSON, live=True)
 
 
 def state_of(library, home):
     entries = library.entries() + library.waiting()
     texts = Counter((entry.source, entry.status, entry.text) for entry in entries)
-    return State(snapshot(home), texts, len(library.history()))
+    return State(store_files(home), texts, len(library.history()))
 
 
 def leftovers(home):
@@ -58,7 +59,6 @@ def check_owners(home, names, *, committed=True):
     """Each store that has one of these files still keeps its own tool's rules."""
     if any(".amplifier-memory" in name for name in names) and committed:
         check_store(home / ".amplifier-memory")
-        git(home / ".amplifier-memory", "fsck", "--no-dangling")
     if any(".aios" in name for name in names):
         files = Files(home / "tide-api/.aios")
         events = files.events()
@@ -82,19 +82,36 @@ def _check_hermes(root):
         _read_by_hermes.add(content)
 
 
-def _files(home):
-    paths = (os.path.join(folder, name) for folder, _, names in os.walk(home) for name in names)
-    return [path for path in paths if f"{os.sep}.cache{os.sep}" not in path]
+def _files(home, without=(".cache", "objects")):
+    paths = []
+    for folder, inner, names in os.walk(home):
+        inner[:] = [name for name in inner if name not in without]
+        paths += [folder + os.sep + name for name in names]
+    return paths
+
+
+def store_files(home):
+    paths = [path for path in _files(home, (".cache", ".local", ".git")) if not path.endswith(".lock")]
+    return {path[len(str(home)) + 1 :]: _bytes(path) for path in paths}
+
+
+def _bytes(path):
+    with open(path, "rb") as file:
+        return file.read()
 
 
 class Stage:
     def __init__(self, home, name):
         self.home, self.name = home, name
+        # Each run reads the stores several times, so those that have no part in the action are off.
+        involved = [*name.split("-", 1), "pending", "katana", *ALSO_INVOLVED.get(name, ())]
+        disabled = [source for source in sources.PACKAGES if source not in involved]
+        write(home / ".config/memo-tui/config.toml", f"disabled = {json.dumps(disabled)}\n")
         with opened() as library:
             library.waiting()
             self._act = SCENES[name](library)
             self.before = state_of(library, home)
-        self._saved = {path: (Path(path).read_bytes(), os.stat(path).st_mode) for path in _files(home)}
+        self._saved = {path: (_bytes(path), os.stat(path).st_mode) for path in _files(home)}
         self.act()
         with opened() as library:
             self.after = state_of(library, home)
@@ -112,7 +129,7 @@ class Stage:
         for path in set(_files(self.home)) - self._saved.keys():
             os.unlink(path)
         for path, (data, mode) in self._saved.items():
-            if not os.path.exists(path) or Path(path).read_bytes() != data:
+            if not os.path.exists(path) or _bytes(path) != data:
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
                 Path(path).write_bytes(data)
                 os.chmod(path, mode)

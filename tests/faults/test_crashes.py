@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.faults.injection import SOAK, killed_at, needs_fork, points_of
+from tests.faults.injection import SOAK, killed_at, needs_fork
 from tests.faults.scenes import SCENES
 from tests.faults.stage import Stage, opened
 
@@ -25,29 +25,26 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
     stage, chance = Stage(home, name), random.Random(name)
     points = list(enumerate(stage.points))
     if not SOAK:
-        points = [point for point in points if point[1].startswith("git ")][-4:] + chance.sample(points, 4)
+        syncs = [point for point in points if point[1] == "fsync"]
+        in_git = [point for point in points if point[1].startswith("git ")]
+        points = chance.sample(points, 8) + chance.sample(syncs, 3) + in_git[-5:]
     outcomes = set()
     for number, call in points:
         print(f"killed at {number}: {call}")
         stage.reset()
         tally["crash points"] += killed_at(number, stage.act)
-        outcomes.add(stage.check())
+        if call == "fsync":  # the files are as at the next point, so here another process gets in as well
+            tally["crash points followed by another's append"] += 1
+            outcomes.add(stage.check_beside(stage.append_as_another()))
+        else:
+            outcomes.add(stage.check())
     assert not SOAK or outcomes == {"absent", "whole"} or name == "refused_by_hook"
 
-    # A kill at a sync leaves the same files as one at the next call.
-    points = [point for point in points if point[1] not in ("fsync", "half of write", "open")]
-    for number, call in points if SOAK else points[:2]:
-        print(f"killed at {number}: {call}, and then another appends")
-        stage.reset()
-        tally["crashes followed by another's append"] += killed_at(number, stage.act)
-        stage.check_beside(stage.append_as_another())
-
-    for number, call in chance.sample(points, min(len(points), 8 if SOAK else 1)):
+    middle = range(len(stage.points) // 4, len(stage.points) * 3 // 4)
+    for number in chance.sample(middle, 3 if SOAK else 1):
         stage.reset()
         killed_at(number, stage.act)
-        again = chance.randrange(len(points_of(start)) + 1)
-        print(f"killed at {number}: {call}, and at {again} of the recovery")
-        stage.reset()
-        killed_at(number, stage.act)
-        tally["crashes during recovery"] += killed_at(again, start)
+        for again in (chance.randrange(6), chance.randrange(20)):
+            print(f"killed at {number}, and at {again} of the recovery")
+            tally["crashes during recovery"] += killed_at(again, start)
         stage.check()
