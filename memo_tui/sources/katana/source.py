@@ -10,7 +10,7 @@ from memo_tui.curate.secrets import mask
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named
-from memo_tui.markdown.dates import leading_date, split_date
+from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
 from memo_tui.model import STORED, Entry, Flag, Note, Problem, Receipt, Refusal, Splice, StoreFile, Target
 from memo_tui.sources.ids import derive_ids
@@ -70,8 +70,12 @@ class KatanaSource(MarkdownSource):
         return entries
 
     def note(self, entry: Entry, disk: Disk) -> Note:
-        options = {"summary": entry.summary} if entry.summary else {}
-        return super().note(entry, disk)._replace(text=wording.without_new(entry.text), options=options)
+        note = super().note(entry, disk)._replace(text=wording.without_new(entry.text))
+        if self.file_at(entry.path).role not in _LOGS:
+            return note
+        title = None if entry.summary == wording.UNTITLED else entry.summary
+        text = wording.with_heading(note.text, entry.date, title, entry.project)
+        return note._replace(text=text, options={"summary": title} if title else {})
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         return self._settings().problems
@@ -134,12 +138,14 @@ class KatanaSource(MarkdownSource):
         return receipt._replace(target=target.name, warnings=(*notices, *faults))
 
     def _add_record(self, note: Note, path: str, draft: Draft) -> Receipt:
-        day, rest = split_date(note.text)
-        body = rest if rest and day and day == note.date else note.text  # a moved date goes in the heading
-        if self.file_at(path).role == WORK:
-            label = (note.project or "").strip() or "general"
+        file = self.file_at(path)
+        if file.role == WORK:
+            label = (note.project or "").strip() or wording.UNTAGGED
+            title, project = None, label
         else:
-            label = note.options.get("summary", "").strip() or "Note"
+            label = note.options.get("summary", "").strip() or wording.UNTITLED
+            title, project = label, file.project
+        body = wording.without_heading(note.text, note.date, title, project) if note.date else note.text
         with self.changing(path, draft) as document:
             splice = log.prepend(document, f"{note.date or clock.today()} — {label}", body)
         draft.splice(path, splice)

@@ -9,6 +9,7 @@ from memo_tui.model import Note
 
 NEW = "NEW: "
 LEARNED = "Learned Behaviors"
+UNTAGGED, UNTITLED = "general", "Note"
 SECTIONS = {
     "soul": ("Core Truths", "Boundaries", "Vibe", LEARNED),
     "user": ("Identity", "Preferences", "Current Focus", "Recent Context"),
@@ -16,6 +17,7 @@ SECTIONS = {
 }
 MAX_WORK_SENTENCES = 3
 _SENTENCE_END = re.compile(r"(?<=[^\s\d.])[.!?](?=\s+[^\sa-z]|\s*$)|[。！？]")
+_BLOCK = re.compile(r"(?:[-*+>]|#+|\d+[.)]) |```|~~~|\|")
 _STEPS = re.compile(r"\b(?:first|then|before|after|steps?)\b|\n\s*\d[.)]", re.IGNORECASE)
 
 
@@ -27,6 +29,26 @@ def template(role: str) -> str:
 
 def without_new(text: str) -> str:
     return text.removeprefix(NEW).lstrip() or text
+
+
+def with_heading(body: str, day: str | None, title: str | None, project: str | None) -> str:
+    """A log entry as a text that still says, in any other file, all that its heading did."""
+    # A list or a fence has to start and end on a line of its own.
+    first, last = body.partition("\n")[0], body.rpartition("\n")[2]
+    lead = [day] if day and day != leading_date(body) else []
+    lead += [title] if title and title not in body else []
+    text = ": ".join(lead) + (":\n" if _BLOCK.match(first) else ": ") + body if lead else body
+    if project and project != UNTAGGED and project.casefold() not in text.casefold():
+        text += ("\n" if last.startswith(("```", "~~~", "|")) else " ") + f"({project})"
+    return text
+
+
+def without_heading(text: str, day: str, title: str | None, project: str | None) -> str:
+    """The body of a log entry whose heading says these."""
+    leading, rest = split_date(text)
+    body = rest if leading == day else text
+    body = body.removeprefix(f"{title}:") if title else body
+    return (body.removesuffix(f"({project})") if project else body).strip() or text
 
 
 def worded(note: Note, role: str, sections: tuple[str, ...]) -> Note:

@@ -85,6 +85,8 @@ class MemAuto(Source):
 
     def note(self, entry: Entry, disk: Disk) -> Note:
         top, repository = self.store.boundary, self.environment.repository
+        if self.environment.only_folder:  # the lasting files lie outside the folder that was opened
+            return Note(entry.text, entry.target, project=entry.project, folder=top or self.environment.cwd)
         is_current = repository is not None and top in (repository.top, repository.main)
         return Note(entry.text, entry.target, project=entry.project, folder=None if is_current else top)
 
