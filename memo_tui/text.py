@@ -3,6 +3,8 @@
 import os
 
 _JOINERS = "\u200c\u200d"
+# Private characters that stand for the bytes 80 to FF, where a UTF-8 file has one that belongs to nothing.
+STRAY_BYTES = range(0x10FE80, 0x10FF00)
 
 
 def visible(text: str) -> str:
@@ -19,6 +21,8 @@ def _shown(text: str, at: int) -> str:
     character = text[at]
     if character == "\t":
         return "    "
+    if ord(character) in STRAY_BYTES:
+        return "\ufffd"
     if character == "\n" or unicodedata.category(character) not in ("Cc", "Cf", "Cs", "Zl", "Zp"):
         return character
     if character in _JOINERS and at and text[at - 1] > "\u05ff" and text[at - 1] not in _JOINERS:

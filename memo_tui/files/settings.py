@@ -1,23 +1,50 @@
 """TOML and YAML as people save them. Each failure is a Refusal that names the cause."""
 
+import re
 from typing import Any
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Refusal
 
-MAX_YAML_CHARACTERS = 256 * 1024
-MAX_YAML_DEPTH = 50
+MAX_SETTINGS_CHARACTERS = 256 * 1024
+MAX_DEPTH = 50
+_DOTTED = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+)"""
+# A sound string or comment, or else what a web page or a word processor leaves outside one.
+_PASTED = r"""(?m)("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)|[“„]([^“„”"\n]*+)[”“"]|‘([^‘’'\n]*+)[’']|^```\w*$|[^\S\n]"""
 
 
 def read_toml(path: str) -> dict[str, Any]:
     """The file's tables, with keys in lower case. A missing file is empty."""
     import tomllib
 
+    text = with_line_ending(Disk().text(path))
+    _refuse_oversized(text, "TOML")
+    refuse_deep_keys(text)
     try:
-        return _lower_keys(tomllib.loads(with_line_ending(Disk().text(path))))
+        try:
+            return _lower_keys(tomllib.loads(text))
+        except ValueError:
+            return _lower_keys(tomllib.loads(re.sub(_PASTED, _as_typed, text)))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"invalid TOML: {error}") from None
+
+
+def refuse_deep_keys(toml: str) -> None:
+    """tomllib's time and memory grow with the square of a dotted key's length."""
+    if toml.count(".") >= MAX_DEPTH and re.search(f"{_DOTTED}{{{MAX_DEPTH}}}", toml):
+        raise Refusal(f"its TOML has a key that is nested more than {MAX_DEPTH} levels deep")
+
+
+def _as_typed(found: re.Match[str]) -> str:
+    if found[2] is not None:
+        return f'"{found[2]}"'
+    return found[1] or (" " if found[3] is None else f"'{found[3]}'")
+
+
+def _refuse_oversized(text: str, language: str) -> None:
+    if len(text) > MAX_SETTINGS_CHARACTERS:
+        raise Refusal(f"its {language} is over the limit of {MAX_SETTINGS_CHARACTERS // 1024} KB")
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -32,8 +59,7 @@ def load_yaml(text: str, *, typed: bool = False) -> Any:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 
-    if len(text) > MAX_YAML_CHARACTERS:
-        raise Refusal(f"its YAML is over the limit of {MAX_YAML_CHARACTERS // 1024} KB")
+    _refuse_oversized(text, "YAML")
     name = "SafeLoader" if typed else "BaseLoader"
     loader = getattr(yaml, "C" + name, None) or getattr(yaml, name)
     try:
@@ -42,9 +68,11 @@ def load_yaml(text: str, *, typed: bool = False) -> Any:
             if isinstance(event, yaml.AliasEvent):
                 raise Refusal("its YAML has an alias (*name), which is not read; write the value out")
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_YAML_DEPTH:
-                raise Refusal(f"its YAML is nested more than {MAX_YAML_DEPTH} levels deep")
+            if depth > MAX_DEPTH:
+                raise Refusal(f"its YAML is nested more than {MAX_DEPTH} levels deep")
         return YAMLHandler().load(text, Loader=loader)
+    except (LookupError, AttributeError, TypeError, OverflowError):  # PyYAML's, at `!!int` and the like
+        raise Refusal("invalid YAML: a value does not fit its !!tag; take the tag out") from None
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" on its line {mark.line + 1}" if mark else ""

@@ -9,6 +9,7 @@ from memo_tui.model import Refusal, Splice
 _OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])---[ \t]*(?:\r\n|\r|\n|\Z)")
 _KEY = re.compile(r"""["']?(\w[\w.-]{0,200})["']?[ \t]*:[ \t]*""")
+_ANY_KEY = re.compile(r"(?!- )\S.*?:(?!\S)")
 # Lines that mean the same to any YAML reader, so that most files never load one.
 _SIMPLE = re.compile(r'(\w{1,200}): +(?:"([^"\\]*)"|(\w(?:[^:#]|:(?=\S))*))')
 _ESCAPED = re.compile(r'\\(["\\])')
@@ -61,6 +62,12 @@ def set_value(text: str, key: str, value: str) -> Splice:
             comment = _trailing_comment(bare(line)[found.end() :])
             splice = Splice(offset, offset + len(bare(own)), f"{found.group(1)}: {quoted(value)}{comment}")
         offset += len(line)
+    before, after = read(text), read(text[: splice.start] + splice.text + text[splice.end :])
+    expected = before.values | {key.lower(): _BREAKS.sub(" ", value)}
+    if not before.fault and (after.fault or after.values != expected):
+        raise Refusal(
+            f"Setting {key} would disturb the rest of the frontmatter; give each key a line of its own"
+        )
     return splice
 
 
@@ -109,7 +116,7 @@ def _value_end(lines: list[str], first: int) -> int:
         line = lines[number]
         if line.strip()[:1] in ("", "#"):
             continue
-        if _KEY.match(line):
+        if _KEY.match(line) or _ANY_KEY.match(line):
             break
         end = number + 1
     return end

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memo_tui import sources
 from memo_tui.config import Environment
+from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
 from memo_tui.model import Note, Receipt, Refusal, Store, Target
 from memo_tui.services.transaction import Transaction
@@ -36,7 +37,8 @@ class Places:
 
     def of(self, store: Store) -> list[Place]:
         try:
-            targets = sources.open_source(store, self.environment).targets(Disk())
+            with Contained(store.root):
+                targets = sources.open_source(store, self.environment).targets(Disk())
         except Refusal:  # reported as that store's problem; the others can still be saved to
             return []
         return [Place(target, store, self.environment) for target in targets]

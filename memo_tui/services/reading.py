@@ -1,6 +1,7 @@
 """One file to its entries: as they are, for planning, and masked, for everything else."""
 
 from memo_tui.curate.secrets import mask
+from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Flag, Problem, Reading, Refusal, StoreFile
 from memo_tui.sources.contract import Source
@@ -10,7 +11,8 @@ _TEXTS = ("text", "summary", "context", "quote", "before", "section")
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
     """Raises Refusal when the file cannot be read at all."""
-    entries, problems = source.read(file, disk)
+    with Contained(file.path):
+        entries, problems = source.read(file, disk)
     return Reading(
         tuple(
             entry._replace(
@@ -26,7 +28,7 @@ def read_masked(source: Source, file: StoreFile) -> Reading:
     try:
         entries, problems = read_file(source, file, Disk())
     except Refusal as refusal:
-        return Reading(problems=(Problem(file.path, None, refusal.message),))
+        return Reading(problems=(Problem(file.path, None, mask(refusal.message)),))
     return Reading(tuple(map(masked, entries)), tuple(p._replace(message=mask(p.message)) for p in problems))
 
 

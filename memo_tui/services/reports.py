@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from memo_tui import clock
+from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
 from memo_tui.model import Budget, Entry, Flag, Overview, Problem, Refusal, Store, StoreReport
 from memo_tui.services.workspace import Ref, Workspace, known_source
@@ -32,9 +33,10 @@ class Reports:
         everywhere = self._workspace.environment.all_projects or not here
         kinds: list[list[Entry]] = []
         taken: set[str] = set()
+        index, source = self._workspace.current(), known_source(source)
         for flag in _DIGEST:
-            found = self._workspace.entries(
-                source=source, project=project, flag=flag, newest_first=True, limit=limit * 20
+            found = self._workspace.allowed(
+                index.entries(source=source, project=project, flag=flag, newest_first=True, limit=limit * 20)
             )
             found = [
                 e for e in found if everywhere or e.project in (None, "general") or here in e.project.lower()
@@ -48,9 +50,8 @@ class Reports:
 
     def budget(self, path: str) -> Budget | None:
         self._workspace.current()
-        self._workspace.current()
         if located := self._workspace.files.get(path):
-            with suppress(Refusal):
+            with suppress(Refusal), Contained(path):
                 return self._workspace.source(located[0]).budget(located[1], Disk())
         return None
 
@@ -90,7 +91,8 @@ class Reports:
 
     def _checked(self, store: Store) -> list[Problem]:
         try:
-            return list(self._workspace.source(store).check(Disk()))
+            with Contained(store.root):
+                return list(self._workspace.source(store).check(Disk()))
         except Refusal as refusal:
             return [Problem(store.root, None, refusal.message)]
 
@@ -102,7 +104,7 @@ class Reports:
         week: Counter[str] = Counter()
         self_counting = set()
         for store in self._stores(source):
-            with suppress(Refusal):
+            with suppress(Refusal), Contained(store.root):
                 if (activity := self._workspace.source(store).activity(since)) is not None:
                     week.update(activity)
                     self_counting.add(store.root)

@@ -11,12 +11,14 @@ Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from memo_tui.config import Environment
-from memo_tui.model import Store
+from memo_tui.files.containing import Contained
+from memo_tui.model import Problem, Refusal, Store
 
 if TYPE_CHECKING:
     from memo_tui.sources.contract import Source
@@ -36,16 +38,33 @@ PACKAGES = {
 }
 
 
-def discover(environment: Environment) -> list[Store]:
-    disabled = {name.strip().lower() for name in environment.config.disabled} - {"pending"}
+def discover(environment: Environment, problems: list[Problem] | None = None) -> list[Store]:
+    """A source or folder that fails is left out, and told of in `problems`."""
+    problems = [] if problems is None else problems
+    disabled = _disabled(environment, problems)
     names = [name for name in PACKAGES if name not in disabled]
     if environment.only_folder:
         names, folders = ["pending"], [environment.only_folder]
     else:
         folders = [environment.expand(folder, environment.home) for folder in environment.config.folders]
-    stores = [store for name in names for store in _package(name).discover(environment)]
+    stores: list[Store] = []
+    for name in names:
+        try:
+            with Contained(f"The {name} source"):
+                stores += _package(name).discover(environment)
+        except Refusal as refusal:
+            problems.append(Problem(environment.cwd, None, refusal.message))
     for folder in folders:
-        store = _claim(environment, folder)
+        if not os.path.isdir(folder):
+            message = f"folders names {folder}, which is not a folder; mend it or take it out"
+            problems.append(Problem(environment.config_path, None, message))
+            continue
+        try:
+            with Contained(folder):
+                store = _claim(environment, folder)
+        except Refusal as refusal:
+            problems.append(Problem(folder, None, refusal.message))
+            continue
         if store and not any((known.source, known.root) == (store.source, store.root) for known in stores):
             stores.append(store)
     return stores
@@ -59,6 +78,16 @@ def pending_store(environment: Environment) -> Store:
 def open_source(store: Store, environment: Environment) -> Source:
     source: Source = import_module(f"{__name__}.{PACKAGES[store.source]}.source").SOURCE(store, environment)
     return source
+
+
+def _disabled(environment: Environment, problems: list[Problem]) -> set[str]:
+    disabled = {name.strip().lower().replace("_", "-") for name in environment.config.disabled}
+    for name in sorted(disabled - PACKAGES.keys()):
+        message = (
+            f"disabled names {name[:40]!r}, which is no source; choose from {', '.join(list(PACKAGES)[1:])}"
+        )
+        problems.append(Problem(environment.config_path, None, message))
+    return disabled - {"pending"}
 
 
 def _claim(environment: Environment, folder: str) -> Store | None:

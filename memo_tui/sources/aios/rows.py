@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, NoReturn
 
 from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Problem, Refusal
 from memo_tui.sources.utf8 import read_utf8
 
@@ -38,6 +39,10 @@ def read_rows(path: str, disk: Disk) -> Rows:
     except Refusal as refusal:
         return Rows([], [Problem(path, None, refusal.message)])
     rows, problems = [], []
+    if path.endswith(".jsonl") and (lone := text.replace("\r\n", "\n").find("}\r{")) >= 0:
+        cause = "its lines end in CR alone, so AIOS refuses the whole store; save it with LF line ends"
+        problems.append(Problem(path, text.count("\n", 0, lone) + 1, cause))
+        text = with_line_ending(text)
     for number, line in enumerate(text.split("\n") if path.endswith(".jsonl") else [text], 1):
         try:
             if line.strip() and isinstance(values := _decode(line), dict):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import split_lines
 from memo_tui.model import Refusal
 from memo_tui.sources.amplifier import SESSIONS, USAGE
 from memo_tui.sources.utf8 import read_utf8
@@ -45,7 +46,7 @@ def _rows(path: str, disk: Disk, containing: str) -> Iterator[dict[str, Any]]:
         text = read_utf8(disk, path).text
     except Refusal:
         return  # memories read without their statistics
-    for line in text.split("\n"):
+    for line in split_lines(text):
         try:
             if containing in line and isinstance(row := json.loads(line), dict):
                 yield row

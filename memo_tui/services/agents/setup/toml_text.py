@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from memo_tui.files.encoding import line_ending
+from memo_tui.files.settings import refuse_deep_keys
 from memo_tui.model import Refusal, Splice
 
 _TOKEN = re.compile(
@@ -28,6 +29,7 @@ class TomlText:
     def __init__(self, text: str) -> None:
         self.text = text
         self._newline = line_ending(text)
+        refuse_deep_keys(text)
         try:
             self.data: dict[str, Any] = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
