@@ -45,7 +45,7 @@ class Person:
 
     async def drained(self):
         done = asyncio.Event()
-        self.app.call_later(done.set)
+        assert self.app.call_later(done.set), "the app has ended"
         await asyncio.wait_for(done.wait(), 60)
 
     async def settle(self):

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from memo_tui.tui import keys
+from memo_tui.tui.app import MemoApp
 from tests.support import TESTS, write
 from tests.tui.driving import running
 
@@ -105,11 +106,11 @@ async def test_p_shows_other_projects(project):
 @pytest.mark.timeout(3600 if os.environ.get("MEMO_SOAK") else 300)
 async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch):
     monkeypatch.setenv("EDITOR", f"{sys.executable} -c pass")
+    monkeypatch.setattr(MemoApp, "action_quit", lambda self: None)  # the palette offers it too
     chance = random.Random(int(os.environ.get("MEMO_SEED", 7)))
     bound = [key for group in keys.GROUPS.values() for binding in group for key in binding.key.split(",")]
     typed = [keys.shown(key) if keys.shown(key) in "?/+!:*" else key for key in bound]
-    choices = [key for key in typed if key not in ("q", "ctrl+q", "ctrl+c")]
-    choices += ["escape", "enter"] * 8 + ["backspace", "[", "备", '"', "\\", "u", "u", "u"]
+    choices = typed + ["escape", "enter"] * 8 + ["backspace", "[", "备", '"', "\\", "u", "u", "u"]
     async with running() as person:
         for _ in range(2000 if os.environ.get("MEMO_SOAK") else 50):
             person.burst(*chance.choices(choices, k=5))

@@ -68,7 +68,8 @@ def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: i
         text = one_line(entry.matched_line, 2000)
     room = width - where.cell_length - 2
     if pattern and (match := pattern.search(text)) and Content(text[: match.end()]).cell_length > room:
-        start = max(min(match.start() - room // 4, len(text) - room // 2), 0)
+        tail = room - 1 if Content(text).cell_length == len(text) else room // 2
+        start = max(min(match.start() - room // 4, len(text) - tail), 0)
         text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
     return ink.spread(ink.highlighted(Content(text[:400]), pattern), where, width)
 
