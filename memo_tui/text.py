@@ -5,6 +5,11 @@ import os
 _JOINERS = "\u200c\u200d"
 # Private characters that stand for the bytes 80 to FF, where a UTF-8 file has one that belongs to nothing.
 STRAY_BYTES = range(0x10FE80, 0x10FF00)
+# For a character class: what JSON leaves unescaped, although a terminal would obey or hide it.
+UNSEEN = (
+    "\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb"
+    "\U000e0000-\U000e007f"
+)
 
 
 def visible(text: str) -> str:
@@ -38,6 +43,16 @@ def one_line(text: str, limit: int | None = None) -> str:
         text = text[: limit * 4 + 200]
     line = " ".join(visible(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def inert_json(text: str) -> str:
+    """The same JSON, escaped so that printing it cannot steer a terminal either."""
+    if text.isprintable():
+        return text
+    import json
+    import re
+
+    return re.sub(f"[{UNSEEN}]", lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def short_path(path: str) -> str:

@@ -4,17 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from memo_tui.model import Entry, Receipt
+from memo_tui.text import inert_json
 
 
 def dumps(value: object) -> str:
     import json
-    import re
 
-    text = json.dumps(shaped(value), ensure_ascii=False, default=str)
-    # Escaped, so that printing the JSON cannot steer a terminal either.
-    unsafe = "[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-    if not text.isprintable():
-        text = re.sub(unsafe, lambda found: f"\\u{ord(found.group()):04x}", text)
+    text = inert_json(json.dumps(shaped(value), ensure_ascii=False, default=str))
     return text if _stdout_is_utf8() else json.dumps(json.loads(text))
 
 

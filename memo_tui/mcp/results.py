@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memo_tui.model import Entry, Receipt
+from memo_tui.text import visible
 
 MAX_TEXT_CHARACTERS = 600
 # An entry asked for by its id is wanted whole.
@@ -30,12 +31,18 @@ class Answer:
 
 def memories(entries: Sequence[Entry], note: str | None = None) -> Memories:
     listed = [_memory(entry) for entry in entries]
-    return Memories(listed, note if listed else "Nothing relevant is stored.")
+    return Memories(listed, note and plain(note) if listed else "Nothing relevant is stored.")
 
 
 def _memory(entry: Entry) -> dict[str, Any]:
     known = {"source": entry.source, "date": entry.date, "project": entry.project}
-    return {"id": entry.short_id, "text": _shortened(entry), **{k: v for k, v in known.items() if v}}
+    fields = {"id": entry.short_id, "text": _shortened(entry), **{k: v for k, v in known.items() if v}}
+    return {key: plain(value) for key, value in fields.items()}
+
+
+def plain(text: str) -> str:
+    """An agent reads what the person sees, with nothing hidden. Code keeps its tabs."""
+    return "\t".join(map(visible, text.split("\t")))
 
 
 def _shortened(entry: Entry) -> str:
@@ -58,10 +65,10 @@ def _shortened(entry: Entry) -> str:
 
 def answer(receipt: Receipt, mask: Callable[[str], str]) -> Answer:
     return Answer(
-        receipt.id,
-        receipt.status,
-        mask(". ".join(part.rstrip(".") for part in (receipt.message, *receipt.warnings))),
-        receipt.target,
-        receipt.text and mask(receipt.text)[:MAX_WHOLE_CHARACTERS],
-        receipt.reason and mask(receipt.reason),
+        receipt.id and plain(receipt.id),
+        receipt.status and plain(receipt.status),
+        plain(mask(". ".join(part.rstrip(".") for part in (receipt.message, *receipt.warnings)))),
+        receipt.target and plain(receipt.target),
+        receipt.text and plain(mask(receipt.text)[:MAX_WHOLE_CHARACTERS]),
+        receipt.reason and plain(mask(receipt.reason)),
     )

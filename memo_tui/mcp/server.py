@@ -110,7 +110,7 @@ class Tools:
                 raise ToolError(
                     "Not saved: the text seems to hold a secret. Say where it is kept instead"
                 ) from None
-            raise ToolError(library.agents.masked(str(error))) from None
+            raise ToolError(results.plain(library.agents.masked(str(error)))) from None
 
 
 def _proposed(library: Library, receipt: Receipt, wait: float) -> Answer:

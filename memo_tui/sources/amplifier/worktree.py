@@ -11,11 +11,9 @@ from memo_tui.model import Commit, Refusal, Splice, Write
 from memo_tui.sources.amplifier import DECLINED, INBOX, MEMORY, TOPICS, lines, rules
 from memo_tui.sources.amplifier.commits import highest_id, require_log
 from memo_tui.sources.utf8 import read_utf8
-from memo_tui.text import short_path
+from memo_tui.text import UNSEEN, inert_json, short_path
 
 Fields = Mapping[str, str | None]
-# JSON leaves these as they are, but Amplifier would start a new line of the message at each.
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def session() -> str:
@@ -23,7 +21,7 @@ def session() -> str:
 
 
 def quoted(text: str) -> str:
-    return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+    return inert_json(json.dumps(text, ensure_ascii=False))
 
 
 def path_of(root: str, name: str) -> str:
@@ -97,5 +95,5 @@ class Worktree:
 
 
 def _plain(line: str) -> str:
-    """Text from the inbox or from a hand edit may hold characters that break Amplifier's log reader."""
-    return re.sub("[\x00-\x1f\x7f\x85\u2028\u2029]", " ", line)
+    """A text that others wrote may hold what breaks Amplifier's log reader or steers `git log`."""
+    return re.sub(f"[\x00-\x1f{UNSEEN}]", " ", line)
