@@ -11,7 +11,10 @@ MAX_SETTINGS_CHARACTERS = 256 * 1024
 MAX_DEPTH = 50
 _DOTTED = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+)"""
 # A sound string or comment, or else what a web page or a word processor leaves outside one.
-_PASTED = r"""(?m)("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)|[“„]([^“„”"\n]*+)[”“"]|‘([^‘’'\n]*+)[’']|^```\w*$|[^\S\n]"""
+_PASTED = (
+    r"""(?m)("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)"""
+    r"""|[“„]([^“„”"\n]*+)[”“"]|‘([^‘’'\n]*+)[’']|^```\w*$|[^\S\n]"""
+)
 
 
 def read_toml(path: str) -> dict[str, Any]:

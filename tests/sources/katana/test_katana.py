@@ -190,3 +190,26 @@ def test_dir_opens_any_folder_with_katana_files_but_no_other_agents(project, hom
     for other in (".openclaw/workspace", ".hermes/memories"):
         with Library.open(home / other) as library:
             assert "katana" not in {store.source for store in library.stores()}
+
+
+@pytest.mark.parametrize(
+    ("target", "text"),
+    [
+        ("soul", "NEW: 2026-12-01: Tile cache: Halved the load time (maps)"),
+        ("routines", "2026-12-01: Tile cache: Halved the load time (maps)"),
+        ("user", "2026-12-01: Tile cache: Halved the load time (maps)"),
+        ("global-agents", "2026-12-01: Tile cache: Halved the load time (maps)"),
+        ("work", "Tile cache: Halved the load time"),
+    ],
+)
+def test_a_moved_log_entry_keeps_all_that_its_heading_said(bare, vault, target, text):
+    write(vault / "projects/maps/sessions.md", "## 2026-12-01 — Tile cache\nHalved the load time\n")
+    moved = bare.move(found(bare, "Halved"), target)
+    assert (moved.text, moved.date) == (text, "2026-12-01")
+
+
+def test_a_move_between_logs_says_nothing_twice(bare, vault):
+    write(vault / "projects/maps/sessions.md", "## 2026-12-01 — Cache\n```\nmake tiles\n```\n")
+    other = write(vault / "projects/web/sessions.md", "")
+    bare.move(found(bare, "make tiles"), str(other))
+    assert other.read_text("utf-8") == "## 2026-12-01 — Cache\n```\nmake tiles\n```\n(maps)\n"

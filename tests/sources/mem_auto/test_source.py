@@ -192,3 +192,14 @@ def test_a_folder_of_logs_opens_by_itself(project, home):
     for folder, count in ((home / "copied", 1), (project / ".memories", 4)):
         with Library.open(folder) as library:
             assert len(library.waiting(source="mem-auto")) == count
+
+
+def test_a_candidate_is_accepted_into_its_project_from_a_folder_opened_alone(project, home):
+    with Library.open(project / ".memories", cwd=home) as library:
+        entry = library.waiting(source="mem-auto")[0]
+        assert library.accept(entry).path == str(project / "AGENTS.md")
+        assert entry.text.partition("\n")[0] in (project / "AGENTS.md").read_text("utf-8")
+        library.undo()
+    with Library.open() as library:
+        assert entry.id in {waiting.id for waiting in library.waiting()}
+        assert not library.waiting(source="instructions")

@@ -1,0 +1,124 @@
+"""Time and peak memory at ten times a size, as ratios. Linear growth gives 10, and quadratic 100."""
+
+import gc
+import json
+import time
+import tracemalloc
+from pathlib import Path
+
+from memo_tui import Library, demo
+from memo_tui.capture.classify import split
+from memo_tui.capture.condense import condense
+from memo_tui.capture.preferences import find_preferences
+from memo_tui.curate.secrets import mask
+from memo_tui.curate.stale import passed_deadline
+from memo_tui.markdown.dates import leading_date
+from memo_tui.sources.mem_auto.log import Log
+from tests.bench.harness import Row, sentences
+from tests.support import write
+
+LIMIT = 20  # twice linear, for caches and timing noise
+ENTRIES = 500
+CHARACTERS = 50_000
+_AIOS = ".aios/memo/file/events.jsonl"
+
+
+def _lines(form):
+    return lambda texts: "".join(form.format(text=text, n=n + 100) for n, text in enumerate(texts))
+
+
+def _events(texts):
+    event = json.loads((demo.SAMPLES / "project" / _AIOS).read_text("utf-8").splitlines()[0])
+    rows = (event | {"eventId": f"memo:default:{n}", "seq": n, "text": text} for n, text in enumerate(texts))
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+# A file in a folder that is opened alone, and how it holds many texts.
+STORES = {
+    "Markdown": ("AGENTS.md", _lines("- {text}\n")),
+    "Katana log": ("work.md", _lines("## 2026-12-01 — tag\n{text}\n\n")),
+    "Amplifier": (".amplifier-memory/MEMORY.md", _lines("- [m-{n}] {text}\n")),
+    "AIOS": (_AIOS, _events),
+    "mem-auto": (".memories/2026-12-01.md", _lines("- [Candidate] [10:00] {text}\n")),
+    "Hermes": (".hermes/memories/MEMORY.md", _lines("{text}\n§\n")),
+}
+SHAPES = {
+    "deep list": lambda size: "".join(" " * (2 * n) + "- a\n" for n in range(int(size**0.5))),
+    "deep quote": lambda size: "> " * (size // 2) + "a\n",
+    "bullets in one line": lambda size: "- " * (size // 2) + "a\n",
+    "open comments": lambda size: "- a\n" + "<!-- " * (size // 5),
+}
+# What makes a careless pattern try again from every position.
+PATTERNS = {
+    "secrets": (
+        mask,
+        ("password: ", "token=", "a", "1", "12 ", "aB3-", "eyJa.", "x://a:", "-----BEGIN ", " "),
+    ),
+    "dates": (
+        lambda text: (leading_date(text), passed_deadline(text, demo.SAMPLE_DAY)),
+        ("1", "until ", "1 May ", " "),
+    ),
+    "log tags": (Log, ("[Candidate]", "[", "[Handoff ", "[10:00]", "`", "<!--", "- ", " ", "[Candidate]\n")),
+    "prose": (
+        lambda text: (split(text), condense(text), find_preferences(text)),
+        ("a", "a. ", "'", "always ", " ", "\n"),
+    ),
+}
+
+
+def _cost(work):
+    """Processor seconds at best of two, and peak bytes."""
+    times = []
+    for _ in range(2):
+        gc.collect()
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return min(times), peak
+
+
+def _row(name, small, large):
+    times, memory = large[0] / small[0], large[1] / small[1]
+    measured = (
+        f"time {times:.1f}× ({large[0] * 1000:,.0f} ms), memory {memory:.1f}× ({large[1] / 2**20:.1f} MB)"
+    )
+    return Row(name, measured, f"≤ {LIMIT}×", max(times, memory) <= LIMIT)
+
+
+def _indexing(name, content, entries=1):
+    """Reading and indexing one file from nothing."""
+    path = write(Path.home() / name, content)
+    folder = (
+        Path.home() / name.split("/")[0]
+        if "/" in name
+        else write(Path.home() / "notes" / name, content).parent
+    )
+    with Library.open(folder) as library:
+        cost = _cost(library.rebuild_index)
+        assert len(library.entries(status="all")) >= entries
+    for written in (path, Path.home() / "notes" / name):
+        written.unlink(missing_ok=True)
+    return cost
+
+
+def run(options):
+    texts = sentences(10 * ENTRIES)
+    prose = " ".join(texts * 2)
+    for store, (name, render) in STORES.items():
+        costs = (_indexing(name, render(texts[:count]), count) for count in (ENTRIES, 10 * ENTRIES))
+        yield _row(f"{store}: {ENTRIES:,} to {10 * ENTRIES:,} entries", *costs)
+        costs = (_indexing(name, render([prose[:size]])) for size in (CHARACTERS, 10 * CHARACTERS))
+        yield _row(f"{store}: one line of 50 to 500 KB", *costs)
+    for shape, render in SHAPES.items():
+        costs = (_indexing("AGENTS.md", render(size)) for size in (CHARACTERS, 10 * CHARACTERS))
+        yield _row(f"Markdown: {shape}, 50 to 500 KB", *costs)
+    for kind, (function, units) in PATTERNS.items():
+        costs = []
+        for size in (6_400, 64_000):
+            hostile = [f"a key {unit * (size // len(unit))}!" for unit in units]
+            costs.append(_cost(lambda f=function, all=hostile: [len(repr(f(text))) for text in all]))
+        yield _row(f"{kind}: {len(units)} repeated patterns, 6.4 to 64 KB", *costs)

@@ -1,0 +1,138 @@
+"""Readers of stores and of our own files, on the sample home. Each check puts its file back."""
+
+import os
+from collections import Counter
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from memo_tui import Library, sources
+from memo_tui.config import load_environment
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import split_lines
+from memo_tui.model import PERSON, Refusal
+from tests.fuzz.text_targets import PARTS, text_of
+from tests.support import write
+
+NEW_TEXT = "Tag releases on Tuesdays"
+
+
+def sample(pattern):
+    return next(Path.home().glob(pattern), Path.home() / pattern)
+
+
+@contextmanager
+def holding(path, data):
+    before = path.read_bytes() if path.exists() else None
+    write(path, data)
+    try:
+        yield
+    finally:
+        path.unlink() if before is None else path.write_bytes(before)
+
+
+def reader(name, pattern):
+    """A check of one source, with the bytes as one of its files."""
+
+    def check(data):
+        data, _, text = data.partition(PARTS)
+        with holding(path := sample(pattern), data):
+            environment = load_environment()
+            for store in sources._package(name).discover(environment):
+                if str(path).startswith((store.root, os.path.dirname(store.root))) and store.exists:
+                    _check_store(sources.open_source(store, environment), str(path), text_of(text), len(data))
+
+    return check
+
+
+def _check_store(source, path, text, choice):
+    files = source.store.files
+    for file in [file for file in files if path in (file.path, *file.depends)] or files[:1]:
+        with suppress(Refusal):
+            source.budget(file, Disk())
+            entries = source.read(file, Disk()).entries
+            lines = len(split_lines(Disk().text(path)))
+            for entry in entries:
+                assert entry.id and isinstance(entry.text, str)
+                assert entry.line is None or 1 <= entry.line <= (entry.end_line or entry.line)
+                assert entry.path != path or (entry.line or 1) <= lines + 1
+            if entries:
+                _check_changes(source, file, entries, entries[choice % len(entries)], text)
+    with suppress(Refusal):
+        source.check(Disk())
+        source.targets(Disk())
+
+
+def _check_changes(source, file, entries, entry, text):
+    """No action on one entry costs another its text, and none makes two of one."""
+    text = text.replace("\r", "\n").strip() or NEW_TEXT
+    others = Counter(
+        _ascii(other.text) for other in entries if other is not entry and other.kind == entry.kind
+    )
+    for action, arguments in (("forget", ()), ("edit", (text,)), ("decline", (None,)), ("done", ())):
+        if action not in entry.actions:
+            continue
+        draft = Draft()
+        with suppress(Refusal):
+            source.ensure_writable(draft, action)
+            draft.begin(source.store)
+            getattr(source, action)(entry, *arguments, draft)
+            after = source.read(file, draft).entries if draft.exists(file.path) else ()
+            assert not others - Counter(_ascii(other.text) for other in after) or os.path.isdir(file.path), (
+                action
+            )
+            assert len(after) <= len(entries) + source.append_only, action
+
+
+def _ascii(text):
+    """A byte that is not UTF-8 is shown as best suits the rest of its file."""
+    return text.encode("ascii", "ignore").strip()
+
+
+@cache
+def _library(home):
+    return Library.open(actor=PERSON)
+
+
+def library():
+    return _library(os.environ["HOME"])
+
+
+def whole(patterns):
+    """A check of the index, outside changes and health too. The first line picks the file."""
+
+    def check(data):
+        number, _, data = data.partition(b"\n")
+        with holding(sample(patterns[sum(number) % len(patterns)]), data):
+            assert library().get("m-004") and library().overview().stored
+            library().recall(text_of(data[:40]))
+            library().sources()
+            library().doctor()
+
+    return check
+
+
+def query(data):
+    text = data.decode(errors="surrogateescape")[:1000]
+    found = library().search(text, limit=3).entries
+    assert len(found) <= 3 and len({(entry.file, entry.id) for entry in found}) == len(found)
+
+
+def own_config(data):
+    with holding(Path(load_environment().config_path), data):
+        config = (environment := load_environment()).config
+        assert all(
+            isinstance(item, str) for item in (*config.folders, *config.disabled, *config.judge_command)
+        )
+        if not any(os.path.isdir(environment.expand(folder, environment.home)) for folder in config.folders):
+            sources.discover(environment)
+
+
+def journal(data):
+    """Each whole line is a record or a problem, and History shows what is left."""
+    with holding(sample(".local/share/memo-tui/journal.jsonl"), data), Library.open(actor=PERSON) as fresh:
+        assert len(fresh.history()) + len(fresh.journal_problems()) <= data.count(b"\n")
+        fresh.overview()
+        with suppress(Refusal):
+            fresh.why("m-004")

@@ -1,0 +1,226 @@
+"""Parsers that take a text. A check gets bytes, and fails by raising anything."""
+
+import io
+import json
+import tomllib
+import unicodedata
+from contextlib import suppress
+from datetime import date
+from itertools import pairwise
+
+from memo_tui.capture import classify, judge
+from memo_tui.capture.condense import condense
+from memo_tui.capture.declaration import find_declaration
+from memo_tui.capture.preferences import find_preferences
+from memo_tui.capture.transcripts import read_turns
+from memo_tui.cli import hook
+from memo_tui.curate import hidden, stale
+from memo_tui.curate.secrets import find_secrets, mask
+from memo_tui.files import patching
+from memo_tui.files.encoding import decode, encode, split_lines
+from memo_tui.files.settings import load_yaml
+from memo_tui.markdown import frontmatter, splices
+from memo_tui.markdown.dates import split_date
+from memo_tui.markdown.document import HEADING
+from memo_tui.markdown.parser import parse
+from memo_tui.model import Refusal, Splice
+from memo_tui.recall.periods import find_period
+from memo_tui.recall.words import fold
+from memo_tui.services.agents.setup.json_text import JsonText
+from memo_tui.services.agents.setup.toml_text import TomlText
+from memo_tui.sources.mem_auto.log import Log
+from memo_tui.sources.mem_auto.merging import merge_entries
+from memo_tui.text import one_line, visible
+
+PARTS = b"\n%%\n"  # between the texts of a check that takes several
+
+
+def text_of(data):
+    return data.decode(errors="replace").replace("\0", "")
+
+
+def texts_of(data, count):
+    return [*map(text_of, data.split(PARTS, count - 1)), *[""] * count][:count]
+
+
+def spliced(text, changes):
+    for splice in sorted(changes, reverse=True):
+        text = splices.applied(text, splice)
+    return text
+
+
+def encoding(data):
+    with suppress(Refusal):
+        assert encode(*decode(data, "it"), "it") == data
+
+
+def markdown(data):
+    """Blocks, headings and comments are whole lines, never overlap, and leave out no word."""
+    document = parse(text := text_of(data))
+    spans = {(part.start, part.end) for part in (*document.blocks, *document.headings)}
+    spans = sorted({*spans, *document.comments, document.frontmatter or (0, 0), (len(text), len(text))})
+    lines = split_lines(text)
+    for (_, end), (start, _) in pairwise([(0, 0), *spans]):
+        assert end <= start
+        for line in split_lines(text[end:start]):  # rules, table headers, empty items and conflict markers
+            assert (
+                "|" in line
+                or line[0] in "<>"
+                or not any(map(str.isalpha, line.replace("[x]", "").replace("[X]", "")))
+            )
+    for block in document.blocks:
+        assert block.text == block.text.strip() != ""
+        assert "".join(lines[block.line - 1 : block.end_line]) == text[block.start : block.end]
+
+
+def markdown_splices(data):
+    """Whatever a new text holds, it makes one entry and leaves the others as they were."""
+    text, new = texts_of(data, 2)
+    document = parse(text)
+
+    def entries(text):
+        return [block.text for block in parse(text).blocks if block.kind != HEADING]
+
+    blocks = [block for block in document.blocks if block.kind != HEADING]
+    before = [block.text for block in blocks]
+    with suppress(Refusal):
+        after = entries(splices.applied(text, splices.add(document, new, new[-12:])))
+        assert any(after[:at] + after[at + 1 :] == before for at in range(len(after)))
+    if blocks:
+        at = len(data) % len(blocks)
+        others = before[:at] + before[at + 1 :]
+        with suppress(Refusal):
+            assert entries(splices.applied(text, splices.remove(document, blocks[at]))) == others
+        with suppress(Refusal):
+            after = entries(splices.applied(text, splices.replace(document, blocks[at], new)))
+            assert after[:at] + after[at + 1 :] == others
+            assert letters(after[at]) == letters(new) or "[x]" in new.lower()
+
+
+def letters(text):
+    return "".join(filter(str.isalpha, text))
+
+
+def frontmatter_values(data):
+    text, value = texts_of(data, 2)
+    before = frontmatter.read(text)
+    with suppress(Refusal):
+        changed = splices.applied(text, frontmatter.set_value(text, "summary", value))
+        after = frontmatter.read(changed)
+        assert changed[after.body_start :] == text[before.body_start :]
+        if not before.fault:
+            assert not after.fault and after.text("summary").split() == value.split()
+            assert {**after.values, "summary": ""} == {**before.values, "summary": ""}
+
+
+def yaml(data):
+    for typed in (False, True):
+        with suppress(Refusal):
+            repr(load_yaml(text_of(data), typed=typed)).encode()
+
+
+def json_config(data):
+    with suppress(Refusal):
+        config = JsonText(text := text_of(data))
+        if "memo" not in config.data:
+            added = JsonText(spliced(text, config.append((), "memo", {"args": ["mcp"]})))
+            assert json.dumps(added.data) == json.dumps(config.data | {"memo": {"args": ["mcp"]}})
+            assert spliced(added.text, added.remove(("memo",), config.blank_inside(()))) == text
+
+
+def toml_config(data):
+    with suppress(Refusal):
+        config = TomlText(text := text_of(data))
+        if "memo" not in config.data:
+            added = spliced(text, config.append(("memo", "server"), {"args": ["mcp"]}))
+            assert repr(tomllib.loads(added)) == repr(config.data | {"memo": {"server": {"args": ["mcp"]}}})
+            assert spliced(added, TomlText(added).remove(("memo",))) == text
+
+
+def declaration(data):
+    if found := find_declaration(text := text_of(data)):
+        assert text.rstrip().endswith("-->") and all(name in text for name in found.useful)
+        assert "\n" not in (found.conclusion or "")
+
+
+def hook_input(data):
+    if b"transcriptPath" not in data:  # which would wait for that file
+        reply = hook._parse(data)
+        assert isinstance(reply.text, str) and isinstance(reply.cwd, str | None)
+
+
+def judge_answer(data):
+    with suppress(Refusal):
+        assert isinstance(judge._items(text_of(data)), list)
+
+
+def transcripts(data):
+    """Resuming at any reported offset gives exactly the turns that are left."""
+    for agent in ("claude", "codex"):
+        found = list(read_turns(io.BytesIO(data), agent, 0))
+        assert all(turn.text.encode() for turn, _ in found if turn)
+        at = len(data) % len(found)
+        resumed = read_turns(io.BytesIO(data), agent, found[at][1])
+        assert [turn for turn, _ in resumed if turn] == [turn for turn, _ in found[at + 1 :] if turn]
+
+
+def prose(data):
+    """What is drawn from a person's words is in those words."""
+    text = text_of(data)
+    assert all(preference.quote in text for preference in find_preferences(text))
+    assert sorted(letters("".join(part for part, _ in classify.split(text)))) == sorted(letters(text))
+    condensed = condense(text)
+    assert condensed.notices or condensed.text == text
+
+
+def dates(data):
+    day, rest = split_date(text := text_of(data))
+    assert text.endswith(rest) and (day is None or date.fromisoformat(day))
+    for written in (None, date.min, date(2026, 1, 31), date.max):
+        assert (stale.passed_deadline(text, date(2026, 12, 25), written) or date.min) <= date(2026, 12, 25)
+    if period := find_period(query := fold(text[:1000])):
+        assert 0 <= period.start < period.end <= len(query)
+
+
+def secrets(data):
+    found = find_secrets(text := text_of(data))
+    assert all(0 <= secret.start < secret.end <= len(text) for secret in found)
+    assert all(first.end <= second.start for first, second in pairwise(found))
+    assert mask(masked := mask(text)) == masked
+
+
+def shown(data):
+    text = text_of(data)
+    assert not {unicodedata.category(c) for c in visible(text).replace("\n", "")} & {"Cc", "Zl", "Zp"}
+    assert len(one_line(text, 40).splitlines()) <= 1 and len(one_line(text, 40)) <= 40
+    assert hidden.strip_hidden(text).encode("ascii", "ignore").count(b" ") >= text.count(" ")
+    assert all(0 <= run.start < run.end <= len(text) for run in hidden.find_hidden(text))
+
+
+def patches(data):
+    """A patch gives the new text, its inverse the old, and on a third text it touches only its own lines."""
+    old, new, other = texts_of(data, 3)
+    splice = Splice(*sorted((len(data) % (len(old) + 1), len(new) % (len(old) + 1))), other)
+    for after, hunks in (
+        (new, patching.hunks_between(old, new)),
+        (splices.applied(old, splice), [patching.hunk_of(old, splice)]),
+    ):
+        inverse = [patching.inverted(hunk) for hunk in reversed(hunks)]
+        assert patching.apply(old, hunks, "it", exact=True)[0] == after
+        assert patching.apply(after, inverse, "it", exact=True)[0] == old
+        with suppress(Refusal):
+            result = patching.apply(other, inverse, "it", exact=False)[0]
+            ours = {line.strip() for hunk in hunks for line in hunk.new}
+            kept = {line.strip() for line in split_lines(result)}
+            assert {line.strip() for line in split_lines(other)} - ours - {""} <= kept
+
+
+def log_merge(data):
+    """Whatever either side added is in the result."""
+    base, ours, theirs = texts_of(data, 3)
+
+    def words(text):
+        return {" ".join(record.text.split()) for record in Log(text).records}
+
+    if merged := merge_entries(base, ours, theirs):
+        assert (words(ours) | words(theirs)) - words(base) <= words(merged.text)
