@@ -9,6 +9,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Plan, Receipt, Refusal
 from memo_tui.services.housekeeping.plans import Planner, name_in, with_line_ends_of
+from memo_tui.services.housekeeping.reconciling import quoted
 from memo_tui.services.housekeeping.stores import open_sources
 from memo_tui.services.housekeeping.syncing import sync_advice
 from memo_tui.services.workspace import Workspace
@@ -105,7 +106,9 @@ class _StoreCleaning:
         self._planner.lines.append(
             f"  merge    {name} into {os.path.basename(original)}, then delete the copy"
         )
-        self._planner.lines += [f"           both versions stay of {clash!r}" for clash in merged.clashes]
+        self._planner.lines += [
+            f"           both versions stay of {quoted(clash)}" for clash in merged.clashes
+        ]
         if text != ours:
             self._planner.write(self._store, original, text, "edited", f"Added the copy's entries to {into}")
         self._planner.write(self._store, copy, None, "merged", f"Merged and deleted {name}")

@@ -6,7 +6,7 @@ from posixpath import splitext
 from typing import NamedTuple
 
 from memo_tui import clock
-from memo_tui.curate.secrets import find_secrets
+from memo_tui.curate.secrets import find_secrets, mask
 from memo_tui.files.encoding import split_lines
 from memo_tui.files.patching import digest, hunks_between
 from memo_tui.model import WAITING
@@ -15,6 +15,7 @@ from memo_tui.sources.mem_auto.log import CANDIDATE, HEADING, Log, Record
 from memo_tui.sources.mem_auto.merging import merge_entries
 from memo_tui.sources.mem_auto.names import RETENTION_DAYS, log_date
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, parents_of
+from memo_tui.text import one_line
 
 Files = Mapping[str, Content]
 _NEVER_DELETED = ".gitignore"  # it may be all that keeps the folder out of the project's commits
@@ -54,7 +55,7 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
             files[name] = theirs if ours == old else ours
         elif merged := _merge(name, old, ours, theirs):
             files[name] = merged[0]
-            notices += [f"{name} now has both devices' versions of {clash!r}" for clash in merged[1]]
+            notices += [f"{name} now has both devices' versions of {quoted(clash)}" for clash in merged[1]]
         else:
             stem, suffix = splitext(name)
             copy = f"{stem} (conflicted copy {digest(bytes_of(theirs))[:8]}){suffix}"
@@ -110,6 +111,11 @@ def _is_reworded(text: str, of_its_time: list[str]) -> bool:
 def _outlasts_cleaning(name: str, content: Content) -> bool:
     day = log_date(name)
     return bool(day and (clock.today() - day).days <= RETENTION_DAYS and open_candidates(name, content))
+
+
+def quoted(words: str) -> str:
+    """Masked before it is cut, since half a secret would not be recognised."""
+    return repr(one_line(mask(words), 60))
 
 
 def open_candidates(name: str, content: Content | None) -> set[str]:

@@ -7,7 +7,6 @@ from memo_tui.markdown.document import section_key
 from memo_tui.model import WAITING
 from memo_tui.sources.mem_auto.log import BLOCK, CANDIDATE, DONE, HEADING, NOTE, Log, Record
 from memo_tui.sources.mem_auto.tags import prefix_of
-from memo_tui.text import one_line
 
 _OTHER = "other"  # comments, rules and whatever else lies between records
 
@@ -62,7 +61,7 @@ def merge_entries(base: str, ours: str, theirs: str) -> Merged | None:
     text = ours if chunks == list(mine.values()) else _joined(chunks)
     if _summary(chunks) != _summary(list(_chunks(Log(text)).values())):
         return None
-    return Merged(text, tuple(one_line(words, 60) for words in clashes))
+    return Merged(text, tuple(clashes))
 
 
 def _versions(old: Chunk | None, mine: Chunk, other: Chunk | None) -> list[Chunk]:

@@ -7,6 +7,9 @@ import threading
 import pytest
 
 from memo_tui import Library, Refusal
+from memo_tui.curate.secrets import mask
+from memo_tui.services.housekeeping.reconciling import reconcile
+from memo_tui.storage.sync.contents import Contents
 from memo_tui.storage.sync.remote import Remote, find_remote
 from tests.services.housekeeping.devices import BRANCH, LOG, Device, devices
 from tests.support import git, snapshot, write
@@ -518,3 +521,12 @@ def test_a_secret_is_not_pushed_in_another_encoding_either(fresh, name, encoding
     fresh[0].write(name, f"Café {TOKEN}".encode(encoding))
     with pytest.raises(Refusal, match="secret"):
         fresh[0].push()
+
+
+def test_a_notice_that_is_cut_short_shows_no_part_of_a_secret():
+    base, ours, theirs = (
+        {LOG: f"- [{tag}] [10:00] The deploys to staging all need the one at {TOKEN}\n"}
+        for tag in ("Candidate", "Promoted", "Rejected")
+    )
+    [notice] = reconcile(base, Contents(ours), Contents(theirs)).notices
+    assert "The deploys" in notice and TOKEN[6:14] not in mask(notice)
