@@ -55,8 +55,21 @@ def overtaken(planned: Sequence[Write | Commit], made: int, data_dir: str) -> Re
     if any(isinstance(step, Write) and addition_of(step) is None for step in planned[made:]):
         for path, step in {step.path: step for step in in_stores(planned[:made])}.items():
             if step.after is not None and not happened(step):
-                return Refusal(f"those lines of {short_path(path)} have changed since", code="changed")
+                return _changed(path)
     return None
+
+
+def ensure_nothing_removed(step: Write) -> None:
+    """For a step that cannot be taken back: an earlier one may hold the only copy of what it removed."""
+    before, after, now = (
+        _lines(data, step.path) for data in (step.before, step.after, read_bytes(step.path))
+    )
+    if any(now[line] < before[line] for line in before - after):
+        raise _changed(step.path)
+
+
+def _changed(path: str) -> Refusal:
+    return Refusal(f"those lines of {short_path(path)} have changed since", code="changed")
 
 
 def _lines(data: bytes | None, name: str) -> Counter[str]:

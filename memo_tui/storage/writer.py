@@ -147,6 +147,8 @@ class Writer:
             if isinstance(step, Write) and aftermath.happened(step):
                 progress.note(number)
                 self._write(steps.inverse(step), insist=True, undoing=True)
+            elif isinstance(step, Write):
+                aftermath.ensure_nothing_removed(step)
         for step in change.steps:
             if isinstance(step, Commit):
                 progress.note(0, in_git=True)

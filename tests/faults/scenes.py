@@ -51,8 +51,7 @@ def note(library, source, text=TEXT):
 
 
 def stored(library, source, action):
-    entries = [entry for entry in library.entries(source=source, status="all") if action in entry.actions]
-    entries = [entry for entry in entries if entry.is_stored] or entries
+    entries = [entry for entry in library.entries(source=source) if action in entry.actions]
     usable = [entry for entry in entries if not {"secret", "pointer"} & set(entry.flags)]
     return usable[min(1, len(usable) - 1)]
 
@@ -119,7 +118,7 @@ def forget(library, source):
     return lambda library: library.forget(entry)
 
 
-@scene(*TARGETS)
+@scene(*(source for source in TARGETS if source != "mem-auto"))  # its entries leave by being accepted
 def move(library, source):
     entry = stored(library, source, "move")
     return lambda library: library.move(entry, "amplifier" if source == "katana" else "user")

@@ -141,6 +141,7 @@ def test_our_state_is_private(library, home):
 
 def test_state_of_a_newer_format_is_refused_and_left_alone(opened, user, home):
     opened.forget(entry(opened, "A"))
+    opened.close()
     data = home / ".local/share/memo-tui"
     (data / "format").write_text("99\n")
     before = snapshot(data)
@@ -158,3 +159,44 @@ def test_a_torn_journal_line_spoils_no_other(opened, user, home):
     assert [problem.line for problem in opened.journal_problems()] == [2]
     opened.undo(), opened.undo()
     assert user.read_text() == BODY
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_hard_linked_file_stays_one_file(opened, user, home, encoding):
+    write(user, BODY.encode(encoding))
+    os.link(user, other := home / "other.txt")
+    for old, new in (("A", "A much longer one"), ("A much longer one", "Short")):
+        opened.edit(entry(opened, old), new)
+        assert other.read_bytes() == BODY.replace("- A", f"- {new}").encode(encoding)
+    opened.undo(), opened.undo()
+    assert other.read_bytes() == BODY.encode(encoding) and other.samefile(user)
+
+
+def test_an_edit_keeps_extended_attributes(opened, user):
+    try:
+        os.setxattr(user, "user.label", b"blue")
+    except (AttributeError, OSError):
+        pytest.skip("this system has none")
+    opened.edit(entry(opened, "A"), "New A")
+    assert os.getxattr(user, "user.label") == b"blue"
+
+
+def test_undo_never_takes_an_equal_line_in_place_of_its_own(opened, user):
+    user.write_text(BODY + "- C\n- D\n")
+    opened.edit(entry(opened, "D"), "A")
+    user.write_text(BODY + "- C\n")
+    with pytest.raises(Refusal, match="changed since"):
+        opened.undo()
+    user.write_text(BODY.replace("- A\n", "") + "- C\n- A\n")
+    opened.undo()
+    assert user.read_text() == BODY.replace("- A\n", "") + "- C\n- D\n"
+
+
+def test_a_move_is_not_taken_back_when_its_old_place_is_gone(library, home):
+    soul, store = home / ".katana/memory/soul.md", home / ".amplifier-memory"
+    hook = f"#!/bin/sh\nrm '{store}/MEMORY.md'\nexit 1\n"
+    write(store / ".git/hooks/pre-commit", hook).chmod(0o755)
+    text = library.get("m-013").text
+    with pytest.raises(Refusal, match="Part of it stays"):
+        library.move("m-013", "soul")
+    assert text in soul.read_text()
