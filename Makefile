@@ -23,6 +23,7 @@ bench: .venv/.dev
 	$(BIN)/python -m tests.bench $(ARGS)
 
 soak: .venv/.dev
+	$(BIN)/python -m pip install -q -e ".[soak]"
 	MEMO_SOAK=1 $(BIN)/pytest -q -n auto --timeout 7200 tests/faults tests/fuzz \
 		tests/tui/test_app.py::test_no_run_of_keys_clicks_and_resizes_breaks_it $(ARGS)
 
