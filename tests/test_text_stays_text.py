@@ -44,8 +44,8 @@ def loud(library, project, home):
         f".katana/memory/projects/{name}/sessions.md": f"## 2026-12-24 — {LOUD}\n{LOUD}\n```\n",
         ".config/memo-tui/config.toml": f'"{escaped[:20]}" = 1\ndisabled = ["{escaped[:20]}"]\n',
         ".amplifier-memory/MEMORY.md": f"\n## {LOUD}\n- [m-090] {LOUD}\n",
-        ".amplifier-memory/inbox.md": f'- [s-090] {LOUD} too\n  quote: "{LOUD}"  session: {LOUD}  2026-12-24\n',
-        f".copilot/memo/2026-12-24-{name}-example-org-tide-api-{name}.md": f"---\nstatus: {LOUD}\n---\n{LOUD}",
+        ".amplifier-memory/inbox.md": f'- [s-090] {LOUD} too\n  quote: "{LOUD}" session: {LOUD} 2026-12-24\n',
+        f".copilot/memo/2026-12-24-{name}-example-org-tide-api-{name}.md": f"---\nname: {LOUD}\n---\n{LOUD}",
         f"tide-api/.memories/handoffs/2026-12-24__{name}.md": f"# {LOUD}\nBranch: {LOUD}\n",
         f"tide-api/.memories/2026-01-01 ({name} conflicted copy).md": f"- {LOUD}\n",
         f"tide-api/.memories/2026-01-01__{name}.md": f"{LOUD}\n",
@@ -129,7 +129,7 @@ def test_a_text_forges_nothing_in_a_commit(loud, library, home):
     library.undo()
     messages = git(store, "log", "-z", "--format=%B", f"{before}..").split("\0")[:-1]
     actions = [re.findall(r"(?m)^action: (.*)", message) for message in messages]
-    assert len(messages) == 4 and sum(actions, []).count("forget") == 1 and max(map(len, actions)) == 1
+    assert len(messages) == 4 and actions.count(["forget"]) == 1 and max(map(len, actions)) == 1
     assert not obeyed("".join(messages))  # `git log` prints them as they are
     assert not list(home.rglob("pwned"))
 

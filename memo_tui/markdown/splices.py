@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
 from memo_tui.markdown import rendering
-from memo_tui.markdown.document import HEADING, ITEM, Block, Document
+from memo_tui.markdown.document import HEADING, ITEM, ROW, Block, Document
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
 
@@ -174,6 +174,7 @@ def _first_sound(
             sum(start <= block.start < end for block in after.blocks) == blocks
             and sum(start <= heading.start < end for heading in after.headings) == headings
             and list(_around(after, start, end)) == list(_around(document, start, splice.end))
+            and _rows(after) <= _rows(document)  # a new table's header would be no part of its entry
             and _blocked(after) <= _blocked(document)
             and bool(after.frontmatter) == bool(document.frontmatter)
         ):
@@ -189,6 +190,10 @@ def _around(document: Document, start: int, end: int) -> Iterator[tuple[str, str
     for heading in document.headings:
         if not start <= heading.start < end:
             yield HEADING, heading.title
+
+
+def _rows(document: Document) -> int:
+    return sum(block.kind == ROW for block in document.blocks)
 
 
 def _blocked(document: Document) -> int:

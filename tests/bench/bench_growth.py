@@ -4,7 +4,6 @@ import gc
 import json
 import time
 import tracemalloc
-from pathlib import Path
 
 from memo_tui import Library, demo
 from memo_tui.capture.classify import split
@@ -14,7 +13,7 @@ from memo_tui.curate.secrets import mask
 from memo_tui.curate.stale import passed_deadline
 from memo_tui.markdown.dates import leading_date
 from memo_tui.sources.mem_auto.log import Log
-from tests.bench.harness import Row, sentences
+from tests.bench.harness import Row, scratch_home, sentences
 from tests.support import write
 
 LIMIT = 20  # twice linear, for caches and timing noise
@@ -35,8 +34,8 @@ def _events(texts):
 
 # A file in a folder that is opened alone, and how it holds many texts.
 STORES = {
-    "Markdown": ("AGENTS.md", _lines("- {text}\n")),
-    "Katana log": ("work.md", _lines("## 2026-12-01 — tag\n{text}\n\n")),
+    "Markdown": ("notes/AGENTS.md", _lines("- {text}\n")),
+    "Katana log": ("vault/work.md", _lines("## 2026-12-01 — tag\n{text}\n\n")),
     "Amplifier": (".amplifier-memory/MEMORY.md", _lines("- [m-{n}] {text}\n")),
     "AIOS": (_AIOS, _events),
     "mem-auto": (".memories/2026-12-01.md", _lines("- [Candidate] [10:00] {text}\n")),
@@ -91,18 +90,38 @@ def _row(name, small, large):
 
 def _indexing(name, content, entries=1):
     """Reading and indexing one file from nothing."""
-    path = write(Path.home() / name, content)
-    folder = (
-        Path.home() / name.split("/")[0]
-        if "/" in name
-        else write(Path.home() / "notes" / name, content).parent
-    )
-    with Library.open(folder) as library:
-        cost = _cost(library.rebuild_index)
-        assert len(library.entries(status="all")) >= entries
-    for written in (path, Path.home() / "notes" / name):
-        written.unlink(missing_ok=True)
+    with scratch_home() as home:
+        write(home / name, content)
+        with Library.open(home / name.partition("/")[0]) as library:
+            cost = _cost(library.rebuild_index)
+            assert len(library.entries(status="all")) >= entries
     return cost
+
+
+def _working(count, texts):
+    """Health, a change that is undone after another one, and the review of a wholly rewritten file."""
+    render = STORES["Markdown"][1]
+    with scratch_home() as home:
+        path = write(home / ".claude/CLAUDE.md", render(texts[:count]))
+        with Library.open() as library:
+            first = library.entries()[0]
+
+            def forget_and_undo():
+                library.forget(first)
+                write(path, path.read_bytes() + b"\n")
+                library.undo()
+
+            def review():
+                with Library.open() as fresh:
+                    assert len(fresh.waiting()) >= count
+
+            def doctor():
+                with Library.open() as fresh:
+                    fresh.doctor()
+
+            costs = {"health": _cost(doctor), "forget and undo": _cost(forget_and_undo)}
+            write(path, render(texts[-count:]))
+            return costs | {"review of a rewritten file": _cost(review)}
 
 
 def run(options):
@@ -113,8 +132,11 @@ def run(options):
         yield _row(f"{store}: {ENTRIES:,} to {10 * ENTRIES:,} entries", *costs)
         costs = (_indexing(name, render([prose[:size]])) for size in (CHARACTERS, 10 * CHARACTERS))
         yield _row(f"{store}: one line of 50 to 500 KB", *costs)
+    small, large = (_working(count, texts) for count in (ENTRIES // 5, 2 * ENTRIES))
+    for work in small:
+        yield _row(f"{work}: {ENTRIES // 5:,} to {2 * ENTRIES:,} entries", small[work], large[work])
     for shape, render in SHAPES.items():
-        costs = (_indexing("AGENTS.md", render(size)) for size in (CHARACTERS, 10 * CHARACTERS))
+        costs = (_indexing("notes/AGENTS.md", render(size)) for size in (CHARACTERS, 10 * CHARACTERS))
         yield _row(f"Markdown: {shape}, 50 to 500 KB", *costs)
     for kind, (function, units) in PATTERNS.items():
         costs = []

@@ -120,3 +120,9 @@ def test_any_text_adds_exactly_one_entry(text, new, section):
     assert len(after.faults) == len(document.faults)
     if new[0].isalpha() and not any(opening in new for opening in ("```", "~~~", "<!--")):
         assert added.text == new
+
+
+def test_a_paragraph_edited_into_a_table_keeps_its_header():
+    document, table = parse("Ports\n"), "| name | port |\n|---|---|\n| api | 80 |"
+    edited = parse(splices.applied(document.text, splices.replace(document, document.blocks[0], table)))
+    assert [block.text for block in edited.blocks] == [table]

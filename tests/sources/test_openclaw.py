@@ -81,7 +81,7 @@ def test_a_cut_drops_the_middle_and_user_md_is_cut_sooner(claw, workspace):
     user, memory = write(workspace / "USER.md", lines), write(workspace / "MEMORY.md", lines)
     assert claw.budget(str(user))[1:] == (4999, 4000, "characters", "OpenClaw", (31, 40))
     assert claw.budget(str(memory))[2:] == (20_000, "characters", "OpenClaw", None)
-    write(workspace.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000}}}")
+    write(workspace.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000.0}}}")
     assert claw.budget(str(memory)).unloaded == (16, 45)
 
 

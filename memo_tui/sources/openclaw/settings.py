@@ -51,6 +51,7 @@ def workspaces(environment: Environment) -> dict[str, str]:
 def limit(environment: Environment, role: str) -> int:
     try:
         value = str(_table(read_agents(environment).get("defaults")).get("bootstrapMaxChars"))
+        value = value.removesuffix(".0")
     except Refusal:
         value = ""
     characters = int(value) if value.isdecimal() and len(value) < 12 and int(value) else MAX_CHARACTERS
