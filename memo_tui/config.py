@@ -39,6 +39,11 @@ class Environment(NamedTuple):
         """Where the writer keeps another program's save that it could not merge."""
         return os.path.join(self.data_dir, "rescued")
 
+    @property
+    def unsaved_dir(self) -> str:
+        """Where typed text is kept when it could not be saved."""
+        return os.path.join(self.data_dir, "unsaved")
+
     def expand(self, path: str, base: str | None = None) -> str:
         """An absolute path from one that a person wrote."""
         if path == "~" or path.startswith(("~/", "~" + os.sep)):

@@ -68,11 +68,3 @@ def edit_text(text: str, *, line: int | None = None, stdout: int | None = None) 
         if code:
             raise Refusal(f"The editor ended with code {code}, so nothing was changed", code="cancelled")
         return Disk().text(path)
-
-
-def keep_typed(text: str) -> str:
-    """Put typed text that could not be saved in a private file, and return its path."""
-    descriptor, path = tempfile.mkstemp(prefix="memo-unsaved-", suffix=".md")
-    with open(descriptor, "w", encoding="utf-8", errors="replace", newline="") as file:
-        file.write(text)
-    return path

@@ -223,6 +223,14 @@ class Library:
         """Whether a routed note wants a project tag that only the person can give."""
         return self._saving.lacks_project(note)
 
+    def unused_options(self, note: Note) -> list[str]:
+        """Those of a routed note's options that its target has no use for."""
+        return self._saving.unused_options(note)
+
+    def keep_unsaved(self, text: str) -> str:
+        """Put typed text that could not be saved in a private file of ours, and return its path."""
+        return self._saving.keep_unsaved(text)
+
     def needs_consent(self, note: Note) -> bool:
         """False for a routed note whose store is in auto mode."""
         return self._saving.needs_consent(note)

@@ -157,6 +157,8 @@ class Target(NamedTuple):
     readers: tuple[str, ...] = ()
     automatic: bool = False  # the store's own settings allow saving without asking
     needs_project: bool = False
+    options: tuple[str, ...] = ()  # those of `Note.options` that it uses
+    one_line: bool = False  # it holds no line breaks
 
 
 class Note(NamedTuple):

@@ -7,7 +7,7 @@ from functools import partial
 
 from memo_tui.cli.context import Context
 from memo_tui.cli.parsing import UsageError
-from memo_tui.editor import chosen_editor, keep_typed
+from memo_tui.editor import chosen_editor
 from memo_tui.model import Refusal
 from memo_tui.text import plural
 
@@ -25,14 +25,15 @@ def _add_ids(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def keeping(typed: str | None) -> Iterator[None]:
+def keeping(context: Context, typed: str | None) -> Iterator[None]:
     """Text from the editor is in no shell history, so a refusal says where it is kept."""
     try:
         yield
     except Refusal as refusal:
         if not (typed and typed.strip()):
             raise
-        raise Refusal(f"{refusal.message}. Your text is in {keep_typed(typed)}", code=refusal.code) from None
+        path = context.library.keep_unsaved(typed)
+        raise Refusal(f"{refusal.message}. Your text is in {path}", code=refusal.code) from None
 
 
 def edit_arguments(parser: ArgumentParser) -> None:
@@ -53,7 +54,7 @@ def edit(context: Context, options: Namespace) -> int:
             raise Refusal("There is no terminal for an editor; give the new text after the id")
         if "edit" in entry.actions:  # otherwise the library refuses below, before anything is typed
             typed = context.edited(library.editable_text(entry))
-    with keeping(typed):
+    with keeping(context, typed):
         text = context.text(options.text) if typed is None else typed
         receipt = library.edit(entry, text, allow_secret=options.allow_secret, dry_run=options.dry_run)
     return context.receipts([receipt])

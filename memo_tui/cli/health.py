@@ -117,13 +117,13 @@ def _in_editor(context: Context, fix: Fix) -> Receipt:
     entry = library.get(fix.ids[0])
     if fix.action == "edit":
         typed = context.edited(library.editable_text(entry))
-        with keeping(typed):
+        with keeping(context, typed):
             return library.edit(entry, typed)
     from memo_tui.editor import edit_text
 
     before = library.file_text(entry)
     after = edit_text(before)
-    with keeping(after):
+    with keeping(context, after):
         return library.rewrite(entry, before, after)
 
 

@@ -55,7 +55,7 @@ def _write_handoff(context: Context, options: Namespace) -> int:
         typed = context.edited(shown)
         if typed.strip() == shown.strip():
             raise Refusal("The text was not changed, so nothing was written")
-    with keeping(typed):
+    with keeping(context, typed):
         receipt = housekeeping.write_handoff(
             options.slug,
             context.text(options.text or "-") if typed is None else typed,

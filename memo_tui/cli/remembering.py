@@ -55,6 +55,8 @@ def remember(context: Context, options: Namespace) -> int:
     )
     override = options.allow_secret
     whole = library.route(note)
+    if unused := library.unused_options(whole[0]):
+        context.warn(f"{whole[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to")
     if options.yes or not library.needs_consent(whole[0]):  # with no preview, a text is never split
         return context.receipts(library.save(whole, allow_secret=override, dry_run=options.dry_run))
     notes = library.route(note, split=True)
@@ -72,7 +74,7 @@ def _confirm(context: Context, note: Note, notes: list[Note], override: bool) ->
     library = context.library
     typed = None
     while True:
-        with keeping(typed):
+        with keeping(context, typed):
             notes = notes or library.route(note, split=True)
             if any(map(library.lacks_project, notes)):
                 library.save(notes, allow_secret=override, dry_run=True)  # refuse before asking anything

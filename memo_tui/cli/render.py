@@ -12,6 +12,7 @@ from memo_tui.model import (
     Diff,
     Entry,
     Event,
+    Flag,
     Problem,
     Receipt,
     Relation,
@@ -65,6 +66,8 @@ def entry_rows(
 def _notes(entry: Entry, title: str) -> Iterator[str]:
     if entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…") not in title:
         yield f"… {matched}"
+    elif entry.summary and Flag.LOG in entry.flags:  # a log's heading alone says little
+        yield one_line(entry.text, 300)
     if entry.status != WAITING:
         return
     if entry.before:

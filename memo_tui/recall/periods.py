@@ -126,8 +126,7 @@ def _named(name: str, back: int) -> _Found | None:
         year, month = divmod(today.year * 12 + today.month - 1 - back, 12)
         return _Found(2, (f"{year}-{month + 1:02}",), True)
     if name == "week":
-        monday = today.weekday() + 7 * back
-        return _back(2, monday, monday - 6)
+        return _back(2, 7 if back else today.weekday(), 0)
     if name == "weekend":
         saturday = today.weekday() - 5 if today.weekday() >= 5 and not back else today.weekday() + 2
         return _back(2, saturday, saturday - 1)

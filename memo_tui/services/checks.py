@@ -15,7 +15,7 @@ def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") 
         raise Refusal(f"The text is over the limit of {MAX_TEXT_BYTES // 1024} KB; save a summary instead")
     text = with_line_ending(text).removeprefix("\ufeff").strip()
     if not text:
-        raise Refusal("The text is empty; write something, or use forget to remove a memory")
+        raise Refusal("The text is empty; write something")
     ensure_storable(text)
     if not allow_secret:
         refuse_secrets(text)

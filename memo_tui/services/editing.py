@@ -1,5 +1,6 @@
 """Changes to stored memories."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from memo_tui.curate.secrets import mask
@@ -12,6 +13,8 @@ from memo_tui.services.placing import Places
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
 from memo_tui.text import one_line, short_path
+
+_SOFT_WRAP = re.compile(r"(?<=\S) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
 
 
 class Editing:
@@ -149,6 +152,8 @@ class Editing:
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
+            if place.target.one_line:
+                note = note._replace(text=_SOFT_WRAP.sub(" ", note.text))
             if copy or place.target.path != entry.path:
                 refuse_secrets(note.text)
             same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)

@@ -68,7 +68,9 @@ class Places:
             raise Refusal(f"Several files are named {one_line(name, 40)}; give the path: {paths}")
         if wanted in NEEDS_A_PROJECT and not self.environment.repository:
             folder = short_path(self.environment.cwd)
-            raise Refusal(f"{wanted} belongs to a project, and {folder} is not in a git repository")
+            raise Refusal(
+                f"The target {wanted} belongs to a project, and {folder} is not in a git repository"
+            )
         names = dict.fromkeys(place.target.name for place in places if not os.path.isabs(place.target.name))
         choices = f"{', '.join(names)}, or " if names else ""
         raise Refusal(

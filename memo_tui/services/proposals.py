@@ -43,14 +43,19 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
                 return _about(entry, "Already waiting for review", record.target)
             if entry.is_stored and Flag.LOG not in entry.flags:
                 return _about(entry, f"Already remembered in {place.target.label}", record.target)
-    for entry in index.search(note.text[:300], limit=20, source=place.store.source).entries:
-        today = Flag.LOG not in entry.flags or (entry.date, entry.project) == (
-            str(clock.today()),
-            note.project,
-        )
-        inside = entry.path == place.target.path or entry.path.startswith(place.target.path + os.sep)
-        if entry.is_stored and inside and today and fingerprint(entry.text) == wanted:
-            return _about(entry, f"Already remembered in {place.target.label}", place.target.name)
+    twin = stored_twin(workspace, note, place)
+    return twin and _about(twin, f"Already remembered in {place.target.label}", place.target.name)
+
+
+def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
+    """The same text in the same target. In a log, only today's entry for that project counts."""
+    wanted, target = fingerprint(note.text), place.target.path
+    for entry in workspace.index.search(note.text[:300], limit=20, source=place.store.source).entries:
+        today = (entry.date, entry.project) == (str(clock.today()), note.project)
+        inside = entry.path == target or entry.path.startswith(target + os.sep)
+        counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)
+        if counts and fingerprint(entry.text) == wanted:
+            return entry
     return None
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memo_tui.files.folders import files_in
-from memo_tui.model import Entry, Receipt, Refusal
+from memo_tui.model import WAITING, Entry, Receipt, Refusal
 from memo_tui.services import outside
 from memo_tui.services.changes import PURGE
 from memo_tui.services.erasing import emptied, erased, eraser_for, secrets_in
@@ -33,15 +33,12 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
     ids = chain(changes.journal.records(), entry.id)
 
     def plan(transaction: Transaction) -> Receipt:
-        action = "forget" if shown.is_stored else "decline"
-        source, found = transaction.open(shown, action)
+        declining = shown.status == WAITING and "forget" not in shown.actions
+        source, found = transaction.open(shown, "decline" if declining else "forget")
         # Stores quote what they remove in their records and commits, so they get the masked text.
         found = found._replace(text=shown.text, quote=shown.quote)
-        receipt = (
-            source.forget(found, transaction.draft)
-            if shown.is_stored
-            else source.decline(found, None, transaction.draft)
-        )
+        draft = transaction.draft
+        receipt = source.decline(found, None, draft) if declining else source.forget(found, draft)
         transaction.journalled |= {"final": True}
         if not dry_run:
             _note_purge(workspace, ids, texts, awaited=1)
@@ -107,7 +104,9 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> N
     own_ids = {record.id for record in own}
     eraser = eraser_for(own, ids, texts, data_dir)
     workspace.outside.purge(eraser.file)
-    for path in files_in(os.path.join(data_dir, "inbox")) + files_in(workspace.environment.rescued_dir, ""):
+    environment = workspace.environment
+    folders = (os.path.join(data_dir, "inbox"), environment.rescued_dir, environment.unsaved_dir)
+    for path in (path for folder in folders for path in files_in(folder, "")):
         content = Path(path).read_bytes()
         if (clean := eraser.file(content)) != content:
             write_atomically(path, clean)

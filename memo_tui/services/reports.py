@@ -30,23 +30,25 @@ class Reports:
     def digest(self, limit: int, source: str | None, project: str | None) -> list[Entry]:
         """Every kind gets a share of the limit, so that many preferences cannot crowd out recent work."""
         here = (project or self._workspace.environment.project or "").lower()
-        everywhere = self._workspace.environment.all_projects or not here
-        kinds: list[list[Entry]] = []
-        taken: set[str] = set()
         index, source = self._workspace.current(), known_source(source)
-        for flag in _DIGEST:
-            found = self._workspace.allowed(
+        kinds = [
+            self._workspace.allowed(
                 index.entries(source=source, project=project, flag=flag, newest_first=True, limit=limit * 20)
             )
-            found = [
-                e for e in found if everywhere or e.project in (None, "general") or here in e.project.lower()
+            for flag in _DIGEST
+        ]
+        if here and not self._workspace.environment.all_projects:
+            tags = {entry.project.lower() for kind in kinds for entry in kind if entry.project}
+            others = {tag for tag in tags if here not in tag} - {"general"}
+            kinds = [
+                [e for e in kind if not {(e.project or "").lower(), (e.section or "").lower()} & others]
+                for kind in kinds
             ]
-            kinds.append([e for e in found if not (e.text in taken or taken.add(e.text))])  # type: ignore[func-returns-value]
         checkpoints, handoffs, preferences, work = kinds
         first = checkpoints[: max(1, limit // 4)] + handoffs[: max(1, limit // 4)]
         room = max(0, limit - len(first))
-        work = work[: max(room // 3, room - len(preferences))]
-        return (first + preferences[: room - len(work)] + work)[:limit]
+        work = work[: max(room // 5, room - len(preferences))]
+        return (first + _from_each_store(preferences, room - len(work)) + work)[:limit]
 
     def budget(self, path: str) -> Budget | None:
         self._workspace.current()
@@ -123,3 +125,17 @@ class Reports:
             unseen=History(self._workspace).unseen(),
             warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
         )
+
+
+def _from_each_store(entries: list[Entry], limit: int) -> list[Entry]:
+    """Pinned ones first, then from the stores in turn, so that the busiest does not take every place."""
+    distinct = list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
+    taken: Counter[str] = Counter()
+    turns = []
+    for entry in distinct:
+        taken[entry.source] += 1
+        turns.append((Flag.PINNED not in entry.flags, taken[entry.source]))
+    chosen = [entry for _, entry in sorted(zip(turns, distinct, strict=True), key=lambda pair: pair[0])][
+        :limit
+    ]
+    return sorted(chosen, key=lambda entry: (Flag.PINNED not in entry.flags, entry.file, entry.line or 0))

@@ -80,9 +80,13 @@ class Review:
             decision = decision._replace(text=None)
         entry = entry._replace(quote=shown.quote)  # masked, since stores copy it into their records
         transaction.journalled |= {"proposal": fingerprint(shown.text), "quote": shown.quote}
+        note = source.note(entry, transaction.draft)
+        if (old := decision.replaces) and not (decision.section or decision.to):
+            goes_to = Places(self._workspace, note).find(entry.target or entry.source).target
+            if goes_to.path == old.path:  # a replacement takes the old one's place
+                decision = decision._replace(section=old.section)
         if not (decision.to or entry.target):
             return source.accept(entry, decision, transaction.draft)
-        note = source.note(entry, transaction.draft)
         place = Places(self._workspace, note).find(decision.to or entry.target or "")
         if not entry.target and (place.store.source, place.store.root) == (
             source.store.source,

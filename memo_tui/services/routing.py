@@ -4,6 +4,7 @@ from memo_tui.capture import classify
 from memo_tui.model import AGENT_PREFIX, Note, Refusal
 from memo_tui.services.placing import Place, Places, tagged
 from memo_tui.services.workspace import Workspace
+from memo_tui.text import short_path
 
 Placed = tuple[Note, Place]
 _BY_MEANING = "katana"  # as a target, it stands for whichever of soul, user and work fits
@@ -27,7 +28,11 @@ def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
 def _default(places: Places, author: str) -> str:
     environment = places.environment
     if environment.config.default_target and not environment.only_folder:
-        return environment.config.default_target
+        name = environment.config.default_target
+        try:
+            return name if name.lower() == _BY_MEANING else places.find(name).target.name
+        except Refusal as refusal:
+            raise Refusal(f"default_target in {short_path(environment.config_path)}: {refusal}") from None
     present = {store.source: store for store in reversed(places.stores) if store.exists}
     if "katana" in present:
         return _BY_MEANING

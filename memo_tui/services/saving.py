@@ -13,6 +13,8 @@ from memo_tui.services.routing import Placed
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Workspace
 from memo_tui.sources.pending.source import enqueue
+from memo_tui.storage.state import state_lock
+from memo_tui.storage.unsaved import keep_in
 from memo_tui.text import one_line
 
 
@@ -29,6 +31,9 @@ class Saving:
     def lacks_project(self, note: Note) -> bool:
         note, place = self._placed(note)
         return place.target.needs_project and not note.project
+
+    def unused_options(self, note: Note) -> list[str]:
+        return [name for name in note.options if name not in self._placed(note)[1].target.options]
 
     def needs_consent(self, note: Note) -> bool:
         return not self._placed(note)[1].target.automatic
@@ -54,6 +59,15 @@ class Saving:
     def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
         return self._propose(*self._placed(self._checked(note, allow_secret)))
 
+    def keep_unsaved(self, text: str) -> str:
+        environment = self._workspace.environment
+        data = text.encode(errors="replace")
+        try:
+            with state_lock(environment.data_dir, 1):
+                return keep_in(environment.unsaved_dir, data)
+        except (OSError, Refusal):  # our own folder may be the very reason for the refusal
+            return keep_in(None, data)
+
     def _save(self, placed: Sequence[Placed], dry_run: bool) -> list[Receipt]:
         unattended = self._is_agent and not dry_run
         if unattended and not all(place.target.automatic for _, place in placed):
@@ -66,7 +80,10 @@ class Saving:
                 if earlier := proposals.earlier_answer(self._workspace, note, place):
                     return earlier
                 proposals.refuse_flood(self._workspace)
-            return placing.add(note, place, transaction)
+            twin = proposals.stored_twin(self._workspace, note, place)
+            receipt = placing.add(note, place, transaction)
+            repeated = (f"{place.target.label} says this already, as {twin.short_id}",) if twin else ()
+            return receipt._replace(warnings=(*receipt.warnings, *repeated))
 
         def plan(transaction: Transaction) -> Receipt:
             receipts[:] = [saved(note, place, transaction) for note, place in placed]

@@ -76,8 +76,12 @@ def pending_store(environment: Environment) -> Store:
 
 
 def open_source(store: Store, environment: Environment) -> Source:
-    source: Source = import_module(f"{__name__}.{PACKAGES[store.source]}.source").SOURCE(store, environment)
-    return source
+    return source_class(store.source)(store, environment)
+
+
+def source_class(name: str) -> type[Source]:
+    found: type[Source] = import_module(f"{__name__}.{PACKAGES[name]}.source").SOURCE
+    return found
 
 
 def _disabled(environment: Environment, problems: list[Problem]) -> set[str]:

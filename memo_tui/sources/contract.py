@@ -57,6 +57,11 @@ class Source(ABC):
         """What `show` prints: more than the entry's text when it leads to another file."""
         return entry.text
 
+    @staticmethod
+    def gist(line: str) -> str:
+        """A line of its files as a diff shows it, for a store whose lines are mostly bookkeeping."""
+        return line
+
     def history(self, entry_id: str) -> Sequence[Event]:
         """What the store itself recorded about an id, oldest first, also for one that is gone."""
         return ()

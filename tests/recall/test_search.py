@@ -184,7 +184,7 @@ DAYS = ["2026-12-16", "2026-12-15", "2026-12-13", "2026-12-07", "2026-11-30", "2
         ("today", [0]),
         ("what did I work on yesterday?", [1]),
         ("this week", [0, 1]),
-        ("what happened last week", [2, 3]),
+        ("what happened last week", [0, 1, 2]),
         ("last weekend", [2]),
         ("last Monday", []),
         ("on Sunday", [2]),

@@ -74,6 +74,31 @@ def test_a_secret_never_enters_a_commit_message(library, home):
     assert "forgot [m-030] Deploy with" in log and TOKEN not in log
 
 
+def test_a_resolved_candidate_is_purged_in_one_step(library, project):
+    log = project / ".memories/2026-12-22.md"
+    log.write_text(log.read_text() + f"- [Rejected] The key is {TOKEN}\n")
+    (entry,) = [e for e in library.entries(status="rejected") if "key is" in e.text]
+    kept = library.keep_unsaved(f"Typed {TOKEN}")
+    assert library.forget(entry, purge=True).ok
+    with open(kept) as unsaved:
+        assert TOKEN not in log.read_text() + unsaved.read()
+
+
+def test_a_wrapped_sentence_is_joined_for_a_store_of_single_lines(library):
+    moved = library.move(find(library, "Never run a database"), "amplifier")
+    assert "even when the same migration" in moved.text
+
+
+def test_a_replacement_takes_the_old_ones_section(library):
+    assert library.get(library.accept("s-044", replaces="m-004").id).section == "tide-api"
+
+
+def test_the_digest_draws_on_every_store_but_not_on_other_projects(library):
+    digest = library.digest()
+    assert {"katana", "amplifier", "aios"} <= {e.source for e in digest if "preference" in e.flags}
+    assert not [entry for entry in digest if "lantern-web" in (entry.section, entry.project)]
+
+
 def test_a_copy_gives_its_original_as_evidence(library):
     copied = library.move("m-008", "aios", copy=True)
     assert dict(library.get(copied.id).details)["Evidence"] == "~/.amplifier-memory/MEMORY.md:5"

@@ -88,6 +88,29 @@ def test_amplifier_is_the_default_without_a_vault(library, home):
     assert library.remember("Never push without asking", yes=True).id == "m-020"
 
 
+def test_a_bare_file_name_means_the_projects_own_file(library, project):
+    receipt = library.remember("Use black", to="CLAUDE.md", yes=True)
+    assert (project / "CLAUDE.md").read_text().endswith("- Use black\n")
+    assert "~/tide-api/CLAUDE.md" in receipt.message and receipt.readers == ("Claude Code",)
+
+
+def test_a_wrong_default_target_names_the_config(home):
+    write(home / ".config/memo-tui/config.toml", "default_target = 'nope'")
+    with Library.open() as library, pytest.raises(Refusal, match=r"config\.toml.*nope"):
+        library.remember("Be brief")
+
+
+def test_saving_a_repeat_warns(library):
+    assert "already" in library.remember("Calm, brief and specific", to="soul", yes=True).warnings[0]
+
+
+def test_an_event_is_previewed_by_what_it_says(library):
+    receipt = library.remember("The feed is in UTC", to="aios", evidence="a.py:1", dry_run=True)
+    lines = [line for diff in receipt.diffs for line in diff.lines]
+    assert lines[0].startswith('+{"text": "The feed is in UTC"') and max(map(len, lines)) < 250
+    assert library.unused_options(Note("x", "soul", options={"evidence": "a"})) == ["evidence"]
+
+
 def test_several_notes_are_one_change(library, home):
     before = snapshot(home)
     with pytest.raises(Refusal):

@@ -1,5 +1,6 @@
 """AIOS behind the source contract."""
 
+import json
 import os
 import uuid
 from collections.abc import Sequence
@@ -34,6 +35,11 @@ from memo_tui.sources.aios.rows import dumped, read_rows, stamp, text_of
 from memo_tui.sources.contract import Source
 from memo_tui.text import one_line, short_path
 
+_OPTIONS = ("evidence", "entities", "confidence", "scope", "supersedes", "date")
+_TELLING_KEYS = (
+    *("text", "claimStatus", "evidenceRef", "validAt", "scope", "supersedes"),
+    *("candidateId", "action", "decision", "reason"),
+)
 _ACCEPTED = "Accepted in review"
 
 
@@ -77,7 +83,18 @@ class AiosSource(Source):
             s.root == root for s in aios.discover(self.environment)
         )
         name, label = aios.NAME if is_usual else root, f"AIOS facts of {self.store.project}"
-        return [Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS)]
+        return [
+            Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS, options=_OPTIONS)
+        ]
+
+    @staticmethod
+    def gist(line: str) -> str:
+        try:
+            row = json.loads(line)
+            telling = {key: row[key] for key in _TELLING_KEYS if key in row}
+        except (ValueError, TypeError, RecursionError):
+            return line
+        return json.dumps(telling, ensure_ascii=False)[:-1] + ", …}" if telling else line
 
     def note(self, entry: Entry, disk: Disk) -> Note:
         details = dict(entry.details)

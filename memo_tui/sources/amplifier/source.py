@@ -97,7 +97,15 @@ class AmplifierSource(Source):
             sections = ()
         label = f"Amplifier {name_of(self.root, path)}"
         return Target(
-            self._target_name(path), label, amplifier.NAME, self.root, path, sections, amplifier.READERS
+            self._target_name(path),
+            label,
+            amplifier.NAME,
+            self.root,
+            path,
+            sections,
+            amplifier.READERS,
+            options=("topic",),
+            one_line=True,
         )
 
     def _target_name(self, path: str) -> str:

@@ -49,7 +49,8 @@ class CopilotSource(Source):
         ]
 
     def targets(self, disk: Disk) -> Sequence[Target]:
-        return [Target(NAME, "Copilot memo", NAME, self.store.root, self.store.root, readers=READERS)]
+        root = self.store.root
+        return [Target(NAME, "Copilot memo", NAME, root, root, readers=READERS, options=("name", "summary"))]
 
     def note(self, entry: Entry, disk: Disk) -> Note:
         """Other stores have no place for a summary, so one that says more than the body goes on top."""

@@ -15,7 +15,7 @@ from memo_tui.sources.instructions.finder import DIARY, IMPORTED, INSTRUCTIONS, 
 from memo_tui.sources.instructions.imports import imports_in, is_import
 from memo_tui.sources.instructions.places import AGENTS, CODEX, OVERRIDE
 from memo_tui.sources.markdown_source import MarkdownSource
-from memo_tui.text import one_line
+from memo_tui.text import one_line, short_path
 
 CODEX_PROJECT_BYTES = 32 * 1024
 
@@ -73,7 +73,23 @@ class InstructionsSource(MarkdownSource):
             if file != main and (file.role != IMPORTED or (boundary and is_inside(file.path, boundary)))
         ]
         first = [self.target(main, disk, self.target_name(main.path))] if main else []
-        return first + [self.target(file, disk) for file in others]
+        return first + [self.target(file, disk) for file in (*others, *self._not_yet_there())]
+
+    def _not_yet_there(self) -> list[StoreFile]:
+        """The project's own file of each installed agent that does not read AGENTS.md."""
+        repository, root = self.environment.repository, self.store.root
+        if not repository or root != repository.top:
+            return []
+        return [
+            self._listed(None, place.file, place.readers)
+            for place in places.home_places(self.environment)
+            if place.file != AGENTS and place.file in places.FOLDER_FILES
+            if os.path.isdir(place.folder) and not find_named(root, place.file)
+        ]
+
+    def place(self, entry: Entry) -> str:
+        """With its folder, since there are several files of each name."""
+        return os.path.join(short_path(os.path.dirname(entry.path)), super().place(entry))
 
     def target_name(self, path: str) -> str:
         main = self._main_file()
@@ -84,8 +100,8 @@ class InstructionsSource(MarkdownSource):
         return "agents"
 
     def file_at(self, path: str) -> StoreFile:
-        main = self._main_file()
-        file = main if main and main.path == path else super().file_at(path)
+        creatable = filter(None, (self._main_file(), *self._not_yet_there()))
+        file = next((file for file in creatable if file.path == path), None) or super().file_at(path)
         return file._replace(reviewed=file.role != DIARY)
 
     def _home_place(self) -> places.Place | None:

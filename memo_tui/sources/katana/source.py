@@ -139,6 +139,7 @@ class KatanaSource(MarkdownSource):
 
     def _add_record(self, note: Note, path: str, draft: Draft) -> Receipt:
         file = self.file_at(path)
+        project: str | None
         if file.role == WORK:
             label = (note.project or "").strip() or wording.UNTAGGED
             title, project = None, label
