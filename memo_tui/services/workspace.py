@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 Ref = str | Entry
 Progress = Callable[[int, int], None]
+_START_WAIT_SECONDS = 1.0  # for a store's lock; a look-up must not hang on another's work
 
 
 class Workspace:
@@ -129,7 +130,7 @@ class Workspace:
 
             # A living writer holds the lock. Any other obstacle is named by the next write.
             with suppress(Refusal), state_lock(self.environment.data_dir, 0):
-                self.recovered = self.changes.recover(wait=1)
+                self.recovered = self.changes.recover(wait=_START_WAIT_SECONDS)
 
     def rebuild_index(self, *, semantic: bool | None, model: str | None) -> Receipt:
         self.index.clear()

@@ -100,8 +100,8 @@ class Drain:
                 except OSError:  # a full disk, say: try again for as long as we run, and at the next start
                     finished, leaving = False, leaving or (quitting and file.outlives_us())
                 if finished or leaving:
-                    file.release(for_good=finished)
                     self._files.remove(file)
+                    file.release(for_good=finished)
             return bool(self._files)
 
     def _carry_over(self, file: Replaced, *, last: bool) -> None:

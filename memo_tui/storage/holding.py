@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from memo_tui.model import Lock
 from memo_tui.storage import UNFINISHED, locks
 from memo_tui.storage.replace import remove_leftovers
-from memo_tui.storage.state import explained, read_state, remove_state, write_state
+from memo_tui.storage.state import explained, is_interrupted, read_state, remove_state, write_state
 
 Hold = Callable[[Sequence[Lock]], None]
 _CREATED = f"{UNFINISHED}/locks"
@@ -41,5 +41,5 @@ def holding(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
             hold([lock for lock in created if locks.is_ours(lock)])
             yield hold
     finally:
-        if not any(map(locks.is_ours, created)):
+        if not (is_interrupted() or any(map(locks.is_ours, created))):
             remove_state(data_dir, _CREATED)

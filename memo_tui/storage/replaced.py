@@ -65,11 +65,13 @@ class Replaced:
             write_all(self.note, json.dumps([self.path, self.size, self.fingerprint]).encode())
 
     def release(self, *, for_good: bool = True) -> None:
-        if for_good:
-            _unlink(self.name)
-        os.close(self.descriptor)
-        if self.note is not None:
-            os.close(self.note)
+        try:
+            if for_good:
+                _unlink(self.name)
+        finally:
+            os.close(self.descriptor)
+            if self.note is not None:
+                os.close(self.note)
 
 
 def noted(data_dir: str, path: str, descriptor: int, content: bytes) -> Replaced:
@@ -83,6 +85,9 @@ def noted(data_dir: str, path: str, descriptor: int, content: bytes) -> Replaced
         os.link(path, name + _LINK)
     except OSError:
         _unlink(name)
+    except BaseException:
+        file.release()
+        raise
     return file
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -81,8 +82,14 @@ def _marked_busy(data_dir: str) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):
-            os.unlink(mark)
+        if not is_interrupted():
+            with suppress(OSError):
+                os.unlink(mark)
+
+
+def is_interrupted() -> bool:
+    """In a `finally`: Ctrl-C can cut any cleaning up short, so its notes stay, as after a crash."""
+    return isinstance(sys.exception(), KeyboardInterrupt)
 
 
 def state_path(data_dir: str, name: str) -> str:

@@ -68,8 +68,12 @@ class Writer:
             change, progress = found
             outcome = None
             if all(record.id != change.record.id for record in self.journal.records()):
-                for part in change.record.parts:
-                    hold(self._locks_of(part.store))
+                try:
+                    for part in change.record.parts:
+                        hold(self._locks_of(part.store))
+                except Refusal as refusal:
+                    message = f"An interrupted {change.record.action} comes first. {refusal.message}"
+                    raise Refusal(message, code=refusal.code) from None
                 outcome = self._settle(change, progress)
             progress.settled = True
             return outcome

@@ -83,25 +83,28 @@ def points_of(work):
     return names
 
 
-def killed_at(number, work):
-    """Do the work in a child that gets SIGKILL at that point. False when it ended before the point."""
+def killed_at(number, work, by="SIGKILL"):
+    """Do the work in a child that gets a signal at that point. False when it ended before the point."""
     points = iter(range(number, -1, -1))
 
     def at_point(name, start):
         if next(points, None) == 0:
             start()
-            os.kill(os.getpid(), signal.SIGKILL)
+            signal.raise_signal(signal.Signals[by])
 
     if not (child := os.fork()):
         try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             with intercepted(at_point):
                 work()
             os._exit(0)
+        except KeyboardInterrupt:
+            os._exit(130)
         except BaseException:
             traceback.print_exc()
             os._exit(1)
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert code in (0, -signal.SIGKILL)
+    assert code in (0, 130, -signal.SIGKILL)
     return code != 0
 
 

@@ -48,3 +48,14 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
             print(f"killed at {number}, and at {again} of the recovery")
             tally["crashes during recovery"] += killed_at(again, start)
         stage.check()
+
+
+@pytest.mark.parametrize("name", QUICK if SOAK else ["accept-aios"])
+def test_so_it_is_after_ctrl_c(home, name, tally):
+    stage = Stage(home, name)
+    for number, call in list(enumerate(stage.points))[:: 1 if SOAK else 5]:
+        if not call.startswith(("half", "git ")):
+            print(f"interrupted at {number}: {call}")
+            stage.reset()
+            tally["points of Ctrl-C"] += killed_at(number, stage.act, "SIGINT")
+            stage.check()

@@ -9,6 +9,8 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON
+from memo_tui.services import workspace
+from memo_tui.storage import locks
 from tests.faults.injection import SOAK, killed_at, needs_fork
 from tests.faults.scenes import SCENES
 from tests.faults.stage import Stage, check_owners, leftovers, opened, state_of
@@ -90,12 +92,16 @@ def test_a_look_up_frees_the_lock_that_a_crash_left_and_says_so(home, project):
 
 
 @needs_fork
-def test_a_lock_that_another_has_taken_since_the_crash_stays(home, project):
+def test_a_lock_that_another_has_taken_since_the_crash_stays(home, project, monkeypatch):
     stage, lock = Stage(home, "accept-aios"), project / ".aios/memo/.locks/canonical-events.lock"
     crash_before(stage, "fsync", "tide-api/.aios/memo/file/events.jsonl")
     lock.write_text('{"lockId": "theirs"}\n')
+    monkeypatch.setattr(workspace, "_START_WAIT_SECONDS", 0)
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
     with opened() as library:
         assert library.entries() and library.recovered is None
+        with pytest.raises(Refusal, match=r"interrupted accept comes first.*events\.lock is held"):
+            library.remember("Be brief", to="soul", yes=True)
     assert "theirs" in lock.read_text()
     lock.unlink()
     assert stage.check() == "whole"
@@ -201,3 +207,10 @@ def test_forgetting_a_linked_file_leaves_what_it_led_to_alone(library, home):
         file.write(b"More\n")
     library.close()
     assert real.read_bytes() == content + b"More\n"
+
+
+def test_a_purge_wipes_a_damaged_file_of_ours_too(library, data):
+    saved = library.remember("The staging box is quince-harbour", to="user", yes=True)
+    damaged = write(data / "inbox/damaged.md", b"\0\xff " + saved.text.encode())
+    library.forget(saved.id, purge=True)
+    assert damaged.read_bytes() == b"\0\xff [purged]"

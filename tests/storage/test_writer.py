@@ -200,3 +200,9 @@ def test_a_move_is_not_taken_back_when_its_old_place_is_gone(library, home):
     with pytest.raises(Refusal, match="Part of it stays"):
         library.move("m-013", "soul")
     assert text in soul.read_text()
+
+
+def test_an_undo_with_nothing_left_to_do_still_moves_on_to_the_change_before(library):
+    library.forget("m-013")
+    library.cite("m-004")
+    assert [library.undo().id, library.undo().id] == ["m-004", "m-013"]
