@@ -21,6 +21,8 @@ from tests.support import memo_json, write
 pytestmark = pytest.mark.timeout(3600)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no open file")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+# Each on a fresh file, since with a short one more of an edit's time is spent where a line could be lost.
+rounds = pytest.mark.parametrize("turn", range(10 if SOAK else 1))
 
 BODY = "# User\n\n## Notes\n- Version 0\n- Second\n"
 # For each count on its input it appends that many lines, and it dawdles between opening and writing.
@@ -85,9 +87,10 @@ def check(user, appended, edits, home):
 
 
 @posix
+@rounds
 @pytest.mark.parametrize("kind", ["plain", "without leases", pytest.param("hard-linked", marks=linux)])
-def test_appends_survive_a_librarys_edits(user, home, kind, monkeypatch, tally):
-    names, edits = [user], 200 if SOAK else 15
+def test_appends_survive_a_librarys_edits(user, home, kind, monkeypatch, tally, turn):
+    names, edits = [user], 20
     if kind == "hard-linked":
         names.append(home / "other-name.txt")
         os.link(*names)
@@ -100,9 +103,10 @@ def test_appends_survive_a_librarys_edits(user, home, kind, monkeypatch, tally):
 
 
 @posix
-def test_appends_survive_short_lived_commands(user, home, tally):
+@rounds
+def test_appends_survive_short_lived_commands(user, home, tally, turn):
     with opened() as library:
-        ids, edits = [version(library).id], 200 if SOAK else 4
+        ids, edits = [version(library).id], 20 if SOAK else 4
     appended = race(
         user, [user], edits, lambda text: ids.append(memo_json("edit", ids[-1], text)[0]["id"]), tally
     )
