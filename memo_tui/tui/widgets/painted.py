@@ -1,6 +1,7 @@
 """The base of the widgets that draw their own lines."""
 
 from textual.content import Content
+from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
@@ -13,14 +14,22 @@ class Painted(ScrollView, inherit_bindings=False):
         super().__init__(id=id, classes=classes)
         self.auto_links = False
         self._painted: dict[object, list[Strip]] = {}
+        self._drawing_width = 0
 
     @property
     def width(self) -> int:
-        return self.scrollable_content_region.width
+        return self._drawing_width or self.scrollable_content_region.width
 
     @property
     def height(self) -> int:
         return self.scrollable_content_region.height
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._drawing_width = self.width  # working it out for each line is a tenth of a frame
+        try:
+            return super().render_lines(crop)
+        finally:
+            self._drawing_width = 0
 
     def paint(self, content: Content, over: Style | None = None) -> Strip:
         style = self.visual_style + over
