@@ -1,6 +1,7 @@
 """Files as people save them read like clean ones, and one bad file spoils nothing else."""
 
 import codecs
+import json
 
 import pytest
 
@@ -10,7 +11,7 @@ from memo_tui.markdown import frontmatter, splices
 from memo_tui.sources.katana.settings import read_settings
 from memo_tui.sources.katana.source import KatanaSource
 from memo_tui.text import visible
-from tests.fuzz.catalogue import STORE_FILES, prepare
+from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
 from tests.support import write
 
@@ -133,3 +134,12 @@ def test_a_fault_in_finding_one_store_leaves_the_others(library, monkeypatch):
 def test_a_fault_in_describing_one_store_leaves_the_others(library, monkeypatch, method):
     monkeypatch.setattr(KatanaSource, method, lambda *_: 1 / 0)
     assert library.sources() and library.doctor() and library.overview() and library.targets()
+
+
+@pytest.mark.parametrize("damage", [{"result": []}, {"ids": [{}]}, {"text": 1}, {"time": "2026-12-25"}])
+def test_a_journal_line_with_a_value_of_the_wrong_kind_is_only_a_damaged_line(library, damage):
+    library.cite("m-004")
+    path = sample(JOURNAL)
+    write(path, path.read_text("utf-8") + json.dumps(json.loads(path.read_bytes()) | damage) + "\n")
+    assert [problem.line for problem in library.journal_problems()] == [2]
+    assert library.why("m-004") and library.overview().cited

@@ -80,11 +80,25 @@ def _line(record: Record) -> bytes:
 def _parsed(line: bytes) -> Record | None:
     try:
         record = record_from(json.loads(line))
-        datetime.fromisoformat(record.time)
+        return record if datetime.fromisoformat(record.time).tzinfo and _is_well_typed(record) else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
-    texts = (record.id, record.actor, record.action, record.message, record.group)
-    return record if all(isinstance(text, str) for text in texts) else None
+
+
+def _is_well_typed(record: Record) -> bool:
+    texts = [record.id, record.actor, record.action, record.message, record.group, *record.ids]
+    optional = (record.result, record.status, record.target, record.text, record.quote, record.reason)
+    texts += (text for text in (*optional, record.proposal) if text is not None)
+    texts += (original for original, _ in record.reverses)
+    numbers = [count for _, count in record.reverses]
+    for store, patches, undo in record.parts:
+        texts += (store.source, store.root, *undo.keys())
+        for patch in patches:
+            texts += (patch.path, patch.encoding)
+            for hunk in patch.hunks:
+                texts += (*hunk.old, *hunk.new, *hunk.above, *hunk.below)
+                numbers.append(hunk.line)
+    return set(map(type, texts)) == {str} and set(map(type, numbers)) <= {int}
 
 
 class Journal:

@@ -112,6 +112,7 @@ def _working(count, texts):
                 library.undo()
 
             def review():
+                write(path, render(texts[-count:]) + f"- {time.time_ns()}\n")  # or the last answer is reused
                 with Library.open() as fresh:
                     assert len(fresh.waiting()) >= count
 
@@ -120,7 +121,6 @@ def _working(count, texts):
                     fresh.doctor()
 
             costs = {"health": _cost(doctor), "forget and undo": _cost(forget_and_undo)}
-            write(path, render(texts[-count:]))
             return costs | {"review of a rewritten file": _cost(review)}
 
 

@@ -216,11 +216,13 @@ def patches(data):
 
 
 def log_merge(data):
-    """Whatever either side added is in the result."""
+    """Every word that either side added is in the result, and every added candidate is still one."""
     base, ours, theirs = texts_of(data, 3)
 
     def words(text):
-        return {" ".join(record.text.split()) for record in Log(text).records}
+        log = Log(text)
+        candidates = {("candidate", *record.text.split()) for record in log.of_kind("candidate")}
+        return candidates | {word for word in text.casefold().split() if word.isalpha()}
 
     if merged := merge_entries(base, ours, theirs):
         assert (words(ours) | words(theirs)) - words(base) <= words(merged.text)
