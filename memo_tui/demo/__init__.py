@@ -28,7 +28,8 @@ def home_variables(home: Path) -> dict[str, str]:
     """The environment that keeps everything inside that home, on any system."""
     folders = {"DATA": ".local/share", "CACHE": ".cache", "CONFIG": ".config"}
     own = {f"XDG_{kind}_HOME": str(home / folder) for kind, folder in folders.items()}
-    return {"HOME": str(home), "USERPROFILE": str(home), **own}
+    # The sample project's origin is made up, so git may reach local repositories only.
+    return {"HOME": str(home), "USERPROFILE": str(home), "GIT_ALLOW_PROTOCOL": "file", **own}
 
 
 @contextmanager
