@@ -116,7 +116,8 @@ class Writer:
             for step in change.steps[len(done) :]:
                 progress.note(len(done), in_git=isinstance(step, Commit))
                 if isinstance(step, Commit):
-                    commits.commit(step, progress.descriptor)
+                    with explained(step.repository):
+                        commits.commit(step, progress.descriptor)
                     done.append(step)
                 else:
                     done.append(self._write(step, insist=bool(done)))
@@ -156,7 +157,8 @@ class Writer:
         for step in change.steps:
             if isinstance(step, Commit):
                 progress.note(0, in_git=True)
-                commits.take_back(step, change.heads[step.repository], progress.descriptor)
+                with explained(step.repository):
+                    commits.take_back(step, change.heads[step.repository], progress.descriptor)
 
     def _private_if_ours(self, step: Step) -> Step:
         ours = isinstance(step, Write) and step.path.startswith(self._data_dir + os.sep)
