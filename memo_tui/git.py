@@ -9,6 +9,8 @@ from memo_tui.model import Refusal
 # Set inside git hooks, where they would point our commands at another repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 KILLED = "git-killed"  # the code of a failure that may have left git's locks behind
+# A partial clone fetches what it lacks, unless no way of fetching is allowed.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _SAFE = ("--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 
 

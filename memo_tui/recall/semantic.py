@@ -1,4 +1,4 @@
-"""Embeddings, cached by text in the index, and the switch that turns them on."""
+"""Embeddings, cached by text in the index."""
 
 import json
 import os
@@ -49,10 +49,11 @@ class Semantic:
 
     def stop(self) -> None:
         """End the work in the background and drop what is held in memory."""
-        self._stopping.set()
-        if self._filler:
-            self._filler.join()
-        self._stopping.clear()
+        with self._lock:  # or a search could start another filler meanwhile
+            self._stopping.set()
+            if self._filler:
+                self._filler.join()
+            self._stopping.clear()
         self._by_file, self._space = {}, None
         self.tokens_of.cache_clear()
 

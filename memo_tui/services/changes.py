@@ -57,7 +57,7 @@ class Changes:
                 from memo_tui.services.purging import finish_purge
 
                 self._writer.drain.leave_no_copy()
-                finish_purge(self._workspace)
+                outcome = ". ".join(filter(None, (outcome, finish_purge(self._workspace)))) or None
             return outcome
 
     @contextmanager

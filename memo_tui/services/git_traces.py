@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from memo_tui.git import find_repository, run_git
+from memo_tui.git import OFFLINE, find_repository, run_git
 from memo_tui.model import Refusal
 from memo_tui.text import short_path
 
@@ -47,10 +47,9 @@ class FileHistory:
         options = ("--all", "--reflog", "--follow", "--patch", "--unified=0", "--text", "--no-color")
         no_commands = ("--no-ext-diff", "--no-textconv")
         form = "--format=%x1e%x1f%h%n%w(0,1,1)%B"
+        arguments = ("log", *options, *no_commands, form, "--", self._path)
         try:
-            log = run_git(
-                self._repository.top, "log", *options, *no_commands, form, "--", self._path, timeout=_SECONDS
-            )
+            log = run_git(self._repository.top, *arguments, env=OFFLINE, timeout=_SECONDS)
         except Refusal:
             return None
         commits = []

@@ -57,8 +57,8 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
             with suppress(Refusal):
                 changes.recover()
             raise
-        changes.recover()
-    return receipt._replace(diffs=())
+        left = changes.recover()
+    return _warned(receipt._replace(diffs=()), left)
 
 
 def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_run: bool) -> Receipt:
@@ -72,8 +72,12 @@ def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_
         with workspace.changes.group(), state_lock(workspace.environment.data_dir):
             workspace.changes.run("forget", lambda _: receipt)  # refuses whoever may not write
             _note_purge(workspace, chain(records, entry_id), [], awaited=0)
-            workspace.changes.recover()
+            receipt = _warned(receipt, workspace.changes.recover())
     return receipt
+
+
+def _warned(receipt: Receipt, warning: str | None) -> Receipt:
+    return receipt._replace(warnings=(*receipt.warnings, warning)) if warning else receipt
 
 
 def _note_purge(workspace: Workspace, ids: set[str], texts: list[str], *, awaited: int) -> None:
@@ -82,12 +86,17 @@ def _note_purge(workspace: Workspace, ids: set[str], texts: list[str], *, awaite
     write_state(workspace.environment.data_dir, PURGE, {"ids": [*ids], "texts": texts, "records": records})
 
 
-def finish_purge(workspace: Workspace) -> None:
-    """Under our lock: wipe what was noted, if the journal shows that its memory was forgotten."""
+def finish_purge(workspace: Workspace) -> str | None:
+    """Under our lock: wipe what was noted, if the journal shows that its memory was forgotten.
+
+    Says what could not be wiped.
+    """
+    left = None
     noted = read_state(workspace.environment.data_dir, PURGE)
     if noted and len(workspace.changes.journal.records()) >= noted["records"]:
-        _wipe_our_copies(workspace, set(noted["ids"]), noted["texts"])
+        left = _wipe_our_copies(workspace, set(noted["ids"]), noted["texts"])
     remove_state(workspace.environment.data_dir, PURGE)
+    return left
 
 
 def _traces(entry: Entry, append_only: bool) -> list[str]:
@@ -97,7 +106,7 @@ def _traces(entry: Entry, append_only: bool) -> list[str]:
     return [note] if note else []
 
 
-def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> None:
+def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> str | None:
     journal = workspace.changes.journal
     data_dir = workspace.environment.data_dir
     own = [r for r in journal.records() if ids & {*r.ids, r.result} and len(r.reverses) <= 1]
@@ -110,7 +119,12 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> N
         content = Path(path).read_bytes()
         if (clean := eraser.file(content)) != content:
             write_atomically(path, clean)
-    workspace.index.clear()
+    left = None
+    try:
+        workspace.index.clear()
+    except Refusal as refusal:  # a read-only cache must not keep the text in the journal too
+        left = f"The search index may still hold the text. {refusal.message}"
     remove_all_leftovers(workspace.environment.cache_dir)
     # Last, because only the journal knows the earlier wordings.
     journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))
+    return left

@@ -6,7 +6,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Flag, Problem, Reading, Refusal, StoreFile
 from memo_tui.sources.contract import Source
 
-_TEXTS = ("text", "summary", "context", "quote", "before", "section")
+_TEXTS = ("text", "summary", "context", "quote", "before", "section", "project")
 
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from memo_tui import sources
@@ -56,23 +56,30 @@ class Workspace:
         self._progress = progress
         self._refreshed = False
         self._refreshing = threading.RLock()
+        self._changes: Changes | None = None
+        self._outside: Outside | None = None
+        self._starting = threading.RLock()  # threads must share one writer and one observer
 
     def close(self) -> None:
-        if "changes" in self.__dict__:
-            self.changes.close()
+        if self._changes:
+            self._changes.close()
         self.index.close()
 
-    @cached_property
+    @property
     def changes(self) -> Changes:
         from memo_tui.services.changes import Changes
 
-        return Changes(self)
+        with self._starting:
+            self._changes = self._changes or Changes(self)
+            return self._changes
 
-    @cached_property
+    @property
     def outside(self) -> Outside:
         from memo_tui.services.outside import Outside
 
-        return Outside(self)
+        with self._starting:
+            self._outside = self._outside or Outside(self)
+            return self._outside
 
     def source(self, store: Store) -> Source:
         return sources.open_source(store, self.environment)
@@ -92,7 +99,8 @@ class Workspace:
         with self._refreshing:
             self.discover()
             files = self.citations.followed([file for _, file in self.files.values()])
-            changed = self.index.refresh(files, self._read, paths=paths, progress=progress or self._progress)
+            read = partial(self._read, self.files)  # the index may call it after the next discovery
+            changed = self.index.refresh(files, read, paths=paths, progress=progress or self._progress)
             if changed and any(file.reviewed for file in files):
                 self.outside.observe()
             self._refreshed = True
@@ -104,10 +112,10 @@ class Workspace:
             self.refresh()
         return self.index
 
-    def _read(self, file: StoreFile) -> Reading:
+    def _read(self, files: dict[str, tuple[Store, StoreFile]], file: StoreFile) -> Reading:
         from memo_tui.services.reading import read_masked
 
-        store, file = self.files[file.path]
+        store, file = files[file.path]
         return self.citations.flagged(file, read_masked(self.source(store), file))
 
     def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:

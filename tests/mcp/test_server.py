@@ -219,3 +219,15 @@ async def test_the_person_edits_and_accepts_in_the_app(project):
 )
 def test_agent_name(client, name):
     assert agent_name(client) == name
+
+
+async def test_a_secret_in_a_project_tag_is_masked(home):
+    write(home / ".katana/memory/work.md", f"## 2026-12-01 — {TOKEN}\nMoored the zeppelin\n")
+    async with connected() as claude:
+        answers = [await claude("recall", query="zeppelin"), await claude("digest")]
+    assert "Moored" in str(answers) and TOKEN not in str(answers)
+    with Library.open() as library:
+        (finding,) = library.doctor()
+        library.fix(finding, finding.fixes[0])
+        assert finding.kind == "secret" and library.doctor() == []
+        assert [entry.text for entry in library.entries()] == ["Moored the zeppelin"]

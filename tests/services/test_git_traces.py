@@ -46,3 +46,15 @@ def test_nothing_is_said_when_git_never_saw_it(dotfiles, home):
     write(path, TOKEN)
     assert git_history_note(str(path), [TOKEN]) is None
     assert git_history_note(str(write(home / "loose.md", TOKEN)), [TOKEN]) is None
+
+
+def test_a_partial_clone_fetches_nothing(dotfiles, home):
+    for text in (TOKEN, "the vault"):
+        write(dotfiles / "a.md", f"- CI uses {text}\n")
+        commit(dotfiles)
+    git(dotfiles, "config", "uploadpack.allowFilter", "true")
+    git(home, "clone", "-q", "--filter=blob:none", dotfiles.as_uri(), "clone")
+    packs = sorted((home / "clone/.git/objects/pack").iterdir())
+    note = git_history_note(str(home / "clone/a.md"), [TOKEN])
+    assert sorted((home / "clone/.git/objects/pack").iterdir()) == packs
+    assert "may still hold it" in note

@@ -41,7 +41,8 @@ def _secrets_in_entries(source: Source, file: StoreFile, flagged: Sequence[Entry
     for entry in flagged:
         if not (real := unmasked.get(entry.id)):
             continue
-        fields = (real.text, real.summary, real.quote, real.before, *(value for _, value in real.details))
+        details = (value for _, value in real.details)
+        fields = (real.text, real.summary, real.quote, real.before, real.project, *details)
         found = [(text[s.start : s.end], s.kind) for text in fields if text for s in find_secrets(text)]
         if not found:
             continue  # it is in a heading above the entry

@@ -10,7 +10,7 @@ from functools import cached_property
 from memo_tui import clock
 from memo_tui.curate.stale import mentioned_paths, passed_deadline, placeholder
 from memo_tui.curate.statements import Statement, is_logged, projects_of
-from memo_tui.git import run_git
+from memo_tui.git import OFFLINE, run_git
 from memo_tui.model import MAX_TEXT_BYTES, Entry, Finding, Flag, Refusal
 from memo_tui.services.health.findings import about_entries, allowed_fixes, listed, quoted
 from memo_tui.services.workspace import Workspace
@@ -118,7 +118,7 @@ class _Tree:
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         try:
-            output = run_git(self._root, *arguments, stdin=stdin, timeout=10)
+            output = run_git(self._root, *arguments, stdin=stdin, env=OFFLINE, timeout=10)
         except Refusal:  # no git, no commit yet, or no match
             return []
         return [name.strip("\n") for name in os.fsdecode(output).split("\0") if name]

@@ -133,3 +133,19 @@ def test_toml_removal_keeps_what_came_later():
 def test_refuses_what_it_does_not_understand(piece, text, cause):
     with pytest.raises(Refusal, match=cause):
         changed(piece.add, text)
+
+
+def test_updating_a_toml_value_keeps_its_comments():
+    text = (
+        '[mcp_servers.memo]\ncommand = "/old#/memo" # pinned\nargs = ["mcp"]\n'
+        'env_vars = [ # mine\n  "PROXY", # at work\n]\n'
+    )
+    updated = changed(TomlServer("", CODEX).add, text)
+    assert tomllib.loads(updated)["mcp_servers"]["memo"] == CODEX | {"env_vars": ["PROXY", "XDG_DATA_HOME"]}
+    assert [line.partition(" # ")[2] for line in updated.splitlines()] == [
+        "",
+        "pinned",
+        "",
+        "mine",
+        "at work",
+    ]

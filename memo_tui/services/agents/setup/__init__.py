@@ -6,7 +6,7 @@ These files hold tokens, so they stay out of the journal; `--remove` is their un
 import os
 import stat
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from memo_tui.config import Environment
@@ -17,12 +17,17 @@ from memo_tui.model import Diff, Receipt, Refusal
 from memo_tui.services.agents.setup.catalogue import TITLES, is_installed, pieces_for
 from memo_tui.services.agents.setup.pieces import Edit, Piece, Record
 from memo_tui.storage.removing import remove_empty_folders, remove_file
-from memo_tui.storage.replace import write_atomically
+from memo_tui.storage.replace import rename_over, staged
 from memo_tui.storage.state import PRIVATE, read_state, state_lock, write_state
 from memo_tui.text import one_line, short_path
 
 _STATE = "setup"
 _TRUST = "Codex skips a new hook until you trust it: open /hooks in Codex"
+_ATTEMPTS = 5
+
+
+class _Overtaken(Exception):
+    """The agent saved the file after we read it."""
 
 
 class Setup:
@@ -75,7 +80,13 @@ class Setup:
         )
 
     def _change(self, piece: Piece) -> list[str]:
-        """Read, splice and write in one go, since the agent rewrites some of these files itself."""
+        """A running agent rewrites some of these files itself, and takes no lock of ours."""
+        for _ in range(_ATTEMPTS):
+            with suppress(_Overtaken):
+                return self._attempt(piece)
+        raise Refusal("another program keeps changing it")
+
+    def _attempt(self, piece: Piece) -> list[str]:
         before = read_bytes(piece.path)
         text, encoding = decode(before or b"", "it")
         is_blank = not text.strip()
@@ -88,21 +99,22 @@ class Setup:
         if self._dry_run or not edit.lines:
             return edit.lines
         if self._remove:
-            self._take_out(piece, edit.text, encoding, record)
+            self._take_out(piece, before, edit.text, encoding, record)
             self._keep(key, None)
             return edit.lines
         if is_blank:
             record["was"] = None if before is None else text
         self._keep("folders", sorted({*self._records.get("folders", ()), *_missing_folders(piece.path)}))
         self._keep(key, record)
-        write_atomically(piece.path, encode(edit.text, encoding, "it"), PRIVATE)
+        _replace(piece.path, before, encode(edit.text, encoding, "it"))
         return edit.lines
 
-    def _take_out(self, piece: Piece, rest: str, encoding: str, record: Record) -> None:
+    def _take_out(self, piece: Piece, before: bytes | None, rest: str, encoding: str, record: Record) -> None:
         """A file that holds nothing else goes back to what it was: blank, or not there at all."""
         text = record.get("was", rest or None) if rest == piece.seed else rest
         if text is not None:
-            return write_atomically(piece.path, encode(text, encoding, "it"))
+            return _replace(piece.path, before, encode(text, encoding, "it"))
+        _expect(piece.path, before)
         remove_file(os.path.realpath(piece.path))
         created = self._records.get("folders", ())
         return remove_empty_folders(folder for folder in created if piece.path.startswith(folder + os.sep))
@@ -110,6 +122,18 @@ class Setup:
     def _keep(self, key: str, value: object) -> None:
         self._records = {k: v for k, v in {**self._records, key: value}.items() if v is not None}
         write_state(self._environment.data_dir, _STATE, self._records)
+
+
+def _replace(path: str, before: bytes | None, after: bytes) -> None:
+    real = os.path.realpath(path)
+    with staged(real, after, PRIVATE) as temporary:
+        _expect(path, before)  # syncing takes long, so the last look comes after it
+        rename_over(temporary, real)
+
+
+def _expect(path: str, content: bytes | None) -> None:
+    if read_bytes(path) != content:
+        raise _Overtaken
 
 
 def _missing_folders(path: str) -> list[str]:

@@ -73,4 +73,5 @@ def memo_command() -> list[str]:
     for folder in [os.path.dirname(started)] * named + [os.path.dirname(sys.executable)]:
         if found := shutil.which("memo", path=folder):
             return [os.path.abspath(found)]
-    return [sys.executable, "-m", "memo_tui"]
+    # Agents start it in the project, and without -P Python would import from there.
+    return [sys.executable, "-P", "-m", "memo_tui"]

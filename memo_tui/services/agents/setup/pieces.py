@@ -230,7 +230,7 @@ def _is_our_hook(command: object) -> bool:
 
 
 def _runs_memo(words: list[str], command: str) -> bool:
-    if words[1:] == ["-m", "memo_tui", command]:
+    if [word for word in words[1:] if word != "-P"] == ["-m", "memo_tui", command]:
         return True
     return words[1:] == [command] and bool(re.search(r"(?:^|[/\\])memo(?:-tui)?(?:\.exe)?$", words[0]))
 

@@ -49,7 +49,9 @@ class TomlText:
         if header is None or not self.text[header.start : header.end].lstrip().startswith("["):
             raise Refusal(f"it has no [{'.'.join(table)}] heading to update")
         start, end = (old.start, old.end) if old else (header.end, header.end)
-        return [Splice(start, end, _assignment(key, value) + self._newline)]
+        tokens = (token[0] for token in _TOKEN.finditer(self.text, start, end))
+        comments = self._newline.join(f" {token.rstrip()}" for token in tokens if token[0] == "#")
+        return [Splice(start, end, _assignment(key, value) + comments + self._newline)]
 
     def remove(self, table: tuple[str, ...]) -> list[Splice]:
         spans: list[tuple[int, int]] = []
