@@ -105,10 +105,13 @@ class Writer:
         for step in change.steps[progress.made : progress.made + 1]:
             if isinstance(step, Commit):
                 return progress.made + commits.was_made(step, change.heads[step.repository])
-            with explained(step.path):
-                aftermath.tidy(step, self.drain)
-            return progress.made + aftermath.happened(step)
+            return progress.made + self._got_through(step)
         return len(change.steps)
+
+    def _got_through(self, step: Write) -> bool:
+        with explained(step.path):
+            aftermath.tidy(step, self.drain)
+        return aftermath.happened(step)
 
     def _advance(self, change: Intent, done: list[Step], progress: Progress) -> Refusal | None:
         """Make the remaining steps. If one is refused, take back the others and return why."""
@@ -127,6 +130,9 @@ class Writer:
 
     def _give_up(self, change: Intent, done: list[Step], progress: Progress, cause: Refusal) -> Refusal:
         try:
+            failed = change.steps[len(done)]  # a write that the system refused may be partly made
+            if cause.code == UNWRITABLE and isinstance(failed, Write) and self._got_through(failed):
+                done.append(failed)
             self._roll_back(change, done, progress)
         except Refusal as refusal:
             if refusal.code == UNWRITABLE:  # the intent stays
