@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
 from memo_tui.markdown import rendering
-from memo_tui.markdown.document import HEADING, ITEM, ROW, Block, Document
+from memo_tui.markdown.document import HEADING, ITEM, Block, Document
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
 
@@ -42,6 +42,14 @@ def remove(document: Document, block: Block) -> Splice:
         *(Splice(block.start, block.end, with_line_ending(between, ending)) for between in _SEPARATORS),
     ]
     return _first_sound(document, candidates, blocks=0)
+
+
+def unwrap(document: Document, block: Block, start: int, end: int) -> Splice:
+    """Keep only the block of the lines in a range. They may have been all that kept it from a neighbour."""
+    own, ending = document.text[block.start : block.end], ending_at(document.text, block.end)
+    gaps = [with_line_ending(gap, ending) for gap in _SEPARATORS]
+    candidates = (Splice(start, end, before + own + after) for before in gaps for after in gaps)
+    return _first_sound(document, candidates, blocks=1, headings=block.kind == HEADING)
 
 
 def add(document: Document, text: str, section: str | None = None) -> Splice:
@@ -174,7 +182,7 @@ def _first_sound(
             sum(start <= block.start < end for block in after.blocks) == blocks
             and sum(start <= heading.start < end for heading in after.headings) == headings
             and list(_around(after, start, end)) == list(_around(document, start, splice.end))
-            and _rows(after) <= _rows(document)  # a new table's header would be no part of its entry
+            and not _has_table_header(after, start, end)
             and _blocked(after) <= _blocked(document)
             and bool(after.frontmatter) == bool(document.frontmatter)
         ):
@@ -192,8 +200,12 @@ def _around(document: Document, start: int, end: int) -> Iterator[tuple[str, str
             yield HEADING, heading.title
 
 
-def _rows(document: Document) -> int:
-    return sum(block.kind == ROW for block in document.blocks)
+def _has_table_header(document: Document, start: int, end: int) -> bool:
+    """A header belongs to no entry, so a text that makes one would lose those words."""
+    spans = {(block.start, block.end) for block in document.blocks} | set(document.comments)
+    spans |= {(heading.start, heading.end) for heading in document.headings}
+    held = sum(document.text.count("|", first, last) for first, last in spans if start <= first < end)
+    return document.text.count("|", start, end) > held
 
 
 def _blocked(document: Document) -> int:

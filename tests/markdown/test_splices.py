@@ -122,7 +122,8 @@ def test_any_text_adds_exactly_one_entry(text, new, section):
         assert added.text == new
 
 
-def test_a_paragraph_edited_into_a_table_keeps_its_header():
-    document, table = parse("Ports\n"), "| name | port |\n|---|---|\n| api | 80 |"
+@pytest.mark.parametrize("below", ["| api | 80 |", "None yet"])
+def test_a_paragraph_edited_into_a_table_keeps_its_header(below):
+    document, table = parse("Ports\n"), f"| name | port |\n|---|---|\n{below}"
     edited = parse(splices.applied(document.text, splices.replace(document, document.blocks[0], table)))
     assert [block.text for block in edited.blocks] == [table]

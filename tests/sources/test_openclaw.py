@@ -120,3 +120,9 @@ def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, work
     write(workspace.parent / "openclaw.json", "{agents: {defaults: {workspace: '" + "/*" * 50_000)
     assert len(claw.entries()) == 1
     assert "invalid JSON5" in claw.sources()[0].problems[0].message
+
+
+def test_forgetting_spares_a_paragraph_that_only_a_comment_kept_apart(claw, workspace):
+    path = write(workspace / "MEMORY.md", "Stays\n<!-- observed: 2026-12-01 | status: active -->\nGoes\n")
+    claw.forget(claw.entries(file=str(path))[1])
+    assert path.read_text("utf-8") == "Stays\n"

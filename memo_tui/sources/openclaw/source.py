@@ -124,13 +124,12 @@ class OpenClaw(MarkdownSource):
         """Remove the comments around an entry. Returns it at its new line, and them."""
         with self.changing(entry.path, draft) as document:
             block, kept = self.block_of(entry, document), self._kept(entry, document)
-        text = document.text
-        above, below = text[kept.start : block.start], text[block.end : kept.end]
-        if above or below:
-            draft.splice(entry.path, Splice(kept.start, kept.end, text[block.start : block.end]))
-        comments = (above + below).rstrip()
-        line = block.line - with_line_ending(above).count("\n")
-        return entry._replace(line=line), comments and comments + splices.ending_at(text, block.end)
+            text = document.text
+            if not (comments := (text[kept.start : block.start] + text[block.end : kept.end]).rstrip()):
+                return entry, ""
+            draft.splice(entry.path, splices.unwrap(document, block, kept.start, kept.end))
+        line = self.document(entry.path, draft).block_from(kept.start).line
+        return entry._replace(line=line), comments + splices.ending_at(text, block.end)
 
 
 SOURCE = OpenClaw
