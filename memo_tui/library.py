@@ -352,9 +352,17 @@ class Library:
         )
 
     def merge(
-        self, survivor: Ref, duplicates: Sequence[Ref], *, text: str | None = None, dry_run: bool = False
+        self,
+        survivor: Ref,
+        duplicates: Sequence[Ref],
+        *,
+        text: str | None = None,
+        allow_secret: bool = False,
+        dry_run: bool = False,
     ) -> list[Receipt]:
-        return self._editing.merge(survivor, duplicates, text=text, dry_run=dry_run)
+        return self._editing.merge(
+            survivor, duplicates, text=text, allow_secret=allow_secret, dry_run=dry_run
+        )
 
     def done(self, ref: Ref) -> Receipt:
         return self._editing.done(ref)

@@ -104,6 +104,7 @@ class Problem(NamedTuple):
     line: int | None
     message: str
     remedy: str | None = None  # a short label, when its source can mend it
+    chore: str | None = None  # the key in CHORES of the housekeeping that settles it
 
 
 class Reading(NamedTuple):
@@ -206,7 +207,7 @@ class Hunk(NamedTuple):
     new: tuple[str, ...]
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
-    twins: int = 0  # other places in the file that read like `new` afterwards
+    twins: int = 0  # other places in the file that read like `new` afterwards; for a removal, `old`
 
 
 class Write(NamedTuple):
@@ -319,6 +320,13 @@ class Budget(NamedTuple):
     unit: str
     reader: str
     unloaded: tuple[int, int] | None = None  # first and last line that are not loaded
+
+
+# Fixes that are planned and applied through `Library.housekeeping`, with their labels.
+CHORES = {
+    "migrate": "Migrate the handoffs, after a look at the plan",
+    "clean": "Clean up, after a look at the plan",
+}
 
 
 class Fix(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import groupby
 from memo_tui.cli.changing import add_dry_run, keeping
 from memo_tui.cli.context import Context
 from memo_tui.cli.style import Style
-from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.text import one_line, plural, short_path
 
 _HEADINGS = {
@@ -85,6 +85,10 @@ def _dismissals(context: Context, options: Namespace) -> Iterator[Receipt]:
 
 def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Receipt]:
     fix = _chosen(context, finding, options.choice)
+    if fix.action in CHORES:
+        from memo_tui.cli.housekeeping import chore_receipts
+
+        return chore_receipts(context, options, fix.action)
     if fix.action in ("edit", "open") and context.interactive and not options.dry_run:
         return [_in_editor(context, fix)]
     if options.dry_run or not options.yes:

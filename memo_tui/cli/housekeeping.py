@@ -141,6 +141,19 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
     return context.receipts([*previews, Receipt.refused(plan.action, refusal)])
 
 
+def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Receipt]:
+    """Housekeeping as the fix of a finding."""
+    housekeeping = context.library.housekeeping
+    plan = housekeeping.plan_migration() if chore == "migrate" else housekeeping.plan_clean()
+    if options.dry_run:
+        return housekeeping.preview(plan)
+    if not context.json or context.interactive:
+        context.say(*_plan_lines(plan, context.error_style))
+    if plan.question and not context.confirm(plan.question, yes=options.yes):
+        raise Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
+    return housekeeping.apply(plan)
+
+
 def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:
     yield from map(_row, plan.lines)
     if plan.diffs:

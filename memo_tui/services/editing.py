@@ -173,19 +173,28 @@ class Editing:
         return self._changes.run("move", plan, dry_run=dry_run)
 
     def merge(
-        self, survivor: Ref, duplicates: Sequence[Ref], *, text: str | None = None, dry_run: bool = False
+        self,
+        survivor: Ref,
+        duplicates: Sequence[Ref],
+        *,
+        text: str | None = None,
+        allow_secret: bool = False,
+        dry_run: bool = False,
     ) -> list[Receipt]:
         kept, *others = entries = [self._stored(ref, "merge") for ref in (survivor, *duplicates)]
         if not others or len({(entry.file, entry.id) for entry in entries}) < len(entries):
             raise Refusal("A merge takes a survivor and at least one other memory, each named once")
-        if not kept.is_stored:
-            raise Refusal(f"Cannot keep {kept.short_id}: it is {kept.status}, not a stored memory")
+        if odd := next((entry for entry in entries if not entry.is_stored), None):
+            raise Refusal(f"Cannot merge {odd.short_id}: it is {odd.status}, not a stored memory")
 
         def step(entry: Entry) -> Receipt:
             if entry is not kept:
-                return self.forget(entry, dry_run=dry_run)
+                receipt = self.forget(entry, dry_run=dry_run)
+                deprived = " and ".join(name for name in entry.readers if name not in kept.readers)
+                warnings = (f"{deprived} does not read {kept.short_id}, and loses this",) if deprived else ()
+                return receipt._replace(warnings=(*receipt.warnings, *warnings))
             if text is not None and text.strip() != kept.text:
-                return self.edit(kept, text, dry_run=dry_run)
+                return self.edit(kept, text, allow_secret=allow_secret, dry_run=dry_run)
             self._workspace.real(kept)  # the others may go only while it still says the same
             return Receipt(
                 "merge", f"Kept {kept.short_id}", kept.id, kept.status, text=kept.text, dry_run=dry_run

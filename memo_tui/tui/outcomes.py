@@ -9,13 +9,26 @@ from memo_tui.text import plural
 
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]
-_OPTIONS = re.compile(r",? or [^,.;]*--allow-secret|--evidence ")
+# The library names command-line options as ways out; the app has keys for them.
+_APP_WORDS = {
+    r",? or [^,.;]{0,60}--allow-secret(` for a false alarm)?": "",
+    r"(?<=; give )--evidence ": "",
+    r"(?<=own words), with --text": ", with e",
+    r"name a target with --to": "choose a target",
+    r"(?<=; reword )--summary": "it",
+    r"`memo review`, or add --expire": "Review",
+    r"(?<=; )--adopt(?= moves)": "`memo handoff migrate --adopt`",
+}
+
+
+def in_app_words(message: str) -> str:
+    for option, words in _APP_WORDS.items():
+        message = re.sub(option, words, message)
+    return message
 
 
 def without_options(refusal: Refusal) -> Refusal:
-    """The library names command-line options as the way out of these; the app has keys for them."""
-    if refusal.code in ("secret", "needs-evidence"):
-        refusal.message = _OPTIONS.sub("", refusal.message)
+    refusal.message = in_app_words(refusal.message)
     return refusal
 
 

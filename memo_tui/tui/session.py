@@ -11,14 +11,13 @@ from textual.app import App
 
 from memo_tui.library import Library
 from memo_tui.model import Entry, Finding, Flag, Problem, Receipt, Refusal, Shelf, Store
-from memo_tui.text import one_line, visible
+from memo_tui.text import one_line, short_path, visible
 from memo_tui.tui import outcomes
+from memo_tui.tui.drafts import NEW_MEMORY, Draft, Drafts, EntryKey
 from memo_tui.tui.jobs import Jobs, throttled
 from memo_tui.tui.outcomes import Outcome, Tone
 
 T = TypeVar("T")
-EntryKey = tuple[str, str]
-NEW_MEMORY: EntryKey = ("", "new")
 WRITES = "writes"
 PAINTING_TIME = 0.025
 
@@ -47,14 +46,6 @@ class Snapshot(NamedTuple):
         return sum(shelf.count for shelf in self.shelves)
 
 
-class Draft(NamedTuple):
-    """Typed text that is not saved yet."""
-
-    text: str
-    refusal: Refusal | None = None
-    private: bool = False  # it may hold a secret, so it is never printed
-
-
 class Session:
     def __init__(self, app: App[None], library: Library) -> None:
         self.app = app
@@ -66,7 +57,7 @@ class Session:
         self.loaded = False
         self.live = False
         self.keys_pressed = 0
-        self.drafts: dict[EntryKey, Draft] = {}
+        self.drafts = Drafts()
         self.file_drafts: dict[str, tuple[str, str]] = {}  # by path: the text before and after the editor
         self.answers: dict[EntryKey, str] = {}  # the last reason or evidence typed for an entry
         self.refusals: dict[EntryKey, Refusal] = {}
@@ -92,7 +83,7 @@ class Session:
 
     def fail(self, error: Exception) -> None:
         if isinstance(error, Refusal):
-            self.say(error.message, "refused")
+            self.say(outcomes.in_app_words(error.message), "refused")
         else:
             self.failures.append(error)
             self.say(outcomes.unexpected(error).message, "refused")
@@ -119,7 +110,10 @@ class Session:
     def _painted(self) -> None:
         callbacks, self._after_painting = self._after_painting, {}
         for callback in callbacks:
-            callback()
+            try:
+                callback()
+            except Exception as error:  # in a timer it would end the app
+                self.fail(error)
 
     @property
     def idle(self) -> bool:
@@ -134,8 +128,16 @@ class Session:
     def last_words(self) -> list[str]:
         """For the terminal after quitting: what was refused too late to show, and what was typed for it."""
         lines = [f"memo: {one_line(refusal.message)}" for refusal in self._unreported]
-        kept = [draft for draft in self.drafts.values() if not draft.private]
-        return lines + [f"memo: this text was not saved:\n{visible(draft.text)}" for draft in kept]
+        return lines + [f"memo: {self._put_away(draft)}" for draft in self.drafts if draft.text.strip()]
+
+    def _put_away(self, draft: Draft) -> str:
+        if draft.private:
+            return "an unsaved text was dropped, since it may hold a secret"
+        try:
+            path = self.library.keep_unsaved(draft.text + "\n")
+        except (OSError, Refusal):
+            return f"this text was not saved:\n{visible(draft.text)}"
+        return f"your unsaved text is in {visible(short_path(path))}"
 
     # Reading
 
@@ -274,7 +276,7 @@ class Session:
 
     def keep_draft(self, entry: Entry | None, text: str, refusal: Refusal | None = None) -> None:
         private = bool(entry and Flag.SECRET in entry.flags) or bool(refusal and refusal.code == "secret")
-        self.drafts[key_of(entry) if entry else NEW_MEMORY] = Draft(text, refusal, private)
+        self.drafts.keep(key_of(entry) if entry else NEW_MEMORY, Draft(text, refusal, private))
 
     def close(self) -> None:
         """Every write finishes; reads get a moment, since the library closes next."""

@@ -237,12 +237,11 @@ async def test_a_secret_is_refused_until_the_person_overrides(user):
         assert SECRET in person.screen
 
 
-async def test_closing_the_editor_keeps_the_text_and_quitting_prints_it(user):
+async def test_closing_the_editor_keeps_the_text(user):
     async with running() as person:
         person.burst("+", *"Half a thought", "escape", "+")
         await person.settle()
         assert "Half a thought" in person.screen
-    assert "Half a thought" in "".join(person.session.last_words())
 
 
 async def test_marked_memories_merge_after_a_preview(user):

@@ -20,6 +20,8 @@ _BY_HAND = {
     "edit": "needs your wording; run `memo edit {id}`",
     "move": "needs a target; run `memo move {id} --to TARGET`",
     "open": "needs an editor; open {place}",
+    "migrate": "has a plan to confirm; run `memo handoff migrate`",
+    "clean": "has a plan to confirm; run `memo clean`",
 }
 
 

@@ -1,6 +1,5 @@
 """Findings that the sources report themselves: files over their budget, and broken ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,13 +7,11 @@ from contextlib import suppress
 from memo_tui.curate.secrets import mask
 from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
-from memo_tui.model import Entry, Finding, Fix, Flag, Problem, Refusal, Store, StoreFile
+from memo_tui.model import CHORES, Entry, Finding, Fix, Flag, Problem, Refusal, Store, StoreFile
 from memo_tui.services.health.findings import allowed_fixes, file_name, finding_id, listed, place
 from memo_tui.services.workspace import Workspace
 from memo_tui.sources.contract import Source
 from memo_tui.text import one_line, plural, short_path
-
-_CHORE = re.compile(r"`memo [a-z ]+`")
 
 
 def budget_findings(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
@@ -71,12 +68,12 @@ def broken_findings(workspace: Workspace, by_file: Mapping[str, Sequence[Entry]]
     problems = all_problems(workspace)
     alike: defaultdict[object, list[Problem]] = defaultdict(list)
     for problem, store in problems.items():
-        chore = _CHORE.search(problem.message)
-        alike[(chore[0], store.root) if chore and store else problem_id(problem)].append(problem)
+        alike[(problem.chore, store.root) if problem.chore and store else problem_id(problem)].append(problem)
     for problem, *more in alike.values():
         entries = by_file.get(problem.path, ())
         at_line = [e for e in entries if e.line and e.line <= (problem.line or 0) <= (e.end_line or e.line)]
         fixes = [Fix("mend", problem.remedy)] if problem.remedy and problems[problem] else []
+        fixes += [Fix(problem.chore, CHORES[problem.chore])] if problem.chore else []
         message = one_line(mask(problem.message))
         if short_path(problem.path) not in message:
             message = f"{place(problem.path, problem.line)}: {message}"

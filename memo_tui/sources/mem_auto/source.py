@@ -10,6 +10,7 @@ from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import line_ending, with_line_ending
 from memo_tui.files.folders import files_in, find_named
 from memo_tui.model import (
+    AGENT_PREFIX,
     STORED,
     WAITING,
     Decision,
@@ -61,7 +62,12 @@ class MemAuto(Source):
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         problems = [
-            Problem(copy, None, f"is a conflict copy of {os.path.basename(original)}; `memo clean` merges it")
+            Problem(
+                copy,
+                None,
+                f"is a conflict copy of {os.path.basename(original)}; `memo clean` merges it",
+                chore="clean",
+            )
             for copy in self.conflict_copies()
             if copy.lower().endswith(".md") and (original := original_of(copy))
         ]
@@ -69,7 +75,12 @@ class MemAuto(Source):
             if old := log.of_kind(BLOCK, DONE):
                 held = plural(len(old), "handoff marker")
                 problems.append(
-                    Problem(path, old[0].line, f"holds {held} of the old kind; run `memo handoff migrate`")
+                    Problem(
+                        path,
+                        old[0].line,
+                        f"holds {held} of the old kind; run `memo handoff migrate`",
+                        chore="migrate",
+                    )
                 )
         return problems
 
@@ -132,8 +143,9 @@ class MemAuto(Source):
             target=target.name, warnings=() if text == note.text.strip() else (_DEFUSED,)
         )
 
-    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt:
-        return self.add(note, target, draft)
+    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        """Logs are recalled, so what an agent proposes waits outside them."""
+        return None if (note.author or "").startswith(AGENT_PREFIX) else self.add(note, target, draft)
 
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
         raise Refusal(

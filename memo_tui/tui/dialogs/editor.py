@@ -12,7 +12,8 @@ from textual.widgets import TextArea
 from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.tui import keys
 from memo_tui.tui.dialogs.dialog import Dialog, Then
-from memo_tui.tui.session import NEW_MEMORY, Session, attempt, key_of
+from memo_tui.tui.drafts import NEW_MEMORY
+from memo_tui.tui.session import Session, attempt, key_of
 from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, field, muted, notice
 from memo_tui.tui.widgets.detail import Detail
@@ -47,7 +48,7 @@ class Editor(Dialog[Typed], Relabels):
         self.session = session
         self._entry, self._original, self._dry_run, self._verb = entry, original, dry_run, verb
         self._key = key_of(entry) if entry else NEW_MEMORY
-        self._resumed = session.drafts.get(self._key)
+        self._resumed = self._opened_with = session.drafts.newest(self._key)
         self._text = TextEditor(self._resumed.text if self._resumed else original, placeholder)
         self._preview = Detail(id="preview")
         self._refused: tuple[str, Refusal] | None = None
@@ -128,7 +129,8 @@ class Editor(Dialog[Typed], Relabels):
         self.session.reload()
 
     def _keep(self) -> bool:
-        self.session.drafts.pop(self._key, None)
+        if self._opened_with:
+            self.session.drafts.drop(self._key, self._opened_with.text)
         changed = bool(self.text.strip()) and self.text != self._original.strip("\n").rstrip()
         if changed:
             self.session.keep_draft(self._entry, self.text, self._refusal())

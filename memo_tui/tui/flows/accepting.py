@@ -7,9 +7,10 @@ from textual.content import Content
 
 from memo_tui.library import Library
 from memo_tui.model import Decision, Entry, Receipt, Refusal
+from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
-from memo_tui.tui.session import EntryKey, Session, key_of
+from memo_tui.tui.session import Session, key_of
 from memo_tui.tui.views import entries, ink, review
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
 
@@ -105,7 +106,7 @@ class Accepting:
             return decision if text.strip() == original.strip() else decision._replace(text=text)
 
         def save(typed: Typed) -> None:
-            session.drafts.pop(key_of(entry), None)
+            session.drafts.drop(key_of(entry), typed.text)
             self.one(entry, reworded(typed.text), typed.allow_secret)
 
         def dry_run(text: str) -> list[Receipt]:

@@ -9,6 +9,7 @@ from memo_tui.model import Plan, Refusal, SyncStatus
 from memo_tui.text import plural
 from memo_tui.tui.dialogs.reader import Reader
 from memo_tui.tui.keyboard import TakesText
+from memo_tui.tui.outcomes import in_app_words
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, muted, notice
@@ -89,11 +90,16 @@ class Chores:
         self._session.post(partial(self._session.say, doing, "working"))
 
     def _plan(self, title: str, make: Callable[[], Plan], *, final: bool = False) -> None:
+        pressed = self._session.keys_pressed
+
         def show(plan: Plan) -> None:
             def apply(_: None) -> None:
                 work = partial(self._library.housekeeping.apply, plan, report=self._report)
                 self._session.write(work, undoable=not final)
 
+            if plan.question and self._session.keys_pressed != pressed:  # the next y may mean accept
+                self._session.say("The plan came after you had gone on, so nothing was done; ask again")
+                return
             question = [notice("?", plan.question, ink.WARN)] if plan.question else []
             blocks = _story(plan.summary, plan.lines, question, diffs.line_diffs(plan.diffs))
             reader = Reader(Content(title), blocks, agree=title.lower() if plan.question else "", then=apply)
@@ -113,5 +119,5 @@ class Chores:
 
 
 def _story(summary: str, lines: Sequence[str], *more: Sequence[Block]) -> list[Block]:
-    listed = [Paragraph(ink.prose(text)) for text in lines]
+    listed = [Paragraph(ink.prose(in_app_words(text))) for text in lines]
     return diffs.spaced([Paragraph(ink.prose(summary, "bold"))], listed, *more)

@@ -7,8 +7,9 @@ from textual.content import Content
 
 from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.text import plural, visible
+from memo_tui.tui.drafts import Draft
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
-from memo_tui.tui.session import Draft, Session, key_of
+from memo_tui.tui.session import Session, key_of
 from memo_tui.tui.views import entries, events, ink
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted, notice
 
@@ -49,7 +50,7 @@ async def edit(session: Session, entry: Entry, *, outside: bool = False) -> None
 
     def save(typed: Typed) -> None:
         if typed.text.strip() == original.strip():
-            session.drafts.pop(key_of(entry), None)
+            session.drafts.drop(key_of(entry), typed.text)
             session.say("Nothing was changed")
             return
         save_typed(
@@ -77,10 +78,12 @@ async def edit(session: Session, entry: Entry, *, outside: bool = False) -> None
 def edited_outside(session: Session, entry: Entry, original: str) -> str:
     from memo_tui.tui.external_editor import edit_entry_text
 
-    draft = session.drafts.get(key_of(entry))
+    draft = session.drafts.newest(key_of(entry))
     text = edit_entry_text(session.app, draft.text if draft else original)
     if not text.strip():
         raise Refusal("Nothing was changed: the editor left an empty text")
+    if draft:
+        session.drafts.drop(key_of(entry), draft.text)
     return text
 
 
@@ -97,7 +100,7 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
 
     def drop_draft() -> None:
         session.file_drafts.pop(entry.path, None)
-        session.drafts.pop((entry.path, ""), None)
+        session.drafts.drop_all((entry.path, ""))
 
     def save(allow_secret: bool = False) -> None:
         drop_draft()
@@ -110,7 +113,7 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
             session.keep_draft(None, typed, refusal)
             return "+ holds the lines you typed"
         session.file_drafts[entry.path] = (before, after)
-        session.drafts[entry.path, ""] = Draft(typed, refusal, private=refusal.code == "secret")
+        session.drafts.keep((entry.path, ""), Draft(typed, refusal, private=refusal.code == "secret"))
         if refusal.code == "secret":
             session.override = lambda: save(allow_secret=True)
             return ANYWAY
@@ -165,15 +168,21 @@ async def merge(
     survivor, *others = chosen
     original = await session.ask(lambda: library.editable_text(survivor))
 
-    def run(text: str, dry_run: bool = False) -> list[Receipt]:
+    def run(text: str, *, allow_secret: bool = False, dry_run: bool = False) -> list[Receipt]:
         reworded = None if text.strip() == original.strip() else text
-        receipts = library.merge(survivor, others, text=reworded, dry_run=dry_run)
+        receipts = library.merge(survivor, others, text=reworded, allow_secret=allow_secret, dry_run=dry_run)
         if dry_run and receipts and not receipts[-1].ok:
-            raise Refusal(receipts[-1].message)
+            raise Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
         return receipts
 
     def save(typed: Typed) -> None:
-        save_typed(session, survivor, typed.text, lambda _: run(typed.text))
+        save_typed(
+            session,
+            survivor,
+            typed.text,
+            lambda allowed: run(typed.text, allow_secret=allowed),
+            allow_secret=typed.allow_secret,
+        )
         started()
 
     title = ink.line(f"Merge {named(chosen)} into {survivor.short_id}")
@@ -183,7 +192,7 @@ async def merge(
         save,
         entry=survivor,
         original=original,
-        dry_run=lambda text: run(text, True),
+        dry_run=lambda text: run(text, dry_run=True),
         verb="merge",
     )
     await session.app.push_screen(editor)
@@ -198,7 +207,7 @@ async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[
 
     def agreed(_: None) -> None:
         for entry in chosen:
-            session.drafts.pop(key_of(entry), None)
+            session.drafts.drop_all(key_of(entry))
         go()
 
     warning = "This cannot be undone. The text leaves its file, and memo's history and index too."

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from memo_tui.model import Entry, Refusal
+from memo_tui.tui.drafts import NEW_MEMORY
 from memo_tui.tui.outcomes import Outcome
-from memo_tui.tui.session import NEW_MEMORY, Session, key_of
+from memo_tui.tui.session import Session, key_of
 
 ANYWAY = "! saves it anyway, if it is no secret"
 
@@ -20,14 +21,13 @@ def save_typed(
     refused: Callable[[Refusal], str | None] = lambda _: None,
 ) -> None:
     """`write` is told whether a secret is allowed. A refused text comes back on `e`, or else on `+`."""
-    session.drafts.pop(key_of(entry) if entry else NEW_MEMORY, None)
+    session.drafts.drop(key_of(entry) if entry else NEW_MEMORY, text)
 
     def keep(refusal: Refusal) -> str:
         holder = refusal.entry if refusal.code == "changed" else entry
         if holder and not {"edit", "accept"} & set(holder.actions):
             holder = None
-        earlier = session.drafts.get(NEW_MEMORY) if holder is None else None
-        session.keep_draft(holder, f"{earlier.text}\n\n{text}" if earlier else text, refusal)
+        session.keep_draft(holder, text, refusal)
         if refusal.code == "secret":
             session.override = lambda: save_typed(
                 session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry
+from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.session import EntryKey, Session, key_of
+from memo_tui.tui.session import Session, key_of
 from memo_tui.tui.tabs.tab import Tab
 from memo_tui.tui.views import entries
 from memo_tui.tui.views.blocks import Block
@@ -64,10 +65,10 @@ class EntryTab(Tab):
 
     def badges(self, entry: Entry) -> list[Content]:
         key = key_of(entry)
-        return entries.badges(entry, self.session.refusals.get(key), key in self.session.drafts)
+        return entries.badges(entry, self.session.refusals.get(key), bool(self.session.drafts.newest(key)))
 
     def alerts(self, entry: Entry) -> list[Block]:
-        draft = self.session.drafts.get(key_of(entry))
+        draft = self.session.drafts.newest(key_of(entry))
         typed = draft and ("(hidden: it may hold a secret)" if draft.private else draft.text)
         return entries.alerts(entry, self.session.refusals.get(key_of(entry)), typed)
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.content import Content
 
-from memo_tui.model import Entry, Finding, Fix, Refusal
+from memo_tui.model import CHORES, Entry, Finding, Fix, Refusal
 from memo_tui.tui import keys
 from memo_tui.tui.flows import stored
 from memo_tui.tui.lookups import Lookups
@@ -17,7 +17,7 @@ from memo_tui.tui.tabs.tab import Tab, follow
 from memo_tui.tui.views import diffs, findings, ink
 from memo_tui.tui.views.blocks import muted
 
-_NOT_PREVIEWED = ("edit", "open", "move", "purge")
+_NOT_PREVIEWED = ("edit", "open", "move", "purge", *CHORES)
 
 
 class HealthTab(Tab):
@@ -87,7 +87,7 @@ class HealthTab(Tab):
 
     async def action_fix(self, key: str) -> None:
         finding, fix, session = self.items[self.rows.cursor], self._fixes()[key], self.session
-        if fix in findings.CHORES.values():
+        if fix.action in CHORES:
             from memo_tui.tui.flows.chores import Chores
 
             getattr(Chores(session), fix.action)()

@@ -10,10 +10,11 @@ from textual.content import Content
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text import one_line, plural
 from memo_tui.tui import keys
+from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.flows.accepting import Accepting, accept_as
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.session import EntryKey, Session, attempt, key_of
+from memo_tui.tui.session import Session, attempt, key_of
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.tabs.tab import follow
 from memo_tui.tui.views import entries, ink, review

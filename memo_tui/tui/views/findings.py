@@ -19,11 +19,6 @@ _KINDS = {
     "stale": ("◷", ink.ACCENT),
 }
 _OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
-# A message that sends the person to one of these commands gets the app's way to do the same.
-CHORES = {
-    "`memo handoff migrate`": Fix("migrate", "Migrate the handoffs, after a look at the plan"),
-    "`memo clean`": Fix("clean", "Clean up, after a look at the plan"),
-}
 MOST_ENTRIES = 12
 
 
@@ -31,8 +26,7 @@ def keyed_fixes(finding: Finding) -> dict[str, Fix]:
     """A fix keeps the key that its action has in Memories; the others get a, b and c."""
     keyed: dict[str, Fix] = {}
     actions = [fix.action for fix in finding.fixes]
-    chores = [fix for command, fix in CHORES.items() if command in finding.message]
-    for fix in (*(chores if finding.kind == "broken" else ()), *finding.fixes):
+    for fix in finding.fixes:
         own = _OWN_KEYS.get(fix.action, "") if actions.count(fix.action) == 1 else ""
         if key := next((key for key in (*own, "a", "b", "c") if key not in keyed), None):
             keyed[key] = fix
@@ -70,7 +64,7 @@ def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | N
     quoted = [_side(entry, {}) for entry in rest[:MOST_ENTRIES]]
     if len(rest) > MOST_ENTRIES:
         quoted.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
-    first = next((key for key, fix in keyed.items() if fix in finding.fixes), "")
+    first = next(iter(keyed), "")
     would = [*diffs.warnings(preview), *diffs.written(preview)] if preview else []
     return diffs.spaced(
         [Paragraph(ink.prose(said, "bold"))],
