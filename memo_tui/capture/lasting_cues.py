@@ -79,12 +79,13 @@ _HAS_NO_END = (
     ),
     words(
         2,
-        r"(?:whenever|any ?time) .{3,60}\b(?:explain|ask|tell|use|show)|unless (?:i|asked|told|explicitly)",
+        "unless (?:i|asked|told|explicitly)",
         "without (?:asking|checking with|telling|my (?:ok|permission|approval))",
     ),
     words(
         2,
-        "(?:ask|check with|tell|warn) (?:me )?(?:first )?before|need (?:my permission|to ask)",
+        "(?:ask|check with|tell|warn) (?:me )?(?:first )?before",
+        "need (?:to ask|my (?:ok|permission|approval|go-ahead))",
         r"before (?:you \w+ )?(?:every|any|each)(?:thing)?|after (?:every|each|any) (?:change|edit)",
     ),
     words(2, r"(?:stop|quit) (?!\w*thing)\w+ing(?! (?:the|that|this|it)\b)", after=_CLAUSE),

@@ -18,7 +18,7 @@ _RULE = (
         rf"(?:wants?|(?:does ?n[o']t|don'?t) (?:want|like|need))(?! to (?!{_FROM_THE_AGENT}))",
         after=_SUBJECT,
     ),
-    words(3, "from (?:now|here)|going forward|in (?:the )?future|next time|by default"),
+    words(3, "from now|going forward|in (?:the )?future|next time|by default"),
     # The agent is spoken to, or tells how it was corrected.
     words(3, "(?:corrected|told|asked|asks|reminded|wants|expects) (?:me|you|the agent|the assistant)"),
     words(3, "(?:when|whenever|that|if|after|because) i|you|your"),
@@ -32,7 +32,7 @@ _RULE = (
     words(1, "(?:is|are|gets?|stays?|goes|go) (?:not |never |always )?(?:to be|for|left|in|at|as)"),
     words(1.5, "should(?:n'?t)?|must(?:n'?t)?|unless|without asking|off.limits|welcome"),
     words(1.5, "(?:is|are) (?:fine|ok|okay|enough|not wanted|unwelcome|noise|better)|beats?"),
-    anywhere(1, ", (?:not|never|no|then) ", r"\bfirst[,;]", r"\b(?:any|anything|every time|means)\b"),
+    anywhere(1, ", (?:not|never|no|then) ", r"\b(?:any|anything|every time)\b"),
     words(1, "commit messages?|variable names?|type hints?|code review|wall of text|tabs"),
     # A rule has no date.
     words(-1.5, "(?:was|were|had|went|took|got|came|made|broke|ago|today|yesterday|since|last)(?!.* i )"),
@@ -61,11 +61,11 @@ _LIFE = (
         1,
         "(?:mon|tues|wednes|thurs|fri|satur|sun)day|days?|week|month|morning|afternoon|noon|again|still|since",
         "january|february|march|april|june|july|august|september|october|november|december",
-        r"\d+(?:st|nd|rd|th)|\d ?[ap]m",
+        r"\d ?[ap]m",
     ),
     words(
         1,
-        "lately|these days|(?:this|next|last) (?:year|month|week)|first (?:time|ever)|in a row",
+        "lately|these days|(?:this|next|last) (?:year|month|week)",
         "years|months|weeks|spring|summer|autumn|winter",
     ),
     anywhere(3, "感到|压力|焦虑|开心|目标|家人|孩子|搬家|学习|疲れ|不安|嬉し|目標|家族|引っ越|勉強"),
@@ -74,7 +74,7 @@ _LIFE = (
 _WORK = (
     words(
         2.5,
-        "root cause|caused by|turned out|came from|traced to|culprit|went with|decision|set up",
+        "root cause|caused by|turned out|traced to|culprit|went with|decision|set up",
         "down from|up from|no longer|is live|went live|^next:|^todo:",
     ),
     words(1.5, "(?<!from )now"),
@@ -95,7 +95,7 @@ USER_SECTIONS = {
     "Wins": words(
         1,
         r"proud|(?:got|was|been) (?:promoted|accepted|hired|an? (?:offer|raise))|won(?!')|passed (?!away)\w+",
-        r"graduated|finished (?:\w+ )?first|first (?:paying|customer|sale)|personal best|milestone",
+        r"graduated|personal best|milestone",
     ),
     "Current Focus": words(
         1,

@@ -62,7 +62,7 @@ install installation
 format formatter
 lint linter
 explain explanation
-function func def
+function func
 parameter param argument arg
 variable var
 error failure
@@ -76,7 +76,6 @@ buy purchase
 mother mum mom
 father dad
 child kid children
-nervous anxious anxiety
 allergy allergic
 prefer preference favour favor
 expire expiry expiration ttl
@@ -138,7 +137,6 @@ PHRASES = {
     "back[ -]end": "backend",
     "end-to-end": "e2e",
     "type (?:hints?|annotations?)": "typehint",
-    "works? (?:from home|remotely)|wfh": "work remote",
     "(?:is )?based in|resides in": "lives in",
     "half an hour": "30 minutes",
     "(?:every other|every second) week|fortnightly|biweekly": "every 2 weeks",
@@ -162,7 +160,6 @@ PHRASES = {
     "microsoft teams": "teams",
     "vs code|visual studio code": "vscode",
     "pip-tools": "pip_tools",
-    "ruff format": "ruff",
     "styled-components": "styled_components",
     "css modules": "css_modules",
     "snake case": "snake_case",
