@@ -1,5 +1,6 @@
 """The tools. None accepts, edits or forgets: that is the person's to do."""
 
+import gc
 import inspect
 import time
 from collections.abc import Callable, Iterator
@@ -153,4 +154,6 @@ def build_server(libraries: Libraries) -> MCPServer[Any]:
 def serve(open_as: Callable[[str], Library]) -> None:
     """Answer on stdio until the client closes it. `open_as(actor)` opens a library."""
     with closing(Libraries(open_as)) as libraries:
-        build_server(libraries).run()
+        server = build_server(libraries)
+        gc.freeze()  # the SDK's many objects stay for good, so no call pays for looking them over
+        server.run()

@@ -66,16 +66,14 @@ class Index:
         """
         touched = None if paths is None else set(paths)
         with self._writing:
-            known = set(self._files[1])
-            unique = {stamps.identity(file): file for file in files}
-            self._files, self._read = (list(unique.values()), list(unique)), read
+            known, self._read = set(self._files[1]), read
+            if files != self._files[0]:
+                unique = {stamps.identity(file): file for file in files}
+                self._files = list(unique.values()), list(unique)
             view, had_to_read = self._mending(lambda: self._update(touched, known, progress))
-            seen = [
-                (name, slot.digest) for name, slot in zip(view.identities, view.found, strict=True) if slot
-            ]
-            changed = had_to_read if self._seen is None else seen != self._seen
+            changed = had_to_read if self._seen is None else view.content != self._seen
             changed |= self._answered_in_part
-            self._seen, self._answered_in_part = seen, False
+            self._seen, self._answered_in_part = view.content, False
             return changed
 
     def entries(
@@ -124,8 +122,12 @@ class Index:
         status: str | None = None,
         current_project: str | None = None,
         agent: str | None = None,
+        words_only: bool = False,
     ) -> Results:
-        """The best matches first. With `agent`, entries that another agent owns are left out."""
+        """The best matches first. With `agent`, entries that another agent owns are left out.
+
+        `words_only` spares loading the model.
+        """
         from memo_tui.recall.scope import Scope
         from memo_tui.recall.search import search
 
@@ -136,7 +138,7 @@ class Index:
         if limit <= 0 or not query.strip():
             return Results()
 
-        semantic = self._switch.semantic()
+        semantic = None if words_only else self._switch.semantic()
         space = semantic and semantic.space(self._ask(lambda _, view: view))
 
         def searched(connection: sqlite3.Connection, view: View) -> Results:
@@ -229,7 +231,7 @@ class Index:
                 elif not recent:
                     settled.append(slot)
         day = int(time.time() // 86400)
-        untidy = any(slot.used != day for slot in view.slots) or not known <= set(view.identities)
+        untidy = not (view.days_used <= {day} and known <= set(view.identities))
         if not (stale or settled or untidy):
             return view, False
         from memo_tui.recall import building

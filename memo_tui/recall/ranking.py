@@ -148,13 +148,13 @@ class Ranking:
             match.all_in_title = match.in_title and len(in_title) == len(self._query.terms)
             for number, count in in_title.items():
                 counts[number] = counts.get(number, 0.0) + count
-        if around:
-            self._count(around.split(), AROUND, counts, match.strengths, together)
+        if not self._meanings.keys().isdisjoint(nearby := around.split()):
+            self._count(nearby, AROUND, counts, match.strengths, together)
         if self._query.when and (strength := self._in_period(marks, words)):
             last = len(self._terms) - 1
             match.in_period = match.strengths[last] = counts[last] = strength
         damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * len(words) / self._mean_length)
-        score = TOGETHER * sum(together.values())
+        score = TOGETHER * sum(together.values()) if together else 0.0
         for number, strength in match.strengths.items():
             term, count = self._terms[number], counts[number] / strength
             score += term.weight * strength * count * (SATURATION + 1) / (count + damping)
@@ -194,9 +194,9 @@ class Ranking:
         for match in matches:
             if match.date:
                 days.setdefault(match.day, []).append(match)
-        for company in days.values():
+        for company in [company for company in days.values() if len(company) > 1]:
             best: dict[int, float] = {}
-            for match in company if len(company) > 1 else ():
+            for match in company:
                 for number, strength in match.strengths.items():
                     best[number] = max(strength, best.get(number, 0.0))
             for number, strength in best.items():

@@ -62,7 +62,7 @@ class Scope:
             self._own and OWNED in marks and f" {self._own} " not in marks
         ):
             return False
-        return all(any(f" {one} " in marks for one in choice) for choice in self._needed)
+        return not self._needed or all(any(f" {one} " in marks for one in choice) for choice in self._needed)
 
     def postings(self, expression: str, most: int = MOST_ROWS, *, counted: bool = True) -> Postings:
         """Remembered in the view, since each keystroke asks again for the words before it."""

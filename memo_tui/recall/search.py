@@ -45,7 +45,7 @@ def search(
     for row, entry in zip(titled, listing.load(scope.connection, titled), strict=True):
         if phrase in " ".join(fold(f"{entry.summary} {entry.context or ''}").split()):
             reasons.setdefault(row, "summary")
-    for match in relevant:
+    for match in relevant[:limit]:
         reason = "summary" if match.in_title and not match.in_text else "content"
         reasons.setdefault(match.row, reason if match.found or match.in_text else "meaning")
 

@@ -58,6 +58,15 @@ class View:
         self._shelves: list[Shelf] | None = None
 
     @cached_property
+    def content(self) -> list[tuple[bytes, bytes]]:
+        """Equal for views that hold the same entries."""
+        return [(name, slot.digest) for name, slot in zip(self.identities, self.found, strict=True) if slot]
+
+    @cached_property
+    def days_used(self) -> set[int]:
+        return {slot.used for slot in self.slots}
+
+    @cached_property
     def ranks(self) -> dict[int, int]:
         return {slot.key: rank for rank, slot in enumerate(self.slots)}
 

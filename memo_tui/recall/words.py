@@ -1,6 +1,7 @@
 """Text to words and stems. Entries and queries both go through here, so that they meet."""
 
 import re
+from functools import lru_cache
 
 from Stemmer import Stemmer
 
@@ -37,6 +38,7 @@ def is_unspaced(word: str) -> bool:
     return scripts.is_unspaced(word)
 
 
+@lru_cache(maxsize=1024)  # a search asks several times for each word
 def stem(word: str) -> str:
     """The stem of a folded word."""
     if not (word.isascii() and word.isalpha()):

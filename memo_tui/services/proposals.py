@@ -50,7 +50,8 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
 def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
     """The same text in the same target. In a log, only today's entry for that project counts."""
     wanted, target = fingerprint(note.text), place.target.path
-    for entry in workspace.index.search(note.text[:300], limit=20, source=place.store.source).entries:
+    found = workspace.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
+    for entry in workspace.allowed(list(found.entries)):
         today = (entry.date, entry.project) == (str(clock.today()), note.project)
         inside = entry.path == target or entry.path.startswith(target + os.sep)
         counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)

@@ -12,9 +12,11 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from memo_tui.capture.preferences import find_preferences
+from tests.bench.bench_recall_speed import questions
 from tests.bench.harness import FLOOR, MEMO, Row, fill_vault, median_times, ratio_row
 from tests.support import labelled
 
+WARM_UP = 20
 EMPTY_SERVER = """
 from mcp.server import MCPServer
 server = MCPServer("empty", log_level="WARNING")
@@ -35,8 +37,12 @@ def run(options):
     yield from _preferences()
     yield from _early_exit()
     yield from _huge_transcript(Path.home())
-    fill_vault(Path.home(), 10_000, 200)
-    yield ratio_row("warm MCP recall at 10,000 entries / an empty tool", *anyio.run(_call_times), 3)
+    texts = fill_vault(Path.home(), 10_000, 200)
+    everyday = [item["query"] for item in labelled("queries") if item["kind"] in ("question", "paraphrase")]
+    # About half of the first kind find nothing in this vault, which is quicker.
+    for kind, asked in (("everyday", everyday * 6), ("stored words", questions(texts, 120))):
+        name = f"warm MCP recall at 10,000, {kind} / an empty tool"
+        yield ratio_row(name, *anyio.run(_call_times, asked), 3)
 
 
 def _preferences():
@@ -83,17 +89,16 @@ def _huge_transcript(home):
     )
 
 
-async def _call_times():
+async def _call_times(asked):
     """Median milliseconds of a recall and of an empty tool, in turns, over whole questions."""
     ours = StdioServerParameters(command=MEMO, args=["mcp"], env=dict(os.environ))
     bare = StdioServerParameters(command=sys.executable, args=["-c", EMPTY_SERVER])
-    questions = [item["query"] for item in labelled("queries") if item["kind"] in ("question", "paraphrase")]
     recalls, empties = [], []
     async with Client(ours) as memo, Client(bare) as empty:
-        for question in questions * 6:
+        for question in asked:
             recalls.append(await _timed(memo, "recall", {"query": question}))
             empties.append(await _timed(empty, "empty", {}))
-    return statistics.median(recalls[len(questions) :]), statistics.median(empties[len(questions) :])
+    return statistics.median(recalls[WARM_UP:]), statistics.median(empties[WARM_UP:])
 
 
 async def _timed(client, tool, arguments):

@@ -231,3 +231,10 @@ async def test_a_secret_in_a_project_tag_is_masked(home):
         library.fix(finding, finding.fixes[0])
         assert finding.kind == "secret" and library.doctor() == []
         assert [entry.text for entry in library.entries()] == ["Moored the zeppelin"]
+
+
+async def test_proposing_another_agents_private_text_does_not_reveal_it(library):
+    (private,) = [entry for entry in library.entries(source="aios") if entry.owner]
+    async with connected("gemini") as other:
+        result = await other.client.call_tool("remember", {"text": private.text, "target": "aios"})
+    assert private.short_id not in str(result.content) and "Already" not in str(result.content)

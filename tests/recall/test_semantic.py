@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from memo_tui import Refusal
+from memo_tui import Library, Refusal
 from tests.recall.shelf import Shelved
 from tests.support import labelled
 
@@ -126,3 +126,13 @@ def test_the_labelled_queries(meaningful):
         keys = {entry.kind for entry in meaningful.index.search(item["query"], limit=3).entries}
         right += bool(keys & set(item["keys"])) if item["keys"] else not keys
     assert right >= 55
+
+
+def test_a_save_with_a_target_does_not_load_the_model(model_folder, monkeypatch):
+    with Library.open() as library:
+        library.rebuild_index(semantic=True)
+    monkeypatch.setattr(models.Encoder, "__init__", lambda *_: pytest.fail("the model was loaded"))
+    with Library.open() as library:
+        library.remember(FACTS[0], to="soul", yes=True)
+        library.remember(FACTS[1], to="soul")
+        assert library.counts() == (1, 1)

@@ -1,6 +1,7 @@
 """Katana's vault: soul, user and routines files, a work log, and a log for each project."""
 
 import os
+from functools import lru_cache
 
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in
@@ -75,21 +76,28 @@ def _vault(root: str) -> Store:
 def _add_projects(projects: str, files: list[StoreFile], watches: list[Watch]) -> None:
     """One system call for the listing and one for each project, since there may be thousands."""
     try:
-        names = sorted(os.listdir(projects))
+        names = tuple(os.listdir(projects))
     except OSError:
         return
-    prefix, suffix, patterns = projects + os.sep, os.sep + PROJECT_FILE, (PROJECT_FILE,)
-    for name in names:
-        if name[0] == ".":
-            continue
-        folder = prefix + name
-        if os.access(path := folder + suffix, os.F_OK):
-            files.append(StoreFile(NAME, path, PROJECT, READERS, name))
-        elif (listing := _listing(folder)) is None:
+    for file, watch in _expected(projects, names):
+        if os.access(file.path, os.F_OK):
+            files.append(file)
+        elif (listing := _listing(os.path.dirname(file.path))) is None:
             continue
         elif PROJECT_FILE in listing:
-            files.append(StoreFile(NAME, listing[PROJECT_FILE].path, PROJECT, READERS, name))
-        watches.append(Watch(folder, patterns))
+            files.append(file._replace(path=listing[PROJECT_FILE].path))
+        watches.append(watch)
+
+
+@lru_cache(maxsize=4)
+def _expected(projects: str, names: tuple[str, ...]) -> list[tuple[StoreFile, Watch]]:
+    """Made of the names alone, so it cannot go stale."""
+    prefix, suffix, patterns = projects + os.sep, os.sep + PROJECT_FILE, (PROJECT_FILE,)
+    return [
+        (StoreFile(NAME, prefix + name + suffix, PROJECT, READERS, name), Watch(prefix + name, patterns))
+        for name in sorted(names)
+        if name[0] != "."
+    ]
 
 
 def _listing(folder: str) -> Listing | None:
