@@ -73,6 +73,10 @@ def _candidates(context: Context, before: list[str], typed: str) -> dict[str, st
     library = context.library
     if previous == "--to":
         return {target.name: target.label for target in library.targets()}
+    if previous == "--status":
+        return dict.fromkeys(["all", *{entry.status for entry in library.entries(status="all")}], "")
+    if previous in ("--fix", "--dismiss"):
+        return {finding.id: finding.message for finding in library.doctor()}
     if previous == "--source":
         return {store.source: store.label for store in library.stores()}
     if name is not None and name not in COMMANDS:

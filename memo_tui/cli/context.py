@@ -1,6 +1,7 @@
 """What a command works with: the library, the two output streams, and the person if there is one."""
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,14 @@ _PROGRESS_AFTER_SECONDS = 0.4
 
 def is_terminal(stream: object) -> bool:
     return bool(stream and stream.isatty())  # type: ignore[attr-defined]
+
+
+def _print_result(text: str) -> None:
+    """A reader that has all it wants, as `head` does, stops neither the work nor its exit code."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Context:
@@ -65,7 +74,7 @@ class Context:
         """Results for people; silent under --json."""
         self._end_progress()
         if lines and not self.json:
-            print("\n".join(lines))
+            _print_result("\n".join(lines))
 
     def say(self, *lines: str) -> None:
         """Talk that is no result, on stderr."""
@@ -80,7 +89,7 @@ class Context:
         """The command's one result: `value` as JSON, or the lines."""
         if self.json:
             self._end_progress()
-            print(shapes.dumps(value))
+            _print_result(shapes.dumps(value))
         else:
             self.print(*lines)
 

@@ -29,9 +29,8 @@ def dispatch(arguments: list[str]) -> int:
             return _run(context, name, words)
         finally:
             context.close()
-    except BrokenPipeError:  # the reader has all it wants, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # of stderr; results are printed by a function that bears it
+        return 128 + 13  # as a shell reports it
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 130

@@ -20,6 +20,7 @@ _DIGEST_TITLES = {
     Flag.PREFERENCE: "Preferences",
     Flag.WORK: "Recent work",
 }
+_FILTERS = ("source", "project", "status")
 _STATUS_HELP = "only this status (wip, done, superseded, …), or all"
 
 
@@ -49,7 +50,9 @@ def recall(context: Context, options: Namespace) -> int:
     context.entries(results.entries, results.highlights)
     if not results.entries:
         wider = "" if options.all else ", or --all for other projects"
-        context.say(f"Nothing matches {one_line(query, 60)!r}; try other words{wider}")
+        narrowed = [f"--{name} {value}" for name in _FILTERS if (value := getattr(options, name))]
+        advice = f"with {' '.join(narrowed)}; check the filter" if narrowed else "here; try other words"
+        context.say(one_line(f"Nothing matches {one_line(query, 60)!r} {advice}{wider}"))
     return int(not results.entries)
 
 

@@ -56,7 +56,7 @@ def entry_rows(
             lines = style.wrapped(note, len(indent))
             yield from (indent + style.highlighted(line, highlights) for line in lines)
         about = place(entry) if placed else one_line(" · ".join(_labels(entry, (STORED,))))
-        about += f" · by {entry.reason}" if entry.reason else ""
+        about += f" · by {entry.reason}" if entry.reason not in (None, "content") else ""
         alerts = [relation_line(one) for one in related.get(entry.id, ()) if one.kind != "copy"][:2]
         alerts += [f"! {one_line(entry.warning)}"] if entry.warning else []
         for paint, text in [(style.dim, about), *((style.warning, alert) for alert in alerts)]:
@@ -64,9 +64,9 @@ def entry_rows(
 
 
 def _notes(entry: Entry, title: str) -> Iterator[str]:
-    if entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…") not in title:
+    if entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…# ") not in title:
         yield f"… {matched}"
-    elif entry.summary and Flag.LOG in entry.flags:  # a log's heading alone says little
+    elif entry.summary and Flag.WORK in entry.flags:  # a log's heading alone says little
         yield one_line(entry.text, 300)
     if entry.status != WAITING:
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memo_tui.cli import render
 from memo_tui.cli.context import Context
+from memo_tui.cli.parsing import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.model import Overview, StoreReport
 from memo_tui.text import one_line, plural, short_path
@@ -71,7 +72,8 @@ def index_arguments(parser: ArgumentParser) -> None:
 
 
 def index(context: Context, options: Namespace) -> int:
-    semantic = True if options.model and options.semantic is None else options.semantic
-    receipt = context.library.rebuild_index(semantic=semantic, model=options.model)
+    if options.model and not options.semantic:
+        raise UsageError("--model goes with --semantic")
+    receipt = context.library.rebuild_index(semantic=options.semantic, model=options.model)
     context.warn_of_problems()
     return context.receipts([receipt])

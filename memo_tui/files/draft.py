@@ -8,7 +8,7 @@ from typing import Any
 
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk, read_bytes
-from memo_tui.files.encoding import Decoded, decode, decode_as, encode, ensure_reads_back
+from memo_tui.files.encoding import Decoded, decode, decode_as, encode, ensure_reads_back, split_lines
 from memo_tui.files.folders import is_inside
 from memo_tui.model import (
     MAX_FILE_BYTES,
@@ -89,6 +89,8 @@ class Draft(Disk):
             text, encoding = "", patch.encoding
         else:
             text, encoding = decode_as(data, patch.encoding) if exact else decode(data, name)
+        if not exact and (patching.is_back(patch.hunks, text) or _was_reset(patch, text, encoding)):
+            return
         inverse = [patching.inverted(hunk) for hunk in reversed(patch.hunks)]
         text, applied = patching.apply(text, inverse, name, exact=exact)
         result = None if patch.created and not text else Decoded(text, encoding)
@@ -122,6 +124,18 @@ class Draft(Disk):
         self._parts[-1] = part._replace(patches=(*part.patches, patch))
         self._steps.append(Write(path, before, after, tuple(hunk._replace(twins=0) for hunk in hunks), mode))
         self._contents[os.path.realpath(path)] = after
+
+
+def _was_reset(patch: Patch, text: str, encoding: str) -> bool:
+    """Whether the file is again the very one that the patch was made for, as after `git checkout`."""
+    lines = split_lines(text)
+    for hunk in patch.hunks:
+        if tuple(lines[hunk.line : hunk.line + len(hunk.old)]) != hunk.old:
+            return False
+        lines[hunk.line : hunk.line + len(hunk.old)] = hunk.new
+    if encoding != patch.encoding:
+        return False
+    return patching.digest(encode("".join(lines), encoding, "")) == patch.after_hash
 
 
 def ensure_inside(path: str, store: Store) -> None:

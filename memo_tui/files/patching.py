@@ -54,11 +54,29 @@ def with_twins_counted(hunks: Sequence[Hunk], text: str) -> tuple[Hunk, ...]:
 
     def counted(hunk: Hunk) -> Hunk:
         new = [bare(line) for line in _without_line_end_changes(inverted(hunk)).old]
+        if removed := _removed_lines(hunk):
+            return hunk._replace(twins=len(_places(plain, removed)) if repeats[removed[0]] else 0)
         if not any(map(str.strip, new)) or min(repeats[line] for line in new) < 2:
             return hunk._replace(twins=0)
         return hunk._replace(twins=max(0, len(_places(plain, new)) - 1))
 
     return tuple(map(counted, hunks))
+
+
+def _removed_lines(hunk: Hunk) -> list[str]:
+    """What a hunk takes out, without the blank lines around it; nothing if it also puts something in."""
+    if any(map(str.strip, hunk.new)):
+        return []
+    lines = [bare(line) for line in hunk.old]
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    return lines[filled[0] : filled[-1] + 1] if filled else []
+
+
+def is_back(hunks: Sequence[Hunk], text: str) -> bool:
+    """Whether the hunks only removed lines, and someone has put all of those back since."""
+    plain = [bare(line) for line in split_lines(text)]
+    removed = [(_removed_lines(hunk), hunk.twins) for hunk in hunks]
+    return all(lines and len(_places(plain, lines)) > twins for lines, twins in removed)
 
 
 def inverted(hunk: Hunk) -> Hunk:
@@ -90,11 +108,11 @@ def _relocated(hunk: Hunk, lines: list[str], name: str) -> Hunk:
         size, wanted = (size, wanted) if _places(plain, wanted) else (0, [])
     places = _places(plain, wanted)
     if not places:
-        raise Refusal(f"those lines of {name} have changed since; edit the entry instead", code="changed")
+        raise Refusal(f"Those lines of {name} have changed since", code="changed")
     start = max(places, key=lambda at: (_fit(hunk, plain, at, at + size), -abs(at - hunk.line)))
     end = start + size
     if size and len(places) <= hunk.twins and _fit(hunk, plain, start, end) < 1:  # only a twin is left
-        raise Refusal(f"those lines of {name} have changed since; edit the entry instead", code="changed")
+        raise Refusal(f"Those lines of {name} have changed since", code="changed")
     ending = line_ending("".join(lines[max(0, start - 1) : start + 1]) + "".join(lines[:1]))
     new = [bare(line) + ending for line in hunk.new]
     if end == len(lines) and lines and lines[-1] == plain[-1]:  # keep a missing final newline missing

@@ -26,13 +26,14 @@ class History:
         self._workspace = workspace
         self._journal = workspace.changes.journal
         self._data_dir = workspace.environment.data_dir
+        self._told_stuck: set[str] = set()
 
     def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
         return proposals.answer(self._workspace, proposal_id, wait)
 
     def undo(self, event: str | None = None) -> Receipt:
         if event is None:
-            return self._reverse("undo", lambda timeline: timeline.to_undo(self._workspace.actor))
+            return self._undo_last()
         record = next((r for r in self._journal.records() if r.id == event.strip().lower()), None)
         if record is None:
             message = f"No change has the id {one_line(event, 40)!r}; `memo history` lists them"
@@ -46,6 +47,25 @@ class History:
             return turns
 
         return self._reverse("redo" if record.action == "undo" else "undo", named)
+
+    def _undo_last(self, passed: frozenset[str] = frozenset()) -> Receipt:
+        """A change that cannot be undone is refused. In the app, asking again goes on to the one before."""
+        actor = self._workspace.actor
+        try:
+            return self._reverse("undo", lambda timeline: timeline.to_undo(actor, passed))
+        except Refusal as refusal:
+            timeline = Timeline(self._journal.records())
+            stuck = {turn.record.group for turn in timeline.to_undo(actor, passed)}
+            earlier = timeline.to_undo(actor, passed | stuck)
+            if refusal.code not in ("changed", "final") or not earlier:
+                raise
+            if stuck <= self._told_stuck:
+                return self._undo_last(passed | stuck)
+            way_on = f"`memo undo {earlier[0].original.id}` takes back your change before it"
+            if self._workspace.live:
+                self._told_stuck |= stuck
+                way_on = "Undo again to go on to your change before it"
+            raise Refusal(f"{refusal.message}. {way_on}", code=refusal.code) from None
 
     def redo(self) -> Receipt:
         return self._reverse("redo", lambda timeline: timeline.to_redo(self._workspace.actor))
@@ -62,8 +82,7 @@ class History:
             reverses = []
             for turn in turns:
                 if not turn.reversible:
-                    message = f"Cannot {action} “{turn.original.message}”: it is final"
-                    raise Refusal(f"{message}. Pick an earlier change from History")
+                    raise Refusal(f"Cannot {action} {turn.original.id}: a purge made it final", code="final")
                 start = len(transaction.draft.change().parts)
                 for part in reversed(turn.parts):
                     self._take_back(part, transaction)

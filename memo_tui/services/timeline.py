@@ -1,6 +1,6 @@
 """The journal, replayed: which actions stand, and what undo and redo would take back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from memo_tui.model import Part
@@ -46,10 +46,12 @@ class Timeline:
         turns = filter(None, map(self.turns.get, originals))
         return [turn for turn in turns if turn.record.id == record.id]
 
-    def to_undo(self, actor: str) -> list[Turn]:
-        """The actor's last action that stands, with the rest of its batch."""
+    def to_undo(self, actor: str, passed: Collection[str] = ()) -> list[Turn]:
+        """The actor's last action that stands, with the rest of its batch. `passed` groups are left out."""
         own = [
-            record for record in reversed(self.records) if record.actor == actor and record.action != "undo"
+            record
+            for record in reversed(self.records)
+            if record.actor == actor and record.action != "undo" and record.group not in passed
         ]
         last = next((record for record in own if self.latest_of(record)), None)
         batch = [record for record in own if last and record.group == last.group]

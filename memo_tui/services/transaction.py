@@ -102,6 +102,8 @@ def _not_allowed(entry: Entry, action: str) -> str:
     reviewing = action in ("accept", "decline", "expire", "retarget")
     if entry.is_stored == reviewing and entry.status in _INSTEAD:
         return f"Cannot {action} {entry.short_id}: {_INSTEAD[entry.status]}"
-    allowed = ", ".join(name for name in entry.actions if name not in ("open", "retarget")) or "reading"
+    allowed = ", ".join(name for name in entry.actions if name not in ("open", "retarget"))
     cause = entry.warning or f"it is a {entry.status} {entry.kind}"
-    return f"Cannot {action} {entry.short_id}: {cause}. It allows only {allowed}"
+    verb = "close" if action == "done" else action
+    way_out = f"It allows only: {allowed}" if allowed else "It is read-only"
+    return f"Cannot {verb} {entry.short_id}: {cause}. {way_out}"

@@ -174,6 +174,12 @@ def test_config_adds_folders(home, value):
     assert [entry["text"] for entry in value("list")] == ["An idea"]
 
 
+def test_a_closed_pipe_keeps_the_exit_code(project):
+    with subprocess.Popen([*MEMO, "doctor"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as doctor:
+        doctor.stdout.close()
+        assert (doctor.wait(), doctor.stderr.read()) == (1, b"")
+
+
 def test_stdin_is_a_text(project):
     (receipt,) = memo_json("remember", "-", "--to", "user", "--yes", stdin="Likes 日本茶\r\n")
     assert receipt["text"].endswith("Likes 日本茶")

@@ -135,6 +135,10 @@ def test_a_merge_edits_the_survivor_and_is_undone_whole(library, home):
     assert snapshot(home) == before
     with pytest.raises(Refusal, match="each named once"):
         library.merge("m-006", ["6"])
+    with pytest.raises(Refusal, match="s-041: it is waiting"):
+        library.merge("m-006", ["m-007", "s-041"])
+    plan = library.merge("m-006", [find(library, "Calm, brief")], dry_run=True)
+    assert plan[1].warnings == ("Katana does not read m-006, and loses this",)
 
 
 def test_accepting_in_place_of_another(library, home, project):

@@ -2,7 +2,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON, agent
-from tests.support import snapshot, write
+from tests.support import git, snapshot, write
 
 
 def test_undo_and_redo_walk_back_and_forth_across_restarts(project, home):
@@ -19,6 +19,38 @@ def test_undo_and_redo_walk_back_and_forth_across_restarts(project, home):
         with Library.open() as library:
             library.undo() if move == "u" else library.redo()
         assert snapshot(home) == states[expected]
+
+
+def test_undo_doubles_no_line_that_is_back_already(library, home):
+    soul = home / ".katana/memory/soul.md"
+    library.forget("m-013")
+    library.forget(next(entry for entry in library.entries() if entry.text.startswith("Calm")))
+    soul.write_text(soul.read_text() + "- Calm, brief and specific\n")
+    library.undo()
+    assert soul.read_text().count("Calm, brief") == 1 and library.undo().id == "m-013"
+
+
+def test_a_promotion_is_undone_after_git_took_its_line_back(library, home, project):
+    before = snapshot(home)
+    library.accept(library.waiting(source="mem-auto")[0])
+    git(project, "checkout", "AGENTS.md")
+    library.undo()
+    assert snapshot(home) == before and len(library.waiting()) == 20
+
+
+def test_an_undo_that_is_refused_names_the_change_before(library):
+    earlier = library.forget("m-013")
+    library.forget("m-017", purge=True)
+    with pytest.raises(Refusal, match=f"final.*{earlier.event}"):
+        library.undo()
+
+
+def test_in_the_app_a_second_undo_goes_on_past_one_that_was_refused(project):
+    with Library.open(actor=PERSON, live=True) as library:
+        library.forget("m-012"), library.forget("m-013"), library.forget("m-017", purge=True)
+        with pytest.raises(Refusal, match="Undo again"):
+            library.undo()
+        assert [library.undo().id, library.undo().id] == ["m-013", "m-012"]
 
 
 def test_a_new_action_ends_redo(library):

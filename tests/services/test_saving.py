@@ -53,6 +53,12 @@ def test_an_unreadable_pending_save_is_listed_and_can_be_declined(library, home)
     assert "A precious line" in path.read_text()
 
 
+def test_an_agents_proposal_for_a_log_stays_out_of_recall(project):
+    with Library.open(actor=agent("codex")) as library:
+        assert library.remember("Zebra builds skip the tests", to="candidate").status == "waiting"
+        assert library.recall("zebra") == []
+
+
 def test_a_flood_is_refused(home):
     with Library.open(actor=agent("codex")) as library:
         for number in range(MAX_WAITING_PER_AGENT):
