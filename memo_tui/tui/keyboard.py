@@ -40,7 +40,8 @@ async def deliver(app: App[None], session: Session, event: events.Key | events.P
     try:
         if text and isinstance(screen.focused, TakesText):
             screen.focused.take_text(text)
-        elif isinstance(event, events.Key) and (active := screen.active_bindings.get(event.key)):
+            return  # the footer follows when the list or the preview does
+        if isinstance(event, events.Key) and (active := screen.active_bindings.get(event.key)):
             if active.enabled:
                 await app.run_action(active.binding.action, active.node)
             else:

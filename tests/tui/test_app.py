@@ -124,3 +124,12 @@ async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch)
         await person.press(*["escape"] * 4, "1")
         assert "Review" in person.lines[0]
         assert person.library.problems() == []
+
+
+async def test_a_query_longer_than_its_field_scrolls_to_the_cursor(home):
+    async with running((40, 12)) as person:
+        await person.press("/")
+        await person.type("first " + "word " * 10 + "last")
+        await person.until(lambda: "word last" in person.lines[1])
+        await person.press("home")
+        await person.until(lambda: "first word" in person.lines[1])

@@ -61,10 +61,11 @@ class Detail(Painted, can_focus=True):
         return self._painted[key][0]
 
     def _lay_out(self) -> None:
-        self._lines = lay_out(self._blocks, self.width) if self.width > 1 else []
+        old, self._lines = self._lines, lay_out(self._blocks, self.width) if self.width > 1 else []
         # A new size costs a layout of the screen, so text that fits keeps the size at zero.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
         more = ink.hint("J", "scrolls") if self.virtual_size.height else None
         if bool(more) != bool(self.border_subtitle):
             self.border_subtitle = more
-        self.repaint()
+        if len(old) != len(self._lines) or not all(map(Content.is_same, old, self._lines)):
+            self.repaint()

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from memo_tui.model import MAX_QUERY_CHARACTERS
@@ -11,6 +13,8 @@ from memo_tui.tui.keyboard import TakesText
 
 class LineInput(Input, TakesText):
     """`changed` is called at once, so a following key finds its work done."""
+
+    virtual_size = Reactive(Size(0, 0))  # Textual's own lays out the whole screen for each letter
 
     def __init__(self, placeholder: str, changed: Callable[[str], None] = lambda _: None) -> None:
         super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)

@@ -1,10 +1,13 @@
 """The base of the widgets that draw their own lines."""
 
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
+
+RECENT_LINES = 150
 
 
 class Painted(ScrollView, inherit_bindings=False):
@@ -14,6 +17,8 @@ class Painted(ScrollView, inherit_bindings=False):
         super().__init__(id=id, classes=classes)
         self.auto_links = False
         self._painted: dict[object, list[Strip]] = {}
+        self._recent: LRUCache[object, Strip] = LRUCache(RECENT_LINES)  # outlasts a repaint
+        self._titles = (Content(), Content())
         self._drawing_width = 0
 
     @property
@@ -32,9 +37,12 @@ class Painted(ScrollView, inherit_bindings=False):
             self._drawing_width = 0
 
     def paint(self, content: Content, over: Style | None = None) -> Strip:
-        style = self.visual_style + over
-        line = content.truncate(self.width, ellipsis=True, pad=True)
-        return Strip(line.render_segments(style), self.width)
+        style, width = self.visual_style + over, self.width
+        key = (content.plain, *content.spans, style, width)
+        if (strip := self._recent.get(key)) is None:
+            line = content.truncate(width, ellipsis=True, pad=True)
+            strip = self._recent[key] = Strip(line.render_segments(style), width)
+        return strip
 
     def repaint(self) -> None:
         self._painted.clear()
@@ -42,10 +50,14 @@ class Painted(ScrollView, inherit_bindings=False):
 
     def notify_style_update(self) -> None:
         self._painted.clear()
+        self._recent.clear()
         super().notify_style_update()
 
     def set_titles(self, title: Content, subtitle: Content | None = None) -> None:
         """Only Content is taken: a string would be read as markup."""
-        self.border_title = title or None
-        if subtitle is not None:
+        old_title, old_subtitle = self._titles
+        if not title.is_same(old_title):  # setting either repaints the pane
+            self.border_title = title or None
+        if subtitle is not None and not subtitle.is_same(old_subtitle):
             self.border_subtitle = subtitle or None
+        self._titles = (title, old_subtitle if subtitle is None else subtitle)
