@@ -27,9 +27,15 @@ def hunk_of(text: str, splice: Splice) -> Hunk:
 
 def hunks_between(before: str, after: str) -> tuple[Hunk, ...]:
     """Hunks that turn one text into the other when applied in order."""
+    old, new = split_lines(before), split_lines(after)
+    top = shared_start(old, new)
+    bottom = shared_start(reversed(old[top:]), reversed(new[top:]))
+    last, end = len(old) - bottom, len(new) - bottom
+    if top in (last, end):  # lines only come or only go, in one place; rapidfuzz costs megabytes to load
+        return (_hunk(new, top, old[top:last], end, old, last),) if last != end else ()
+
     from rapidfuzz.distance import Levenshtein
 
-    old, new = split_lines(before), split_lines(after)
     spans: list[list[int]] = []
     for tag, old_start, old_end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=32).as_list():
         if tag == "equal":
