@@ -48,3 +48,16 @@ def test_dismissing(rules):
 
 def test_a_source_narrows_the_findings(project):
     assert [finding["kind"] for finding in memo_json("doctor", "--source", "katana", code=1)] == ["stale"]
+
+
+@pytest.mark.parametrize("words", ["handoff marker", "conflict copy"])
+def test_housekeeping_settles_a_finding_after_its_plan(project, words):
+    def standing():
+        return [finding["id"] for finding in memo_json("doctor", code=1) if words in finding["message"]]
+
+    (name,) = standing()
+    memo_json("doctor", "--fix", name, "--dry-run")
+    assert memo_json("doctor", "--fix", name, code=1)[-1]["code"] == "needs-consent"
+    assert standing() == [name]
+    memo_json("doctor", "--fix", name, "--yes")
+    assert standing() == []
