@@ -16,9 +16,17 @@ FOLDER = TESTS.parent / "screenshots"
 @asynccontextmanager
 async def demo_app(size):
     with demo.demo_home() as project, chdir(project):
+        without_home_path(project.parent)
         async with running(size, demo=True) as person:
             person.home = project.parent
             yield person
+
+
+def without_home_path(home):
+    """A sample memory spells out its project's folder, and a search may bring it on screen."""
+    for file in home.rglob("*.md"):
+        if (path := home.as_posix().encode()) in (data := file.read_bytes()):
+            file.write_bytes(data.replace(path, b"~"))
 
 
 def save(name, title, person, frames=None):
@@ -28,6 +36,12 @@ def save(name, title, person, frames=None):
         raise SystemExit(f"{name}.svg would show a path of this machine: {shown[at - 60 : at + 60]}")
     background = person.app.current_theme.background.lower()
     (FOLDER / f"{name}.svg").write_text(svg.picture(frames, title, background), "utf-8")
+
+
+async def without_toasts(person):
+    await person.settle()  # a toast is shown only after the messages that are queued before it
+    person.app.clear_notifications()
+    await person.until(lambda: "new in Review" not in person.screen)
 
 
 async def an_agent_proposes(person):
@@ -55,14 +69,12 @@ async def stills():
         await an_agent_proposes(person)
         await an_agent_edits(person)
         await person.press("3", "g")
-        person.app.clear_notifications()
-        await person.pilot.pause(0.2)
+        await without_toasts(person)
         save("health", "Health: a conflict, side by side", person)
         await person.press("b", "4", "j", "j")
         save("history", "History: every change as a diff", person)
         await person.press("ctrl+t", "/")
         await person.type("migraton")
-        await person.pilot.pause(0.2)
         save("search-light", "A misspelt search, in the light theme", person)
 
 
@@ -82,9 +94,8 @@ async def recording():
         await show(1.8, "u")
         await an_agent_proposes(person)
         await person.sees("new in Review")
-        await person.pilot.pause(0.2)
         await show(1.8)
-        person.app.clear_notifications()
+        await without_toasts(person)
         await show(1.6, "g")
         await show(0.8, "a")
         await show(0.6, "/")
