@@ -120,10 +120,11 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> s
         if (clean := eraser.file(content)) != content:
             write_atomically(path, clean)
     left = None
-    try:
-        workspace.index.clear()
-    except Refusal as refusal:  # a read-only cache must not keep the text in the journal too
-        left = f"The search index may still hold the text. {refusal.message}"
+    for clear in (workspace.outside.clear_cache, workspace.index.clear):
+        try:
+            clear()
+        except (Refusal, OSError):  # a read-only cache must not keep the text in the journal too
+            left = f"The cache could not be wiped of the text; delete {short_path(environment.cache_dir)}"
     remove_all_leftovers(workspace.environment.cache_dir)
     # Last, because only the journal knows the earlier wordings.
     journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))

@@ -115,13 +115,14 @@ def test_who_may_not_write_cannot_wipe_the_journal_either(memo, rules, monkeypat
     assert rules.read_text() == "- First rule of all\n"
 
 
-def test_an_index_that_cannot_be_wiped_is_named_and_stops_nothing_else(memo, rules, home, monkeypatch):
-    def read_only(database):
+def test_a_cache_that_cannot_be_wiped_is_named_and_stops_nothing_else(memo, rules, home, monkeypatch):
+    def read_only(_):
         raise PermissionError(13, "Permission denied")
 
     saved = save(memo, rules, "The zeppelin is moored at Cardington")
     monkeypatch.setattr("memo_tui.recall.database.Database.wipe", read_only)
+    monkeypatch.setattr("memo_tui.services.outside.survey.Survey.clear", read_only)
     receipt = memo.forget(saved.id, purge=True)
-    assert any("index.sqlite" in warning for warning in receipt.warnings)
+    assert any("delete ~/.cache" in warning for warning in receipt.warnings)
     assert all(name.startswith("index.sqlite") for name in holders(home, "Cardington"))
     assert save(memo, rules, "Writing goes on").ok

@@ -69,6 +69,8 @@ class Outside:
         from memo_tui.services.outside.wiping import wipe_copies
 
         wipe_copies(self._workspace, wipe)
+
+    def clear_cache(self) -> None:
         self._survey.clear()
 
     @cached_property
