@@ -4,7 +4,7 @@ import os
 import time
 from functools import cached_property
 
-from memo_tui.git import Repository, find_repository, run_git
+from memo_tui.git import OFFLINE, Repository, find_repository, run_git
 from memo_tui.model import MAX_FILE_BYTES
 from memo_tui.services.outside.baseline import short_hash
 
@@ -61,7 +61,9 @@ class Reflog:
         if not commits or b"\n" in name:
             return []
         asked = b"".join(b"%s:%s\n" % (commit, name) for commit in commits)
-        answers = run_git(self._repository.top, "cat-file", "--batch-check", stdin=asked).split(b"\n")
+        answers = run_git(self._repository.top, "cat-file", "--batch-check", stdin=asked, env=OFFLINE).split(
+            b"\n"
+        )
         blobs = [_blob(answer) for answer in answers[: len(commits)]]
         changes = [(old, new) for old, new in zip(blobs[::2], blobs[1::2], strict=True) if old != new]
         contents = self._contents([blob for blob in {blob for change in changes for blob in change} if blob])
@@ -78,7 +80,9 @@ class Reflog:
     def _contents(self, blobs: list[bytes]) -> dict[bytes, bytes]:
         if not blobs:
             return {}
-        output = run_git(self._repository.top, "cat-file", "--batch", stdin=b"\n".join(blobs) + b"\n")
+        output = run_git(
+            self._repository.top, "cat-file", "--batch", stdin=b"\n".join(blobs) + b"\n", env=OFFLINE
+        )
         contents, at = {}, 0
         for blob in blobs:
             start = output.index(b"\n", at) + 1
