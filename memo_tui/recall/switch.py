@@ -13,7 +13,7 @@ from memo_tui.recall.database import Database
 if TYPE_CHECKING:
     from memo_tui.recall.semantic import Semantic
 
-_NO_EXTRA = "Semantic search needs an extra; install it with: pip install 'memo-tui[semantic]'"
+_NO_EXTRA = 'Semantic search needs an extra; install memo-tui again from your clone, as ".[semantic]"'
 
 
 class Switch:

@@ -118,7 +118,7 @@ def test_toml_removal_keeps_what_came_later():
 @pytest.mark.parametrize(
     ("piece", "text", "cause"),
     [
-        (JsonServer("", SERVER), '{"a": 1,\n}', "line 2"),
+        (JsonServer("", SERVER), '{"a": 1,\n b}', "line 2"),
         (JsonServer("", SERVER), "[]", "not a JSON object"),
         (JsonServer("", SERVER), '{"a":' + "[" * 100_000, "nested"),
         (JsonServer("", SERVER), '{"mcpServers": null}', "not an object"),
