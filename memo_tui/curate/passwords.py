@@ -107,10 +107,10 @@ def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
         if match := pattern.match(text, label.end()):
             start, end = _value_span(match)
             value = text[start : min(end, start + 200)]
-            if _is_harmless(value):
+            if is_harmless(value):
                 yield start, end, False
             elif kind in ("password", "login"):
-                is_verb = label[0].lower() == "pass" and not _is_mixed(value)  # "CI must pass: lint+test"
+                is_verb = label[0].lower() == "pass" and not is_mixed(value)  # "CI must pass: lint+test"
                 yield start, end, not is_verb and _is_password(value, match)
             else:
                 yield start, end, _is_key(value, match, vague=kind == "bare_key")
@@ -120,11 +120,11 @@ def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
         value = before[1]
         yield (
             *before.span(1),
-            _is_mixed(value) and not ((value.islower() and value.isalnum()) or _is_harmless(value)),
+            is_mixed(value) and not ((value.islower() and value.isalnum()) or is_harmless(value)),
         )
 
 
-def _is_harmless(value: str) -> bool:
+def is_harmless(value: str) -> bool:
     is_term = _TERM.match(value) and not _is_generated(value)
     return bool(is_term or is_stand_in(value) or _PUBLIC.match(value) or _TICKET.match(value))
 
@@ -150,7 +150,7 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
     join, qualified = match.groupdict().get("join"), bool(match.groupdict().get("qualifier"))
     quoted = match.lastgroup in ("double", "single") and (not qualified or join == " is ")
     if not join:
-        return len(value) >= 6 and " " not in value and _is_mixed(value)
+        return len(value) >= 6 and " " not in value and is_mixed(value)
     if value.isdigit():
         return len(value) >= (8 if qualified else 5)
     if " " in value:
@@ -168,7 +168,7 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
     return assigned or quoted or mixed or (last and (several_words or run_together))
 
 
-def _is_mixed(value: str) -> bool:
+def is_mixed(value: str) -> bool:
     """Letters and digits, and not in the shape of a name, a path or a setting."""
     has_both = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
     return has_both and "=" not in value and not re.match(r"[a-z]+[-_/(][a-z0-9_/.()-]*\Z|\(", value)

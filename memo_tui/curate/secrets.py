@@ -14,6 +14,12 @@ _NUMBER = re.compile(r"\d\d[\d -]{4}")
 _LABEL = re.compile(
     r"pass|pw|secret|token|key|cred|auth|bearer|pin\b|login|cv[vc]|code|phrase|密码|パスワード"
 )
+_TOLD = re.compile(
+    r"pass|log|sign|user|account|admin|root|ssh|wi-?fi|unlock|cred|kennw|zugang|mdp|contrase|clave|senha"
+    r"|wachtw|senord|adgang|salas|has[łl]o|heslo|jelsz|ifre|parola|sandi|[\u0400-\u1fff\u3040-\ud7ff]"
+)
+# Without a label, only a word with a digit, a sign or a capital inside can be a password.
+_UNUSUAL_WORD = re.compile(r"[a-z][A-Z0-9!#$%&*@^]|\d[A-Za-z]|[A-Z]\d|\d{6}")
 
 
 class Secret(NamedTuple):
@@ -56,7 +62,12 @@ def _candidates(text: str) -> Iterator[Secret]:
         from memo_tui.curate.records import personal_records
 
         yield from map(Secret._make, personal_records(text))
-    if _LABEL.search(text.lower()) or " -p" in text or " -u" in text:
+    lowered = text.lower()
+    if _LABEL.search(lowered) or " -p" in text or " -u" in text:
         from memo_tui.curate.passwords import labelled_secrets
 
         yield from map(Secret._make, labelled_secrets(text))
+    if _UNUSUAL_WORD.search(text) and _TOLD.search(lowered):
+        from memo_tui.curate.logins import told_passwords
+
+        yield from map(Secret._make, told_passwords(text))

@@ -43,6 +43,19 @@ def test_labelled_texts_hold_no_secret(name, field):
         "The test card is " + "4242 " * 4,
         "Passport expires 2031-04-02",
         "Exit code 137 means out of memory",
+        "Log in to Grafana as admin with GitHub!",
+        "Sign in with Microsoft365 and OAuth2Client",
+        "The admin page lives in apps/AdminPanelV2",
+        "The user id is 8fK2mQx9LpZr",
+        "Log in as deploy / read-only",
+        "Log in with actions/checkout@v4 and react@18.2.0",
+        "The admin hook is getUserByIdOrNull, see PR#4821",
+        "ssh deploy@build01:/srv/app2 and use x86_64",
+        "Das Passwort ist in 1Password gespeichert",
+        "Le mot de passe est haché avec argon2id",
+        "La contraseña es obligatoria desde 2026-03-01",
+        "비밀번호는 bcrypt로 해시한다",
+        "パスワードはBitwardenに保存する",
     ],
 )
 def test_talk_about_secrets_is_no_secret(text):
@@ -63,6 +76,23 @@ def test_talk_about_secrets_is_no_secret(text):
         ("Rent goes to {} BIC to follow", "BE68 5390 0754 7034", "bank account number"),
         ("SSN {}", "123-45-6789", "social security number"),
         ("Passport number: {}", "X1234567", "passport number"),
+        ("log in to grafana as admin / {}", "qZfKwytBnxLR!", "password"),
+        ("Sign in as dana with {}.", "Fake#Pine42", "password"),
+        ("user: ops, pass {}", "k8Zq2LmXw4", "password"),
+        ("The NAS takes root:{}", "k8Zq2LmXw4", "password"),
+        ("Jenkins: admin/{}", "k8Zq2LmXw4", "password"),
+        ("user ops / {} on the switch", "Fakewinter26", "password"),
+        ("The guest wifi is {}", "Fakepine2026!", "password"),
+        ("Passwort für den Drucker ist {}", "Fake2026!x", "password"),
+        ("Das Kennwort lautet {}.", "fakepine77", "password"),
+        ("Le mot de passe du routeur est {}", "Fake2026!x", "password"),
+        ("La contraseña del wifi es {}", "Fake2026x", "password"),
+        ("A senha do banco é {}", "Fake2026x", "password"),
+        ("La password del router è {}", "Fake2026x", "password"),
+        ("Пароль от сервера: {}", "Fake2026x", "password"),
+        ("伺服器密碼為{}。", "Fake2026x", "password"),
+        ("ルーターのパスワードは「{}」です", "Fake2026x", "password"),
+        ("공유기 비밀번호는 {}입니다", "Fake2026x", "password"),
         ("The door code is {}", "4821", "access code"),
     ],
 )
@@ -102,7 +132,7 @@ def test_masked_text_holds_no_secret(text):
 
 @pytest.mark.timeout(30)
 @pytest.mark.parametrize(
-    "unit", ["key=", "token:a", "--eyJaa", "password for a ", "://a:", "1234 ", "SG.", "a"]
+    "unit", ["key=", "token:a", "--eyJaa", "password for a ", "://a:", "1234 ", "SG.", "a", "root aB1 "]
 )
 def test_one_very_long_line_is_read_to_its_end(unit):
     assert mask(unit * (200_000 // len(unit)) + " , " + github_token()).endswith(MASK)
