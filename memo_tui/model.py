@@ -362,6 +362,7 @@ class Results(NamedTuple):
     entries: tuple[Entry, ...] = ()
     highlights: tuple[str, ...] = ()  # lower-case words and word starts to highlight
     corrected: str | None = None  # what was searched for, when a typo was repaired
+    notice: str | None = None  # says so when the period that was asked about holds no match
 
 
 class Shelf(NamedTuple):

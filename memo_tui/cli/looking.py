@@ -47,6 +47,8 @@ def recall(context: Context, options: Namespace) -> int:
     context.warn_of_problems()
     if results.corrected:
         context.say(context.error_style.dim(f"Searched for: {one_line(results.corrected)}"))
+    if results.notice:
+        context.say(one_line(results.notice))
     context.entries(results.entries, results.highlights)
     if not results.entries:
         wider = "" if options.all else ", or --all for other projects"

@@ -15,7 +15,7 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 # Words that frame a question more than they name its subject: they help a match, and are not missed.
 _FRAMING_WORDS = """
 get give go happen keep kind know like likely make mention need note ok okay people person recent recently
-remember say sort take tell thing think time type use user want way long often usually currently
+remember say sort take tell thing think time type use user want way long often usually currently called named
 """
 FRAMING_WORDS = frozenset(_FRAMING_WORDS.split())
 

@@ -12,6 +12,7 @@ LONGEST_LINE = 240
 _SCANNED_ENTRIES = 30  # for other forms of the query's words; in the rest, stems find most of them
 _SCANNED_CHARACTERS = 20_000
 _MOST_HIGHLIGHTS = 100
+_NO_PROSE = re.compile(r"#{1,6} |```|~~~|[-=*_]{3,}\s*$")
 
 
 def highlights(query: Query, entries: Sequence[Entry]) -> tuple[str, ...]:
@@ -40,7 +41,7 @@ def highlights(query: Query, entries: Sequence[Entry]) -> tuple[str, ...]:
 
 
 def matched_line(text: str, marked: Sequence[str]) -> str:
-    """The line with the most highlights; of a very long one, the part around the first."""
+    """The line with the most highlights, headings aside; of a very long one, the part around the first."""
     line = text
     if "\n" in text:
         lowered = text.lower()
@@ -50,6 +51,7 @@ def matched_line(text: str, marked: Sequence[str]) -> str:
             word for word in present if not any(word != start and word.startswith(start) for start in present)
         ]
         lines = [line for line in text.split("\n") if line.strip()] or [""]
+        lines = [line for line in lines if not _NO_PROSE.match(line)] or lines
         line = max(lines, key=lambda line: sum(map(len, filter(line.lower().__contains__, present))))
     line = line.strip()
     if len(line) <= LONGEST_LINE:

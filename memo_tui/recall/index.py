@@ -123,10 +123,11 @@ class Index:
         current_project: str | None = None,
         agent: str | None = None,
         words_only: bool = False,
+        loosely: bool = False,
     ) -> Results:
         """The best matches first. With `agent`, entries that another agent owns are left out.
 
-        `words_only` spares loading the model.
+        `words_only` spares loading the model. `loosely` keeps one-word matches beside a full one.
         """
         from memo_tui.recall.scope import Scope
         from memo_tui.recall.search import search
@@ -148,7 +149,7 @@ class Index:
                 from memo_tui.recall.fusion import Fusion
 
                 fusion = Fusion(semantic, space)
-            return search(query, scope, limit, current_project, fusion)
+            return search(query, scope, limit, current_project, fusion, loosely)
 
         return self._ask(searched)
 

@@ -1,4 +1,4 @@
-"""The days that a query asks about: "yesterday", "last week", "in November", "3 May 2026"."""
+"""The days that a query asks about: "yesterday", "last week", "before November", "3 May 2026"."""
 
 import re
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,9 +19,13 @@ _NUMBERS = {name: n for n, name in enumerate(_NUMBER_NAMES.split(), 1)} | {"a": 
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _NEAR = {"today": 0, "tonight": 0, "yesterday": 1}
 _PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night")
-_BEFORE_A_MONTH = ("in", "during", "since", "of", "from", "last", "early", "late", "mid")
+_BOUNDS = ("since", "after", "before", "until", "till")
+# "The Friday before 3 May" is near that day, and mostly told on it.
+_STRETCHES = {*_UNITS, *_WEEKDAYS, *_PARTS_OF_A_DAY, "weekend"}
+_BEFORE_A_MONTH = ("in", "during", "of", "from", "last", "early", "late", "mid", *_BOUNDS)
 _CUES = {*_MONTHS, *_WEEKDAYS, *_NEAR, "this", "last", "past", "previous", "ago"}
 _LONGEST_DAYS = 3700
+_FIRST_YEAR = 2000
 
 
 class Period(NamedTuple):
@@ -31,6 +35,7 @@ class Period(NamedTuple):
     end: int
     dates: tuple[str, ...]
     relative: bool = False  # then the same words in an old entry meant other days
+    bounded: bool = False  # its first word is one such as "before"
 
 
 class _Found(NamedTuple):
@@ -49,12 +54,15 @@ def find_period(query: str) -> Period | None:
         before, rest = words[at - 1] if at else "", [*words[at : at + 5], "", "", "", ""]
         try:
             found = _calendar(rest, before, alone=len(words) == 1) or _relative(rest, before)
+            if not found:
+                continue
+            end = matches[at + found.length - 1].end()
+            if before in _BOUNDS and not (at > 1 and words[at - 2].removesuffix("s") in _STRETCHES):
+                dates = _bounded(before, found.dates)
+                return Period(matches[at - 1].start(), end, dates, found.relative, bounded=True)
         except (ValueError, OverflowError):  # no such day
             continue
-        if found:
-            if before == "since":
-                found = found._replace(dates=_since(found.dates))
-            return Period(matches[at].start(), matches[at + found.length - 1].end(), *found[1:])
+        return Period(matches[at].start(), end, *found[1:])
     return None
 
 
@@ -107,7 +115,7 @@ def _relative(words: list[str], before: str) -> _Found | None:
     if (count := _count(first)) and (unit := _UNITS.get(second.removesuffix("s"))) and third == "ago":
         leeway = unit // 2 + (first in ("few", "couple"))
         return _back(3, count * unit + leeway, count * unit - leeway)
-    if first in _WEEKDAYS and before in ("on", "since", ""):
+    if first in _WEEKDAYS and before in ("on", "", *_BOUNDS):
         days = (_today().weekday() - _WEEKDAYS[first]) % 7
         return _back(1, days, days)._replace(relative=False)
     return None
@@ -143,18 +151,42 @@ def _back(length: int, earliest: int, latest: int) -> _Found:
     return _Found(length, tuple(dict.fromkeys(day if day[:7] in ends else day[:7] for day in days)), True)
 
 
-def _since(dates: tuple[str, ...]) -> tuple[str, ...]:
+def _bounded(bound: str, dates: tuple[str, ...]) -> tuple[str, ...]:
+    """The days on one side of a period. `since` and `until` include it."""
     today = _today()
-    starts = [f"{year}{dates[0]}" for year in (today.year - 1, today.year)] if dates[0][0] == "-" else dates
-    past = sorted(start for start in starts if start <= today.isoformat())
-    if not past:
-        return dates
-    # One day of several years is the latest of them; a run of days starts at its first.
-    start = past[-1] if len({one[4:] for one in past}) == 1 else past[0]
-    try:
-        return _back(0, (today - today.fromisoformat((start + "-01-01")[:10])).days, 0).dates
-    except ValueError:
-        return dates
+    if dates[0][0] == "-":
+        dates = tuple(f"{year}{dates[0]}" for year in (today.year - 1, today.year))
+    if len(dates) > 1 and len({one[4:] for one in dates}) == 1:  # one day of several years: the latest so far
+        dates = (max(one for one in dates if one <= today.isoformat()),)
+    first = today.fromisoformat((min(dates) + "-01-01")[:10])
+    last = _last_day(max(dates))
+    day = today.resolution
+    if bound in ("since", "after"):
+        return _span(first if bound == "since" else last + day, today) or (str(last + day),)
+    end = first - day if bound == "before" else last
+    return _span(today.replace(min(end.year, _FIRST_YEAR), 1, 1), end)
+
+
+def _last_day(written: str) -> "date":
+    today = _today()
+    year, month, day = (*map(int, written.split("-")), 0, 0)[:3]
+    if day:
+        return today.replace(year, month, day)
+    year, month = divmod(year * 12 + (month or 12), 12)
+    return today.replace(year, month + 1, 1) - today.resolution
+
+
+def _span(first: "date", last: "date") -> tuple[str, ...]:
+    """Newest first. Whole months and years stand as such, to keep the list short."""
+    dates = []
+    while last >= first:
+        starts = {4: last.replace(month=1, day=1), 7: last.replace(day=1), 10: last}
+        following = last + last.resolution
+        widest = 10 if following.day > 1 else 7 if following.month > 1 else 4
+        width = next(width for width, start in starts.items() if width >= widest and start >= first)
+        dates.append(last.isoformat()[:width])
+        last = starts[width] - last.resolution
+    return tuple(dates)
 
 
 def _today() -> "date":

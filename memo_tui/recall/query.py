@@ -89,6 +89,10 @@ class Query:
             return None
         return re.sub(r"[^\W_]+", lambda word: self.repairs.get(fold(word[0]), word[0]), self.text)
 
+    @property
+    def period_as_typed(self) -> str:
+        return self.folded[self.period.start : self.period.end] if self.period else ""
+
     def _without(self, period: Period | None) -> str:
         if period is None:
             return self.text
@@ -239,6 +243,8 @@ class Query:
         self.when = when = Term(" ".join(words))
         when.stems = dict.fromkeys(map(date_mark, period.dates), 1.0)
         said = " AND ".join(f'"{word}"' for word in self.when_words)
+        if period.bounded:
+            said = f'"{" ".join(self.when_words)}"'
         when.postings = [
             (self._scope.postings(any_of(when.stems)), 1.0),
             (self._scope.postings(said), SYNONYM if period.relative else 1.0),

@@ -21,6 +21,8 @@ PHRASE = 1.3  # for the whole query, word for word
 COMPANY = 0.3  # for a word that only another entry of the same file and day has
 NEIGHBOURS = 0.2  # more, when that entry is next to it
 LIFT = 1.15  # each for pinned, cited and the current project
+PROMOTED = 0.7  # a log's line gives way to its lasting copy
+_PROMOTED_MARK = f" {mark('t', 'promoted')} "
 SMALLEST_POOL = 150
 _MOST_TIES = 1000
 _BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, and a related one nearly
@@ -41,6 +43,10 @@ class Match:
         self.in_text = False
         self.in_period = 0.0
         self.strengths: dict[int, float] = {}  # how well it has each term
+
+    @property
+    def words_found(self) -> int:
+        return self.found - bool(self.in_period)
 
     @property
     def day(self) -> str:
@@ -133,7 +139,7 @@ class Ranking:
         return matches
 
     def _match(self, row: int, date: str, marks: str, title: str, body: str, around: str) -> Match:
-        lift = 1.0
+        lift = PROMOTED if _PROMOTED_MARK in marks else 1.0
         for lifted in self._padded_lifts:
             if lifted in marks:
                 lift *= LIFT
@@ -210,6 +216,10 @@ class Ranking:
         query = self._query
         if query.when and not query.when.stems.keys().isdisjoint(marks.split()):
             return 1.0
-        if all(word in words for word in query.when_words):
+        if query.period and query.period.bounded:
+            is_said = f" {' '.join(query.when_words)} " in f" {' '.join(words)} "
+        else:
+            is_said = all(word in words for word in query.when_words)
+        if is_said:
             return SYNONYM if query.period and query.period.relative else 1.0
         return 0.0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memo_tui.model import Entry, Results
 from memo_tui.recall import excerpts, listing
 from memo_tui.recall.english import ATTRIBUTES
-from memo_tui.recall.query import Query
+from memo_tui.recall.query import SYNONYM, Query
 from memo_tui.recall.ranking import Match, Ranking
 from memo_tui.recall.records import sign_marks
 from memo_tui.recall.scope import Scope
@@ -23,7 +23,7 @@ WEAKEST = 0.25  # of the best score
 
 
 def search(
-    text: str, scope: Scope, limit: int, current_project: str | None, fusion: Fusion | None
+    text: str, scope: Scope, limit: int, current_project: str | None, fusion: Fusion | None, loosely: bool
 ) -> Results:
     named = _named(text.strip(), scope)
     query = Query(text, scope, fusion.is_word if fusion else None)
@@ -32,12 +32,15 @@ def search(
     ranking = Ranking(query, scope, current_project)
     matches = ranking.matches(ranking.pool(limit))
     relevant = _relevant(matches, query, scope)
+    if not loosely:
+        relevant = _without_strays(relevant, query)
     if fusion and not named and not query.phrases:
         relevant = fusion.fuse(query, scope, ranking, matches, relevant)
     relevant.sort(key=lambda match: scope.view.order(match.row))
     relevant.sort(key=lambda match: (round(match.score * match.lift, 6), match.date), reverse=True)
     if query.when and not any(match.in_text or match.in_title for match in relevant):
         relevant.sort(key=lambda match: (match.coverage, match.date), reverse=True)
+    relevant, notice = _within_period(relevant, query)
 
     reasons = dict.fromkeys(named, "id")
     titled = [match.row for match in relevant if match.all_in_title]
@@ -45,15 +48,46 @@ def search(
     for row, entry in zip(titled, listing.load(scope.connection, titled), strict=True):
         if phrase in " ".join(fold(f"{entry.summary} {entry.context or ''}").split()):
             reasons.setdefault(row, "summary")
-    for match in relevant[:limit]:
+    for match in relevant[: 2 * limit]:
         reason = "summary" if match.in_title and not match.in_text else "content"
         reasons.setdefault(match.row, reason if match.found or match.in_text else "meaning")
 
-    rows = list(reasons)[:limit]
-    entries = listing.load(scope.connection, rows)
+    rows, entries = _loaded(list(reasons), scope, limit)
     marked = excerpts.highlights(query, entries) if entries else ()
     shown = tuple(_explained(entry, reasons[row], marked) for row, entry in zip(rows, entries, strict=True))
-    return Results(shown, marked, query.corrected if shown and not named else None)
+    return Results(shown, marked, query.corrected, notice) if shown and not named else Results(shown, marked)
+
+
+def _within_period(matches: list[Match], query: Query) -> tuple[list[Match], str | None]:
+    """Only the period's entries when some hold every word. Otherwise the nearest, with a notice."""
+    if not query.when:
+        return matches, None
+    needed = sum(term.need > 0 for term in query.terms)
+    dated = [match for match in matches if match.in_period == 1]
+    inside = [match for match in dated if match.words_found or not needed]
+    if any(match.words_found == needed for match in inside):
+        return inside, None
+    period = f"“{query.period_as_typed}”"
+    if not dated:
+        return matches, f"No match for {period}; these are from other dates"
+    if inside and matches[0] is inside[0]:
+        return matches, None
+    return matches, f"No full match for {period}; these come nearest, from any date"
+
+
+def _loaded(rows: list[int], scope: Scope, limit: int) -> tuple[list[int], list[Entry]]:
+    """The first entries, without a promoted line whose lasting copy is among them."""
+    entries = listing.load(scope.connection, rows[:limit])
+    if any(entry.status == "promoted" for entry in entries):
+        entries += listing.load(scope.connection, rows[limit : 2 * limit])
+        lasting = {" ".join(entry.text.split()) for entry in entries if entry.is_stored}
+        kept = [
+            (row, entry)
+            for row, entry in zip(rows, entries, strict=False)
+            if entry.status != "promoted" or " ".join(entry.text.split()) not in lasting
+        ][:limit]
+        return [row for row, _ in kept], [entry for _, entry in kept]
+    return rows[:limit], entries
 
 
 def _named(text: str, scope: Scope) -> list[int]:
@@ -75,13 +109,28 @@ def _relevant(matches: list[Match], query: Query, scope: Scope) -> list[Match]:
     return [match for match in matches if match.score >= floor or match.coverage > 0.75]
 
 
+def _without_strays(matches: list[Match], query: Query) -> list[Match]:
+    """Beside a full match, one shared word is noise, unless it is part of the same day's story."""
+    needed = sum(term.need > 0 for term in query.terms)
+    if needed < 2 or query.when or not any(match.found == needed for match in matches):
+        return matches
+    days = {match.day for match in matches if match.found == needed or _own_words(match) > 1}
+    return [match for match in matches if match.day in days]
+
+
+def _own_words(match: Match) -> int:
+    """Needed words that it has itself, and not by a synonym."""
+    return min(match.found, sum(strength > SYNONYM for strength in match.strengths.values()))
+
+
 def _convinces(match: Match, query: Query, scope: Scope) -> bool:
     """One word out of two is evidence only as it was typed: `chess openings` is not about what is open."""
     if match.found > 1 or match.coverage > ENOUGH_ALONE or query.when:
         return True
     (entry,) = listing.load(scope.connection, [match.row])
     text = fold(f"{entry.summary or ''} {entry.text} {entry.project or ''}")
-    words = (term.word for term in query.terms if term.need and not term.joined)
+    terms = (term for number, term in enumerate(query.terms) if number in match.strengths)
+    words = (term.word for term in terms if term.need and not term.joined)
     return any(word in text and word.removesuffix("s") not in ATTRIBUTES for word in words)
 
 
@@ -101,5 +150,9 @@ def _literally(text: str, scope: Scope, limit: int) -> Results:
 
 
 def _explained(entry: Entry, reason: str, marked: tuple[str, ...]) -> Entry:
-    text = entry.summary if entry.summary and reason in ("id", "summary") else entry.text
+    text = entry.text
+    if entry.summary and entry.summary in text.partition("\n")[0]:
+        text = text.partition("\n")[2].strip() or text  # a title, which is shown anyway
+    elif entry.summary and reason in ("id", "summary"):
+        text = entry.summary
     return entry._replace(reason=reason, matched_line=excerpts.matched_line(text, marked))

@@ -32,6 +32,7 @@ class Listing(NamedTuple):
     writes: int = 0
     pattern: re.Pattern[str] | None = None
     corrected: str | None = None
+    notice: str | None = None
 
     def at(self, row: int) -> Entry | None:
         page = self.pages.get(row // PAGE, ())
@@ -59,9 +60,8 @@ def read_listing(library: Library, request: Request, writes: int, row: int, entr
     if request.query:
         found = library.search(request.query, limit=request.limit, source=node.source, status=request.status)
         pages = _paged(found.entries)
-        return Listing(
-            request, pages, len(found.entries), writes, ink.matcher(found.highlights), found.corrected
-        )
+        pattern = ink.matcher(found.highlights)
+        return Listing(request, pages, len(found.entries), writes, pattern, found.corrected, found.notice)
     if request.status:
         entries = library.entries(source=node.source, file=node.file, status=request.status)
         return Listing(request, _paged(entries), len(entries), writes)

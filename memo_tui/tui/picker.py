@@ -193,6 +193,5 @@ class Picker(App[Entry]):
         entry = found[self._cursor]
         count = f"{self._cursor + 1} of {len(found)}{'+' * (len(found) == MOST_RESULTS)}"
         place = os.path.basename(entry.path)
-        return ink.dotted(
-            [count, corrected and f"searched for “{corrected}”", place, entry.project, entry.date]
-        )
+        repair = corrected and f"searched for “{corrected}”"
+        return ink.dotted([count, repair, self._results.notice, place, entry.project, entry.date])

@@ -84,6 +84,7 @@ def test_the_right_fact_comes_first(shelved, query, place):
         "what is the blood type?",
         "desk lamp bulb wattage",
         "area code",
+        "what is my cat called",
         "量子",
         "%",
         " ",
@@ -202,6 +203,17 @@ DAYS = ["2026-12-16", "2026-12-15", "2026-12-13", "2026-12-07", "2026-11-30", "2
         ("since 13 December", [0, 1, 2]),
         ("since November", [0, 1, 2, 3, 4]),
         ("2026-02-31", []),
+        ("before December", [4, 5]),
+        ("before 2026-12-13", [3, 4, 5]),
+        ("until 2026-12-13", [2, 3, 4, 5]),
+        ("until November", [4, 5]),
+        ("before 2026", [5]),
+        ("before yesterday", [2, 3, 4, 5]),
+        ("before last week", [3, 4, 5]),
+        ("after November", [0, 1, 2, 3]),
+        ("after 13 December", [0, 1]),
+        ("after 2025", [0, 1, 2, 3, 4]),
+        ("after today", []),
     ],
 )
 def test_a_period_alone_lists_its_entries_newest_first(shelved, monkeypatch, query, places):
@@ -223,6 +235,42 @@ def test_a_period_and_a_project_choose_among_matches(shelved, monkeypatch):
     assert shelved.found("what did I fix in tide yesterday")[0] == "Fixed the tests"
     assert shelved.found("fixed in November")[0] == "Fixed the cache yesterday"
     assert shelved.found("in March") == ["The audit is in March"]
+
+
+def test_a_period_gives_only_its_matches_or_says_that_it_has_none(shelved, monkeypatch):
+    monkeypatch.setenv("MEMO_TODAY", DAYS[0])
+    shelved.hold(
+        {"text": "Fixed the cache", "date": DAYS[4]},
+        {"text": "Fixed the menu", "date": DAYS[1]},
+        {"text": "Lunch with Ana", "date": DAYS[1]},
+        "Paging works until March",
+    )
+    assert shelved.found("what did I fix yesterday") == ["Fixed the menu"]
+    assert shelved.found("fixed before December") == ["Fixed the cache"]
+    assert shelved.found("paging until March") == ["Paging works until March"]
+    assert shelved.index.search("what did I fix yesterday").notice is None
+    elsewhere = shelved.index.search("what did I fix in October")
+    assert len(elsewhere.entries) == 2
+    assert elsewhere.notice == "No match for “october”; these are from other dates"
+
+
+def test_one_shared_word_does_not_trail_a_full_match(shelved):
+    shelved.hold("Wrap Python lines at 100 columns", "Python projects use uv", "Wrap the call", "Name it")
+    assert shelved.found("wrap python columns") == ["Wrap Python lines at 100 columns"]
+    assert shelved.found("what is my cat called") == []
+
+
+def test_a_lasting_copy_stands_for_its_promoted_line(library):
+    found = library.recall("downgrade step")
+    assert found[0].is_stored and "promoted" not in [entry.status for entry in found]
+    assert library.recall("downgrade step", status="promoted")
+
+
+def test_the_matching_line_is_no_heading(shelved):
+    text = "# Cursor paging\n\n## Goal\nReplace offsets.\n\n## Paging notes\nPaging needs a sort key."
+    shelved.hold({"text": text, "summary": "Cursor paging"})
+    lines = [shelved.index.search(query).entries[0].matched_line for query in ("paging", "cursor", "goal")]
+    assert lines == ["Paging needs a sort key.", "Replace offsets.", "Replace offsets."]
 
 
 def test_an_old_entry_with_all_the_common_words_is_found(shelved):

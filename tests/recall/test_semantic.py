@@ -114,7 +114,7 @@ def test_without_the_extra_only_turning_it_on_says_so(meaningful, monkeypatch):
     other = Shelved(meaningful.folder)
     other.hold(*FACTS)
     assert other.found("cats") == [FACTS[1]]
-    with pytest.raises(Refusal, match=r"memo-tui\[semantic\]"):
+    with pytest.raises(Refusal, match=r"\[semantic\]"):
         other.index.use_semantic(True)
 
 
