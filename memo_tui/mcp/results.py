@@ -1,22 +1,21 @@
 """What the tools return. An agent pays for every word, so these hold little."""
 
+import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from memo_tui.model import Entry, Receipt
+from mcp.types import CallToolResult, TextContent
+
+from memo_tui.model import WAITING, Entry, Flag, Receipt
 from memo_tui.text import visible
 
 MAX_TEXT_CHARACTERS = 600
 # An entry asked for by its id is wanted whole.
 MAX_WHOLE_CHARACTERS = 8000
-
-
-@dataclass
-class Memories:
-    # Untyped, because a client checks every field against the schema, which takes longer than the search.
-    memories: list[dict[str, Any]]
-    note: str | None = None
+_KINDS = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PINNED, Flag.PREFERENCE, Flag.WORK)
+_ANY_FILE = re.compile(r",? (?:or )?a file from `memo sources`")
+_OPTION = re.compile(r"`?--(to|project|evidence)\b`?")
 
 
 @dataclass
@@ -29,15 +28,39 @@ class Answer:
     reason: str | None
 
 
-def memories(entries: Sequence[Entry], note: str | None = None) -> Memories:
-    listed = [_memory(entry) for entry in entries]
-    return Memories(listed, note and plain(note) if listed else "Nothing relevant is stored.")
+def memories(entries: Sequence[Entry], *notes: str | None) -> CallToolResult:
+    """Without an output schema, since a client takes longer to check one than the search takes."""
+    note = plain(". ".join(filter(None, notes))) if entries else "Nothing relevant is stored."
+    found = {"memories": [_memory(entry) for entry in entries], "note": note or None}
+    text = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=found)
 
 
-def _memory(entry: Entry) -> dict[str, Any]:
-    known = {"source": entry.source, "date": entry.date, "project": entry.project}
-    fields = {"id": entry.short_id, "text": _shortened(entry), **{k: v for k, v in known.items() if v}}
-    return {key: plain(value) for key, value in fields.items()}
+def _memory(entry: Entry) -> dict[str, str]:
+    fields = {
+        "id": entry.short_id,
+        "text": _shortened(entry),
+        "kind": next((flag for flag in _KINDS if flag in entry.flags), None),
+        "status": "unreviewed" if entry.status == WAITING else None,
+        "warning": entry.warning and without_commands(entry.warning),
+        "source": entry.source,
+        "date": entry.date,
+        "project": entry.project,
+    }
+    return {key: plain(value) for key, value in fields.items() if value}
+
+
+def without_commands(message: str) -> str:
+    """A message without the ways out that are the person's, at the command line."""
+    if "`memo " not in message and "--" not in message:
+        return message
+    cause, *ways_out = _ANY_FILE.sub("", message).split("; ")
+    kept = (_OPTION.sub(_argument, way) for way in ways_out if "`memo " not in way)
+    return "; ".join([cause, *(way for way in kept if " --" not in way)])
+
+
+def _argument(option: re.Match[str]) -> str:
+    return "`target`" if option[1] == "to" else f"`{option[1]}`"
 
 
 def plain(text: str) -> str:
@@ -64,10 +87,11 @@ def _shortened(entry: Entry) -> str:
 
 
 def answer(receipt: Receipt, mask: Callable[[str], str]) -> Answer:
+    parts = map(without_commands, (receipt.message, *receipt.warnings))
     return Answer(
         receipt.id and plain(receipt.id),
         receipt.status and plain(receipt.status),
-        plain(mask(". ".join(part.rstrip(".") for part in (receipt.message, *receipt.warnings)))),
+        plain(mask(". ".join(part.rstrip(".") for part in parts))),
         receipt.target and plain(receipt.target),
         receipt.text and plain(mask(receipt.text)[:MAX_WHOLE_CHARACTERS]),
         receipt.reason and plain(mask(receipt.reason)),

@@ -11,14 +11,14 @@ from anyio import from_thread
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
-from pydantic import Field
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from pydantic import Field, ValidationError
 
 from memo_tui import __version__
 from memo_tui.library import Library
 from memo_tui.mcp import results
 from memo_tui.mcp.clients import Libraries
-from memo_tui.mcp.results import Answer, Memories
+from memo_tui.mcp.results import Answer
 from memo_tui.model import WAITING, Note, Receipt, Refusal
 
 # Some clients give up on a call after 60 s.
@@ -41,7 +41,7 @@ class Tools:
     def __init__(self, libraries: Libraries) -> None:
         self._libraries = libraries
 
-    def recall(self, call: Call, query: str, limit: Limit = 5) -> Memories:
+    def recall(self, call: Call, query: str, limit: Limit = 5) -> CallToolResult:
         """Search stored memories by words, a question or a date. An id gives that memory in full."""
         if not query.strip():
             return self.digest(call, limit)
@@ -50,9 +50,11 @@ class Tools:
             entries = [
                 library.show(e)._replace(reason="id") if e.reason == "id" else e for e in found.entries
             ]
-            return results.memories(entries, found.corrected and f"Searched for: {found.corrected}")
+            return results.memories(
+                entries, found.corrected and f"Searched for: {found.corrected}", found.notice
+            )
 
-    def digest(self, call: Call, limit: Limit = 20) -> Memories:
+    def digest(self, call: Call, limit: Limit = 20) -> CallToolResult:
         """What to start work with: checkpoints, open handoffs, preferences and recent work."""
         with self._library(call) as library:
             return results.memories(library.digest(min(limit, MAX_RESULTS)))
@@ -111,7 +113,24 @@ class Tools:
                 raise ToolError(
                     "Not saved: the text seems to hold a secret. Say where it is kept instead"
                 ) from None
-            raise ToolError(results.plain(library.agents.masked(str(error)))) from None
+            message = results.without_commands(library.agents.masked(str(error)))
+            if getattr(error, "code", None) == "unknown-id":
+                message += "; use an id that `recall`, `digest` or `remember` gave"
+            raise ToolError(results.plain(message)) from None
+
+
+class _Server(MCPServer[Any]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Call | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """Wrong arguments get one line, without the validator's links and the values themselves."""
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if type(error) is not ToolError or not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = (f"`{fault['loc'][0]}`: {fault['msg']}" for fault in error.__cause__.errors()[:5])
+            raise ToolError(f"Wrong arguments for {name}. {'; '.join(faults)}") from None
 
 
 def _proposed(library: Library, receipt: Receipt, wait: float) -> Answer:
@@ -136,9 +155,7 @@ def _answer(library: Library, receipt: Receipt) -> Answer:
 
 
 def build_server(libraries: Libraries) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer(
-        "memo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
-    )
+    server = _Server("memo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(libraries)
     for name in ("recall", "digest", "remember", "status", "cite", "checkpoint", "handoff"):
         hints = ToolAnnotations(

@@ -238,3 +238,24 @@ async def test_proposing_another_agents_private_text_does_not_reveal_it(library)
     async with connected("gemini") as other:
         result = await other.client.call_tool("remember", {"text": private.text, "target": "aios"})
     assert private.short_id not in str(result.content) and "Already" not in str(result.content)
+
+
+async def test_results_carry_kinds_warnings_and_notices(project):
+    async with connected() as claude:
+        digest = (await claude("digest", limit=50))["memories"]
+        assert {"handoff", "preference"} <= {memory["kind"] for memory in digest}
+        assert any("cursor-paging is gone" in memory.get("warning", "") for memory in digest)
+        assert not any("`memo " in memory.get("warning", "") for memory in digest)
+        assert (await claude("recall", query="provider sandbox"))["memories"][0]["status"] == "unreviewed"
+        assert "status" not in (await claude("recall", query="m-004"))["memories"][0]
+        assert "match for “october”" in (await claude("recall", query="what did I decide in October"))["note"]
+
+
+async def test_refusals_speak_of_tools_and_arguments(project):
+    async with connected() as claude:
+        unknown = await claude.refused("cite", ids=["m-999"])
+        assert "`recall`" in unknown and "`memo " not in unknown
+        nowhere = await claude.refused("remember", text=RULE, target="nowhere")
+        assert "soul" in nowhere and "`memo " not in nowhere
+        wrong = await claude.refused("recall", limit=0)
+        assert "`query`" in wrong and "`limit`" in wrong and "http" not in wrong and "\n" not in wrong

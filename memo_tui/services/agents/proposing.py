@@ -28,6 +28,6 @@ def cite(workspace: Workspace, ids: Sequence[str]) -> Receipt:
     editing = Editing(workspace)
     receipts = editing.batch("cite", list(dict.fromkeys(ids)), editing.cite)
     message = "; ".join(receipt.message for receipt in receipts)
-    if not all(receipt.ok for receipt in receipts):
-        raise Refusal(message)
+    if failed := next((receipt for receipt in receipts if not receipt.ok), None):
+        raise Refusal(message, code=failed.code or "refused")
     return Receipt("cite", message, receipts[0].id if len(receipts) == 1 else None, STORED)
