@@ -6,6 +6,7 @@ from itertools import groupby
 
 from memo_tui.cli.changing import add_dry_run, keeping
 from memo_tui.cli.context import Context
+from memo_tui.cli.parsing import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.text import one_line, plural, short_path
@@ -28,11 +29,14 @@ def doctor_arguments(parser: ArgumentParser) -> None:
     action.add_argument("--dismiss", nargs="+", metavar="FINDING", help="never show it again")
     action.add_argument("--fix", metavar="FINDING", help="preview its first fix, then carry it out")
     parser.add_argument("--choice", type=int, metavar="N", help="with --fix: the fix of that number")
+    parser.add_argument("--to", metavar="TARGET", help="with --fix: where its move puts the memories")
     parser.add_argument("--yes", "-y", action="store_true", help="with --fix: do not ask")
     add_dry_run(parser)
 
 
 def doctor(context: Context, options: Namespace) -> int:
+    if not options.fix and (options.choice is not None or options.to):
+        raise UsageError("--choice and --to go with --fix FINDING")
     if options.dismiss:
         return context.receipts(list(_dismissals(context, options)))
     context.progress("Checking every store")
@@ -40,7 +44,7 @@ def doctor(context: Context, options: Namespace) -> int:
     if options.fix:
         return context.receipts(_fixed(context, _named(findings, options.fix), options))
     findings = _narrowed(context, findings, options)
-    stored = sum(shelf.count for shelf in context.library.shelves())
+    _, stored = context.library.counts(source=options.source, project=options.project)
     context.show(findings, _report(findings, stored, context.style))
     return int(bool(findings))
 
@@ -84,7 +88,13 @@ def _dismissals(context: Context, options: Namespace) -> Iterator[Receipt]:
 
 
 def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Receipt]:
-    fix = _chosen(context, finding, options.choice)
+    moves = (number for number, fix in enumerate(finding.fixes, 1) if fix.action == "move")
+    choice = next(moves, None) if options.to and options.choice is None else options.choice
+    fix = _chosen(context, finding, choice)
+    if options.to:
+        if fix.action != "move":
+            raise UsageError(f"--to goes with a move, and that fix is “{one_line(fix.label)}”")
+        fix = fix._replace(text=options.to)
     if fix.action in CHORES:
         from memo_tui.cli.housekeeping import chore_receipts
 

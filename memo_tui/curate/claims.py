@@ -71,6 +71,7 @@ _BEFORE_NAME = re.compile(
 )
 _AFTER_PASSIVE = re.compile(r"(?:is|are) (?:[a-z]+ed|sent|built|done|made|run) (?:to|by|in|on|with)")
 _ONE_OF_A_KIND = frozenset({"default", "main", "primary", "favourite", "favorite", "preferred", "current"})
+_HABITS = frozenset({"goes", "plays", "works", "does", "takes", "attends", "teaches", "visits", "meets"})
 _PAST_VERB = re.compile(r"[a-z]{2,}[^e]ed\Z")
 
 
@@ -122,10 +123,27 @@ class _Reader:
             self.slots,
             self.negated,
             self._is_timeless(),
-            not _ADDITIVE.isdisjoint(self.roots) and "max" not in self.roots,
+            self._is_additive(),
             tuple(self.order),
             tuple(word for word in self.lower if word in _LINKS),
         )
+
+    def _is_additive(self) -> bool:
+        if self._names_an_owner():
+            return False
+        # "Gym on Mondays" and "Swims on Mondays" tell of a habit, which other days can have too.
+        is_habit = (
+            "weekday" in self.slots.values()
+            and self.verb_at < 0
+            and self.lower[0] not in _IMPERATIVES
+            and "only" not in self.lower
+            and (self.lower[1:2] in (["on"], ["every"]) or self.lower[0] in _HABITS)
+        )
+        return is_habit or (not _ADDITIVE.isdisjoint(self.roots) and "max" not in self.roots)
+
+    def _names_an_owner(self) -> bool:
+        """As in "Priya owns the billing service", which only one can."""
+        return self.lower[1:3] in (["owns", "the"], ["leads", "the"]) and "also" not in self.lower
 
     def _take(self, at: int) -> int:
         """Read what starts at a token, and say how many tokens that was."""
@@ -234,7 +252,7 @@ class _Reader:
                 return None  # one tests on many
             return CHOICE if families[0].is_quality or self._previous(at) in _BEFORE_CHOICE else None
         if not at:
-            return None
+            return NAME if self._names_an_owner() else None
         token = self.written[at]
         if token.islower() and token.isalpha() and "`" not in self.text:
             is_last = all(word in _PUNCTUATION for word in self.lower[at + 1 : at + 3])

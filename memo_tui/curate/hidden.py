@@ -12,7 +12,12 @@ _FLAG_TAGS = re.compile(
     "[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f"
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+_ESCAPE_SEQUENCE = re.compile(
+    r"""(?:\x1b\[|\x9b)[0-?]{0,80}[ -/]{0,4}[@-~]  # colours and cursor moves
+    |(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f\n]*+(?:\x07|\x1b\\|\x9c)  # titles and links
+    |\x1b[()*+\#%][0-~]|\x1b[78=>c]""",
+    re.VERBOSE,
+)
 _OVERRIDES = frozenset("\u202d\u202e")
 _DIRECTIONAL = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 _JOINERS = frozenset("\u200c\u200d")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from memo_tui.curate.meaning import Embed
 
 _LONGEST_QUARREL = 3  # more values than this for one thing are a list of things
+_MOST_NEAR_MISSES = 4
 Verdicts = dict[tuple[int, int], Verdict]
 
 
@@ -179,18 +180,33 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = No
         for at, cosine in enumerate((vectors[1:] @ vectors[0]).tolist()):
             verdicts[at] = verdicts[at] or judge_by_meaning(*pairs[at], cosine, embed)
     found = []
+    near: list[tuple[float, Entry]] = []
     for other, pair, verdict in zip(others, pairs, verdicts, strict=True):
         if verdict and verdict.kind == CONFLICT:
             found.append(Relation("conflict", other))
+        elif not (verdict or entry.is_stored):
+            near.append((_shared_part(*pair), other))
         elif verdict or _one_extends_other(*pair):
             elsewhere = entry.readers and other.readers and set(entry.readers).isdisjoint(other.readers)
             if verdict or not elsewhere:
                 found.append(Relation("copy" if elsewhere else "similar", other))
+    near.sort(key=lambda one: -one[0])
+    found += [Relation("similar", other) for share, other in near[:_MOST_NEAR_MISSES] if share]
     return sorted(found, key=lambda relation: ("conflict", "similar", "copy").index(relation.kind))
 
 
+def _shared_part(a: Statement, b: Statement) -> float:
+    """Of their words, or 0 when that is little. Before accepting, a near miss costs only a glance."""
+    few, many = sorted((a.claim.words, b.claim.words), key=len)
+    shared = len(few & many)
+    if len(few) == len(many) == shared + 1:
+        return 0  # the same said of another thing: "Server A runs Debian", "Server B runs Debian"
+    is_near = shared >= max(2, 0.6 * len(few), 0.25 * len(many)) and same_place(a, b)
+    return shared / len(few | many) if is_near else 0
+
+
 def _one_extends_other(a: Statement, b: Statement) -> bool:
-    """Too loose for a finding, yet worth a glance before accepting."""
+    """Too loose for a finding, yet worth a glance."""
     few, many = sorted((a.claim.words, b.claim.words), key=len)
     agree = a.claim.negated == b.claim.negated and same_place(a, b)
     return agree and few < many and len(few) >= max(2, 0.6 * len(many))

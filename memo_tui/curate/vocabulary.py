@@ -55,6 +55,7 @@ dev development develop
 env environment
 app application
 message msg
+request req
 character char column col
 indent indentation
 deploy deployment
@@ -146,6 +147,11 @@ PHRASES = {
     "(?:once )?(?:every|each|an?|per) year|yearly|annually": "every 1 year",
     "(?:once )?(?:every|each|an|per) hour|hourly": "every 1 hour",
     "(?:once )?(?:every|each|a|per) minute": "every 1 minute",
+    "(?:every|each|a|per) second(?! \\w)": "every 1 second",
+    "(?<=[a-z]{3})/(?:s|sec|second)(?![./-]\\w)": " every 1 second",
+    "/(?:min|minute)(?![./-]\\w)": " every 1 minute",
+    "/(?:hr|hour)(?![./-]\\w)": " every 1 hour",
+    "/day(?![./-]\\w)": " every 1 day",
     "(?:every|each) quarter|quarterly": "every 3 months",
     "twice": "2 times",
     "noon|midday": "12:00",

@@ -61,3 +61,30 @@ def test_housekeeping_settles_a_finding_after_its_plan(project, words):
     assert standing() == [name]
     memo_json("doctor", "--fix", name, "--yes")
     assert standing() == []
+
+
+def test_the_count_follows_the_filter(project):
+    stored = len(memo_json("list", "--project", "lantern"))
+    assert f"in {stored} memories." in memo("doctor", "--project", "lantern").stdout
+
+
+@pytest.mark.parametrize("option", [("--choice", 1), ("--to", "soul")])
+def test_a_choice_needs_a_fix(rules, option):
+    done = memo("doctor", *option)
+    assert done.returncode == 2 and "--fix" in done.stderr
+
+
+def test_all_that_is_not_loaded_moves_to_one_target(home, project):
+    index = next(home.glob(".claude/projects/*tide-api/memory/MEMORY.md"))
+    write(index, "".join(f"- Gauge g{number} reads in unit u{number}\n" for number in range(203)))
+    (finding,) = [one for one in memo_json("doctor", code=1) if one["kind"] == "over-budget"]
+    assert "--to" in memo("doctor", "--fix", finding["id"], "--choice", 2).stderr
+    assert len(memo_json("doctor", "--fix", finding["id"], "--to", "agents", "--yes")) == 3
+    assert (project / "AGENTS.md").read_text().count("Gauge g") == 3
+    assert index.read_text().count("Gauge g") == 200
+
+
+def test_redacting_says_what_the_journal_keeps(rules):
+    write(rules, f"- CI uses {github_token()}\n")
+    (finding,) = memo_json("doctor", code=1)
+    assert "journal keeps the secret" in memo("doctor", "--fix", finding["id"], "--yes").stderr

@@ -45,7 +45,7 @@ class Health:
         return sorted(standing, key=lambda finding: _BY_URGENCY.index(finding.kind))
 
     def fix(self, finding: Finding, fix: Fix, *, dry_run: bool = False) -> list[Receipt]:
-        """Refuses `edit`, `open` and `move`, which a front end carries out with the person."""
+        """`edit` needs the wording as its `text`, and `move` the target. `open` is left to a front end."""
         from memo_tui.services.health.fixing import Fixing
 
         return Fixing(self._workspace).run(finding, fix, dry_run)
@@ -84,7 +84,7 @@ class Health:
         """Search knows no synonyms, so a store that is small enough is also read through."""
         workspace = self._workspace
         for query in search_queries(entry.text):
-            yield from workspace.search(query, limit=_CANDIDATES).entries
+            yield from workspace.search(query, limit=_CANDIDATES, loosely=True).entries
         if sum(shelf.count for shelf in workspace.index.shelves()) <= _READ_THROUGH:
             yield from self._stored_topics.on_topic(entry, workspace.entries())
 

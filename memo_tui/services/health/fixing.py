@@ -18,7 +18,7 @@ _CLEANERS: dict[str, Callable[[str], str]] = {
 }
 _BY_HAND = {
     "edit": "needs your wording; run `memo edit {id}`",
-    "move": "needs a target; run `memo move {id} --to TARGET`",
+    "move": "needs a target; add `--to TARGET`, such as soul or a file",
     "open": "needs an editor; open {place}",
     "migrate": "has a plan to confirm; run `memo handoff migrate`",
     "clean": "has a plan to confirm; run `memo clean`",
@@ -52,10 +52,12 @@ class Fixing:
                 return [Review(self._workspace).decline(entry, None, dry_run=dry_run)]
             case ["edit"], [entry] if fix.text is not None:
                 return [editing.edit(entry, fix.text, dry_run=dry_run)]
-            case ["redact" | "strip" as action], [entry]:
-                return [self._clean_entry(entry, _CLEANERS[action], dry_run)]
-            case ["redact" | "strip" as action, "file"], [entry]:
-                return [self._clean_file(entry, _CLEANERS[action], dry_run)]
+            case ["move"], _ if target := fix.text:
+                return editing.batch("move", entries, lambda e: editing.move(e, target, dry_run=dry_run))
+            case ["redact" | "strip" as action, *whole_file], [entry]:
+                clean = self._clean_file if whole_file else self._clean_entry
+                receipt = clean(entry, _CLEANERS[action], dry_run)
+                return [_with_what_stays(receipt) if action == "redact" and not dry_run else receipt]
             case ["mend"], _:
                 return [self._mend(finding, dry_run)]
         way_out = _BY_HAND.get(fix.action, "is not one that `memo doctor` offers")
@@ -92,3 +94,11 @@ class Fixing:
             lambda transaction: transaction.enter(store).mend(problem, transaction.draft),
             dry_run=dry_run,
         )
+
+
+def _with_what_stays(receipt: Receipt) -> Receipt:
+    warning = (
+        "The journal keeps the secret, for undo. To wipe it there too, `memo undo` and then Purge, "
+        "which removes the memory"
+    )
+    return receipt._replace(warnings=(*receipt.warnings, warning))

@@ -65,7 +65,7 @@ class MemAuto(Source):
             Problem(
                 copy,
                 None,
-                f"is a conflict copy of {os.path.basename(original)}; `memo clean` merges it",
+                f"This file is a conflict copy of {os.path.basename(original)}; `memo clean` merges it",
                 chore="clean",
             )
             for copy in self.conflict_copies()
@@ -78,7 +78,7 @@ class MemAuto(Source):
                     Problem(
                         path,
                         old[0].line,
-                        f"holds {held} of the old kind; run `memo handoff migrate`",
+                        f"This log holds {held} of the old kind; run `memo handoff migrate`",
                         chore="migrate",
                     )
                 )
