@@ -20,6 +20,16 @@ _OTHER_ORDER = (
     "(?!mind|been|seen|had|got|heard|knew|thought|saw|said|forget)[a-z-]+(?<!s)(?<!ed)(?<!ing)"
     r" (?:the|a|an|my|me|to|any\w*|your)"
 )
+_PLACE = "(?:repo|repository|project|codebase|team)"
+# How a request or a report opens, as against a rule.
+_TASK = (
+    "(?:find|fix|add|create|implement|update|search|look|show|list|check|run|remove|delete|rename|replace"
+    "|explain|make|set|write|move|translate|review|where|what|which|how|can|could|there|i|it|please|some|more)"
+)
+_OUTPUT = (
+    "(?:commit messages|commits|comments|docstrings|answers|replies|responses|explanations|summaries"
+    "|emojis?|prs|units|dates|spelling|bullet points)"
+)
 
 _OUTLIVES_THE_TASK = (
     words(4, HENCEFORTH),
@@ -105,6 +115,13 @@ _HAS_NO_END = (
     words(
         2, r"^(?:\w+ )?(?:commit messages|commits|comments|prs|docstrings|functions|names) (?:should|must|go)"
     ),
+    words(2, rf"^in (?:this|our) {_PLACE},? (?!{_TASK}\b)\w+"),
+    words(
+        2,
+        rf"^(?:(?!{_TASK}\b|the |th[eo]se )\w+ ){{0,2}}{_OUTPUT}\b"
+        r"(?!.*\b(?:this|these|that)\b).* (?:please|pls)",
+        "(?:please|pls),? (?:even (?:when|if)|regardless|no matter)",
+    ),
     # Each of these is too weak on its own.
     words(1, r"^use\b.*\b(?:for|in) (?:all|every|any)\w*|^(?:use|keep)\b.*, not"),
     words(1, "in this (?:repo|project|codebase|team)|around here|anywhere|ever|any|all|every|always|never"),
@@ -157,7 +174,11 @@ _IS_ABOUT_THE_TASK = (
         r"^(?:error|warning|note|fatal)\S*:(?! i | we )",
     ),
     words(-1, "now(?! on)|for this(?! repo| project| codebase)"),
-    anywhere(-1, r", (?:so )?(?:add|fix|find|create|implement|update|write) (?:a|an|the|it|out)\b"),
+    anywhere(
+        -1,
+        r"^(?!whenever|(?:any|every|each) ?time).*"
+        r", (?:so )?(?:add|fix|find|create|implement|update|write) (?:a|an|the|it|out)\b",
+    ),
 )
 
 CUES = (*_OUTLIVES_THE_TASK, *_HAS_NO_END, *_IS_A_TASTE, *_IS_ABOUT_THE_TASK)

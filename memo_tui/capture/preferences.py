@@ -37,9 +37,41 @@ _LEAD_IN = re.compile(
 )
 # Any other first word may be a name, such as `pnpm`, which keeps its case.
 _PLAIN_OPENING = re.compile(
-    rf"(?:{ORDER}|always|never|don'?t|i|we|you|your|my|no|if|in|by|for|all|any|every|next|the"
+    rf"(?:{ORDER}|always|never|don'?t|i|we|you|your|my|our|this|no|if|in|by|for|all|any|every|next|the"
     r"|when|whenever)[ ']"
 )
+_COMPLAINT = re.compile(r"(?:(?:and|but|ugh|ok),? )?you keep \w+ing\b[^,;:.!—–]*[.!]*\Z", re.IGNORECASE)
+# With only these words, a sentence points at something that was said before it.
+_POINTING = """
+a again all always an and any anymore as at be do doing don ever every exactly exceptions for forward from
+future going i in is it keep last like make me more never next no not now ok okay on one please pls prefer
+remember rule s same should so stop t that the them these thing things this those time times to use want way
+we you
+"""
+_POINTING_WORDS = frozenset(_POINTING.split())
+_LOCAL = re.compile(
+    r"(?:^|,? )(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase)|(?:around |in )?here)\b,?",
+    re.IGNORECASE,
+)
+_OURS = re.compile(r"\b(?:we|our|the team|this (?:repo|repository|project|codebase))\b", re.IGNORECASE)
+_EVERYWHERE = re.compile(
+    r"\b(?:(?:all|any|every) (?:of )?(?:my |our )?(?:project|repo)|everywhere|we (?:chat|talk|speak|pair))",
+    re.IGNORECASE,
+)
+
+
+def for_project(preference: Preference, project: str) -> str:
+    """The text, led by the project's name if it was said of that project alone."""
+    text, said = preference.text, _QUOTED.sub("x", preference.quote)
+    is_named = re.search(rf"(?<![\w-]){re.escape(project)}(?![\w-])", text, re.IGNORECASE)
+    if is_named or _EVERYWHERE.search(said) or not (_LOCAL.search(said) or _OURS.search(said)):
+        return text
+    if (place := _LOCAL.search(text)) and not _QUOTED.search(text):
+        comma = "," * (place[0].endswith(",") and place.start() > 0)
+        text = (text[: place.start()] + comma + text[place.end() :]).strip()
+    opening = text[:1].lower() + text[1:]
+    is_plain = _PLAIN_OPENING.match(opening) and not opening.startswith(("i ", "i'"))
+    return f"In {project}, {opening if is_plain else text}"
 
 
 def find_preferences(turn: str) -> list[Preference]:
@@ -50,19 +82,30 @@ def find_preferences(turn: str) -> list[Preference]:
         for at, sentence in enumerate(sentences):
             follows = bool(spans) and spans[-1][1] == sentences[at - 1].end()
             if _score(sentence[0]) >= _LASTING:
-                leans = at > 0 and (_REFERS_BACK.match(sentence[0]) or len(sentence[0].split()) < 3)
+                leans = at > 0 and bool(
+                    _REFERS_BACK.match(sentence[0])
+                    or len(sentence[0].split()) < 3
+                    or _COMPLAINT.match(sentences[at - 1][0])
+                )
             elif not (leans := follows and _completes(sentence[0], sentences[at - 1][0])):
                 continue
             start = (spans.pop()[0] if follows else sentences[at - 1].start()) if leans else sentence.start()
             spans.append((start, sentence.end()))
         quotes = (line[start:end].strip() for start, end in spans)
-        found += [Preference(_as_rule(q), q) for q in quotes if len(q.split()) > 1 or not q.isascii()]
+        found += [Preference(_as_rule(q), q) for q in quotes if _stands_alone(q)]
     return found
+
+
+def _stands_alone(quote: str) -> bool:
+    words = re.findall(r"\w+", quote.lower())
+    is_empty = _POINTING_WORDS.issuperset(words) and not re.search(r"[`\"]", quote)
+    return not (is_empty or _COMPLAINT.match(quote)) and (len(quote.split()) > 1 or not quote.isascii())
 
 
 def _completes(sentence: str, before: str) -> bool:
     """`Not npm.` after a rule, or the rule itself after a bare `New rule.`"""
-    return _score(sentence) >= 0 and (bool(_CONTINUES.match(sentence)) or len(before.split()) < 5)
+    is_awaited = len(before.split()) < 5 or _COMPLAINT.match(before)
+    return _score(sentence) >= 0 and bool(_CONTINUES.match(sentence) or is_awaited)
 
 
 def _score(sentence: str) -> float:

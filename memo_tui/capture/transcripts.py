@@ -1,9 +1,11 @@
 """What the person typed, streamed out of Claude Code's and Codex's transcripts."""
 
+import codecs
 import json
 import os
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple
 
 from memo_tui.config import Environment
@@ -12,6 +14,7 @@ from memo_tui.files.folders import files_in, folders_below, folders_in
 # Longer lines are tool output or pictures. They are skipped without ever being held whole.
 MAX_LINE_BYTES = 8 * 1024 * 1024
 _REPORT_EVERY_BYTES = 4 * 1024 * 1024
+_LINES_TRIED = 20
 _CODEX_REQUEST = "## My request for Codex:"
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>")
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary")
@@ -26,6 +29,7 @@ class Turn(NamedTuple):
     text: str
     agent: str
     folder: str | None = None
+    day: str | None = None
 
 
 def find_transcripts(environment: Environment) -> Iterator[Transcript]:
@@ -40,6 +44,19 @@ def agent_folder(environment: Environment, agent: str) -> str:
         return os.path.join(environment.folder_from("GEMINI_CLI_HOME") or environment.home, ".gemini")
     variable = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "copilot": "COPILOT_HOME"}[agent]
     return environment.folder_from(variable) or os.path.join(environment.home, "." + agent)
+
+
+def is_unreadable(file: BinaryIO) -> bool:
+    """None of its first lines is a record, and it is not just one line that is still being written."""
+    file.seek(0)
+    faulty = False
+    for _ in range(_LINES_TRIED):
+        line = file.readline(MAX_LINE_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+        is_open = line.startswith(b"{") and not line.endswith(b"\n") and b"\r" not in line
+        if is_open or _record(line).get("type"):
+            return False
+        faulty = faulty or bool(line)
+    return faulty
 
 
 def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn | None, int]]:
@@ -101,13 +118,25 @@ def _codex_turn(line: bytes, session: dict[str, Any]) -> Turn | None:
         texts = _texts(item.get("content"))
     else:
         return None
-    return _turn(["\n".join(texts).rpartition(_CODEX_REQUEST)[2]], "codex", session)
+    return _turn(
+        ["\n".join(texts).rpartition(_CODEX_REQUEST)[2]],
+        "codex",
+        {**session, "timestamp": record.get("timestamp")},
+    )
 
 
 def _turn(texts: list[str], agent: str, place: dict[str, Any]) -> Turn | None:
     text = "\n".join(map(_without_tagged, texts)).replace("\0", "").strip().encode(errors="replace").decode()
     folder = place.get("cwd")
-    return Turn(text, agent, folder if isinstance(folder, str) else None) if text else None
+    day = _local_day(place.get("timestamp"))
+    return Turn(text, agent, folder if isinstance(folder, str) else None, day) if text else None
+
+
+def _local_day(timestamp: object) -> str | None:
+    try:
+        return datetime.fromisoformat(str(timestamp)).astimezone().date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def _without_tagged(text: str) -> str:

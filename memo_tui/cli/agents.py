@@ -17,10 +17,18 @@ from memo_tui.text import one_line, plural
 HOOK_SECONDS = 7
 
 
+class _AgentNames(tuple[str, ...]):
+    """For completion. Setup itself checks a name, since it also takes `Claude Code`."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
 def setup_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "agents",
         nargs="*",
+        choices=_AgentNames(("claude", "codex", "copilot", "gemini")),
         metavar="AGENT",
         help="claude, codex, copilot or gemini; else all that are installed",
     )

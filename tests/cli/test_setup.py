@@ -124,3 +124,7 @@ def test_codex_passes_on_every_variable_that_a_source_reads():
     code = "".join(path.read_text("utf-8") for path in Path(memo_tui.__file__).parent.glob("sources/**/*.py"))
     read = set(re.findall(r'(?:folder_from|variables\.get)\("([A-Z_]+)"', code))
     assert "HERMES_HOME" in read and read <= set(VARIABLES)
+
+
+def test_agent_names_complete(home):
+    assert memo("completion", "--complete", "--", "setup", "co").stdout.split() == ["codex", "copilot"]

@@ -6,8 +6,8 @@ from threading import Event
 from typing import NamedTuple
 
 from memo_tui.capture.judge import REQUEST_MARK, ask_judge
-from memo_tui.capture.preferences import MAX_TURN_CHARACTERS, Preference, find_preferences
-from memo_tui.capture.transcripts import Transcript, Turn, find_transcripts, read_turns
+from memo_tui.capture.preferences import MAX_TURN_CHARACTERS, Preference, find_preferences, for_project
+from memo_tui.capture.transcripts import Transcript, Turn, find_transcripts, is_unreadable, read_turns
 from memo_tui.curate.secrets import find_secrets, mask
 from memo_tui.git import find_repository
 from memo_tui.model import WAITING, Entry, Note, Refusal, agent
@@ -69,6 +69,10 @@ class Suggesting:
                 with open(transcript.path, "rb") as file:
                     status = os.fstat(file.fileno())
                     offset = 0 if again else self._bookmarks.offset(transcript.path, file)
+                    if not offset and is_unreadable(file):
+                        name = short_path(transcript.path)
+                        self._warnings.append(f"{name} was skipped: it is not one JSON record on each line")
+                        continue
             except OSError as error:
                 self._unreadable(transcript, error)
                 continue
@@ -121,13 +125,17 @@ class Suggesting:
         return [(self._batch[position], found) for position, found in judged]
 
     def _propose(self, turn: Turn, preference: Preference) -> None:
-        if any(self._bookmarks.was_proposed(words) or find_secrets(words) for words in preference):
+        project = self._project_of(turn)
+        text = for_project(preference, project) if project else preference.text
+        # The same words in another project are another rule.
+        known_by = preference if text == preference.text else (text, f"{project} {preference.quote}")
+        if any(self._bookmarks.was_proposed(words) or find_secrets(words) for words in known_by):
             return
         if len(self._ids) >= MAX_PROPOSALS:
             raise Refusal(
                 f"Stopped at {MAX_PROPOSALS} suggestions; review them, then run `memo suggest` again"
             )
-        note = self._routed(turn, preference)
+        note = self._routed(turn, preference._replace(text=text))
         try:
             receipt = self._saving.propose(note)
         except Refusal as refusal:
@@ -139,12 +147,21 @@ class Suggesting:
             return
         if receipt.event:
             self._ids.add(receipt.id)
-        self._bookmarks.add_proposed(*preference)
+        self._bookmarks.add_proposed(*known_by)
+
+    def _project_of(self, turn: Turn) -> str | None:
+        if not (turn.folder and os.path.isabs(turn.folder)):
+            return None
+        repository = find_repository(turn.folder)
+        root = os.path.normpath(repository.main if repository else turn.folder)
+        return None if root == self._workspace.environment.home else one_line(os.path.basename(root), 60)
 
     def _routed(self, turn: Turn, preference: Preference) -> Note:
         in_project = turn.folder and os.path.isabs(turn.folder) and find_repository(turn.folder)
         folder = turn.folder if in_project and not self._workspace.environment.only_folder else None
-        note = Note(preference.text, quote=preference.quote, folder=folder, author=agent(turn.agent))
+        note = Note(
+            preference.text, date=turn.day, quote=preference.quote, folder=folder, author=agent(turn.agent)
+        )
         (routed,) = self._saving.route(note)
         is_guess = self._workspace.environment.config.default_target in (None, "katana")
         # Whatever its topic, a preference is a rule for the agent.

@@ -38,6 +38,7 @@ def enqueue(note: Note, target: Target, inbox: Store, draft: Draft) -> Receipt:
     header = {
         "created": clock.now().isoformat(timespec="seconds"),
         **{key: getattr(note, key) for key in _NOTE_KEYS},
+        "date": note.date,
         "label": target.label,
         "readers": list(target.readers),
         "doubtful": "yes" if note.doubtful else None,
@@ -108,9 +109,10 @@ def _parsed(text: str) -> tuple[Note, dict[str, Any]]:
         raise Refusal("it needs frontmatter with a `to` key, and a text below it")
     options = header.get("options")
     fields = {key: value for key in _NOTE_KEYS if isinstance(value := header.get(key), str)}
+    day = re.match(r"\d{4}-\d\d-\d\d", str(header.get("date") or header.get("created")))
     note = Note(
         found[2].strip(),
-        date=day.group() if (day := re.match(r"\d{4}-\d\d-\d\d", str(header.get("created")))) else None,
+        date=day.group() if day else None,
         options={key: str(value) for key, value in options.items()} if isinstance(options, dict) else {},
         doubtful=bool(header.get("doubtful")),
     )

@@ -155,3 +155,29 @@ def test_a_hanging_judge_is_ended_with_its_children(home, monkeypatch):
         suggest()
     time.sleep(1)
     assert not (home / "survived").exists()
+
+
+def test_a_suggestion_has_its_project_and_the_day_it_was_said(home):
+    said = {"type": "user", "timestamp": "2026-03-04T12:00:00", "message": {"content": "we use uv here"}}
+    lines = (json.dumps(said | {"cwd": str(home / name)}) + "\n" for name in ("kelp", "reef"))
+    write(home / ".claude/projects/-x/session.jsonl", "".join(lines))
+    assert [(entry.text, entry.date) for entry in suggest()] == [
+        ("In kelp, we use uv", "2026-03-04"),
+        ("In reef, we use uv", "2026-03-04"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("layout", "warns"), [("{0}\r{0}\r", True), ("[{0}]", True), ("[\n{0},\n1]\n", True), ("{0:.20}", False)]
+)
+def test_a_transcript_without_a_readable_line_is_named(home, layout, warns):
+    line = json.dumps({"type": "user", "message": {"content": RULE}})
+    write(home / ".claude/projects/-x/odd.jsonl", "").write_bytes(layout.format(line).encode())
+    with Library.open() as library:
+        assert ["odd.jsonl" in warning for warning in library.agents.scan().warnings] == [True] * warns
+
+
+@pytest.mark.parametrize(("word", "stored"), [("dependency", "m-007"), ("UTC", "m-016")])
+def test_review_shows_what_a_suggestion_nearly_repeats(library, word, stored):
+    (entry,) = [entry for entry in library.agents.suggest() if word in entry.text]
+    assert ("similar", stored) in [(one.kind, one.entry.id) for one in library.related(entry)]
