@@ -52,6 +52,10 @@ class MemoApp(App[None], inherit_bindings=False):
         complaint = self._unknown_theme and f"There is no theme {self._unknown_theme!r}; choose from {names}"
         return MainScreen(self.session, demo=self.demo, complaint=complaint)
 
+    def on_mount(self) -> None:
+        # After ctrl+z and `fg` the terminal is blank, and Textual believes that it is drawn.
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.app_focus = True

@@ -8,6 +8,7 @@ the focus. Here each key is finished before the next one is looked at.
 from textual import events
 from textual.app import App
 
+from memo_tui.tui import keys
 from memo_tui.tui.session import Session
 
 
@@ -34,6 +35,10 @@ class Keyed:
 async def deliver(app: App[None], session: Session, event: events.Key | events.Paste) -> None:
     screen = app.screen
     assert isinstance(screen, Keyed)
+    if session.type_ahead.drops(event):
+        if session.type_ahead.dropped == 1 and len(app.screen_stack) == 1:
+            session.say(f"{session.said.text} (what you typed next was ignored)", session.said.tone)
+        return
     session.keys_pressed += 1
     screen.before_key(event.key if isinstance(event, events.Key) else "")
     text = event.text if isinstance(event, events.Paste) else event.character if event.is_printable else None
@@ -41,12 +46,23 @@ async def deliver(app: App[None], session: Session, event: events.Key | events.P
         if text and isinstance(screen.focused, TakesText):
             screen.focused.take_text(text)
             return  # the footer follows when the list or the preview does
-        if isinstance(event, events.Key) and (active := screen.active_bindings.get(event.key)):
-            if active.enabled:
-                await app.run_action(active.binding.action, active.node)
-            else:
-                screen.explain(active.binding.description)
+        if isinstance(event, events.Key):
+            await _press(app, session, screen, event.key)
     except Exception as error:
         session.fail(error)
+        session.type_ahead.start_dropping()
     if isinstance(app.screen, Keyed):
         app.screen.after_key()
+
+
+async def _press(app: App[None], session: Session, screen: Keyed, key: str) -> None:
+    active = app.screen.active_bindings.get(key)
+    if active and active.enabled:
+        await app.run_action(active.binding.action, active.node)
+        return
+    if active:
+        screen.explain(active.binding.description)
+    if key in keys.OPENERS and len(app.screen_stack) == 1:
+        if not active:
+            session.say(f"“{key}” does nothing on this tab", hint="? shows the keys")
+        session.type_ahead.start_dropping()

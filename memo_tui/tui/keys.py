@@ -46,7 +46,7 @@ PANES = [
     _key("J", "scroll_detail(3)", "scroll down", "Scroll the detail down"),
     _key("K", "scroll_detail(-3)", "scroll up", "Scroll the detail up"),
     _key("z", "zoom", "zoom", "Give the detail the whole screen, or take it back"),
-    _key("escape", "back", "back", "Leave the zoom, clear the marks, then clear the search"),
+    _key("escape", "back", "back", "Leave the zoom; else clear the marks, the search, or the refusals"),
 ]
 _MARKING = [
     _key("space", "mark", "mark", "Mark or unmark; the next action takes every marked row", footer=True),
@@ -149,6 +149,9 @@ EDITOR = [
     _key("ctrl+o", "edit_outside", "$EDITOR", "Go on in $EDITOR", footer=True),
     _key("ctrl+r", "start_over", "start over", "Drop what you typed", footer=True),
 ]
+
+# On some tab, each of these opens an editor or a dialog, so what follows it may be text.
+OPENERS = frozenset("eEDtTmoXf")
 
 GROUPS = {
     "Review": REVIEW,

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from memo_tui.model import Problem
 from memo_tui.tui import keys
 from memo_tui.tui.checkup import Checkup
-from memo_tui.tui.keyboard import Keyed
+from memo_tui.tui.keyboard import Keyed, TakesText
 from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.review import ReviewTab
@@ -69,7 +69,8 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         if key != "exclamation_mark":
             self.session.override = None
         # A message outlasts the next key, which may have been typed before it appeared.
-        if self.status.tone != "working" and self.session.keys_pressed > self._said_at + 1:
+        lasts = self.status.tone == "working" or isinstance(self.focused, TakesText)
+        if not lasts and self.session.keys_pressed > self._said_at + 1:
             self.status.say("")
 
     def after_key(self) -> None:
@@ -88,14 +89,18 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
             )
         )
         self._notice.show(0 if self.showing == "history" else session.snapshot.unseen)
+        self.status.count_refused(session.refused)
         if self.focused:
             self._key_bar.update_keys()
 
     def explain(self, action: str) -> None:
-        self.tab.explain(action)
+        if action == "save anyway":
+            self.session.say("There is nothing to save anyway: ! follows a text that was refused as a secret")
+        else:
+            self.tab.explain(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.session.override is not None if action == "override" else True
+        return self.session.override is not None or None if action == "override" else True
 
     async def action_show(self, name: str) -> None:
         if name not in self.tabs:
@@ -103,6 +108,8 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
             self.tabs[name] = getattr(module, f"{name.capitalize()}Tab")(self.session)
             self.tabs[name].display = False
             await self.mount(self.tabs[name], before=self.status)
+        if name != self.showing and self.status.tone != "working":
+            self.status.say("")
         self.showing = name
         for other, tab in self.tabs.items():
             tab.display = other == name
@@ -116,7 +123,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
     async def action_search(self) -> None:
         if self.showing != "memories":
             await self.action_show("memories")
-            await self.tab.run_action("everything")
+        await self.tab.run_action("everything")
         await self.tab.action_filter()
 
     async def action_new(self) -> None:
@@ -174,6 +181,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
     def _say(self, text: str, tone: Tone, hint: str) -> None:
         self._said_at = self.session.keys_pressed
+        self.status.count_refused(self.session.refused)
         self.status.say(text, tone, hint)
 
     def _reloaded(self) -> None:
@@ -187,7 +195,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
     def _go_live(self) -> None:
         if self.status.tone == "working":
-            self.status.say("")
+            self.session.say("")
         if self._complaint:
             self.session.say(self._complaint, "refused")
         elif problems := self.session.snapshot.problems:

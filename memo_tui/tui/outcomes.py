@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memo_tui.model import Receipt, Refusal
-from memo_tui.text import plural
+from memo_tui.text import one_line, plural
 
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]
@@ -19,6 +19,15 @@ _APP_WORDS = {
     r"`memo review`, or add --expire": "Review",
     r"(?<=; )--adopt(?= moves)": "`memo handoff migrate --adopt`",
 }
+
+
+class Said(NamedTuple):
+    text: str = ""
+    tone: Tone = "info"
+
+
+def quoted(text: str) -> str:
+    return f"“{one_line(text, 48)}”"
 
 
 def in_app_words(message: str) -> str:
@@ -55,11 +64,19 @@ def of(
     return receipts, None
 
 
+def _with_text(receipt: Receipt) -> str:
+    """A message names an id, and the list shows none."""
+    start = one_line(receipt.text or "")[:16]
+    if not receipt.text or start in receipt.message or receipt.action == "purge":
+        return receipt.message
+    return f"{receipt.message.removesuffix('.')}: {quoted(receipt.text)}"
+
+
 def summary(receipts: Sequence[Receipt], undoable: bool) -> tuple[str, Tone, str]:
     """The message, its tone, and a hint at the way back."""
     if not receipts:
         return "There was nothing to do", "info", ""
-    messages = [receipt.message for receipt in receipts]
+    messages = [_with_text(receipt) for receipt in receipts]
     if len(messages) > 2:
         messages = [f"{plural(len(messages), 'change')} made. Last: {messages[-1]}"]
     warnings = list(dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings))

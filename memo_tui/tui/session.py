@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -15,11 +16,16 @@ from memo_tui.text import one_line, short_path, visible
 from memo_tui.tui import outcomes
 from memo_tui.tui.drafts import NEW_MEMORY, Draft, Drafts, EntryKey
 from memo_tui.tui.jobs import Jobs, throttled
-from memo_tui.tui.outcomes import Outcome, Tone
+from memo_tui.tui.outcomes import Outcome, Said, Tone
+from memo_tui.tui.type_ahead import TypeAhead
 
 T = TypeVar("T")
 WRITES = "writes"
 PAINTING_TIME = 0.025
+FIRST_LOOK_SECONDS = 0.15  # the first frame waits this long for its content, rather than be drawn twice
+SLOW_WRITE_SECONDS = 0.5
+TOAST_SECONDS = 4
+TABS_WIDTH = 60  # the toast shares their line
 
 
 def key_of(entry: Entry) -> EntryKey:
@@ -40,6 +46,7 @@ class Snapshot(NamedTuple):
     problems: Sequence[Problem] = ()
     unseen: int = 0
     writes: int = 0  # how many of our writes had finished when it was read
+    gone: Sequence[EntryKey] = ()  # refused entries that no store holds any more
 
     @property
     def stored(self) -> int:
@@ -57,10 +64,13 @@ class Session:
         self.loaded = False
         self.live = False
         self.keys_pressed = 0
+        self.type_ahead = TypeAhead()
+        self.said = Said()
         self.drafts = Drafts()
         self.file_drafts: dict[str, tuple[str, str]] = {}  # by path: the text before and after the editor
         self.answers: dict[EntryKey, str] = {}  # the last reason or evidence typed for an entry
         self.refusals: dict[EntryKey, Refusal] = {}
+        self.refused_fixes: dict[str, Refusal] = {}  # by the finding's id
         self.arrived: set[EntryKey] = set()  # waiting items that the cursor has not been on yet
         self.override: Callable[[], None] | None = None  # repeats the last write, allowing a secret
         self.undone_at: int | None = None  # `keys_pressed` when undo or redo was last asked for
@@ -73,13 +83,20 @@ class Session:
         self._leaving: dict[EntryKey, int] = {}
         self._after_painting: dict[Callable[[], None], None] = {}
         self._known: set[EntryKey] = set()
+        self._announced = (0, 0.0)  # the count on the toast, and when that goes
         self._unreported: list[Refusal] = []
         self._watcher: threading.Thread | None = None
 
     # Talking to the person
 
     def say(self, text: str, tone: Tone = "info", hint: str = "") -> None:
+        self.said = Said(text, tone)
         self.on_say(text, tone, hint)
+
+    @property
+    def refused(self) -> int:
+        fixes = self.refused_fixes and [one for one in self.findings or () if one.id in self.refused_fixes]
+        return len(self.refusals) + len(fixes)
 
     def fail(self, error: Exception) -> None:
         if isinstance(error, Refusal):
@@ -142,15 +159,24 @@ class Session:
     # Reading
 
     def start(self) -> None:
-        def first_look() -> Snapshot:
-            self.library.refresh(progress=self.progress("Indexing"))
-            return self._read()
+        ready: list[Snapshot] = []
 
-        self.jobs.in_order("snapshot", first_look, self._show)
+        def first_look() -> None:
+            self.library.refresh(progress=self.progress("Indexing"))
+            ready.append(self._read(first=True))
+
+        def show(_: object = None) -> None:
+            if ready:
+                self._show(ready.pop())
+
+        self.jobs.in_order("snapshot", first_look, show)
+        self.jobs.wait("snapshot", FIRST_LOOK_SECONDS)
+        show()
 
     def go_live(self) -> None:
         """What can wait for the first frame."""
         self.jobs.in_order(WRITES, self.library.recover, self._recovered)
+        self.reload()
         self.watch()
 
     def watch(self) -> None:
@@ -187,16 +213,23 @@ class Session:
         """A quick read that a key needs before it can go on. Later keys keep their turn meanwhile."""
         return await asyncio.to_thread(work)
 
-    def _read(self) -> Snapshot:
+    def _read(self, *, first: bool = False) -> Snapshot:
         library, writes = self.library, self.writes_done
         return Snapshot(
             library.waiting(),
             library.shelves(),
             library.stores(),
             library.problems(),
-            library.unseen(),
+            0 if first else library.unseen(),  # the journal can wait for the first frame
             writes,
+            [key for key in list(self.refusals) if self._is_gone(key)],
         )
+
+    def _is_gone(self, key: EntryKey) -> bool:
+        found = attempt(partial(self.library.get, key[1]))
+        if isinstance(found, Refusal):
+            return found.code == "unknown-id"
+        return not (found.is_stored or found.actions)
 
     def waiting(self) -> list[Entry]:
         """What waits, without what a key has already decided."""
@@ -204,6 +237,8 @@ class Session:
 
     def _show(self, snapshot: Snapshot) -> None:
         self._announce(snapshot)
+        for key in snapshot.gone:
+            self.refusals.pop(key, None)
         self.snapshot, self.loaded = snapshot, True
         self.on_reload()
 
@@ -213,9 +248,17 @@ class Session:
         undoing = self.undone_at == self.keys_pressed and self.snapshot.writes < self._writes_asked
         if fresh and self.loaded and not undoing:
             self.arrived.update(map(key_of, fresh))
-            first = one_line(fresh[0].text or fresh[0].before or fresh[0].kind, 90)
-            self.app.clear_notifications()
-            self.app.notify(first, title=f"{len(fresh):,} new in Review", markup=False, timeout=4)
+            self._toast(fresh)
+
+    def _toast(self, fresh: Sequence[Entry]) -> None:
+        earlier, until = self._announced
+        count = len(fresh) + (earlier if time.monotonic() < until else 0)
+        self._announced = count, time.monotonic() + TOAST_SECONDS
+        text, room = f"{count:,} new in Review", self.app.size.width - TABS_WIDTH - 20
+        if room >= 16:
+            text += f": {one_line(fresh[0].text or fresh[0].before or fresh[0].kind, min(room, 60))}"
+        self.app.clear_notifications()
+        self.app.notify(text, markup=False, timeout=TOAST_SECONDS)
 
     def _recovered(self, message: str | None) -> None:
         if message:
@@ -256,18 +299,33 @@ class Session:
 
         def finish(outcome: tuple[list[Receipt], Refusal | None]) -> None:
             receipts, refusal = outcome
-            self.reload()
+            self._mind_the_wait()
             if refusal is None:
+                self.reload()
                 self.say(*outcomes.summary(receipts, undoable))
                 return
             if not self.stop.is_set():  # else it would be on screen for only a moment
                 self._unreported.remove(refusal)
             for entry in [refusal.entry] if refusal.entry else on[len(receipts) :][:1]:
                 self.refusals[key_of(entry)] = refusal
+            self.reload()
             earlier = f"{len(receipts)} done, then stopped: " if receipts else ""
             self.say(earlier + refusal.message, "refused", (refused and refused(refusal)) or "")
 
         self.jobs.in_order(WRITES, run, finish)
+        self._mind_the_wait()
+
+    def _mind_the_wait(self) -> None:
+        done = self.writes_done
+
+        def check() -> None:
+            if self.writes_done == done and self.said.tone != "working":
+                queued = self._writes_asked - done
+                what = "write" if queued == 1 else f"make {queued:,} changes"
+                self.say(f"Waiting to {what}… another program may hold the store's lock", "working")
+
+        if done < self._writes_asked:
+            self.app.set_timer(SLOW_WRITE_SECONDS, check)
 
     @property
     def last_write(self) -> int:

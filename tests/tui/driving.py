@@ -52,7 +52,7 @@ class Person:
         """Wait for the work that the keys caused, never for a time."""
         for _ in range(2):
             await self.drained()
-            await self.until(lambda: self.session.idle)
+            await self.until(lambda: self.session.idle and not self.session.type_ahead.dropping)
             await self.pilot.pause(0)
         if self.session.failures:
             raise self.session.failures[0]

@@ -9,7 +9,7 @@ async def test_a_conflict_is_side_by_side_and_one_key_keeps_a_side(home):
     rules = write(home / ".claude/CLAUDE.md", RULES)
     async with running() as person:
         await person.press("3")
-        (line,) = [line for line in person.lines if "Always ask" in line and "Never ask" in line]
+        (line,) = [line for line in person.lines[:-1] if "Always ask" in line and "Never ask" in line]
         await person.press("a" if line.index("Always") < line.rindex("Never") else "b")
         assert rules.read_text() == "# Rules\n- Always ask before pushing\n"
         assert "All healthy" in person.screen

@@ -233,7 +233,7 @@ async def test_a_secret_is_refused_until_the_person_overrides(user):
         await person.press("!" if len(person.app.screen_stack) == 1 else "ctrl+g")
         assert items(user) == [SECRET, "Bread"]
         assert "Zk21" not in person.screen
-        await person.press("e")
+        await person.press("e", "y")
         assert SECRET in person.screen
 
 

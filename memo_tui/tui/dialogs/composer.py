@@ -54,7 +54,7 @@ class Composer(Editor):
             places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
             if any(map(library.lacks_project, notes)):
                 places.append(field("Project", "asked for when you save", ink.MUTED))
-            return [*places, *diffs.plan(receipts)]
+            return [*places, *diffs.plan(receipts, text)]
 
         return preview
 

@@ -44,9 +44,11 @@ class Editor(Dialog[Typed], Relabels):
         dry_run: Callable[[str], Sequence[Receipt]] = lambda _: (),
         verb: str = "save",
         placeholder: str = "",
+        about: Sequence[Block] = (),
     ) -> None:
         self.session = session
         self._entry, self._original, self._dry_run, self._verb = entry, original, dry_run, verb
+        self._about = about
         self._key = key_of(entry) if entry else NEW_MEMORY
         self._resumed = self._opened_with = session.drafts.newest(self._key)
         self._text = TextEditor(self._resumed.text if self._resumed else original, placeholder)
@@ -88,7 +90,7 @@ class Editor(Dialog[Typed], Relabels):
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
         """The work, for another thread, of showing what this text would do."""
-        return lambda: diffs.plan(self._dry_run(text))
+        return lambda: diffs.plan(self._dry_run(text), text)
 
     def update_preview(self) -> None:
         text = self.text
@@ -147,7 +149,7 @@ class Editor(Dialog[Typed], Relabels):
     def _show_preview(self, text: str, outcome: Sequence[Block] | Refusal) -> None:
         if not self.is_attached:
             return
-        above: list[Block] = []
+        above = list(self._about)
         if self._resumed:
             above.append(notice("•", "This is the text you typed before.", ink.ACCENT))
             if self._entry and self._resumed.refusal and self._resumed.refusal.code == "changed":

@@ -7,9 +7,22 @@ from memo_tui.tui.dialogs.reader import Reader
 from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, Paragraph, heading
 
+_LEGEND = (
+    ("◆", ink.ACCENT, "Something new is proposed"),
+    ("+", ink.GOOD, "Added to a file outside memo"),
+    ("±", ink.WARN, "A change to a memory"),
+    ("−", ink.BAD, "A removal"),
+    ("▲", ink.WARN, "It has a warning; the detail says which"),
+    ("?", ink.BAD, "It cannot be accepted as it is"),
+    ("●", ink.WARN, "Marked with space"),
+    ("✗", ink.BAD, "Your last action on it was refused"),
+    ("━━┄ ▃", ink.PRIMARY, "How much of its agent's limit a file uses"),
+    ("━━━! !", ink.BAD, "A file is over that limit"),
+)
+
 
 def help_for(tab: str) -> Reader:
-    """The keys of one tab first, then those that belong to none."""
+    """The keys of one tab first, then the marks, then the keys that belong to none."""
     names = [tab.capitalize(), *list(keys.GROUPS)[4:]]
     groups: list[list[Block]] = []
     for name in names:
@@ -21,4 +34,6 @@ def help_for(tab: str) -> Reader:
             for binding in keys.GROUPS[name]
         ]
         groups.append([heading(name, ink.ACCENT), *rows])
+    marks = [Paragraph(Content(says), Content.styled(mark.ljust(8), style)) for mark, style, says in _LEGEND]
+    groups.insert(1, [heading("Marks", ink.ACCENT), *marks])
     return Reader(Content("Keys"), diffs.spaced(*groups))

@@ -97,26 +97,38 @@ class Accepting:
         await self._session.app.push_screen(Prompt(title, about, placeholder, go, earlier))
 
     async def edit(self, entry: Entry, *, outside: bool) -> None:
+        await stored.after_warning(self._session, entry, partial(self._edit, entry, outside))
+
+    async def _edit(self, entry: Entry, outside: bool) -> None:
         from memo_tui.tui.dialogs.editor import Editor, Typed
 
         session, decision = self._session, self.decision_for(entry)
         original = await session.ask(lambda: session.library.editable_text(entry))
+
+        removal = entries.is_removal(entry)
+
+        def still_a_removal(text: str) -> bool:
+            return removal and text.strip() == original.strip()
 
         def reworded(text: str) -> Decision:
             return decision if text.strip() == original.strip() else decision._replace(text=text)
 
         def save(typed: Typed) -> None:
             session.drafts.drop(key_of(entry), typed.text)
-            self.one(entry, reworded(typed.text), typed.allow_secret)
+            if still_a_removal(typed.text):
+                session.say("Nothing was changed, so it is still waiting", hint="d keeps it as it is")
+            else:
+                self.one(entry, reworded(typed.text), typed.allow_secret)
 
         def dry_run(text: str) -> list[Receipt]:
+            if still_a_removal(text):
+                return [Receipt("edit", "Reword it, and it is kept in your words instead of being removed.")]
             return [review.saved_part(entry, accept_as(session.library, entry, reworded(text), dry_run=True))]
 
         if not outside:
-            title = ink.dotted([Content("Edit and accept"), entry.short_id, entries.origin(entry)])
-            editor = Editor(
-                session, title, save, entry=entry, original=original, dry_run=dry_run, verb="accept"
-            )
+            name, verb = ("Reword and keep", "keep") if removal else ("Edit and accept", "accept")
+            title = ink.dotted([Content(name), entry.short_id, entries.origin(entry)])
+            editor = Editor(session, title, save, entry=entry, original=original, dry_run=dry_run, verb=verb)
             await session.app.push_screen(editor)
         elif (text := stored.edited_outside(session, entry, original)).strip() == original.strip():
             session.say("Nothing was changed, so it is still waiting")

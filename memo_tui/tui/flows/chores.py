@@ -100,7 +100,8 @@ class Chores:
             if plan.question and self._session.keys_pressed != pressed:  # the next y may mean accept
                 self._session.say("The plan came after you had gone on, so nothing was done; ask again")
                 return
-            question = [notice("?", plan.question, ink.WARN)] if plan.question else []
+            asked = plan.question or ""  # one word would only repeat the title and the key
+            question = [Paragraph(ink.prose(asked, f"bold {ink.WARN}"))] if " " in asked else []
             blocks = _story(plan.summary, plan.lines, question, diffs.line_diffs(plan.diffs))
             reader = Reader(Content(title), blocks, agree=title.lower() if plan.question else "", then=apply)
             self._open(reader.set_class(final, "-grave"))

@@ -1,17 +1,18 @@
 """What can be done to stored memories, from any tab."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from itertools import count
 
 from textual.content import Content
 
-from memo_tui.model import Entry, Receipt, Refusal
+from memo_tui.model import Entry, Flag, Receipt, Refusal
 from memo_tui.text import plural, visible
 from memo_tui.tui.drafts import Draft
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
 from memo_tui.tui.session import Session, key_of
 from memo_tui.tui.views import entries, events, ink
-from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted, notice
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, heading, muted, notice
 
 
 def for_each(
@@ -42,7 +43,25 @@ def named(chosen: Sequence[Entry]) -> str:
     return chosen[0].short_id if len(chosen) == 1 else plural(len(chosen), "memory", "memories")
 
 
+async def after_warning(session: Session, entry: Entry, open_editor: Callable[[], Awaitable[None]]) -> None:
+    """An editor must hold the real text, so it asks before it shows a masked one."""
+    from memo_tui.tui.dialogs.reader import Reader
+
+    if Flag.SECRET not in entry.flags:
+        await open_editor()
+        return
+    warning = notice("▲", "The editor shows the real text, with the secret unmasked.", ink.WARN)
+    blocks = [Paragraph(ink.line(entry.text), lines=3), GAP, warning]
+    reader = Reader(Content("Show the secret?"), blocks, agree="show and edit", then=lambda _: open_editor())
+    await session.app.push_screen(reader.add_class("-grave"))
+    session.type_ahead.start_dropping()  # a y in what was typed for the editor is no answer
+
+
 async def edit(session: Session, entry: Entry, *, outside: bool = False) -> None:
+    await after_warning(session, entry, partial(_edit, session, entry, outside))
+
+
+async def _edit(session: Session, entry: Entry, outside: bool) -> None:
     from memo_tui.tui.dialogs.editor import Editor, Typed
 
     library = session.library
@@ -162,6 +181,10 @@ async def merge(
     session: Session, chosen: Sequence[Entry], started: Callable[[], object] = lambda: None
 ) -> None:
     """The first survives, with a text that the person may reword."""
+    await after_warning(session, chosen[0], partial(_merge, session, chosen, started))
+
+
+async def _merge(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
     from memo_tui.tui.dialogs.editor import Editor, Typed
 
     library = session.library
@@ -194,16 +217,18 @@ async def merge(
         original=original,
         dry_run=lambda text: run(text, dry_run=True),
         verb="merge",
+        about=[heading("Merged into the text above"), *_listed(others, lines=3), GAP],
     )
     await session.app.push_screen(editor)
 
 
+def _listed(chosen: Sequence[Entry], *, lines: int) -> list[Block]:
+    blocks: list[Block] = [Paragraph(ink.line(one.text), Content("− "), lines=lines) for one in chosen[:8]]
+    return [*blocks, muted(f"and {len(chosen) - 8:,} more")] if len(chosen) > 8 else blocks
+
+
 async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[[], None]) -> None:
     from memo_tui.tui.dialogs.reader import Reader
-
-    blocks: list[Block] = [Paragraph(ink.line(one.text), Content("− "), lines=2) for one in chosen[:8]]
-    if len(chosen) > 8:
-        blocks.append(muted(f"and {len(chosen) - 8:,} more"))
 
     def agreed(_: None) -> None:
         for entry in chosen:
@@ -211,7 +236,7 @@ async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[
         go()
 
     warning = "This cannot be undone. The text leaves its file, and memo's history and index too."
-    blocks += [GAP, notice("▲", warning, ink.WARN)]
+    blocks = [*_listed(chosen, lines=2), GAP, notice("▲", warning, ink.WARN)]
     reader = Reader(ink.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=agreed)
     await session.app.push_screen(reader.add_class("-grave"))
 

@@ -94,16 +94,29 @@ class Browser(EntryTab):
         request = Request(self.shelves.current, self.typed.strip(), self.status)
         same = request.subject == self.listing.request.subject
         self._request = request._replace(limit=self._request.limit) if same else request
-        row, entry = (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, None)
+        row, entry = (
+            (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, self._hit(request))
+        )
         writes = self.session.snapshot.writes
         return partial(read_listing, self.library, self._request, writes, row, self.sought or entry)
 
+    def _hit(self, request: Request) -> Entry | None:
+        """The result that the cursor stays on, if this request ends a search."""
+        return self.listing.at(self.rows.cursor) if self.listing.request.query and not request.query else None
+
     def _take(self, listing: Listing) -> None:
+        hit = self._hit(listing.request)
         old, self.listing, row = self.listing, listing, self.rows.cursor
         self._read_once = self.session.loaded
         same = old.request.subject == listing.request.subject
         if same and listing.find(old.at(row), row) is None:
             self.lose(old.at(row))
+        if not same:
+            self.say_unmarked(self.keep_marks(()))
+        if hit and (place := listing.find(hit, row)) is not None:
+            self._show_rows(place, hold=False)
+            self.rows.centre()
+            return
         back = listing.find(self.sought, row)
         cursor = 0 if not same else _follow(old, listing, row) if back is None else back
         self._show_rows(cursor, hold=same)
@@ -116,6 +129,7 @@ class Browser(EntryTab):
             empty = [
                 muted(f"Nothing{within} matches “{request.query}”."),
                 GAP,
+                *([offer("/", "searches every store")] if within else []),
                 offer("esc", "clears the search"),
             ]
         elif request.status:
@@ -207,6 +221,8 @@ class Browser(EntryTab):
         found = Content(more + plural(listing.size, "match", "matches"))
         if listing.corrected:
             found += ink.line(f"for “{listing.corrected}”", ink.WARN).pad_left(1)
+        if listing.notice:
+            found = ink.dotted([found, ink.line(listing.notice, ink.WARN)])
         return ink.dotted([found, request.node.source and f"in {request.node.source}", request.status])
 
     def _preview(self, entry: Entry) -> list[Block]:

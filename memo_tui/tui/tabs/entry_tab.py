@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry
+from memo_tui.text import plural
 from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.lookups import Lookups
@@ -88,6 +89,16 @@ class EntryTab(Tab):
             self.rows.repaint()
             self.show_current()
         return had
+
+    def keep_marks(self, listed: Sequence[Entry]) -> int:
+        """A key must not act on a row that the list does not hold. Returns how many marks went."""
+        had, held = len(self.marks), set(listed) if self.marks else ()
+        self.marks = {key: entry for key, entry in self.marks.items() if entry in held}
+        return had - len(self.marks)
+
+    def say_unmarked(self, count: int) -> None:
+        if count:
+            self.session.say(f"Unmarked {plural(count, 'row')}, since the list has changed")
 
     def action_mark(self) -> None:
         if entry := self.current:

@@ -27,7 +27,7 @@ class HealthTab(Tab):
         super().__init__(session)
         self.items: Sequence[Finding] = ()
         self._settling: dict[str, int] = {}  # a finding's id, and the write that settles it
-        self._refusals: dict[str, Refusal] = {}
+        self._refusals = session.refused_fixes
         self._previews = Lookups(session, "fix preview", self._dry_run, lambda _: self.show_current())
 
     @property
@@ -70,13 +70,14 @@ class HealthTab(Tab):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "fix":
-            return parameters[0] in self._fixes() or None
+            return bool(self._fixes_on(str(parameters[0]))) or None
         return bool(self.items) or None if action == "dismiss" else True
 
     def label_for(self, action: str) -> str | None:
-        return next(
-            (fix.action.split("-")[0] for key, fix in self._fixes().items() if f"'{key}'" in action), None
-        )
+        if not action.startswith("fix("):
+            return None
+        labels = findings.short_labels(self._fixes())
+        return next((label for key, label in labels.items() if f"'{key}'" in action), "")
 
     def why_not(self, label: str) -> str:
         return (
@@ -86,7 +87,17 @@ class HealthTab(Tab):
         )
 
     async def action_fix(self, key: str) -> None:
-        finding, fix, session = self.items[self.rows.cursor], self._fixes()[key], self.session
+        from memo_tui.tui.dialogs.chooser import Choice, Chooser
+
+        finding, fixes = self.items[self.rows.cursor], self._fixes_on(key)
+        if len(fixes) == 1:
+            await self._apply(finding, fixes[0])
+        else:
+            choices = [Choice(fix, fix.label) for fix in fixes]
+            await self.app.push_screen(Chooser(Content("Which one?"), choices, partial(self._apply, finding)))
+
+    async def _apply(self, finding: Finding, fix: Fix) -> None:
+        session = self.session
         if fix.action in CHORES:
             from memo_tui.tui.flows.chores import Chores
 
@@ -114,6 +125,12 @@ class HealthTab(Tab):
 
     def _fixes(self) -> dict[str, Fix]:
         return findings.keyed_fixes(finding) if (finding := self.current) else {}
+
+    def _fixes_on(self, key: str) -> list[Fix]:
+        if fix := self._fixes().get(key):
+            return [fix]
+        offered = self.current.fixes if self.current else ()
+        return [fix for fix in offered if findings.OWN_KEYS.get(fix.action) == key]
 
     def _entries_of(self, finding: Finding, fix: Fix) -> list[Entry]:
         shown = {entry.id: entry for entry in finding.entries}

@@ -14,6 +14,7 @@ from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.flows.accepting import Accepting, accept_as
 from memo_tui.tui.lookups import Lookups
+from memo_tui.tui.outcomes import quoted
 from memo_tui.tui.session import Session, attempt, key_of
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.tabs.tab import follow
@@ -80,9 +81,8 @@ class ReviewTab(EntryTab):
             if not self.typed
             or self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
         ]
-        if self.marks:
-            still = set(waiting)
-            self.marks = {key: entry for key, entry in self.marks.items() if entry in still}
+        self.keep_marks(waiting)
+        self.say_unmarked(self.keep_marks(self.items))
         if session.loaded and not waiting and self._has_transcripts is None:
             self._has_transcripts = False
             session.jobs.latest(
@@ -199,9 +199,10 @@ class ReviewTab(EntryTab):
     def action_skip(self) -> None:
         skipped = self.take_chosen()
         self._skipped.update(map(key_of, skipped))
-        self.session.say(
-            f"Skipped {skipped[0].short_id if len(skipped) == 1 else len(skipped)}: still waiting"
-        )
+        for entry in skipped:
+            self.session.refusals.pop(key_of(entry), None)
+        what = quoted(entries.headline(skipped[0])) if len(skipped) == 1 else len(skipped)
+        self.session.say(f"Skipped {what}: still waiting")
         self.rows.repaint()
         self.rows.move_to((self.rows.cursor + 1) % len(self.items))
 

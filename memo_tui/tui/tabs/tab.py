@@ -128,8 +128,16 @@ class Tab(Container, Relabels):
     async def action_back(self) -> None:
         if self.has_class("-zoomed"):
             self.action_zoom()
-        elif not self.clear_marks() and self.search_box:
+        elif self.clear_marks():
+            pass
+        elif self.search_box and self.search_box.display:
             await self.search_box.action_clear()
+        elif self.session.refused:
+            self.session.refusals.clear()
+            self.session.refused_fixes.clear()
+            self.session.say("")
+            self.rows.repaint()
+            self.show_current()
         self.take_focus()
 
     async def action_filter(self) -> None:

@@ -67,24 +67,40 @@ def warnings(preview: Preview) -> list[Block]:
     return [*refused, *(notice("▲", text, ink.WARN) for text in texts)]
 
 
-def written(preview: Preview) -> list[Block]:
+def written(preview: Preview, typed: str = "") -> list[Block]:
     """The lines that a dry run would write. Receipts of one change may each carry all of them."""
     if isinstance(preview, Refusal):
         return []
-    return line_diffs(list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs)))
+    diffs = list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs))
+    return line_diffs(_typed_first(diffs, typed) if typed.strip() else diffs)
+
+
+def _typed_first(diffs: Sequence[Diff], typed: str) -> list[Diff]:
+    """A new file starts with a template, which must not push the person's own words out of view."""
+    start = typed.strip().splitlines()[0][:24].casefold()
+    own: list[Diff] = []
+    rest: list[Diff] = []
+    for diff in diffs:
+        found = [at for at, line in enumerate(diff.lines) if line[:1] == "+" and start in line.casefold()]
+        above = found[-1] - 2 if found else 0
+        if above > 1 and all(line[:1] == "+" for line in diff.lines[:above]):
+            own.append(diff._replace(lines=(f" … {above:,} more new lines above", *diff.lines[above:])))
+        else:
+            (own if found else rest).append(diff)
+    return own + rest
 
 
 def readers(names: Sequence[str]) -> Paragraph:
     return field("Read by", ", ".join(names)) if names else field("Read by", "no agent", ink.WARN)
 
 
-def plan(preview: Preview) -> list[Block]:
+def plan(preview: Preview, typed: str = "") -> list[Block]:
     """A whole dry run: what to beware of, who will read it, and the lines."""
     blocks = warnings(preview)
     if not isinstance(preview, Refusal):
         if names := list(dict.fromkeys(name for receipt in preview for name in receipt.readers)):
             blocks.append(readers(names))
-        blocks += written(preview) or [muted(receipt.message) for receipt in preview if receipt.ok]
+        blocks += written(preview, typed) or [muted(receipt.message) for receipt in preview if receipt.ok]
     return blocks
 
 

@@ -12,6 +12,7 @@ from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
 _OUTSIDE = {"added": ("+", ink.GOOD), "changed": ("±", ink.WARN), "removed": ("−", ink.BAD)}
+_MARKS = _OUTSIDE | {"replace": _OUTSIDE["changed"], "remove": _OUTSIDE["removed"]}
 _RELATIONS = {"conflict": ("≠ Contradicts", ink.BAD), "similar": ("≈ Similar", ink.WARN)}
 _FLAG_BADGES = {Flag.OUTDATED: ink.WARN, Flag.SECRET: ink.BAD, Flag.PINNED: ink.ACCENT}
 Pattern = re.Pattern[str] | None
@@ -36,6 +37,10 @@ def headline(entry: Entry) -> str:
     return entry.summary or entry.text or entry.before or entry.warning or ""
 
 
+def is_removal(entry: Entry) -> bool:
+    return entry.kind in ("remove", "removed")
+
+
 def origin(entry: Entry) -> str:
     if entry.kind in _OUTSIDE:
         return f"{entry.kind} in {os.path.basename(entry.path)}"
@@ -44,7 +49,7 @@ def origin(entry: Entry) -> str:
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     fallback = ("?", ink.BAD) if "accept" not in entry.actions else ("◆", ink.ACCENT)
-    glyph, style = _OUTSIDE.get(entry.kind, fallback)
+    glyph, style = _MARKS.get(entry.kind, fallback)
     if entry.warning and Flag.OUTDATED not in entry.flags:
         glyph, style = "▲", ink.WARN
     about = Content("  ") + ink.dotted([*marks, origin(entry)])
@@ -81,7 +86,7 @@ def title(entry: Entry) -> Content:
 def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
     if entry.before and entry.before != entry.text:
         return diffs.word_diff(entry.before, entry.text)
-    if entry.kind == "removed":
+    if is_removal(entry):
         return diffs.word_diff(entry.text, "")
     blocks: list[Block] = []
     if entry.summary and entry.summary != entry.text:

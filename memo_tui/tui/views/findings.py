@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry, Finding, Fix, Refusal
+from memo_tui.text import one_line, plural
 from memo_tui.tui.views import diffs, entries, ink
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
 
@@ -18,7 +19,7 @@ _KINDS = {
     "duplicate": ("≈", ink.SECONDARY),
     "stale": ("◷", ink.ACCENT),
 }
-_OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
+OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
 MOST_ENTRIES = 12
 
 
@@ -27,10 +28,36 @@ def keyed_fixes(finding: Finding) -> dict[str, Fix]:
     keyed: dict[str, Fix] = {}
     actions = [fix.action for fix in finding.fixes]
     for fix in finding.fixes:
-        own = _OWN_KEYS.get(fix.action, "") if actions.count(fix.action) == 1 else ""
+        own = OWN_KEYS.get(fix.action, "") if actions.count(fix.action) == 1 else ""
         if key := next((key for key in (*own, "a", "b", "c") if key not in keyed), None):
             keyed[key] = fix
     return keyed
+
+
+def short_labels(keyed: Mapping[str, Fix]) -> dict[str, str]:
+    """For the footer: each says how many memories it takes, or how it differs from its like."""
+    labels = {}
+    for key, fix in keyed.items():
+        verb, alike = fix.action.split("-")[0], [one for one in keyed.values() if one.action == fix.action]
+        if len(alike) == 1:
+            labels[key] = f"{verb} {len(fix.ids):,}" if _takes_several(fix) else verb
+        elif len(set(map(_gist, alike))) == len(alike):
+            labels[key] = _gist(fix)
+        else:
+            labels[key] = f"{verb} #{alike.index(fix) + 1}"
+    return labels
+
+
+def _gist(fix: Fix) -> str:
+    return one_line(fix.label[:1].lower() + fix.label[1:].partition(" (")[0].replace(" into ", " → "), 20)
+
+
+def _takes_several(fix: Fix) -> bool:
+    return fix.action in ("forget", "move", "purge") and len(fix.ids) > 1
+
+
+def _long_label(fix: Fix) -> str:
+    return f"{fix.label} ({plural(len(fix.ids), 'memory', 'memories')})" if _takes_several(fix) else fix.label
 
 
 def kind(finding: Finding) -> Content:
@@ -54,7 +81,7 @@ def _without_place(finding: Finding) -> str:
 
 def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | None) -> list[Block]:
     keyed = keyed_fixes(finding)
-    fixes: list[Block] = [offer(key, fix.label) for key, fix in keyed.items()]
+    fixes: list[Block] = [offer(key, _long_label(fix)) for key, fix in keyed.items()]
     if finding.kind in ("conflict", "duplicate") and len(finding.entries) > 1:
         one, other, *rest = finding.entries
         said = "These contradict each other. Which holds?" if finding.kind == "conflict" else finding.message

@@ -7,9 +7,13 @@ from memo_tui.tui.shelving import Node
 from memo_tui.tui.views import ink
 
 
+def is_over(budget: Budget) -> bool:
+    return bool(budget.unloaded) or budget.used > budget.limit
+
+
 def gauge(budget: Budget, cells: int) -> Content:
     share = budget.used / max(budget.limit, 1)
-    style = ink.BAD if budget.unloaded or share > 1 else ink.WARN if share > 0.8 else ink.PRIMARY
+    style = ink.BAD if is_over(budget) else ink.WARN if share > 0.8 else ink.PRIMARY
     if cells == 1:
         return Content.styled("!" if style == ink.BAD else "▁▂▃▄▅▆▇█"[min(int(share * 8), 7)], style)
     full = min(max(round(share * cells), 1), cells)
@@ -25,11 +29,21 @@ def row(node: Node, unfolded: bool, budget: Budget | None, width: int) -> Conten
     fold = "" if not node.key else ("▾ " if unfolded else "▸ ") if node.children else "  "
     label = node.short or node.label
     style = ("bold", "", ink.MUTED)[node.depth]
-    left = Content.assemble(" " * node.depth, (fold, ink.MUTED), ink.line(label, style))
     count = Content.styled(f"{node.size:>2,}", ink.MUTED)
-    return ink.spread(
-        left, gauge(budget, 1 if width < 24 else 5).pad_right(1) + count if budget else count, width
-    )
+    right = gauge(budget, 1 if width < 24 else 5).pad_right(1) + count if budget else count
+    if node.depth == 0:
+        label = _with_its_end(label, width - len(fold) - right.cell_length - 1)
+    left = Content.assemble(" " * node.depth, (fold, ink.MUTED), ink.line(label, style))
+    return ink.spread(left, right, width)
+
+
+def _with_its_end(label: str, room: int) -> str:
+    """The stores of one tool differ only in what their labels end with."""
+    head, bracket, tail = label.partition(" (")
+    if len(label) <= room or not bracket:
+        return label
+    tail = tail.removesuffix(")")
+    return f"{head if len(head) + len(tail) < room else head.partition(' ')[0]} {tail}"
 
 
 def file_divider(file: Node | None, store: str) -> Content:

@@ -67,7 +67,7 @@ class LineList(Painted, can_focus=True):
         self._divider_lines = [row * self._row_height + above for above, row in enumerate(self._divided)]
         lines = count * self._row_height + len(self._divided)
         self.virtual_size = Size(0, lines if lines > self.height else 0)
-        self._scroll(self._line_of(self.cursor) - on_screen if hold else 0)
+        self._scroll(self._line_of(self.cursor) - on_screen if hold and self.cursor else 0)
         if not hold:
             self._reveal()
         self.repaint()
@@ -77,6 +77,9 @@ class LineList(Painted, can_focus=True):
         self._reveal()
         self.refresh()
         self._moved()
+
+    def centre(self) -> None:
+        self._scroll(self._line_of(self.cursor) - self.height // 2)
 
     @property
     def position(self) -> str:

@@ -40,4 +40,7 @@ class ShelfTree(LineList):
         stands_for = node.children[0] if node.key and len(node.children) == 1 and not unfolded else node
         file = node if node.depth == 1 else stands_for
         budget = self.budgets.get(file.file or "") if file.depth == 1 else None
+        if node.key and node.depth == 0 and not unfolded:
+            budgets = (self.budgets.get(child.file or "") for child in node.children)
+            budget = next((one for one in budgets if one and shelves.is_over(one)), budget)
         return [shelves.row(node, unfolded, budget, width)]

@@ -19,21 +19,20 @@ MOST_LINES = 3
 
 class StatusLine(Widget):
     tone: Tone = "info"
-    _message = Paragraph(Content())
+    _text = _hint = ""
+    _refused = 0
     _lines = 1
 
     def say(self, text: str, tone: Tone = "info", hint: str = "") -> None:
-        self.tone = tone
-        glyph, style = _TONES[tone]
-        body = ink.line(text, style if tone == "refused" else "", 600)
-        if hint:
-            key, _, rest = hint.partition(" ")
-            if tone == "done":  # the way back matters more than the end of the message
-                body = body.truncate(max(self.size.width - len(hint) - 5, 10), ellipsis=True)
-            body = Content.assemble(body, (" · ", ink.MUTED), (key, ink.KEY), (f" {rest}", ink.MUTED))
-        lead = Content.styled(f"{glyph} " if text else "", f"bold {style}")
-        self._message = Paragraph(body, lead, lines=MOST_LINES if tone in ("refused", "warning") else 1)
-        self.on_resize()
+        if (text, tone, hint) != (self._text, self.tone, self._hint):
+            self._text, self.tone, self._hint = text, tone, hint
+            self.on_resize()
+
+    def count_refused(self, count: int) -> None:
+        """This note outlasts the messages, so that a later success hides no refusal."""
+        if count != self._refused:
+            self._refused = count
+            self.on_resize()
 
     def on_resize(self) -> None:
         lines = len(self._laid_out()) if self.size.width else 1
@@ -45,4 +44,23 @@ class StatusLine(Widget):
         return Content("\n").join(self._laid_out())
 
     def _laid_out(self) -> list[Content]:
-        return lay_out([self._message], max(self.size.width, 20))
+        width, tone = max(self.size.width, 20), self.tone
+        note = Content.styled(f"✗ {self._refused:,} refused", f"bold {ink.BAD}")
+        if not self._text:
+            return [note + _hinted("esc dismisses") if self._refused else Content()]
+        glyph, style = _TONES[tone]
+        lead = Content.styled(f"{glyph} ", f"bold {style}")
+        if self._refused > (tone == "refused"):
+            lead = ink.dotted([note, lead])
+        body, hint = ink.line(self._text, style if tone == "refused" else "", 600), _hinted(self._hint)
+        if tone == "done":  # the way back matters more than the end of the message
+            body = body.truncate(max(width - lead.cell_length - hint.cell_length, 10), ellipsis=True)
+        lines = MOST_LINES if tone in ("refused", "warning") else 1
+        return lay_out([Paragraph(body + hint, lead, lines=lines)], width)
+
+
+def _hinted(hint: str) -> Content:
+    key, _, rest = hint.partition(" ")
+    return (
+        Content.assemble((" · ", ink.MUTED), (key, ink.KEY), (f" {rest}", ink.MUTED)) if hint else Content()
+    )
