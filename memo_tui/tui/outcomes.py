@@ -69,7 +69,8 @@ def _with_text(receipt: Receipt) -> str:
     start = one_line(receipt.text or "")[:16]
     if not receipt.text or start in receipt.message or receipt.action == "purge":
         return receipt.message
-    return f"{receipt.message.removesuffix('.')}: {quoted(receipt.text)}"
+    what, semicolon, rest = receipt.message.removesuffix(".").partition("; ")  # the end may be cut off
+    return f"{what}: {quoted(receipt.text)}{semicolon}{rest}"
 
 
 def summary(receipts: Sequence[Receipt], undoable: bool) -> tuple[str, Tone, str]:

@@ -152,6 +152,8 @@ async def test_a_receipt_quotes_the_text_and_stays_on_its_tab(project):
         assert "“You are a coding" in person.status
         await person.press("1")
         assert person.status == ""
+        await person.press("d")
+        assert "“In tide-api, log with" in person.status
         await person.press("!")
         assert "nothing to save anyway" in person.status
 
