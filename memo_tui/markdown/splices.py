@@ -180,6 +180,7 @@ def _first_sound(
         start, end = splice.start, splice.start + len(splice.text)
         if (
             sum(start <= block.start < end for block in after.blocks) == blocks
+            and not any(start <= b.start < end < b.end for b in after.blocks if b.kind != HEADING)
             and sum(start <= heading.start < end for heading in after.headings) == headings
             and list(_around(after, start, end)) == list(_around(document, start, splice.end))
             and not _has_table_header(after, start, end)

@@ -37,7 +37,7 @@ def test_damaged_samples(name):
 
 @pytest.mark.skipif(not SOAK, reason="`make soak` runs it")
 @pytest.mark.timeout(SECONDS + 600)
-def test_guided_by_coverage(name, tmp_path, capsys):
+def test_guided_by_coverage(name, tmp_path, record_property):
     pytest.importorskip("atheris")
     (corpus := tmp_path / "corpus").mkdir()
     flags = [f"-max_total_time={SECONDS}", "-max_len=16384", "-timeout=30", f"-artifact_prefix={tmp_path}/"]
@@ -49,6 +49,4 @@ def test_guided_by_coverage(name, tmp_path, capsys):
         errors="replace",
     )
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    runs = int(re.search(r"Done (\d+) runs", done.stderr)[1])
-    with capsys.disabled():
-        print(f"\n{name}: {runs:,} runs", end=" ")
+    record_property("fuzz runs guided by coverage", int(re.search(r"Done (\d+) runs", done.stderr)[1]))

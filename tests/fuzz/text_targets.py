@@ -92,9 +92,12 @@ def markdown_splices(data):
         with suppress(Refusal):
             assert entries(splices.applied(text, splices.remove(document, blocks[at]))) == others
         with suppress(Refusal):
-            after = entries(splices.applied(text, splices.replace(document, blocks[at], new)))
+            splice = splices.replace(document, blocks[at], new)
+            after = entries(splices.applied(text, splice))
             assert after[:at] + after[at + 1 :] == others
-            assert letters(after[at]) == letters(new) or "[x]" in new.lower()
+            if letters(after[at]) != letters(new) and "[x]" not in new.lower():
+                # A comment on a line of its own is written, but belongs to no entry.
+                assert "<!--" in new and letters(after[at]) in letters(new) == letters(splice.text)
 
 
 def letters(text):

@@ -127,3 +127,10 @@ def test_a_paragraph_edited_into_a_table_keeps_its_header(below):
     document, table = parse("Ports\n"), f"| name | port |\n|---|---|\n{below}"
     edited = parse(splices.applied(document.text, splices.replace(document, document.blocks[0], table)))
     assert [block.text for block in edited.blocks] == [table]
+
+
+def test_an_edit_that_becomes_an_item_swallows_no_comment_below_it():
+    document = parse("Old words\n\n  <!-- keep -->\n")
+    table = "Ports\n\n| a | b |\n|---|---|\n| 1 | 2 |"
+    edited = splices.applied(document.text, splices.replace(document, document.blocks[0], table))
+    assert "<!-- keep -->" in edited and "keep" not in parse(edited).blocks[0].text
