@@ -196,7 +196,8 @@ def shown(data):
     text = text_of(data)
     assert not {unicodedata.category(c) for c in visible(text).replace("\n", "")} & {"Cc", "Zl", "Zp"}
     assert len(one_line(text, 40).splitlines()) <= 1 and len(one_line(text, 40)) <= 40
-    assert hidden.strip_hidden(text).encode("ascii", "ignore").count(b" ") >= text.count(" ")
+    if not any(c == "\x1b" or "\x90" <= c <= "\x9f" for c in text):  # a sequence goes whole, spaces too
+        assert hidden.strip_hidden(text).encode("ascii", "ignore").count(b" ") >= text.count(" ")
     assert all(0 <= run.start < run.end <= len(text) for run in hidden.find_hidden(text))
 
 
