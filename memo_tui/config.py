@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 from memo_tui.git import Repository, find_repository
@@ -29,6 +29,7 @@ class Environment(NamedTuple):
     config: Config = Config()
     all_projects: bool = False
     only_folder: str | None = None  # `--dir`
+    present: Container[str] = ()  # files seen a moment ago, which discovery need not look for again
 
     @property
     def project(self) -> str | None:

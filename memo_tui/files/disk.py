@@ -10,19 +10,18 @@ from memo_tui.text import short_path
 
 def read_bytes(path: str) -> bytes | None:
     """A file's bytes, or None when there is no such file."""
-    name = short_path(path)
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # opening a pipe would block for ever
-            raise Refusal(f"{name} is not a regular file; move it away")
+            raise Refusal(f"{short_path(path)} is not a regular file; move it away")
         if status.st_size > MAX_FILE_BYTES:
-            raise Refusal(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB; split it")
+            raise Refusal(f"{short_path(path)} is over the limit of {MAX_FILE_BYTES >> 20} MB; split it")
         with open(path, "rb") as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise Refusal(f"{name} cannot be read: {error.strerror}") from None
+        raise Refusal(f"{short_path(path)} cannot be read: {error.strerror}") from None
 
 
 class Disk:

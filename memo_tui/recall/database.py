@@ -57,8 +57,9 @@ def is_unwritable(error: Exception) -> bool:
 
 
 class Database:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, page_cache_kb: int) -> None:
         self.path = os.path.join(folder, FILE_NAME)
+        self._page_cache_kb = page_cache_kb
         self._idle: list[tuple[sqlite3.Connection, int | None]] = []
         self._memory: sqlite3.Connection | None = None
         self._lock = threading.RLock()
@@ -93,7 +94,7 @@ class Database:
         self.close()
         with self._lock:
             self._memory = _connect(":memory:")
-            _prepare(self._memory)
+            _prepare(self._memory, self._page_cache_kb)
 
     def discard(self) -> None:
         """Delete the file. Other processes see that it was replaced, and open the new one."""
@@ -153,7 +154,7 @@ class Database:
                 inode = self._inode()
         connection = _connect(self.path)
         try:
-            _prepare(connection)
+            _prepare(connection, self._page_cache_kb)
         except BaseException:
             connection.close()
             raise
@@ -170,10 +171,10 @@ def _connect(path: str) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
 
 
-def _prepare(connection: sqlite3.Connection) -> None:
+def _prepare(connection: sqlite3.Connection, page_cache_kb: int) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA temp_store = MEMORY")
-    connection.execute("PRAGMA cache_size = -2000")  # KB for each connection; the system caches the rest
+    connection.execute(f"PRAGMA cache_size = -{page_cache_kb}")
     if _is_blank(connection):
         _start_log(connection)
         connection.execute("BEGIN IMMEDIATE")

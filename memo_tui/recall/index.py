@@ -6,7 +6,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,8 +28,8 @@ _SIGNS_OF_DAMAGE = (TypeError, ValueError, LookupError, AttributeError, MemoryEr
 class Index:
     """Safe for several threads, and shared by processes that each have their own set of files."""
 
-    def __init__(self, cache_dir: str | os.PathLike[str]) -> None:
-        self._database = Database(os.fspath(cache_dir))
+    def __init__(self, cache_dir: str | os.PathLike[str], page_cache_kb: int = 2000) -> None:
+        self._database = Database(os.fspath(cache_dir), page_cache_kb)
         self._switch = Switch(os.fspath(cache_dir), self._database)
         self._files: tuple[list[StoreFile], list[bytes]] = [], []
         self._read: Callable[[StoreFile], Reading] = lambda _: Reading()
@@ -53,6 +53,10 @@ class Index:
                 if os.path.isfile(path := self._database.path):
                     raise Refusal(f"The index cannot be wiped ({error.strerror}); delete {path}") from error
 
+    def stamp_files(self) -> dict[str, bytes]:
+        """The stamps of the files in view that are still there, by path."""
+        return {file.path: stamp for file in self._files[0] if (stamp := stamps.of_path(file.path))}
+
     def refresh(
         self,
         files: Sequence[StoreFile],
@@ -60,9 +64,12 @@ class Index:
         *,
         paths: Iterable[str] | None = None,
         progress: Progress | None = None,
+        stamped: Mapping[str, bytes] | None = None,
     ) -> bool:
         """Make `files` this instance's view, reading those that changed; with `paths`, only those that
         touch them or are new. True when the view differs from the last one, or at first, when it had to read.
+
+        `stamped` is what `stamp_files` gave a moment ago.
         """
         touched = None if paths is None else set(paths)
         with self._writing:
@@ -70,7 +77,7 @@ class Index:
             if files != self._files[0]:
                 unique = {stamps.identity(file): file for file in files}
                 self._files = list(unique.values()), list(unique)
-            view, had_to_read = self._mending(lambda: self._update(touched, known, progress))
+            view, had_to_read = self._mending(lambda: self._update(touched, known, progress, stamped or {}))
             changed = had_to_read if self._seen is None else view.content != self._seen
             changed |= self._answered_in_part
             self._seen, self._answered_in_part = view.content, False
@@ -179,7 +186,7 @@ class Index:
                     self._answered_in_part |= not view.is_complete
                     return question(connection, view)
             try:
-                self._update(set(), set(view.identities), None)
+                self._update(set(), set(view.identities), None, {})
             finally:
                 self._writing.release()
             with self._database.transaction() as connection:
@@ -212,7 +219,11 @@ class Index:
         return view
 
     def _update(
-        self, touched: set[str] | None, known: set[bytes], progress: Progress | None
+        self,
+        touched: set[str] | None,
+        known: set[bytes],
+        progress: Progress | None,
+        stamped: Mapping[str, bytes],
     ) -> tuple[View, bool]:
         with self._database.transaction() as connection:
             view = self._current(connection)
@@ -223,7 +234,7 @@ class Index:
                 stale.append(file)
             elif touched is not None and identity in known and not stamps.touches(file, touched):
                 continue
-            elif slot.stamp != stamps.stamp(file):
+            elif slot.stamp != stamps.stamp(file, stamped.get(file.path)):
                 stale.append(file)
             elif slot.unsettled:
                 recent = stamps.is_recent(slot.stamp)

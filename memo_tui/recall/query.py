@@ -47,6 +47,12 @@ class Term:
     def is_found(self) -> bool:
         return any(postings.rows for postings, _ in self.postings)
 
+    @property
+    def is_uncut(self) -> bool:
+        """Whether no limit cut its stems or its postings short."""
+        lengths = [len(postings.rows) for postings, _ in self.postings]
+        return len(self.stems) < _MOST_STEMS and MOST_ROWS not in lengths and _FEW_ROWS not in lengths
+
 
 class Query:
     def __init__(self, text: str, scope: Scope, is_word: Callable[[str], bool] | None = None) -> None:

@@ -99,5 +99,7 @@ class Scope:
         return [stem for (stem,) in self.connection.execute(query, (start, start + LAST_CHARACTER, most))]
 
     def stems_of(self, words: list[str]) -> list[str]:
+        if not words:
+            return []
         query = f"SELECT stem FROM words WHERE word IN ({','.join('?' * len(words))})"
         return [stem for (stem,) in self.connection.execute(query, words)]

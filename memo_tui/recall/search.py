@@ -30,7 +30,7 @@ def search(
     if not query.words:
         return _literally(text.strip(), scope, limit)
     ranking = Ranking(query, scope, current_project)
-    matches = ranking.matches(ranking.pool(limit))
+    matches = ranking.matches(ranking.pool(limit, strays=loosely or fusion is not None))
     relevant = _relevant(matches, query, scope)
     if not loosely:
         relevant = _without_strays(relevant, query)

@@ -14,13 +14,13 @@ def identity(file: StoreFile) -> bytes:
     return marshal.dumps(file[:], 2)
 
 
-def stamp(file: StoreFile) -> bytes:
-    if not file.depends:
-        return _stamp(file.path)
-    return b",".join(map(_stamp, (file.path, *file.depends)))
+def stamp(file: StoreFile, own: bytes | None = None) -> bytes:
+    """Of the file and what it depends on. `own` is the file's part, when that has just been taken."""
+    own = own or of_path(file.path)
+    return b",".join((own, *map(of_path, file.depends))) if file.depends else own
 
 
-def _stamp(path: str) -> bytes:
+def of_path(path: str) -> bytes:
     try:
         status = os.stat(path)
     except (OSError, ValueError):

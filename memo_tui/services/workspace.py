@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 Ref = str | Entry
 Progress = Callable[[int, int], None]
 _START_WAIT_SECONDS = 1.0  # for a store's lock; a look-up must not hang on another's work
+# For each connection. The app has one for each thread, and leaves more to the system's cache.
+_PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
 
 
 class Workspace:
@@ -48,7 +50,7 @@ class Workspace:
         self.actor = actor
         self.stores: list[Store] = []
         self.files: dict[str, tuple[Store, StoreFile]] = {}
-        self.index = Index(environment.cache_dir)
+        self.index = Index(environment.cache_dir, _APP_PAGE_CACHE_KB if live else _PAGE_CACHE_KB)
         self.live = live
         self.recovered: str | None = None
         self.citations = Citations(environment.data_dir)
@@ -86,9 +88,9 @@ class Workspace:
 
     # Keeping up with the disk
 
-    def discover(self) -> None:
+    def discover(self, present: Container[str] = ()) -> None:
         undiscovered: list[Problem] = []
-        stores = sources.discover(self.environment, undiscovered)
+        stores = sources.discover(self.environment._replace(present=present), undiscovered)
         files: dict[str, tuple[Store, StoreFile]] = {}
         for store in stores:
             for file in store.files:
@@ -97,10 +99,13 @@ class Workspace:
 
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         with self._refreshing:
-            self.discover()
+            stamped = self.index.stamp_files() if paths is None else {}
+            self.discover(stamped)
             files = self.citations.followed([file for _, file in self.files.values()])
             read = partial(self._read, self.files)  # the index may call it after the next discovery
-            changed = self.index.refresh(files, read, paths=paths, progress=progress or self._progress)
+            changed = self.index.refresh(
+                files, read, paths=paths, progress=progress or self._progress, stamped=stamped
+            )
             if changed and any(file.reviewed for file in files):
                 self.outside.observe()
             self._refreshed = True

@@ -12,6 +12,7 @@ Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and
 from __future__ import annotations
 
 import os
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -99,5 +100,6 @@ def _claim(environment: Environment, folder: str) -> Store | None:
     return next(filter(None, claims), None)
 
 
+@cache
 def _package(name: str) -> ModuleType:
     return import_module(f"{__name__}.{PACKAGES[name]}")

@@ -41,7 +41,7 @@ def test_a_rewrite_of_equal_size_and_time_is_seen(shelved):
 
 def test_a_rewrite_within_one_tick_of_a_coarse_clock_is_seen(shelved, monkeypatch):
     tick = b"%d 0 1 1" % (int(time.time()) * 10**9)
-    monkeypatch.setattr(stamps, "_stamp", lambda path: tick)
+    monkeypatch.setattr(stamps, "of_path", lambda path: tick)
     shelved.hold("one")
     shelved.hold("two")
     assert shelved.texts() == ["two"]

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from memo_tui import Refusal
 from memo_tui.recall import scope
+from memo_tui.recall.ranking import Ranking
 from tests.support import labelled
 
 FACTS = [
@@ -359,3 +361,24 @@ def test_a_warm_look_up_imports_nothing_heavy(library):
 def test_an_entry_is_found_by_its_own_text(shelved, text):
     shelved.hold(*FACTS, text)
     assert text in shelved.found(text, limit=20) or not text.strip()
+
+
+def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch):
+    chance = random.Random(5)
+    words = ["gauge", "harbour", "ledger", "mooring", "pilot", "quay", "rudder", "sluice", "tide", "winch"]
+    words += [f"{word}{letter}" for word in words for letter in "bcdfgk"]
+    for number in range(30):
+        days = [f"2026-11-{chance.randint(10, 13)}" for _ in range(8)]
+        shelved.write(
+            f"f{number}", *({"text": " ".join(chance.sample(words, 4)), "date": day} for day in days)
+        )
+    shelved.refresh()
+    queries = [" ".join(chance.sample(words[10:], chance.randint(2, 3))) for _ in range(150)]
+    scored = []
+    real = Ranking.matches
+    monkeypatch.setattr(Ranking, "matches", lambda self, rows: scored.extend(rows) or real(self, rows))
+
+    quick, few = [shelved.found(query) for query in queries], len(scored)
+    monkeypatch.setattr(Ranking, "_files_of_good_matches", lambda self: None)
+    assert [shelved.found(query) for query in queries] == quick
+    assert few < len(scored) - few

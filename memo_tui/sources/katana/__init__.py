@@ -1,6 +1,7 @@
 """Katana's vault: soul, user and routines files, a work log, and a log for each project."""
 
 import os
+from collections.abc import Container
 from functools import lru_cache
 
 from memo_tui.config import Environment
@@ -18,7 +19,7 @@ Listing = dict[str, os.DirEntry[str]]
 
 
 def discover(environment: Environment) -> list[Store]:
-    store = _vault(os.path.join(environment.home, ".katana", "memory"))
+    store = _vault(os.path.join(environment.home, ".katana", "memory"), environment.present)
     if not store.files and (old := _vault(os.path.join(environment.home, OLD_VAULT))).files:
         # Katana moves the old vault only while the new one is empty, so saves must go to the old one.
         store = old._replace(watches=old.watches + store.watches)
@@ -48,7 +49,7 @@ def _is_vault(folder: str) -> bool:
     return "work.md" in names or any(name in names or name in core for name in ("soul.md", "user.md"))
 
 
-def _vault(root: str) -> Store:
+def _vault(root: str, present: Container[str] = ()) -> Store:
     names = _listing(root)
     top = names or {}
     core, projects, sessions = (
@@ -67,20 +68,22 @@ def _vault(root: str) -> Store:
     watches = [Watch(root, ("*.md", "core", "projects", "sessions")), Watch(core), Watch(sessions)]
     watches.append(Watch(projects, ("*",)))
     if "projects" in top:
-        _add_projects(projects, files, watches)
+        _add_projects(projects, present, files, watches)
     if "sessions" in top:
         files += [StoreFile(NAME, path, SESSION, READERS) for path in reversed(files_in(sessions))]
     return Store(NAME, root, "Katana", tuple(files), tuple(watches), READERS, exists=names is not None)
 
 
-def _add_projects(projects: str, files: list[StoreFile], watches: list[Watch]) -> None:
-    """One system call for the listing and one for each project, since there may be thousands."""
+def _add_projects(
+    projects: str, present: Container[str], files: list[StoreFile], watches: list[Watch]
+) -> None:
+    """One system call for the listing and at most one for each project, since there may be thousands."""
     try:
         names = tuple(os.listdir(projects))
     except OSError:
         return
     for file, watch in _expected(projects, names):
-        if os.access(file.path, os.F_OK):
+        if file.path in present or os.access(file.path, os.F_OK):
             files.append(file)
         elif (listing := _listing(os.path.dirname(file.path))) is None:
             continue

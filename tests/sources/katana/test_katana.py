@@ -213,3 +213,12 @@ def test_a_move_between_logs_says_nothing_twice(bare, vault):
     other = write(vault / "projects/web/sessions.md", "")
     bare.move(found(bare, "make tiles"), str(other))
     assert other.read_text("utf-8") == "## 2026-12-01 — Cache\n```\nmake tiles\n```\n(maps)\n"
+
+
+def test_an_open_library_follows_a_project_log_that_is_renamed_or_deleted(bare, vault):
+    log = write(vault / "projects/maps/sessions.md", "## 2026-12-01 — Cache\nHalved the load time\n")
+    assert len(bare.recall("halved")) == 1
+    renamed = log.rename(log.with_name("Sessions.md"))
+    assert len(bare.recall("halved")) == 1
+    renamed.unlink()
+    assert (bare.recall("halved"), bare.stores()[0].files) == ([], ())
