@@ -311,6 +311,12 @@ class Event(NamedTuple):
     by_us: bool = False  # a store's own record of a change that memo-tui made
 
 
+class Decline(NamedTuple):
+    text: str
+    date: str | None
+    reason: str | None
+
+
 class Budget(NamedTuple):
     """How much of a file its agent loads."""
 

@@ -109,6 +109,11 @@ class Editing:
         return self._simple("forget", ref, dry_run)
 
     def done(self, ref: Ref) -> Receipt:
+        """A handoff also goes by the slug that it was written with."""
+        if isinstance(ref, str) and not self._workspace.current().find(ref.strip()):
+            task = ("Task", ref.strip().lower())
+            named = [e for e in self._workspace.entries(flag=Flag.HANDOFF) if task in e.details]
+            ref = named[0] if len(named) == 1 else ref
         return self._simple("done", ref)
 
     def reopen(self, ref: Ref) -> Receipt:

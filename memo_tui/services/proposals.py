@@ -4,9 +4,13 @@ import hashlib
 import os
 import re
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from memo_tui import clock
+from memo_tui.curate.secrets import mask
+from memo_tui.files.containing import Contained
+from memo_tui.files.disk import Disk
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
 from memo_tui.services.placing import Place
 from memo_tui.services.timeline import Timeline
@@ -35,7 +39,7 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
     about_it = [r for r in workspace.changes.journal.records() if r.proposal == wanted or r.reverses]
     for record in reversed(Timeline(about_it).standing()):
         if record.action == "decline":
-            return _decided(record)._replace(action="remember", message=_declined_before(record))
+            return _decided(record)._replace(message=_declined_before(record.time[:10], record.reason))
         if record.target != place.target.name:
             continue
         for entry in index.find(record.result or ""):
@@ -43,8 +47,25 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
                 return _about(entry, "Already waiting for review", record.target)
             if entry.is_stored and Flag.LOG not in entry.flags:
                 return _about(entry, f"Already remembered in {place.target.label}", record.target)
-    twin = stored_twin(workspace, note, place)
-    return twin and _about(twin, f"Already remembered in {place.target.label}", place.target.name)
+    if twin := stored_twin(workspace, note, place):
+        return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
+    for entry in index.entries(source=place.store.source, status=WAITING):
+        if entry.kind == "suggestion" and fingerprint(entry.text) == wanted:
+            return _about(entry, "Already waiting for review", place.target.name)
+    return _declined_in_a_store(workspace, wanted)
+
+
+def _declined_in_a_store(workspace: Workspace, wanted: str) -> Receipt | None:
+    """The person may have answered in the store's own tool."""
+    for store in workspace.stores:
+        # An unreadable list is no reason to turn a proposal away.
+        with suppress(Refusal), Contained(store.root):
+            for decline in workspace.source(store).declines(Disk()) if store.exists else ():
+                if fingerprint(decline.text) == wanted:
+                    reason = decline.reason and mask(decline.reason)
+                    message = _declined_before(decline.date, reason)
+                    return Receipt("remember", message, status="declined", ok=False, reason=reason)
+    return None
 
 
 def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
@@ -116,9 +137,9 @@ def _decided(record: Record) -> Receipt:
     )
 
 
-def _declined_before(record: Record) -> str:
-    because = f" ({record.reason})" if record.reason else ""
-    return f"The person declined this on {record.time[:10]}{because}; do not propose it again"
+def _declined_before(day: str | None, reason: str | None) -> str:
+    when, because = f"on {day}" if day else "before", f" ({reason})" if reason else ""
+    return f"The person declined this {when}{because}; do not propose it again"
 
 
 def _about(entry: Entry, message: str, target: str | None) -> Receipt:

@@ -17,6 +17,7 @@ from memo_tui.files.draft import Draft
 from memo_tui.model import (
     Budget,
     Decision,
+    Decline,
     Entry,
     Event,
     Lock,
@@ -69,6 +70,10 @@ class Source(ABC):
     def activity(self, since: datetime) -> Mapping[str, int] | None:
         """`written`, `forgotten` and `cited` by the store's own record. None leaves it to our journal."""
         return None
+
+    def declines(self, disk: Disk) -> Sequence[Decline]:
+        """The proposals that the store itself lists as declined."""
+        return ()
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
         """How much of the file its agent loads, where there is a limit."""

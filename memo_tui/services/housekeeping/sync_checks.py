@@ -22,7 +22,8 @@ def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
                 line = text.count("\n", 0, secret.start) + 1
                 raise Refusal(
                     f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
-                    "redact it (`memo doctor`), or use `memo sync push --allow-secret` for a false alarm",
+                    "redact it (`memo doctor`), "
+                    "or on a terminal use `memo sync push --allow-secret` for a false alarm",
                     code="secret",
                 )
 
@@ -44,6 +45,8 @@ def remarks_on(local: Contents, changes: Changes) -> list[str]:
                 f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
                 "`memo undo` puts back what was there"
             )
-        if log.of_kind(BLOCK, DONE):
+        before = local.files.get(name)
+        had = Log(before if isinstance(before, str) and text else "").of_kind(BLOCK, DONE)
+        if {record.text for record in log.of_kind(BLOCK, DONE)} - {record.text for record in had}:
             remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
     return remarks

@@ -2,14 +2,17 @@
 
 import json
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from memo_tui.model import Decline
 from memo_tui.sources.amplifier.lines import Line, heading, lines_of
 
 LIFETIME = timedelta(days=30)
 _HEAD = re.compile(r"[-*+•]\s*\[(s-[0-9]{3,6})\](.*)", re.IGNORECASE)
 _QUOTE = re.compile(r'quote:\s*"(.*)"\s+session:\s*(\S+)\s+([0-9]{4}-[0-9]{2}-[0-9]{2})')
+_DECLINED = re.compile(r"(?:[-*+•]\s*)?(?:([0-9]{4}-[0-9]{2}-[0-9]{2})\s+)?")
 
 
 class Suggestion(NamedTuple):
@@ -68,3 +71,17 @@ def declined_line(day: date, text: str, quote: str, reason: str | None) -> str:
     if collapsed(quote) or reason:
         line += f'  quote: "{collapsed(quote)}"'
     return f"{line}  reason: {json.dumps(reason)}" if reason else line
+
+
+def read_decline(line: str) -> Decline:
+    """From the right, since neither the text nor the quote is escaped."""
+    reason = None
+    before, found, written = line.rpartition('"  reason: ')
+    if found:
+        line = before + '"'
+        with suppress(ValueError):
+            reason = json.loads(written) if written.startswith('"') else None
+    line = line.rpartition('  quote: "')[0] or line
+    lead = _DECLINED.match(line)
+    assert lead
+    return Decline(line[lead.end() :], lead[1], reason)

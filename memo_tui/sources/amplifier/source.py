@@ -12,6 +12,7 @@ from memo_tui.model import (
     STORED,
     Budget,
     Decision,
+    Decline,
     Entry,
     Event,
     Lock,
@@ -26,6 +27,7 @@ from memo_tui.model import (
 )
 from memo_tui.sources import amplifier
 from memo_tui.sources.amplifier import (
+    inbox,
     lines,
     memories,
     reading,
@@ -71,6 +73,10 @@ class AmplifierSource(Source):
 
     def activity(self, since: datetime) -> Mapping[str, int] | None:
         return story.activity(self.root, since)
+
+    def declines(self, disk: Disk) -> Sequence[Decline]:
+        text = read_utf8(disk, path_of(self.root, amplifier.DECLINED)).text
+        return [inbox.read_decline(line.content) for line in lines.lines_of(text) if line.content]
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
         if file.role == "inbox":

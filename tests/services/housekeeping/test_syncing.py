@@ -280,6 +280,8 @@ def test_a_device_that_runs_the_script_takes_part(pair, home):
     assert "memo handoff migrate" in a.push().warnings[0]
     assert other.script("pull") and other.files() == a.files()
     assert TASK not in a.files() and "by script" in a.text() and "by memo" in a.text()
+    other.write("2026-12-01.md", "- a later note\n\n### [Handoff] Old\n- x\n")
+    assert other.script("push") and a.push().warnings == ()
 
 
 def test_a_stale_log_from_the_script_takes_no_candidate_or_decision_away(pair, home):
