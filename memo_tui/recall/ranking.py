@@ -3,7 +3,9 @@
 The index's postings choose a pool of likely entries, and only those are read and scored in full.
 """
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from memo_tui.model import Flag
 from memo_tui.recall.database import POSITION_BITS, listed
@@ -78,8 +80,8 @@ class Ranking:
                 holders.update(dict.fromkeys(postings.rows, strength * term.weight))
             self._holders.append(holders)
 
-    def pool(self, limit: int, *, strays: bool) -> list[int]:
-        """The rows most likely to rank within the limit. Without `strays`, fewer need scoring."""
+    def pool(self, limit: int) -> list[int]:
+        """The rows most likely to rank within the limit."""
         query, scope = self._query, self._scope
         size = max(SMALLEST_POOL, limit + limit // 4)
         totals: dict[int, float] = {}
@@ -90,9 +92,8 @@ class Ranking:
         if query.phrases:
             phrases = " AND ".join(f'"{phrase}"' for phrase in query.phrases)
             totals = {row: totals.get(row, 0) for row in scope.postings(phrases, counted=False).rows}
-        files = None if strays else self._files_of_good_matches()
         if len(totals) <= size:
-            return _within(files, totals)
+            return list(totals)
         stems = [term.stem for term in query.terms if term.is_found]
         lifts = [(f"({any_of(self._lifts)}) AND ({any_of(stems)})", LIFT)] if stems else []
         if stems:
@@ -105,38 +106,19 @@ class Ranking:
         for expression, lift in lifts:
             for row in scope.postings(expression, size, counted=False).rows:
                 totals[row] = totals.get(row, least) * lift
-        return self._best(totals, size, files)
+        return self._best(totals, size)
 
-    def _files_of_good_matches(self) -> set[int] | None:
-        """Once an entry has every needed word, only files where one has two can give a result."""
-        query = self._query
-        needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]
-        if len(needed) < 2 or query.when or query.phrases or not all(term.is_uncut for term in query.terms):
-            return None
-        seen, twice, always = set(needed[0]), set[int](), set(needed[0])
-        for holders in needed[1:]:
-            twice |= holders.keys() & seen
-            always &= holders.keys()
-            seen.update(holders)
-        return {row >> POSITION_BITS for row in twice} if always else None
-
-    def _best(self, totals: dict[int, float], size: int, files: set[int] | None) -> list[int]:
+    def _best(self, totals: dict[int, float], size: int) -> list[int]:
         """Among those that tie at the edge, the newest, unless there are too many to look up."""
         rows = sorted(totals, key=totals.__getitem__, reverse=True)
         if len(rows) <= size or (edge := totals[rows[size - 1]]) != totals[rows[size]]:
-            return _within(files, rows[:size])
+            return rows[:size]
         above = [row for row in rows[:size] if totals[row] > edge]
-        if len(above) > size // 2:
-            return _within(files, rows[:size])
-        tied = [row for row in rows if totals[row] == edge]
-        if len(tied) > _MOST_TIES and not self._query.when:
-            return _within(files, rows[:size])
-        room = size - len(above)
-        above, tied = _within(files, above), _within(files, tied)
-        if len(tied) <= room:
-            return above + tied
+        tied = [] if len(above) > size // 2 else [row for row in rows if totals[row] == edge]
+        if not tied or (len(tied) > _MOST_TIES and not self._query.when):
+            return rows[:size]
         newest = f"SELECT row FROM entries WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
-        return above + [row for (row,) in self._scope.connection.execute(newest, (room,))]
+        return above + [row for (row,) in self._scope.connection.execute(newest, (size - len(above),))]
 
     def _add_rows_past_the_cut(self, totals: dict[int, float], size: int) -> None:
         """A common word's postings are cut short, so entries that have every word are asked for apart."""
@@ -147,6 +129,18 @@ class Ranking:
             every = " AND ".join(f"({any_of(list(term.stems)[:64])})" for term in terms)
             rows = self._scope.postings(every, size, counted=False).rows
             totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
+
+    def without_sure_strays(self, rows: list[int]) -> list[int]:
+        """Beside a row with every needed word, only files where one has two can give a result."""
+        query = self._query
+        needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]
+        if len(needed) < 2 or query.when or query.phrases or not all(term.is_uncut for term in query.terms):
+            return rows
+        held = Counter(chain.from_iterable(holders.keys() & rows for holders in needed))
+        if len(needed) not in held.values():
+            return rows
+        files = {row >> POSITION_BITS for row, count in held.items() if count > 1}
+        return [row for row in rows if row >> POSITION_BITS in files]
 
     def matches(self, rows: Iterable[int]) -> list[Match]:
         """Scored, in no order. Rows outside the scope, or without a quoted phrase, are left out."""
@@ -243,7 +237,3 @@ class Ranking:
         if is_said:
             return SYNONYM if query.period and query.period.relative else 1.0
         return 0.0
-
-
-def _within(files: set[int] | None, rows: Iterable[int]) -> list[int]:
-    return list(rows) if files is None else [row for row in rows if row >> POSITION_BITS in files]

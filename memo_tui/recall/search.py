@@ -30,10 +30,9 @@ def search(
     if not query.words:
         return _literally(text.strip(), scope, limit)
     ranking = Ranking(query, scope, current_project)
-    matches = ranking.matches(ranking.pool(limit, strays=loosely or fusion is not None))
-    relevant = _relevant(matches, query, scope)
-    if not loosely:
-        relevant = _without_strays(relevant, query)
+    pool = ranking.pool(limit)
+    matches = ranking.matches(pool if loosely or fusion else ranking.without_sure_strays(pool))
+    relevant = _relevant(matches if loosely else _without_strays(matches, query), query, scope)
     if fusion and not named and not query.phrases:
         relevant = fusion.fuse(query, scope, ranking, matches, relevant)
     relevant.sort(key=lambda match: scope.view.order(match.row))

@@ -12,6 +12,7 @@ from memo_tui.services.checks import check_fields, checked_text, ensure_storable
 from memo_tui.services.placing import Places
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
+from memo_tui.sources.mem_auto.names import slugify
 from memo_tui.text import one_line, short_path
 
 _SOFT_WRAP = re.compile(r"(?<=\S) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
@@ -111,7 +112,7 @@ class Editing:
     def done(self, ref: Ref) -> Receipt:
         """A handoff also goes by the slug that it was written with."""
         if isinstance(ref, str) and not self._workspace.current().find(ref.strip()):
-            task = ("Task", ref.strip().lower())
+            task = ("Task", slugify(ref))
             named = [e for e in self._workspace.entries(flag=Flag.HANDOFF) if task in e.details]
             ref = named[0] if len(named) == 1 else ref
         return self._simple("done", ref)

@@ -49,10 +49,18 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
                 return _about(entry, f"Already remembered in {place.target.label}", record.target)
     if twin := stored_twin(workspace, note, place):
         return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
-    for entry in index.entries(source=place.store.source, status=WAITING):
+    return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, wanted)
+
+
+def _suggested_already(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+    """By the store's own tool. Accepting that suggestion would not replace a memory or fill a topic."""
+    wanted, name = fingerprint(note.text), place.target.name
+    if name != place.store.source or note.options.get("supersedes") or note.options.get("topic"):
+        return None
+    for entry in workspace.allowed(workspace.index.entries(source=name, status=WAITING)):
         if entry.kind == "suggestion" and fingerprint(entry.text) == wanted:
-            return _about(entry, "Already waiting for review", place.target.name)
-    return _declined_in_a_store(workspace, wanted)
+            return _about(entry, "Already waiting for review", name)
+    return None
 
 
 def _declined_in_a_store(workspace: Workspace, wanted: str) -> Receipt | None:

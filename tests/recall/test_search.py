@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memo_tui import Refusal
-from memo_tui.recall import scope
+from memo_tui.recall import ranking, scope
 from memo_tui.recall.ranking import Ranking
 from tests.support import labelled
 
@@ -363,7 +363,9 @@ def test_an_entry_is_found_by_its_own_text(shelved, text):
     assert text in shelved.found(text, limit=20) or not text.strip()
 
 
-def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch):
+@pytest.mark.parametrize("pool", [8, 150])
+def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch, pool):
+    monkeypatch.setattr(ranking, "SMALLEST_POOL", pool)
     chance = random.Random(5)
     words = ["gauge", "harbour", "ledger", "mooring", "pilot", "quay", "rudder", "sluice", "tide", "winch"]
     words += [f"{word}{letter}" for word in words for letter in "bcdfgk"]
@@ -379,6 +381,14 @@ def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch):
     monkeypatch.setattr(Ranking, "matches", lambda self, rows: scored.extend(rows) or real(self, rows))
 
     quick, few = [shelved.found(query) for query in queries], len(scored)
-    monkeypatch.setattr(Ranking, "_files_of_good_matches", lambda self: None)
+    monkeypatch.setattr(Ranking, "without_sure_strays", lambda self, rows: rows)
     assert [shelved.found(query) for query in queries] == quick
     assert few < len(scored) - few
+
+
+def test_a_weak_full_match_outside_the_pool_hides_nothing(shelved):
+    for word in ("kraken", "walrus"):
+        shelved.write(word, *(f"{word} number {number}" for number in range(160)))
+    shelved.write("both", "krakenesque walruslike")
+    shelved.refresh()
+    assert shelved.found("kraken walrus")

@@ -147,7 +147,8 @@ class Suggesting:
             return
         if receipt.event:
             self._ids.add(receipt.id)
-        self._bookmarks.add_proposed(*known_by)
+        if receipt.ok:  # a decline keeps it out by itself, and may be taken back
+            self._bookmarks.add_proposed(*known_by)
 
     def _project_of(self, turn: Turn) -> str | None:
         if not (turn.folder and os.path.isabs(turn.folder)):

@@ -75,6 +75,8 @@ class AmplifierSource(Source):
         return story.activity(self.root, since)
 
     def declines(self, disk: Disk) -> Sequence[Decline]:
+        if not read_settings(self.root, disk).enabled:
+            return ()
         text = read_utf8(disk, path_of(self.root, amplifier.DECLINED)).text
         return [inbox.read_decline(line.content) for line in lines.lines_of(text) if line.content]
 

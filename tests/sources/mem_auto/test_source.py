@@ -118,7 +118,7 @@ def test_a_handoff_is_updated_in_place_and_closed_by_deleting_it(library, projec
     assert len(list(folder.iterdir())) == 2
     library.undo()
     assert handoff(library, "Begun").id == receipt.id
-    assert library.done("New-Task").id == receipt.id
+    assert library.done("New Task").id == receipt.id
     with pytest.raises(Refusal, match="No entry has the id"):
         library.done("new-task")
 
