@@ -30,6 +30,7 @@ class Guess(NamedTuple):
 
 _PREDICATES = frozenset(("is", "was", "are", "were", "now", "has", "went", "fell", "took"))
 _WORD = re.compile(r"[a-z][a-z0-9]*(?:-[a-z]+)?")
+_TASTE = re.compile(r"(?:i |(?:the )?user )?(?:really )?(?:likes?|hates?)(?: [a-z-]+){1,2}\.?")
 _LABEL = re.compile(r"^(?:[-*] )?(?:new: |\d{4}-\d\d-\d\d:? )?(?:remember(?: that|:)? )?")
 
 
@@ -69,6 +70,8 @@ def _wording_scores(text: str) -> Scores:
     elif vocabulary.WORK_DONE.intersection(words):
         scores["work"] += 1
     scores["soul"] += _order_weight(words)
+    if _TASTE.fullmatch(plain) and not (systems or craft or _evidence(words, vocabulary.CONDUCT, 1)):
+        scores["user"] += 2.4  # of nothing that an agent does, as far as these lists know
     return scores
 
 

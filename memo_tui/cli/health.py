@@ -9,6 +9,7 @@ from memo_tui.cli.context import Context
 from memo_tui.cli.parsing import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.prohibitions import wording
 from memo_tui.text import one_line, plural, short_path
 
 _HEADINGS = {
@@ -177,7 +178,7 @@ def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
 
 
 def _entry_lines(entry: Entry, style: Style) -> Iterator[str]:
-    for line in style.wrapped(one_line(entry.text, 240), len(_INDENT) + 2):
+    for line in style.wrapped(one_line(wording(entry), 240), len(_INDENT) + 2):
         yield f"{_INDENT}{style.dim('│')} {line}"
     where = short_path(entry.path) + (f":{entry.line}" if entry.line else "")
     yield f"{_INDENT}{style.dim(f'╰ {one_line(entry.short_id)} · {one_line(where)}')}"

@@ -17,6 +17,7 @@ from memo_tui.model import (
     Receipt,
     Relation,
 )
+from memo_tui.prohibitions import wording
 from memo_tui.text import one_line, short_path, visible
 
 _MOST_DIFF_LINES = 40
@@ -48,7 +49,7 @@ def entry_rows(
     width = max((len(one_line(entry.short_id)) for entry in entries), default=0)
     indent = " " * (width + 2)
     for entry in entries:
-        title = one_line(entry.summary or entry.text, 300)
+        title = one_line(entry.summary or wording(entry), 300)
         for number, line in enumerate(style.wrapped(title, len(indent))):
             lead = indent if number else style.id(one_line(entry.short_id).ljust(width)) + "  "
             yield lead + style.highlighted(line, highlights)
@@ -86,7 +87,7 @@ def _changed_lines(before: str, text: str) -> tuple[list[str], list[str]]:
 
 def relation_line(relation: Relation) -> str:
     other = relation.entry
-    return one_line(f"{_RELATIONS[relation.kind]} {other.short_id} ({other.source}): {other.text}", 160)
+    return one_line(f"{_RELATIONS[relation.kind]} {other.short_id} ({other.source}): {wording(other)}", 160)
 
 
 def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) -> Iterator[str]:

@@ -64,10 +64,13 @@ _PATH = re.compile(
     r"(?<![^\s`(\"'])(?:\./)?((?:[\w.][\w.-]{0,80}/){1,12}(?:[\w.-]{0,80}\w)?)(?=[:#]\w|[.,;:]?(?:[\s`)\"']|\Z))"
 )
 _FILE_IN_CODE = re.compile(r"`([\w-][\w.-]{0,80}\.[a-z]{1,5})`")
+_PATTERN = re.compile(
+    r"(?:\A|/)(?:\w*[a-z][-_]?Name|\w+[-_]name|foo|[Yy]our[A-Z_-]\w*|YYYY[\w-]*)(?:[/.]|\Z)"
+)
 _NOT_EXPECTED = re.compile(
     r"\b(?:never|not|no|don['’]t|removed|deleted|renamed|moved|was|were|old|former\w*|used to|legacy"
     r"|gone|creates?|generate[sd]?|writes?|written|outputs?|will|if|e\.g|example|such as|like"
-    r"|ignore[sd]?|branch\w*|add|new|put|replaced)\b",
+    r"|ignore[sd]?|branch\w*|add|new|put|replaced|go(?:es)? (?:in|into|under))\b",
     re.IGNORECASE,
 )
 
@@ -137,4 +140,4 @@ def mentioned_paths(text: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         paths = [*_PATH.findall(sentence), *_FILE_IN_CODE.findall(sentence)]
         if paths and not _NOT_EXPECTED.search(_PATH.sub("", sentence)):
-            yield from (path for path in paths if ".." not in path)
+            yield from (path for path in paths if ".." not in path and not _PATTERN.search(path))

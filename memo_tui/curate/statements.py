@@ -11,6 +11,7 @@ from memo_tui.curate.compare import CONFLICT, DUPLICATE, SAME, Verdict, compare
 from memo_tui.curate.quantities import MONTH_NAMES
 from memo_tui.curate.words import word_set
 from memo_tui.model import Entry, Flag
+from memo_tui.prohibitions import forbidding_label, forbids
 
 LONGEST_COMPARED = 1200  # characters; a longer text repeats another only word for word
 
@@ -31,12 +32,8 @@ _PROJECT_MENTION = re.compile(
     r"(?: (?:repo|repository|project))?[,:]?",
     re.IGNORECASE,
 )
-_FORBIDDING = re.compile(
-    r"(?:\A|[>›/\n] ?)\W{0,3}(?:(?:things|what) (?:to avoid|not to do)"
-    r"|(?:you (?:must|should) )?(?:do not|don['’]?ts?|never)(?: do)?"
-    r"|avoid|forbidden|not allowed|anti-?patterns?|bad|dislikes)\W{0,4}\Z",
-    re.IGNORECASE,
-)
+# A setting or a step, which is about whatever its heading names: "Port: 6379", "Run `make test`".
+_BARE = re.compile(r"\W{0,2}\w{1,30}\W{0,2}:\W{0,2} \S{1,80}|(?:[Rr]un )?`[^`\n]{1,120}`\.?")
 _HEAD_END = re.compile(r"[.!](?:\s|\Z)|\n\n|\n(?=\s*[-*\d])|[;,] | [-—–] | \(| (?:because|since|so that) ")
 _NARROWING = re.compile(
     r"\W*(?:\w+ )?(?:except|unless|but|if|when|for|in|on|until|only (?:if|when|in|on|for)|or|and|then)\b",
@@ -50,6 +47,7 @@ class Scope(NamedTuple):
     worded: bool  # the text itself names the project
     headings: frozenset[str]  # words of its headings that narrow where it applies
     owner: str | None
+    file: str
 
 
 def is_compared(entry: Entry) -> bool:
@@ -86,15 +84,15 @@ class Statement:
         self.text, named = _without_project(text[stamp.end() :] if stamp else text, projects)
         # A note with a summary stands alone, and its context only describes it.
         above = [] if entry.summary else [heading for heading in (entry.context, entry.section) if heading]
-        self.forbidden = any(_FORBIDDING.search(heading[-80:]) for heading in above)
+        self.forbidden = bool(above and forbidding_label(entry.section, entry.context))
         # A preference holds from its date on. Any other dated line tells of that day.
         self.day = stamp[1] if stamp and Flag.PREFERENCE not in entry.flags else None
         self.passing = bool(self.day) or is_logged(entry)
         project = named or project_of(entry)
-        headings = frozenset[str]().union(*map(_narrowing_words, above))
+        headings = frozenset[str]().union(*(_narrowing_words(one) for one in above if not forbids(one)))
         if project and headings:
             headings -= _narrowing_words(project)
-        self.scope = Scope(project, named is not None, headings, entry.owner)
+        self.scope = Scope(project, named is not None, headings, entry.owner, entry.file)
 
     @property
     def is_prose(self) -> bool:
@@ -148,6 +146,8 @@ def same_place(a: Statement, b: Statement) -> bool:
         if long != short and not (long.endswith("-" + short) and long.count("-") > 2):
             return False
     ours, theirs = one.headings - other.headings, other.headings - one.headings
+    if (ours or theirs) and one.file == other.file and _BARE.fullmatch(a.text) and _BARE.fullmatch(b.text):
+        return False
     if ours and theirs and min(len(a.claim.words), len(b.claim.words)) > 2:
         # "Timeout is 5 s" needs its heading, where a fuller sentence stands on its own.
         ours, theirs = ours - _SUBJECTS, theirs - _SUBJECTS

@@ -6,6 +6,7 @@ SPACE = "[ \t\xa0\u3000]"  # pasted text and some keyboards put the last two aft
 ITEM_MARKER = re.compile(rf"((?:[-*+]|[0-9]{{1,9}}[.)])(?:{SPACE}+|$)|•{SPACE}*)(\[[ xX]\]{SPACE}+)?")
 HEADING_MARKER = re.compile(rf"(#{{1,6}})(?:{SPACE}+|$)")
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
+LONE_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?>\s*\Z")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _COMMANDS = ("always ", "never ", "do not ", "don't ", "don’t ", "use ", "prefer ", "avoid ")
 

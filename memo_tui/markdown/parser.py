@@ -24,6 +24,7 @@ from memo_tui.markdown.lines import (
     CONFLICT_MARKER,
     HEADING_MARKER,
     ITEM_MARKER,
+    LONE_TAG,
     closes_fence,
     dedented,
     fence_of,
@@ -222,7 +223,7 @@ class _Parser:
     def _extent(self, first: int, last: int, nest: int, *, quoted: bool = False) -> int:
         """Take in wrapped lines, whatever is indented by `nest` or more, and fences."""
         lines = self.lines
-        wraps = last == first
+        wraps, tagged = last == first, lines[first].lstrip().startswith("<")
         at = last + 1
         while at < len(lines):
             line = lines[at]
@@ -236,6 +237,8 @@ class _Parser:
                 last = self._through(at, content)
             elif not wraps or ("|" in content and self._starts_table(at)):
                 break
+            elif content[0] == "<" and LONE_TAG.match(content) and not tagged:
+                break  # it wraps several entries, and must not go with one of them
             elif not self._starts_block(line, content) or (
                 quoted and content[0] == ">" and not self._is_conflict_marker(line)
             ):

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from mcp.types import CallToolResult, TextContent
 
 from memo_tui.model import WAITING, Entry, Flag, Receipt
-from memo_tui.text import visible
+from memo_tui.prohibitions import wording
+from memo_tui.text import one_line, visible
 
 MAX_TEXT_CHARACTERS = 600
 # An entry asked for by its id is wanted whole.
 MAX_WHOLE_CHARACTERS = 8000
+MAX_UNDER_CHARACTERS = 120
 _KINDS = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PINNED, Flag.PREFERENCE, Flag.WORK)
 _ANY_FILE = re.compile(r",? (?:or )?a file from `memo sources`")
 _OPTION = re.compile(r"`?--(to|project|evidence)\b`?")
@@ -40,6 +42,7 @@ def _memory(entry: Entry) -> dict[str, str]:
     fields = {
         "id": entry.short_id,
         "text": _shortened(entry),
+        "under": _under(entry),
         "kind": next((flag for flag in _KINDS if flag in entry.flags), None),
         "status": "unreviewed" if entry.status == WAITING else None,
         "warning": entry.warning and without_commands(entry.warning),
@@ -48,6 +51,13 @@ def _memory(entry: Entry) -> dict[str, str]:
         "project": entry.project,
     }
     return {key: plain(value) for key, value in fields.items() if value}
+
+
+def _under(entry: Entry) -> str | None:
+    """`Port: 6379` needs its headings, lead-in or table header. A note or a log's line does not."""
+    if entry.summary or Flag.LOG in entry.flags:
+        return None
+    return one_line(" › ".join(filter(None, (entry.context, entry.section)))[-MAX_UNDER_CHARACTERS:])
 
 
 def without_commands(message: str) -> str:
@@ -69,7 +79,7 @@ def plain(text: str) -> str:
 
 
 def _shortened(entry: Entry) -> str:
-    text = entry.text
+    text = wording(entry)
     if entry.summary and entry.summary not in text:
         text = f"{entry.summary}\n{text}"
     if entry.reason == "id":

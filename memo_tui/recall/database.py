@@ -34,7 +34,7 @@ CREATE TABLE vectors(text BLOB UNIQUE, used INTEGER, vector BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around,
     content='', tokenize="ascii tokenchars '+#'")
 """
-_FORMAT = f"6 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_FORMAT = f"7 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
 _UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
 
 

@@ -16,6 +16,7 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 _FRAMING_WORDS = """
 get give go happen keep kind know like likely make mention need note ok okay people person recent recently
 remember say sort take tell thing think time type use user want way long often usually currently called named
+rule rules policy policies convention conventions guideline guidelines
 """
 FRAMING_WORDS = frozenset(_FRAMING_WORDS.split())
 

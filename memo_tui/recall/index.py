@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
+_MOST_REBUILDS = 8  # for one question, since another process may wipe what was just built
 # What a damaged page can lead to when SQLite reads it without complaint.
 _SIGNS_OF_DAMAGE = (TypeError, ValueError, LookupError, AttributeError, MemoryError)
 
@@ -179,16 +180,17 @@ class Index:
 
     def _ask(self, question: Callable[[sqlite3.Connection, View], T]) -> T:
         def attempt() -> T:
-            with self._database.transaction() as connection:
-                view = self._current(connection)
-                # While another thread builds, what it has so far is the answer.
-                if view.is_complete or not self._writing.acquire(blocking=False):
-                    self._answered_in_part |= not view.is_complete
-                    return question(connection, view)
-            try:
-                self._update(set(), set(view.identities), None, {})
-            finally:
-                self._writing.release()
+            for _ in range(_MOST_REBUILDS):
+                with self._database.transaction() as connection:
+                    view = self._current(connection)
+                    # While another thread builds, what it has so far is the answer.
+                    if view.is_complete or not self._writing.acquire(blocking=False):
+                        self._answered_in_part |= not view.is_complete
+                        return question(connection, view)
+                try:
+                    self._update(set(), set(view.identities), None, {})
+                finally:
+                    self._writing.release()
             with self._database.transaction() as connection:
                 return question(connection, self._current(connection))
 

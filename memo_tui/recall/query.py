@@ -13,6 +13,7 @@ from memo_tui.recall.words import fold, is_unspaced, parts, stem, written_words
 
 MOST_TERMS = 40
 SHORTEST_PREFIX = 3  # below it, a prefix fits too many words to rank them all
+SURELY_REPAIRED = 8  # letters; a shorter word that is in no entry may be right
 _MOST_STEMS = 400
 _FEW_STEMS = 40
 _FEW_ROWS = 400
@@ -96,6 +97,13 @@ class Query:
         return re.sub(r"[^\W_]+", lambda word: self.repairs.get(fold(word[0]), word[0]), self.text)
 
     @property
+    def telling(self) -> str:
+        """The stems that earn credit word for word: all, or of `what is my name` just `my name`."""
+        if len(self.terms) == 1 and self.words[-2:] == ["my", self.terms[0].word]:
+            return f"my {self.terms[0].stem}"
+        return self.sequence
+
+    @property
     def period_as_typed(self) -> str:
         return self.folded[self.period.start : self.period.end] if self.period else ""
 
@@ -110,7 +118,8 @@ class Query:
         minor: dict[str, Term] = {}
         framing = FRAMING_WORDS | _ASKING_ABOUT_A_PERIOD if self.period else FRAMING_WORDS
         before = ""
-        for chunk in text.split():
+        chunks = text.split()
+        for chunk, after in zip(chunks, [*chunks[1:], ""], strict=False):
             words = [part for word in written_words(chunk) for part in self._whole_or_parts(word)]
             joined = len(words) > 1 and "'" not in chunk and "’" not in chunk
             # Capitals make a name of a stop word: IT, US, WHO.
@@ -124,7 +133,7 @@ class Query:
                     continue
                 elif not joined and not framing.isdisjoint((word, term.stem)):
                     term.need, term.weight = 0, 0.5
-                elif before in _ASKING and word != self.words[-1]:
+                elif before in _ASKING and word != self.words[-1] and after.lower() in STOP_WORDS:
                     term.need = 0.3  # "which car": the answer names a car, and need not say "car"
                 terms.setdefault(term.stem, term)
             before = words[-1] if words else ""
@@ -161,6 +170,8 @@ class Query:
             self._add(term, scope.stems_starting(word, _MOST_STEMS), COMPLETED, start=word)
         elif unfinished or len(word) > SHORTEST_PREFIX:
             self._add(term, scope.stems_starting(word, _MOST_STEMS), RELATED, start=word)
+        if not term.is_found and len(word) >= SURELY_REPAIRED and scope.stems_of([word[:-1]]):
+            return  # one letter too many is a slip, and is repaired as one
         if word.isalpha() and len(term.stem) >= 5 and word not in OWN_STEMS:
             shorter = [word[:length] for length in range(max(5, len(word) - 4), len(word))]
             self._add(term, scope.stems_starting(term.stem, _FEW_STEMS) + scope.stems_of(shorter), RELATED)

@@ -66,7 +66,9 @@ class Ranking:
             self._lifts.append(mark("n", name))
         self._terms = [*query.terms, *filter(None, [query.when])]
         self._padded_lifts = [f" {lift} " for lift in self._lifts]
-        self._sequence = f" {query.sequence} " if " " in query.sequence else None
+        self._sequence = f" {query.telling} " if " " in query.telling else None
+        # One word ranks by how often it occurs, which its phrase has to outweigh.
+        self._phrase_lift = PHRASE if len(query.terms) > 1 else PHRASE**2
         self._mean_length = scope.view.mean_length
         self._need = sum(term.need for term in self._terms) or 1.0
         self._meanings: dict[str, list[tuple[int, float]]] = {}
@@ -182,7 +184,7 @@ class Ranking:
                 match.coverage += term.need * min(1.0, strength + _BENEFIT_OF_DOUBT)
                 match.found += 1
         match.coverage /= self._need
-        match.score = score * PHRASE if self._sequence and self._sequence in f" {body} " else score
+        match.score = score * self._phrase_lift if self._sequence and self._sequence in f" {body} " else score
         return match
 
     def _count(

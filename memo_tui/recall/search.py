@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memo_tui.model import Entry, Results
 from memo_tui.recall import excerpts, listing
 from memo_tui.recall.english import ATTRIBUTES
-from memo_tui.recall.query import SYNONYM, Query
+from memo_tui.recall.query import SURELY_REPAIRED, SYNONYM, Query
 from memo_tui.recall.ranking import Match, Ranking
 from memo_tui.recall.records import sign_marks
 from memo_tui.recall.scope import Scope
@@ -129,7 +129,8 @@ def _convinces(match: Match, query: Query, scope: Scope) -> bool:
     (entry,) = listing.load(scope.connection, [match.row])
     text = fold(f"{entry.summary or ''} {entry.text} {entry.project or ''}")
     terms = (term for number, term in enumerate(query.terms) if number in match.strengths)
-    words = (term.word for term in terms if term.need and not term.joined)
+    sure = {typed: word for typed, word in query.repairs.items() if len(typed) >= SURELY_REPAIRED}
+    words = (sure.get(term.word, term.word) for term in terms if term.need and not term.joined)
     return any(word in text and word.removesuffix("s") not in ATTRIBUTES for word in words)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from memo_tui.curate.secrets import mask
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk
-from memo_tui.model import Entry, Flag, Receipt, Refusal
+from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
+from memo_tui.prohibitions import forbidding_label, forbids, self_contained, wording
 from memo_tui.services import outside, placing
 from memo_tui.services.checks import check_fields, checked_text, ensure_storable, refuse_secrets
 from memo_tui.services.placing import Places
@@ -15,6 +16,7 @@ from memo_tui.services.workspace import Ref, Workspace
 from memo_tui.sources.mem_auto.names import slugify
 from memo_tui.text import one_line, short_path
 
+_WORD = re.compile(r"\w{3,}")
 _SOFT_WRAP = re.compile(r"(?<=\S) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
 
 
@@ -155,6 +157,9 @@ class Editing:
                 to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
             )
             note = note._replace(quote=note.quote and mask(note.quote))
+            if not (entry.summary or forbids(note.section)):
+                label = forbidding_label(entry.section, entry.context)
+                note = note._replace(text=self_contained(note.text, label))
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
@@ -166,7 +171,7 @@ class Editing:
             if same_store and not copy:
                 tagged = placing.tagged(note, place)
                 if moved := source.move(entry, tagged, place.target, transaction.draft):
-                    return placing.described(moved, note, place)
+                    return _with_losses(placing.described(moved, note, place), entry)
             saved = placing.add(note, place, transaction)
             if not copy:
                 if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
@@ -174,7 +179,8 @@ class Editing:
                 source, entry = transaction.open(shown, "forget")
                 source.forget(entry, transaction.draft)
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
-            return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
+            saved = saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
+            return saved if copy else _with_losses(saved, entry, note)
 
         return self._changes.run("move", plan, dry_run=dry_run)
 
@@ -231,3 +237,16 @@ class Editing:
         if entry.kind in outside.KINDS:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry
+
+
+def _with_losses(moved: Receipt, entry: Entry, note: Note | None = None) -> Receipt:
+    """Warn of what the old place said about an entry and the new one does not. `note` is what was saved."""
+    lost = []
+    if note and entry.summary:
+        kept = set(_WORD.findall(f"{note.text} {moved.text}".casefold()))
+        for part in filter(None, (entry.summary, entry.context)):
+            if len(set(_WORD.findall(part.casefold())) - kept) > 1:
+                lost.append(f"“{one_line(mask(part), 120)}” may not have come along; undo brings it back")
+    elif wording(entry) != entry.text == moved.text and not forbids(moved.section):
+        lost.append(f"It was forbidden where it stood, and now reads “{one_line(mask(entry.text), 60)}”")
+    return moved._replace(warnings=(*moved.warnings, *lost))

@@ -89,7 +89,7 @@ class History:
                 reverses.append((turn.original.id, len(transaction.draft.change().parts) - start))
                 transaction.ids += filter(None, (*turn.original.ids, turn.original.result))
             transaction.journalled["reverses"] = tuple(reverses)
-            return _reversal(action, [turn.original for turn in turns])
+            return _reversal(action, [turn.original for turn in turns], self._workspace.environment.project)
 
         return self._workspace.changes.run(action, plan)
 
@@ -189,9 +189,11 @@ def chain(records: Sequence[Record], entry_id: str) -> set[str]:
     return ids
 
 
-def _reversal(action: str, originals: Sequence[Record]) -> Receipt:
+def _reversal(action: str, originals: Sequence[Record], project: str | None) -> Receipt:
     first = originals[0]
     what = first.message if len(originals) == 1 else plural(len(originals), "change")
+    others = {part.store.project for record in originals for part in record.parts} - {None, project}
+    what += f" (in {', '.join(sorted(map(str, others)))})" if others else ""
     entry_id = first.ids[0] if action == "undo" and first.ids else first.result
     status = "undone" if action == "undo" else first.status
     verb = "Undid" if action == "undo" else "Redid"

@@ -43,6 +43,8 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
         if record.target != place.target.name:
             continue
         for entry in index.find(record.result or ""):
+            if not _is_for_the_same_project(workspace, entry, note, place):
+                continue
             if entry.status == WAITING:
                 return _about(entry, "Already waiting for review", record.target)
             if entry.is_stored and Flag.LOG not in entry.flags:
@@ -50,6 +52,18 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
     if twin := stored_twin(workspace, note, place):
         return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
     return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, wanted)
+
+
+def _is_for_the_same_project(workspace: Workspace, entry: Entry, note: Note, place: Place) -> bool:
+    """One name of a target, such as `work` or `agents`, serves every project."""
+    if entry.source != "pending":
+        return True
+    store, _ = workspace.locate(entry)
+    other = workspace.source(store).note(entry, Disk())
+    if other.project != note.project:
+        return False
+    there = place.environment.at(other.folder) if other.folder else place.environment
+    return not place.store.project or there.project == place.environment.project
 
 
 def _suggested_already(workspace: Workspace, note: Note, place: Place) -> Receipt | None:

@@ -58,3 +58,13 @@ def _home_instructions(places: list[Place], author: str) -> Place | None:
     name = author.removeprefix(AGENT_PREFIX).lower() if author.startswith(AGENT_PREFIX) else ""
     own = [place for reader, place in by_reader.items() if reader in name]
     return own[0] if own else next(iter(by_reader.values())) if len(by_reader) == 1 else None
+
+
+def unread_warning(workspace: Workspace, place: Place) -> tuple[str, ...]:
+    """For the save that starts a Katana vault on a machine where only other agents are installed."""
+    if place.store.source != "katana" or place.store.exists:
+        return ()
+    homes = (store for store in workspace.stores if store.source == "instructions" and not store.boundary)
+    if not (readers := sorted({reader for store in homes for reader in store.readers})):
+        return ()
+    return (f"Only Katana reads this, not {' or '.join(readers)}; set default_target in config.toml",)

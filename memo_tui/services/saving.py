@@ -83,7 +83,8 @@ class Saving:
             twin = proposals.stored_twin(self._workspace, note, place)
             receipt = placing.add(note, place, transaction)
             repeated = (f"{place.target.label} says this already, as {twin.short_id}",) if twin else ()
-            return receipt._replace(warnings=(*receipt.warnings, *repeated))
+            unread = routing.unread_warning(self._workspace, place)
+            return receipt._replace(warnings=(*receipt.warnings, *repeated, *unread))
 
         def plan(transaction: Transaction) -> Receipt:
             receipts[:] = [saved(note, place, transaction) for note, place in placed]

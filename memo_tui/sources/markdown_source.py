@@ -23,9 +23,12 @@ from memo_tui.model import (
     StoreFile,
     Target,
 )
+from memo_tui.prohibitions import forbidding_label, forbids, self_contained
 from memo_tui.sources.contract import Source
 from memo_tui.sources.ids import derive_ids
 from memo_tui.text import one_line, short_path
+
+_NEUTRAL_SECTION = "Notes"
 
 
 class MarkdownSource(Source):
@@ -104,6 +107,8 @@ class MarkdownSource(Source):
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         with self.changing(target.path, draft) as document:
             splice = splices.add(document, note.text, note.section)
+            if not note.section and _would_be_forbidden(document, splice):
+                splice = splices.add(document, note.text, _NEUTRAL_SECTION)
         entry = self.write(target.path, splice, draft)
         return self.receipt("remember", f"Saved to {self.place(entry)}", entry)._replace(target=target.name)
 
@@ -143,6 +148,10 @@ class MarkdownSource(Source):
             elif old:
                 floor = self.span_of(after, document)[1] if after else 0
                 text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
+                if _forbidden(parse(text), old) - _forbidden(document, old) != forbids(old.section):
+                    # Its heading was reworded into the opposite, so it gets its own again.
+                    addition = splices.add(document, old.text, old.section or _NEUTRAL_SECTION)
+                    text = splices.applied(document.text, addition)
         if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
             restoring.write(entry.path, restoring.settled(text, earlier), past, draft)
             return self.receipt("restore", f"Put back in {self.place(old)}", old)
@@ -248,6 +257,16 @@ class MarkdownSource(Source):
             date=entry.date,
             readers=file.readers,
         )
+
+
+def _forbidden(document: Document, entry: Entry) -> int:
+    """How often the entry's text stands under a heading that forbids it."""
+    return sum(block.text == entry.text and forbids(block.section) for block in document.blocks)
+
+
+def _would_be_forbidden(document: Document, addition: Splice) -> bool:
+    block = parse(splices.applied(document.text, addition)).block_from(addition.start)
+    return self_contained(block.text, forbidding_label(block.section, block.context)) != block.text
 
 
 def _refuse_blocking(path: str, faults: Sequence[Fault]) -> None:

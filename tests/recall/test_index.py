@@ -285,3 +285,18 @@ def test_processes_build_search_and_wipe_at_once(tmp_path):
         for name in ("first", "second", "third", "wiper")
     ]
     assert [(worker.communicate()[1], worker.returncode) for worker in workers] == [("", 0)] * 4
+
+
+def test_a_wipe_between_a_rebuild_and_its_question_hides_nothing(shelved, monkeypatch):
+    shelved.hold("deploy on monday")
+    other, rebuild, wipes = Shelved(shelved.folder), building.tidy, [1, 2]
+
+    def wiped_after(*arguments):
+        rebuild(*arguments)
+        if wipes and wipes.pop():
+            other.index.clear()
+
+    other.index.clear()
+    monkeypatch.setattr(building, "tidy", wiped_after)
+    assert (shelved.found("deploy"), wipes) == (["deploy on monday"], [])
+    other.index.close()

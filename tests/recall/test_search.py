@@ -392,3 +392,18 @@ def test_a_weak_full_match_outside_the_pool_hides_nothing(shelved):
     shelved.write("both", "krakenesque walruslike")
     shelved.refresh()
     assert shelved.found("kraken walrus")
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("commit message rules", "Commit subjects are imperative"),
+        ("which redis ttl", "Redis keys live for an hour"),
+        ("postgress version", "We run postgres 16"),
+        ("what is my name", "My name is Priya and I live by the sea in Goa"),
+    ],
+)
+def test_an_ordinary_extra_word_does_not_hide_the_answer(shelved, query, wanted):
+    others = ["Branch names are short", "Use named exports", "Name tests well", "The message queue is slow"]
+    shelved.hold(*others, wanted)
+    assert wanted in shelved.found(query)[: 1 + ("commit" in query)]

@@ -7,7 +7,7 @@ import pytest
 
 from memo_tui import Refusal
 from memo_tui.cli.shapes import shaped
-from tests.support import git, snapshot
+from tests.support import git, snapshot, write
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL2oR4"
 
@@ -234,3 +234,17 @@ def test_a_citation_has_only_its_own_file_read_again(library):
     totals = set()
     library.refresh(progress=lambda done, total: totals.add(total))
     assert totals == {1}
+
+
+def test_moving_a_note_names_the_hook_that_stays_behind(library, home):
+    folder = next((home / ".claude/projects").glob("*/memory"))
+    write(folder / "auth.md", "---\ndescription: JWT with refresh\n---\nJWT with refresh.\n")
+    write(folder / "MEMORY.md", "- [Auth](auth.md) — never log the tokens\n")
+    (warning,) = library.move(library.recall("jwt refresh")[0], "agents").warnings
+    assert "never log the tokens" in warning
+
+
+def test_a_tag_around_entries_stays_when_one_is_forgotten(library, project):
+    rules = write(project / "AGENTS.md", "<important>\n- Be terse\n- Avoid globals\n</important>\n")
+    library.forget(library.recall("avoid globals")[0])
+    assert rules.read_text() == "<important>\n- Be terse\n</important>\n"

@@ -146,3 +146,10 @@ def test_an_agent_never_approves(project):
                 action()
     with Library.open(actor=PERSON) as library:
         assert library.unseen() == 0
+
+
+def test_an_undo_in_another_project_names_it(library, home):
+    library.remember("Run the linter", to="agents", yes=True)
+    with Library.open(cwd=home, actor=PERSON) as elsewhere:
+        assert elsewhere.undo().message.endswith("(in tide-api)")
+    assert "(in " not in library.redo().message

@@ -3,7 +3,7 @@ import pytest
 from memo_tui import Library, Refusal, sources
 from memo_tui.model import PERSON, Note, agent
 from memo_tui.services.proposals import MAX_WAITING_PER_AGENT
-from tests.support import snapshot, write
+from tests.support import git, snapshot, write
 
 PASSWORD = "Password for staging: " + "-".join(("Fake", "7Qx9", "Zk21"))
 
@@ -167,3 +167,25 @@ def test_a_proposal_whose_predecessor_has_changed_says_that_it_stays(library):
     library.edit("m-004", "Wrap at 90 columns")
     assert "m-004" in library.accept(proposal.id).warnings[0]
     assert library.get("m-004").text == "Wrap at 90 columns"
+
+
+def test_the_same_words_for_another_project_wait_too(library, home):
+    ids = [library.remember("Upgraded Node", to="work", project=name).id for name in ("a", "b", "a")]
+    assert ids[0] == ids[2] != ids[1]
+    first = library.remember("Run the linter", to="agents")
+    git(write(home / "shop/README.md", "").parent, "init", "-q")
+    with Library.open(cwd=home / "shop") as elsewhere:
+        assert elsewhere.remember("Run the linter", to="agents").id != first.id
+    assert library.remember("Run the linter", to="agents").id == first.id
+
+
+def test_starting_a_vault_that_no_installed_agent_reads_warns(home):
+    write(home / ".claude/CLAUDE.md", "- Be brief\n"), write(home / ".codex/AGENTS.md", "- Be brief\n")
+    with Library.open() as library:
+        assert "not Claude Code or Codex" in library.remember("Lives in Lisbon", yes=True).warnings[0]
+        assert library.remember("Has a dog", yes=True).warnings == ()
+
+
+@pytest.mark.parametrize(("text", "target"), [("I like green tea", "user"), ("I like short answers", "soul")])
+def test_a_taste_is_the_persons_unless_it_is_about_the_agents_work(library, text, target):
+    assert library.remember(text, dry_run=True).target == target

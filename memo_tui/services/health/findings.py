@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 
 from memo_tui.model import Entry, Finding, Fix
+from memo_tui.prohibitions import wording
 from memo_tui.text import one_line, short_path
 
 _GENERAL_FIXES = {
@@ -52,7 +53,7 @@ def file_name(path: str) -> str:
 
 
 def quoted(entry: Entry, limit: int = 60) -> str:
-    return f"“{one_line(entry.text, limit)}”"
+    return f"“{one_line(wording(entry), limit)}”"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

@@ -16,6 +16,9 @@ from memo_tui.services.health.findings import about_entries, allowed_fixes, list
 from memo_tui.services.workspace import Workspace
 from memo_tui.text import one_line
 
+_NAMED_REPOSITORY = re.compile(
+    r"\b(?:the|our) `?(?!(?:git|project|main|whole|same) )([\w-]{1,60})`? repo(?:sitory)?\b"
+)
 _SOURCE_FILE = re.compile(r"[\w.-]*[a-z_]\w*/(?:.*/)?[\w.-]+\.(?:[a-z]{1,5}|graphql|svelte)\Z")
 _NOT_IN_PROJECT = re.compile(
     r"[\w-]+\.[\w.]+/|(?:.*/)?(?:dist|build|out|target|node_modules|\.?venv|\.git|tmp|coverage|path/to|foo)/"
@@ -65,8 +68,9 @@ def _gone_paths(
     by_root: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)
     for entry, paths in naming:
         project = Statement(entry, projects).scope.project
-        others = projects.intersection(re.findall(r"[\w-]+", entry.text.lower())) - {project}
-        if project in roots and not others:
+        text = entry.text.lower()
+        named = projects.intersection(re.findall(r"[\w-]+", text)).union(_NAMED_REPOSITORY.findall(text))
+        if project in roots and named <= {project}:
             by_root[roots[project]].append((entry, paths))
     for root, items in by_root.items():
         tree = _Tree(root)

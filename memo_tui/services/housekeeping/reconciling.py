@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     files: Files  # what both sides should hold, leaving aside what is skipped
     skipped: Mapping[str, str]  # names that neither side's version may touch, and why
     notices: tuple[str, ...]
+    clashes: tuple[str, ...] = ()  # files whose remote version goes to a conflicted copy
 
     def changes_to(self, side: Contents) -> dict[str, Content | None]:
         """None is a deletion. Those come last, so that an interrupted sync has added before it removes."""
@@ -35,7 +36,7 @@ class Outcome(NamedTuple):
 
 def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
     skipped = _skipped(base, local, remote)
-    notices = []
+    notices, clashes = [], []
     for side, where in ((local, "here"), (remote, "on the remote")):
         if _looks_wiped(base, side):
             notices.append(
@@ -60,10 +61,11 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
             stem, suffix = splitext(name)
             copy = f"{stem} (conflicted copy {digest(bytes_of(theirs))[:8]}){suffix}"
             files |= {copy: theirs, name: ours}
+            clashes.append(name)
             notices.append(
                 f"{name} changed on both devices; the other version is in {copy}. See `memo clean`"
             )
-    return Outcome(files, skipped, tuple(notices))
+    return Outcome(files, skipped, tuple(notices), tuple(clashes))
 
 
 def without_overwritten(base: Files, remote: Contents) -> Files:

@@ -36,6 +36,8 @@ def describe(
         for name in members:
             changed = " and ".join(["here"] * (name in outgoing) + ["elsewhere"] * (name in incoming))
             step = _NEXT_STEP.get((group, name in outcome.files), f"changed {changed}")
+            if name in outcome.clashes:
+                step = "changed here and elsewhere; a sync keeps both versions"
             lines.append(f"{group:12} {name} ({step})")
     if tip is None:
         message = f"{remote.label} does not exist yet; {plural(len(names), 'local file')} to push"

@@ -12,7 +12,7 @@ from memo_tui.files.encoding import bare, split_lines
 from memo_tui.model import WAITING, Entry, Refusal, Store, StoreFile
 from memo_tui.services.outside import ADDED, CHANGED, REMOVED
 from memo_tui.services.outside.baseline import NO_FILE, Baseline, Folder, Known, short_hash
-from memo_tui.services.outside.pairing import pair
+from memo_tui.services.outside.pairing import is_reversed, pair
 from memo_tui.services.outside.reflog import Reflog
 from memo_tui.services.reading import masked, read_file
 from memo_tui.services.workspace import Workspace
@@ -57,10 +57,9 @@ class Past(Disk):
 
 
 def key_of(entry: Entry) -> str:
-    """Neither its place nor how its lines are wrapped makes an entry another one."""
-    return short_hash(
-        "\0".join(" ".join(part.split()) for part in (entry.text, entry.summary or "", entry.status))
-    )
+    """Neither its wrapping nor its place makes an entry another one, unless its heading reverses it."""
+    parts = (entry.text, entry.summary or "", entry.status, *(["reversed"] if is_reversed(entry) else []))
+    return short_hash("\0".join(" ".join(part.split()) for part in parts))
 
 
 class Tracked:

@@ -55,12 +55,19 @@ class Claude(MarkdownSource):
         present = {file.path.lower() for file in self.store.files if disk.exists(file.path)}
         dead = {}
         for pointer in index.pointers(document, self.store.root):
-            if pointer.note.lower() not in present and not disk.exists(pointer.note):
+            if pointer.note.lower() not in present and not (
+                disk.exists(pointer.note) or self._in_project(pointer)
+            ):
                 message = f"{INDEX_NAME} links to {self._name(pointer.note)}, which does not exist"
                 dead[Problem(self.index_path, pointer.line, message, remedy="Remove the index line")] = (
                     pointer
                 )
         return dead
+
+    def _in_project(self, pointer: index.Pointer) -> bool:
+        """A link to README.md means the project's."""
+        repository = self.environment.repository
+        return bool(repository and os.path.exists(os.path.join(repository.top, self._name(pointer.note))))
 
     def _unindexed(self, document: Document, disk: Disk) -> list[Problem]:
         """Any mention will do, since Claude Code follows a name in a sentence as well as a link."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
+from memo_tui.prohibitions import wording
 from memo_tui.text import one_line
 from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
@@ -34,7 +35,7 @@ def badges(entry: Entry, refusal: Refusal | None, has_draft: bool) -> list[Conte
 
 
 def headline(entry: Entry) -> str:
-    return entry.summary or entry.text or entry.before or entry.warning or ""
+    return entry.summary or (entry.text and wording(entry)) or entry.before or entry.warning or ""
 
 
 def is_removal(entry: Entry) -> bool:

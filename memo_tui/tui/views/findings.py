@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry, Finding, Fix, Refusal
+from memo_tui.prohibitions import wording
 from memo_tui.text import one_line, plural
 from memo_tui.tui.views import diffs, entries, ink
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
@@ -112,7 +113,7 @@ def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
         title = title._replace(title=ink.hint(keeps, "keeps this"))
     folder, name = os.path.split(ink.place(entry.path, entry.line))
     where = [muted(name), Paragraph(ink.line(f"in {folder}", ink.MUTED), lines=1), Paragraph(facts)]
-    return [title, Paragraph(ink.prose(entry.text), lines=12), *where]
+    return [title, Paragraph(ink.prose(wording(entry)), lines=12), *where]
 
 
 HEALTHY: list[Block] = diffs.spaced(

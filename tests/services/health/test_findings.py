@@ -227,6 +227,7 @@ def test_only_a_path_that_is_gone_is_stale(library, project, home):
     gone = ["tools/ship.sh", "tools/", "Justfile.txt", "lib/never.py"]
     fine = ["src/app.py", "generated/api.ts", "dist/app.js", "origin/main", "Node.js/Vue.js", "mkdocs.yml"]
     append(project / "AGENTS.md", "".join(f"- See `{path}`\n" for path in gone + fine))
+    append(project / "AGENTS.md", "- See `lib/ComponentName/a.tsx`\n- In the infra repo, edit `tf/main.tf`\n")
     append(home / ".claude/CLAUDE.md", "\n- Settings are usually in `config/app.toml`\n")
     assert [finding.message.split()[0] for finding in of_kind(library, "stale", "gone from tide-api")] == gone
 
@@ -284,3 +285,14 @@ def test_a_rival_is_related_although_it_shares_no_word(home):
     with Library.open() as library:
         one, other = library.entries()
         assert library.related(one) == [("conflict", other)]
+
+
+def test_bare_settings_under_different_headings_are_no_finding(library, project, notes):
+    before = library.doctor()
+    steps = "- Port: {}\n- Run `make check`\n"
+    append(project / "AGENTS.md", f"\n## Setup\n{steps.format(3000)}\n## Redis\n{steps.format(6379)}")
+    write(project / "GUIDE.md", "Set-up")
+    append(notes / "MEMORY.md", "- [Guide](GUIDE.md) explains the set-up\n")
+    assert [finding.id for finding in library.doctor()] == [finding.id for finding in before]
+    append(project / "AGENTS.md", "- Port: 6380\n")
+    assert of_kind(library, "conflict", "6379", "6380")

@@ -217,6 +217,7 @@ def test_a_handoff_merges_by_lines_and_else_keeps_both_versions(pair):
     assert b.files()[TASK] == b"# Task\r\n\r\nONE\r\n\r\nTWO\r\n"
     a.write(TASK, "by a\n"), b.write(TASK, "by b\n")
     a.push()
+    assert any(TASK in line and "here and elsewhere" in line for line in b.status().lines)
     assert "conflicted copy" in b.push().warnings[0]
     a.pull()
     assert "by a" in a.text() and "by b" in a.text()

@@ -1,0 +1,105 @@
+"""An entry under a heading such as "Never" keeps its meaning wherever it is shown or sent."""
+
+import json
+
+import pytest
+
+from memo_tui import Library
+from memo_tui.cli import render
+from memo_tui.cli.style import Style
+from memo_tui.mcp import results
+from memo_tui.model import PERSON
+from memo_tui.prohibitions import forbids
+from memo_tui.tui.views.entries import headline
+from tests.support import write
+
+RULES = "## Always\n- Write tests\n\n## Never\n- Force-push to main\n- Don't skip review\n"
+
+
+@pytest.fixture
+def memo(home):
+    with Library.open(actor=PERSON) as opened:
+        yield opened
+
+
+@pytest.fixture
+def rules(home):
+    return write(home / ".claude/CLAUDE.md", RULES)
+
+
+def one(library, words):
+    (entry,) = (entry for entry in library.entries() if words in entry.text)
+    return entry
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Never", "❌ DON'T", "**Don'ts:**", "Never do any of these:", "Formats to avoid:", "What not to do"],
+)
+def test_labels_that_forbid(label):
+    assert forbids(label)
+
+
+@pytest.mark.parametrize(
+    "label", ["Always", "Do's and Don'ts", "Do / Don't", "How to avoid", "Never forget:", "Bad days", None]
+)
+def test_labels_that_do_not(label):
+    assert not forbids(label)
+
+
+def test_every_front_end_shows_the_heading(memo, rules):
+    entry, said = one(memo, "Force-push"), "Never: Force-push to main"
+    assert headline(entry) == said
+    assert said in next(render.entry_rows([entry], Style(None)))
+    found = json.loads(results.memories([entry, one(memo, "Write tests")]).content[0].text)["memories"]
+    assert (found[0]["text"], found[1]["under"]) == (said, "Always")
+    assert headline(one(memo, "skip review")) == "Don't skip review"
+
+
+def test_a_conflict_is_told_with_the_heading(memo, rules, home):
+    write(home / ".codex/AGENTS.md", "- Always force-push to main\n")
+    (finding,) = memo.doctor()
+    assert "“Never: Force-push to main”" in finding.message
+
+
+@pytest.mark.parametrize("copy", [False, True])
+@pytest.mark.parametrize("label", ["## Never", "Never do any of these:"])
+def test_it_takes_its_heading_to_another_file(memo, home, label, copy):
+    write(home / ".claude/CLAUDE.md", f"{label}\n- Force-push to main\n")
+    other = write(home / ".codex/AGENTS.md", "- Be brief\n")
+    memo.move(one(memo, "Force-push"), str(other), copy=copy)
+    assert other.read_text() == f"- Be brief\n- {label.strip('#: ')}: Force-push to main\n"
+
+
+def test_a_move_out_of_its_section_is_warned_of(memo, rules):
+    moved = memo.move(one(memo, "Force-push"), str(rules), section="Always")
+    assert "was forbidden" in moved.warnings[0]
+
+
+def test_a_save_never_lands_under_it_unasked(memo, rules):
+    assert memo.remember("Never commit secrets", to=str(rules), yes=True).section == "Never"
+    assert memo.remember("Amend", to=str(rules), section="Never", yes=True).section == "Never"
+    assert memo.remember("Run the tests first", to=str(rules), yes=True).section == "Notes"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "changed",
+    [
+        "## Always\n- Write tests\n- Force-push to main\n\n## Never\n- Don't skip review\n",
+        "## Always\n\n## Never\n- Write tests\n- Force-push to main\n- Don't skip review\n",
+        RULES.replace("## Never", "## Also"),
+        RULES.replace("## Always", "## Avoid"),
+    ],
+)
+def test_an_outside_change_that_reverses_it_waits_and_can_be_declined(memo, rules, changed, order):
+    meant = sorted(map(headline, memo.entries()))
+    assert memo.waiting() == []
+    write(rules, changed)
+    waiting = memo.waiting()
+    assert sorted(item.kind for item in waiting) == ["added", "removed"]
+    for item in waiting[::order]:
+        memo.decline(item)
+    assert (sorted(map(headline, memo.entries())), memo.waiting()) == (meant, [])
+    memo.undo(), memo.undo()
+    assert rules.read_text() == changed
