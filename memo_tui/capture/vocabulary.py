@@ -104,7 +104,8 @@ CONDUCT = _words("""
     honest humor humour indentation jargon joke lecture lowercase markdown metaphor naming nitpick opinion
     option oxford padding paragraph permission phrase phrasing plain pleasantries pleasantry polite praise
     preamble prose punctuation pushback question readability readable reasoning reassurance recap recommend
-    recommendation reminder reply response sarcasm sentence sign-off slang small-talk snippet spelling style
+    recommendation reminder reply response sarcasm semicolon sentence sign-off slang small-talk snippet
+    spelling style
     sugarcoating suggestion summary swearing tangent terse tldr tone trade-off tradeoff unasked uncertain
     unprompted unsolicited unsure verbose voice walkthrough word wording
 """)

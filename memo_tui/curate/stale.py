@@ -65,7 +65,7 @@ _PATH = re.compile(
 )
 _FILE_IN_CODE = re.compile(r"`([\w-][\w.-]{0,80}\.[a-z]{1,5})`")
 _PATTERN = re.compile(
-    r"(?:\A|/)(?:\w*[a-z][-_]?Name|\w+[-_]name|foo|[Yy]our[A-Z_-]\w*|YYYY[\w-]*)(?:[/.]|\Z)"
+    r"(?:\A|/)(?:(?i:component|feature|module|package|service|page)[-_]?[Nn]ame|foo|[Yy]our[A-Z_-]\w*|YYYY[\w-]*)(?:[/.]|\Z)"
 )
 _NOT_EXPECTED = re.compile(
     r"\b(?:never|not|no|don['’]t|removed|deleted|renamed|moved|was|were|old|former\w*|used to|legacy"

@@ -95,6 +95,8 @@ class _Parser:
         indent = line[: len(line) - len(content)]
         if content[0] not in _MARKS:
             return self._prose(at, indent, content)
+        if content.startswith("</") and LONE_TAG.match(content):
+            return self._add(PARAGRAPH, [content], at, at, indent)
         if (found := HEADING_MARKER.match(content)) and width(indent) < PARAGRAPH_INDENT:
             title = heading_title(content[found.end() :])
             return self._heading(at, at, len(found.group(1)), title, indent + found.group())
@@ -237,8 +239,10 @@ class _Parser:
                 last = self._through(at, content)
             elif not wraps or ("|" in content and self._starts_table(at)):
                 break
-            elif content[0] == "<" and LONE_TAG.match(content) and not tagged:
-                break  # it wraps several entries, and must not go with one of them
+            elif content[0] == "<" and LONE_TAG.match(content):
+                if not tagged and (content[1] == "/" or ITEM_MARKER.match(lines[first].lstrip())):
+                    break  # it wraps several entries, and must not go with one of them
+                last, tagged = at, True
             elif not self._starts_block(line, content) or (
                 quoted and content[0] == ">" and not self._is_conflict_marker(line)
             ):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mcp.types import CallToolResult, TextContent
 
 from memo_tui.model import WAITING, Entry, Flag, Receipt
-from memo_tui.prohibitions import wording
+from memo_tui.prohibitions import labels, wording
 from memo_tui.text import one_line, visible
 
 MAX_TEXT_CHARACTERS = 600
@@ -57,7 +57,7 @@ def _under(entry: Entry) -> str | None:
     """`Port: 6379` needs its headings, lead-in or table header. A note or a log's line does not."""
     if entry.summary or Flag.LOG in entry.flags:
         return None
-    return one_line(" › ".join(filter(None, (entry.context, entry.section)))[-MAX_UNDER_CHARACTERS:])
+    return one_line(" › ".join(labels(entry.section, entry.context))[-MAX_UNDER_CHARACTERS:])
 
 
 def without_commands(message: str) -> str:

@@ -7,7 +7,7 @@ from memo_tui.curate.secrets import mask
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk
 from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
-from memo_tui.prohibitions import forbidding_label, forbids, self_contained, wording
+from memo_tui.prohibitions import forbids, is_reversed, self_contained, wording
 from memo_tui.services import outside, placing
 from memo_tui.services.checks import check_fields, checked_text, ensure_storable, refuse_secrets
 from memo_tui.services.placing import Places
@@ -158,8 +158,7 @@ class Editing:
             )
             note = note._replace(quote=note.quote and mask(note.quote))
             if not (entry.summary or forbids(note.section)):
-                label = forbidding_label(entry.section, entry.context)
-                note = note._replace(text=self_contained(note.text, label))
+                note = note._replace(text=self_contained(note.text, entry.section, entry.context))
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
@@ -247,6 +246,8 @@ def _with_losses(moved: Receipt, entry: Entry, note: Note | None = None) -> Rece
         for part in filter(None, (entry.summary, entry.context)):
             if len(set(_WORD.findall(part.casefold())) - kept) > 1:
                 lost.append(f"“{one_line(mask(part), 120)}” may not have come along; undo brings it back")
-    elif wording(entry) != entry.text == moved.text and not forbids(moved.section):
-        lost.append(f"It was forbidden where it stood, and now reads “{one_line(mask(entry.text), 60)}”")
+    elif moved.text == entry.text:
+        was, now = wording(entry), self_contained(entry.text, moved.section)
+        if is_reversed(entry) != (now != entry.text):
+            lost.append(f"It read “{one_line(mask(was), 60)}”, and now reads “{one_line(mask(now), 60)}”")
     return moved._replace(warnings=(*moved.warnings, *lost))

@@ -12,6 +12,7 @@ from memo_tui.curate.secrets import mask
 from memo_tui.files.containing import Contained
 from memo_tui.files.disk import Disk
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
+from memo_tui.prohibitions import forbids, wording
 from memo_tui.services.placing import Place
 from memo_tui.services.timeline import Timeline
 from memo_tui.services.workspace import Workspace
@@ -98,7 +99,8 @@ def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
         today = (entry.date, entry.project) == (str(clock.today()), note.project)
         inside = entry.path == target or entry.path.startswith(target + os.sep)
         counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)
-        if counts and fingerprint(entry.text) == wanted:
+        said = entry.text if forbids(note.section) else wording(entry)
+        if counts and fingerprint(said) == wanted:
             return entry
     return None
 

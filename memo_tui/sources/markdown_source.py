@@ -23,12 +23,10 @@ from memo_tui.model import (
     StoreFile,
     Target,
 )
-from memo_tui.prohibitions import forbidding_label, forbids, self_contained
+from memo_tui.prohibitions import NEUTRAL_SECTIONS, self_contained, wording
 from memo_tui.sources.contract import Source
 from memo_tui.sources.ids import derive_ids
 from memo_tui.text import one_line, short_path
-
-_NEUTRAL_SECTION = "Notes"
 
 
 class MarkdownSource(Source):
@@ -106,9 +104,11 @@ class MarkdownSource(Source):
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         with self.changing(target.path, draft) as document:
-            splice = splices.add(document, note.text, note.section)
-            if not note.section and _would_be_forbidden(document, splice):
-                splice = splices.add(document, note.text, _NEUTRAL_SECTION)
+            splice = (
+                splices.add(document, note.text, note.section)
+                if note.section
+                else _neutral_addition(document, note.text)
+            )
         entry = self.write(target.path, splice, draft)
         return self.receipt("remember", f"Saved to {self.place(entry)}", entry)._replace(target=target.name)
 
@@ -148,10 +148,10 @@ class MarkdownSource(Source):
             elif old:
                 floor = self.span_of(after, document)[1] if after else 0
                 text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
-                if _forbidden(parse(text), old) - _forbidden(document, old) != forbids(old.section):
-                    # Its heading was reworded into the opposite, so it gets its own again.
-                    addition = splices.add(document, old.text, old.section or _NEUTRAL_SECTION)
-                    text = splices.applied(document.text, addition)
+                if (meant := _with_its_meaning(text, document, old)) is None:
+                    spelt_out = self.write(entry.path, _neutral_addition(document, wording(old)), draft)
+                    return self.receipt("restore", f"Put back in {self.place(spelt_out)}", spelt_out)
+                text = meant
         if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
             restoring.write(entry.path, restoring.settled(text, earlier), past, draft)
             return self.receipt("restore", f"Put back in {self.place(old)}", old)
@@ -259,14 +259,31 @@ class MarkdownSource(Source):
         )
 
 
-def _forbidden(document: Document, entry: Entry) -> int:
-    """How often the entry's text stands under a heading that forbids it."""
-    return sum(block.text == entry.text and forbids(block.section) for block in document.blocks)
+def _reading(block: Block) -> str:
+    return self_contained(block.text, block.section, block.context)
 
 
-def _would_be_forbidden(document: Document, addition: Splice) -> bool:
-    block = parse(splices.applied(document.text, addition)).block_from(addition.start)
-    return self_contained(block.text, forbidding_label(block.section, block.context)) != block.text
+def _neutral_addition(document: Document, text: str) -> Splice:
+    """At the end of the file, unless a heading or lead-in there would reverse the text."""
+    for title in (None, *NEUTRAL_SECTIONS):
+        addition = splices.add(document, text, title)
+        block = parse(splices.applied(document.text, addition)).block_from(addition.start)
+        if _reading(block) == block.text:
+            break
+    return addition
+
+
+def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:
+    """A text in which the entry means what it did, though the heading at its place may be reworded."""
+
+    def count(text: str) -> int:
+        return sum(_reading(block) == wording(old) for block in parse(text).blocks if block.text == old.text)
+
+    had = count(document.text)
+    if count(restored) > had or all(block.text != old.text for block in parse(restored).blocks):
+        return restored
+    under_its_heading = splices.applied(document.text, splices.add(document, old.text, old.section))
+    return under_its_heading if count(under_its_heading) > had else None
 
 
 def _refuse_blocking(path: str, faults: Sequence[Fault]) -> None:

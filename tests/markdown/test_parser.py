@@ -126,3 +126,12 @@ def test_every_line_with_words_has_exactly_one_owner(text):
         offset += len(line)
     for block in document.blocks:
         assert text[block.start : block.end] == "".join(lines[block.line - 1 : block.end_line])
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [["<rules>", "Be terse", "</rules>", "Use uv"], ["Reply in this form\n<answer>\nfoo\n</answer>"]],
+)
+def test_a_closing_tag_stays_with_the_block_that_opened_it_or_stands_alone(blocks):
+    text = "\n".join(blocks).replace("Be terse", "- Be terse")
+    assert [block.text for block in parse(text).blocks] == blocks

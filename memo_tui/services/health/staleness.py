@@ -17,7 +17,8 @@ from memo_tui.services.workspace import Workspace
 from memo_tui.text import one_line
 
 _NAMED_REPOSITORY = re.compile(
-    r"\b(?:the|our) `?(?!(?:git|project|main|whole|same) )([\w-]{1,60})`? repo(?:sitory)?\b"
+    r"\b(?:the|our) `?(?!(?:git|project|main|whole|same|current|entire|local) )"
+    r"([\w-]{1,60})`? repo(?:sitory)?\b"
 )
 _SOURCE_FILE = re.compile(r"[\w.-]*[a-z_]\w*/(?:.*/)?[\w.-]+\.(?:[a-z]{1,5}|graphql|svelte)\Z")
 _NOT_IN_PROJECT = re.compile(

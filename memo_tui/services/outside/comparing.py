@@ -10,9 +10,10 @@ from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines
 from memo_tui.model import WAITING, Entry, Refusal, Store, StoreFile
+from memo_tui.prohibitions import is_reversed
 from memo_tui.services.outside import ADDED, CHANGED, REMOVED
 from memo_tui.services.outside.baseline import NO_FILE, Baseline, Folder, Known, short_hash
-from memo_tui.services.outside.pairing import is_reversed, pair
+from memo_tui.services.outside.pairing import pair
 from memo_tui.services.outside.reflog import Reflog
 from memo_tui.services.reading import masked, read_file
 from memo_tui.services.workspace import Workspace

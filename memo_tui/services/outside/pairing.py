@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from memo_tui.model import Entry
-from memo_tui.prohibitions import forbids, wording
+from memo_tui.prohibitions import is_reversed
 
 _ALIKE = 0.5  # of their words, in order
 _SPELT_ALIKE = 0.7  # of their characters: for one changed word in a short text, and for CJK
 _COMPARED = 2000  # characters of each text
 _NEIGHBOURS = 150  # on each side, so that time stays linear when a huge file is rewritten
 _CANDIDATES = 20  # kept for each added entry
-
-
-def is_reversed(entry: Entry) -> bool:
-    """By its own heading. A lead-in is an entry, so a change to that is shown anyway."""
-    return forbids(entry.section) and wording(entry) != entry.text
 
 
 def pair(removed: Sequence[Entry], added: Sequence[Entry]) -> dict[int, int]:
@@ -40,7 +35,9 @@ def pair(removed: Sequence[Entry], added: Sequence[Entry]) -> dict[int, int]:
     for _, at, other in sorted(scored, key=lambda found: (-found[0], *found[1:])):
         one, two = added[at], removed[other]
         # Putting the old words back in the new place would not bring back their meaning.
-        flipped = one.section != two.section and is_reversed(one) != is_reversed(two)
+        flipped = (one.section, one.context) != (two.section, two.context) and is_reversed(
+            one
+        ) != is_reversed(two)
         if at not in pairs and other not in taken and not flipped:
             pairs[at] = other
             taken.add(other)

@@ -3,6 +3,7 @@
 import os
 
 from memo_tui.model import Entry, Note, Refusal, Splice
+from memo_tui.prohibitions import NEUTRAL_SECTIONS, forbids, self_contained
 from memo_tui.sources.amplifier import TOPICS, lines, rules
 from memo_tui.sources.amplifier.worktree import Worktree, quoted, session
 
@@ -12,6 +13,9 @@ def insert(tree: Worktree, path: str, text: str, section: str | None) -> str:
     before = tree.text(path)
     rules.refuse_duplicate(text, lines.memories(before), tree.name(path))
     memory_id = tree.next_id()
+    titles = [title for line in lines.lines_of(before) if (title := lines.heading(line))]
+    if not section and titles and self_contained(text, titles[-1]) != text:
+        section = NEUTRAL_SECTIONS[0]
     tree.grow(path, lines.addition(before, lines.render(memory_id, text), rules.checked_section(section)))
     return memory_id
 
@@ -121,6 +125,16 @@ def move(tree: Worktree, entry: Entry, path: str, section: str | None) -> None:
 
 
 def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
+    present = lines.memories(tree.text(entry.path))
+    if entry.section and any(
+        (m.id, m.text) == (entry.id, entry.text) and m.section != entry.section for m in present
+    ):
+        move(
+            tree, entry, entry.path, entry.section
+        )  # it only came under a heading that reverses it, or left one
+        return
+    if after and forbids(after.section) != forbids(entry.section):
+        after = None
     if entry.id in tree.memory_ids():
         raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code="changed")
     before, name = tree.text(entry.path), tree.name(entry.path)
@@ -130,7 +144,7 @@ def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
     if entry.path != tree.memory and not before.strip():
         purpose = entry.context or _purpose_from(os.path.basename(entry.path)[:-3])
         splice = Splice(0, len(before), f"{purpose}\n{line}\n")
-    elif above := next((m for m in lines.memories(before) if after and m.id == after.id), None):
+    elif above := next((m for m in present if after and m.id == after.id), None):
         splice = lines.insertion(before, above.line.end, line)
     else:
         splice = lines.addition(before, line, entry.section, first=True)

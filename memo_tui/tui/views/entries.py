@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
-from memo_tui.prohibitions import wording
+from memo_tui.prohibitions import labels, wording
 from memo_tui.text import one_line
 from memo_tui.tui.views import diffs, ink
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
@@ -113,7 +113,7 @@ def facts(entry: Entry) -> list[Block]:
 
 
 def whereabouts(entry: Entry) -> list[Block]:
-    under = " › ".join(filter(None, (entry.context, entry.section)))
+    under = " › ".join(labels(entry.section, entry.context))
     return [
         field("File", ink.place(entry.path, entry.line)),
         *([field("Under", under)] if under else []),
