@@ -94,7 +94,10 @@ def split(text: str, embed: Embed | None = None) -> list[tuple[str, Guess]]:
     whole = [(text, classify(text, embed))]
     if "```" in text or "~~~" in text:
         return whole
-    sentences = re.split(r"(?<=[.!?] )(?<![ei]\.[ge]\. )(?=[A-Z])|(?<=[。！？])|(?<=\n)(?=[-*] |\n\S)", text)
+    sentences = re.split(
+        r"(?<=[.!?] )(?<![ei]\.[ge]\. )(?=[A-Z])|(?<=[。！？])|(?<=\n)(?=[-*] |\n\S)|(?<=[.!?]\n)(?=[A-Z])",
+        text,
+    )
     if not 1 < len(sentences) <= 40:
         return whole
     labels = [_standalone_label(sentence, embed) for sentence in sentences]

@@ -12,6 +12,7 @@ FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
 LOG_LINE = re.compile(
     r"""\[?\d{4}-\d\d-\d\d[T\ ]\d\d:\d\d:\d\d | \[?\d\d:\d\d:\d\d\b
       | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|FAILED|PASSED)\b
+        (?!\ (?:means|is|are|should|must|goes|gets|and|or|for|only|when|level|logs|lines|messages|=|→)\ )
       | npm\ (?:ERR!|WARN|error) | Traceback\ \(most | File\ "[^"]+",\ line\ \d
       | at\ \S+\ ?\(\S+:\d+(?::\d+)?\)$ | at\ \S+:\d+:\d+$ | Caused\ by:\ [\w.]+(?:Error|Exception)
       | [\w.]+(?:Error|Exception): | \S+:\d+:(?:\d+:)?\ (?:error|warning|note)""",

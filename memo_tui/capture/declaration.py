@@ -7,7 +7,8 @@ from memo_tui.capture.condense import FENCE
 
 _OPENING = re.compile(r"<!--\s{0,20}memory\s{0,20}:", re.IGNORECASE)
 _KEY = re.compile(r"\b(verified|useful|conclusion)\s{0,20}=", re.IGNORECASE)
-_NOTHING = ("", "none", "n/a", "-", "null")
+_NOTHING = ("", "none", "n/a", "-", "null", "id")
+_TEMPLATE = re.compile(r"<[^<>]*>|…|\.\.\.")  # an agent may echo its instructions
 
 
 class Declaration(NamedTuple):
@@ -26,12 +27,12 @@ def find_declaration(reply: str) -> Declaration | None:
     if not openings or _ends_in_quotation(reply[: openings[-1].start()]):
         return None
     values = _values(reply[openings[-1].end() : body_end])
-    useful = (name.strip("[]<>`'\"") for name in re.split(r"[\s,;]+", values.get("useful", "")))
+    useful = (name.strip("[]<>`'\"") for name in re.split(r"[\s,;，；、]+", values.get("useful", "")))
     conclusion = " ".join(values.get("conclusion", "").split())
     return Declaration(
-        verified=values.get("verified", "").strip(" \t\r\n,;\"'").lower() in ("yes", "true"),
+        verified=values.get("verified", "").strip(" \t\r\n,;，；\"'").lower() in ("yes", "true"),
         useful=tuple(dict.fromkeys(name for name in useful if name.lower() not in _NOTHING)),
-        conclusion=None if conclusion.lower() in _NOTHING else conclusion,
+        conclusion=None if conclusion.lower() in _NOTHING or _TEMPLATE.fullmatch(conclusion) else conclusion,
     )
 
 

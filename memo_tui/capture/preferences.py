@@ -28,7 +28,8 @@ _SENTENCE = re.compile(r"\S.*?(?:(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?](?=\s)|[。！�
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`|(?<!\w)\'[^\']*\'(?!\w)')
 _REFERS_BACK = re.compile(
     r"(?:and |so )?(?:this|that'?s?|it'?s?|same|no exceptions)\b"
-    r"|.{0,25}\b(?:do|doing|remember|make) (?:that|this|it)\b",
+    r"|.{0,25}\b(?:do|doing|remember|make) (?:that|this|it)\b"
+    r"|.{0,40}\b(?:on|to|in|for|with) (?:them|those)\b",
     re.IGNORECASE,
 )
 _CONTINUES = re.compile(r"(?:not|no|just|only|use|instead|otherwise|it|they|ever)\b", re.IGNORECASE)
@@ -40,6 +41,13 @@ _PLAIN_OPENING = re.compile(
     rf"(?:{ORDER}|always|never|don'?t|i|we|you|your|my|our|this|no|if|in|by|for|all|any|every|next|the"
     r"|when|whenever)[ ']"
 )
+# What follows the colon is a text to work on, or a program's message.
+_HANDED_OVER = re.compile(
+    r"(?:(?:please )?(?:translate|rephrase|reword|proofread|summari[sz]e|write an?)\b[^:.,]{0,80}"
+    r"|warning|error|hint): ",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"\s{0,3}(?:[-*•]|\d{1,2}[.)]) +(\S.*)")
 _COMPLAINT = re.compile(r"(?:(?:and|but|ugh|ok),? )?you keep \w+ing\b[^,;:.!—–]*[.!]*\Z", re.IGNORECASE)
 # With only these words, a sentence points at something that was said before it.
 _POINTING = """
@@ -49,6 +57,7 @@ remember rule s same should so stop t that the them these thing things this thos
 we you
 """
 _POINTING_WORDS = frozenset(_POINTING.split())
+_ANNOUNCING_WORDS = frozenset(("rules", "few", "some", "new", "my", "ground", "follow", "preferences"))
 _LOCAL = re.compile(
     r"(?:^|,? )(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase)|(?:around |in )?here)\b,?",
     re.IGNORECASE,
@@ -76,7 +85,18 @@ def for_project(preference: Preference, project: str) -> str:
 
 def find_preferences(turn: str) -> list[Preference]:
     found = []
+    listing_rules = False
     for line in _own_lines(turn):
+        if listing_rules and (item := _BULLET.match(line)):
+            rule = item[1].strip()
+            if _score(rule) >= 0 and _stands_alone(rule):
+                found.append(Preference(_as_rule(rule), rule))
+            continue
+        if not line.strip():
+            continue
+        listing_rules = _announces_rules(line)
+        if listing_rules or _HANDED_OVER.match(line):
+            continue
         sentences = list(_SENTENCE.finditer(line))
         spans: list[tuple[int, int]] = []
         for at, sentence in enumerate(sentences):
@@ -94,6 +114,19 @@ def find_preferences(turn: str) -> list[Preference]:
         quotes = (line[start:end].strip() for start, end in spans)
         found += [Preference(_as_rule(q), q) for q in quotes if _stands_alone(q)]
     return found
+
+
+def _announces_rules(line: str) -> bool:
+    """`Rules from now on:`, which says nothing itself and makes a rule of each item below it."""
+    words = set(re.findall(r"\w+", line.lower()))
+    is_bare = words <= _POINTING_WORDS | _ANNOUNCING_WORDS and not words & {
+        "never",
+        "not",
+        "don",
+        "stop",
+        "no",
+    }
+    return line.rstrip().endswith(":") and is_bare and _score(line) >= _LASTING
 
 
 def _stands_alone(quote: str) -> bool:

@@ -142,7 +142,13 @@ def _answer_now(workspace: Workspace, proposal_id: str) -> Receipt:
         standing = Timeline(workspace.changes.journal.records()).standing()
     for record in reversed(standing):
         if record.action in _DECISIONS and (entry.id if entry else proposal_id) in record.ids[:1]:
-            return _decided(record)
+            if record.status == WAITING and record.result not in (None, proposal_id):
+                return _answer_now(workspace, str(record.result))  # it went on into a store's own queue
+            decided = _decided(record)
+            later = standing[standing.index(record) + 1 :]
+            if any(other.action == "forget" and record.result in other.ids for other in later):
+                return decided._replace(message=f"{decided.message}, and forgotten since")
+            return decided
     if entry is None:
         message = f"No proposal has the id {one_line(proposal_id, 60)!r}; it may have been withdrawn"
         raise Refusal(message, code="unknown-id")

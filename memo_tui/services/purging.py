@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from memo_tui.files.folders import files_in
-from memo_tui.model import WAITING, Entry, Receipt, Refusal
+from memo_tui.model import STORED, WAITING, Entry, Receipt, Refusal
 from memo_tui.services import outside
 from memo_tui.services.changes import PURGE
 from memo_tui.services.erasing import emptied, erased, eraser_for, secrets_in
 from memo_tui.services.git_traces import git_history_note
 from memo_tui.services.history import chain
+from memo_tui.services.outside.wiping import wipe_names
 from memo_tui.services.transaction import Transaction
 from memo_tui.services.workspace import Ref, Workspace
 from memo_tui.storage.replace import remove_all_leftovers, write_atomically
@@ -31,6 +32,7 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
     entry = workspace.real(shown)
     texts = list(filter(None, (entry.text, entry.summary, entry.quote)))
     ids = chain(changes.journal.records(), entry.id)
+    copies = _copies(workspace, shown)
 
     def plan(transaction: Transaction) -> Receipt:
         declining = shown.status == WAITING and "forget" not in shown.actions
@@ -45,7 +47,7 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
         return receipt._replace(
             message=f"Purged {shown.short_id}; this cannot be undone",
             text=None,
-            warnings=(*receipt.warnings, *_traces(entry, source.append_only)),
+            warnings=(*receipt.warnings, *_traces(entry, source.append_only), *copies),
         )
 
     if dry_run:
@@ -99,6 +101,16 @@ def finish_purge(workspace: Workspace) -> str | None:
     return left
 
 
+def _copies(workspace: Workspace, shown: Entry) -> list[str]:
+    """Other memories with the same text, such as the log's line that it was promoted from."""
+    searches = (
+        workspace.search(shown.text[:300], status=one, words_only=True) for one in (STORED, "promoted")
+    )
+    found = (entry for results in searches for entry in results.entries)
+    same = [e for e in found if e.text == shown.text and e.file != shown.file]
+    return [f"{short_path(e.path)} holds the same text, as {e.short_id}" for e in same[:3]]
+
+
 def _traces(entry: Entry, append_only: bool) -> list[str]:
     if append_only:
         return [f"{short_path(entry.path)} is only ever appended to, so it still holds the text"]
@@ -113,6 +125,7 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> s
     own_ids = {record.id for record in own}
     eraser = eraser_for(own, ids, texts, data_dir)
     workspace.outside.purge(eraser.file)
+    wipe_names(workspace, {patch.path for record in own for part in record.parts for patch in part.patches})
     environment = workspace.environment
     folders = (os.path.join(data_dir, "inbox"), environment.rescued_dir, environment.unsaved_dir)
     for path in (path for folder in folders for path in files_in(folder, "")):

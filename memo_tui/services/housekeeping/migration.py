@@ -66,11 +66,15 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
             planner.lines += [f"            {line}" for line in body]
     for path, log in logs.items():
         markers = log.of_kind(BLOCK, DONE)
-        stripped = log_edits.applied(log.text, log_edits.remove(log, markers))
-        if _candidates(Log(stripped)) != _candidates(log):
+        ways = (
+            log_edits.applied(log.text, way(log, markers))
+            for way in (log_edits.remove, log_edits.remove_apart)
+        )
+        stripped = next((text for text in ways if _candidates(Log(text)) == _candidates(log)), None)
+        if stripped is None:
             raise Refusal(
-                f"Taking the handoffs out of {short_path(path)} would change a candidate; "
-                "put a blank line around each there, and run it again"
+                f"Taking the handoffs out of {short_path(path)}:{markers[0].line} would change a candidate; "
+                "put a heading below each there, and run it again"
             )
         what = " and ".join(
             plural(len(found), noun)

@@ -60,6 +60,14 @@ class Sightings:
         if store_key(store) in self._stores:
             self.note(store._replace(files=(), watches=()), [path])
 
+    def drop(self, path: str) -> None:
+        folder, name = os.path.split(path)
+        for seen in self._stores.values():
+            for names, gone in ((seen["paths"], path), (seen["folders"].get(folder, []), name)):
+                if gone in names:
+                    names.remove(gone)
+                    self._changed = True
+
     def save(self) -> None:
         if self._changed:
             write_copy(self._path, json.dumps(self._stores).encode())

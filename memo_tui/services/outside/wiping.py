@@ -1,11 +1,13 @@
 """Purging a text from the copies of files that baselines keep."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from memo_tui.files.folders import folders_in
 from memo_tui.services.outside.baseline import NO_FILE, Folder
 from memo_tui.services.outside.comparing import Tracked
+from memo_tui.services.outside.reflog import Reflogs
+from memo_tui.services.outside.sightings import Sightings
 from memo_tui.services.outside.survey import FOLDER
 from memo_tui.services.workspace import Workspace
 from memo_tui.storage.copies import keep_only
@@ -39,3 +41,18 @@ def wipe_copies(workspace: Workspace, wipe: Callable[[bytes], bytes]) -> None:
                     earlier=tuple(version for version in baseline.earlier if wiped.get(version) == version),
                 )
             folder.save(baseline)
+
+
+def wipe_names(workspace: Workspace, paths: Iterable[str]) -> None:
+    """Of files that went with their one memory, since such a file is named after its words."""
+    data_dir = workspace.environment.data_dir
+    with state_lock(data_dir):
+        sightings = Sightings(data_dir, Reflogs())
+        for path in paths:
+            folder = Folder.of(data_dir, path)
+            baseline = folder.baseline()
+            if not os.path.lexists(path) and not (baseline and (baseline.version or baseline.extra)):
+                sightings.drop(path)
+                if baseline:
+                    keep_only(folder.path, ())
+        sightings.save()

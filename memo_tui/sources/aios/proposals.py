@@ -19,6 +19,7 @@ MOST_ENTITIES = 24
 MOST_EVIDENCE_CHARACTERS = 1000
 _EXIT_CODE = re.compile(r"(?:\bexit(?: code| status)?|退出码)[ :=]{0,2}[0-9]+", re.IGNORECASE)
 _PLACE = re.compile(r"\S+:[0-9]+(?:[-:][0-9]+)?|[^\s/]\S*\.[A-Za-z]\w{0,7}(?:#\S*)?|\S+/\S+")
+_SPACED_PATH = re.compile(r"[^\s.:]*/[^.:]* [^.:]*\.[A-Za-z]\w{0,7}(?::[0-9]+)?")  # docs/Release Notes.md
 _SEPARATOR = re.compile(r"[,;，；、]|(?<=[ -~])(?:以及|[和及])| and | & | \+ ")
 
 
@@ -141,6 +142,8 @@ def _is_list(evidence: str) -> bool:
     if _EXIT_CODE.search(evidence):  # commas and file names before the exit code belong to the command
         follows = any(_EXIT_CODE.search(part) for part in parts[:-1]) and is_reference(parts[-1])
         return follows or (len(parts) > 1 and bool(re.fullmatch(r"\S+:[0-9]+", parts[0])))
+    if len(parts) == 1 and _SPACED_PATH.fullmatch(evidence):
+        return False
     words = [word for part in parts for word in part.split()]
     return sum(map(is_reference, parts)) > 1 or (len(words) > 1 and all(map(is_reference, words)))
 

@@ -75,7 +75,11 @@ class CopilotSource(Source):
             if not (name := wording.kebab(given)):
                 raise Refusal(f"The name {one_line(given, 40)!r} has no letter a-z or digit; choose another")
             if existing := self._named(repository, name, draft):
-                return self._update(existing, note.text, summary, draft)._replace(action="remember")
+                updated = self._update(existing, note.text, summary, draft)
+                lost = f"This replaces the text of the memo {name}: “{one_line(existing.body, 80)}”"
+                return updated._replace(
+                    action="remember", warnings=() if existing.body in note.text else (lost,)
+                )
         else:  # a name that nobody chose must not overwrite a memo
             base = wording.name_from(summary or note.text)
             names = (base if number == 1 else f"{base}-{number}" for number in count(1))

@@ -73,6 +73,13 @@ def remove(log: Log, records: Iterable[Record]) -> list[Splice]:
     return [splices.cut(text, start, end) for start, end in reversed(spans)]
 
 
+def remove_apart(log: Log, records: Iterable[Record]) -> list[Splice]:
+    """As `remove`, with a heading for the notes that would otherwise run into a candidate above them."""
+    heading = with_line_ending("## Notes\n\n", line_ending(log.text))
+    notes = {record.start for record in log.of_kind(NOTE)}
+    return [cut._replace(text=heading) if cut.end in notes else cut for cut in remove(log, records)]
+
+
 def applied(text: str, last_first: Iterable[Splice]) -> str:
     parts = []
     end = len(text)

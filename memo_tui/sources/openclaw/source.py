@@ -85,7 +85,7 @@ class OpenClaw(MarkdownSource):
             self.target(self.file_at(find_named(root, name) or os.path.join(root, name)), disk)._replace(
                 label=f"{self.store.label} {name}"
             )
-            for name in FILE_NAMES.values()
+            for name in reversed(FILE_NAMES.values())  # the first is what `--to openclaw` means
             if self.store.exists
         ]
 
