@@ -57,7 +57,7 @@ def test_listed_rules_are_found_and_handed_over_text_is_not(turn, rules):
 
 def test_a_superseded_rule_is_not_revived_by_a_move(library):
     (dead,) = library.entries(source="openclaw", status="superseded")
-    with pytest.raises(Refusal, match="superseded"):
+    with pytest.raises(Refusal, match="Cannot move"):
         library.move(dead, "openclaw")
     assert saved(library, "Lunch is at noon", "openclaw").path.endswith("MEMORY.md")
 
@@ -97,7 +97,7 @@ def test_why_shows_both_ends_of_a_fresh_chain(library):
     for end in (old, new):
         events = library.why(end.id)
         assert {event.text for event in events} == {old.text, new.text}
-        assert any("superseded" in event.message for event in events)
+        assert any("superseding" in event.message for event in events)
 
 
 def test_an_answer_follows_a_proposal_into_a_queue_and_out_of_the_store(library):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from memo_tui.curate.secrets import mask
 from memo_tui.files import patching
 from memo_tui.files.disk import Disk
-from memo_tui.model import SUPERSEDED, Entry, Flag, Note, Receipt, Refusal
+from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
 from memo_tui.prohibitions import forbids, is_reversed, self_contained, wording
 from memo_tui.services import outside, placing
 from memo_tui.services.checks import check_fields, checked_text, ensure_storable, refuse_secrets
@@ -153,10 +153,6 @@ class Editing:
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
-            if entry.status == SUPERSEDED and place.target.path != entry.path:
-                raise Refusal(
-                    f"{entry.short_id} is superseded, and elsewhere it would hold again; leave or forget it"
-                )
             note = source.note(entry, transaction.draft)._replace(
                 to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
             )

@@ -209,6 +209,6 @@ def _moment(event: Event) -> datetime:
 
 def _same_change(theirs: Event, ours: Event) -> bool:
     """A store's record of something that we did, which our journal tells better."""
-    if theirs.action == "supersede" or (theirs.ids and ours.ids and theirs.ids[0] not in ours.ids):
+    if theirs.ids and ours.ids and theirs.ids[0] not in ours.ids:
         return False  # it tells of another memory in the chain
     return theirs.by_us and abs((_moment(theirs) - _moment(ours)).total_seconds()) < _SAME_MOMENT_SECONDS

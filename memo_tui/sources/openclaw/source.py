@@ -46,7 +46,9 @@ class OpenClaw(MarkdownSource):
             fields = each.fields(document, block)
             status = SUPERSEDED if fields.get("status", "").lower() == SUPERSEDED else STORED
             date = entry.date or leading_date(fields.get("observed", "")[:10]) or day
-            entries.append(entry._replace(id=id, text=each.words, status=status, date=date))
+            # Away from its comment, a superseded rule would hold again.
+            actions = tuple(action for action in entry.actions if (action, status) != ("move", SUPERSEDED))
+            entries.append(entry._replace(id=id, text=each.words, status=status, date=date, actions=actions))
         return entries
 
     def flags(self, file: StoreFile) -> tuple[str, ...]:
