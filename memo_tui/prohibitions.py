@@ -1,6 +1,7 @@
 """Entries that mean the opposite of their words, because they stand under a heading such as "Never"."""
 
 import re
+from functools import lru_cache
 
 from memo_tui.model import Entry
 
@@ -47,6 +48,7 @@ def labels(section: str | None, context: str | None) -> list[str]:
     return [*outer, *filter(None, [section]), *inner]
 
 
+@lru_cache(maxsize=1024)
 def forbidding_label(section: str | None, context: str | None) -> str | None:
     """The nearest, unless a nearer one such as `Instead:` lifts it."""
     for words in map(_words, reversed(labels(section, context))):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated, Any
 
-from anyio import from_thread
+from anyio import from_thread, to_thread
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -24,6 +24,7 @@ from memo_tui.model import WAITING, Note, Receipt, Refusal
 # Some clients give up on a call after 60 s.
 MAX_WAIT_SECONDS = 45
 MAX_RESULTS = 50
+_QUICK_SECONDS = 0.05
 _INSTRUCTIONS = (
     "The person's memory, shared by all their agents. Call `digest` when you start work, and `recall` before "
     "you assume or ask. Propose with `remember` only what a fresh agent would be wrong or much slower "
@@ -40,9 +41,20 @@ Wait = Annotated[
 class Tools:
     def __init__(self, libraries: Libraries) -> None:
         self._libraries = libraries
+        self._recall_is_quick = False
 
-    def recall(self, call: Call, query: str, limit: Limit = 5) -> CallToolResult:
+    async def recall(self, call: Call, query: str, limit: Limit = 5) -> CallToolResult:
         """Search stored memories by words, a question or a date. An id gives that memory in full."""
+        # A hop to a thread adds a tenth to a warm search, so only the first and those after a slow one hop.
+        start = time.monotonic()
+        try:
+            if self._recall_is_quick:
+                return self._recall(call, query, limit)
+            return await to_thread.run_sync(self._recall, call, query, limit)
+        finally:
+            self._recall_is_quick = time.monotonic() - start < _QUICK_SECONDS
+
+    def _recall(self, call: Call, query: str, limit: int) -> CallToolResult:
         if not query.strip():
             return self.digest(call, limit)
         with self._library(call) as library:

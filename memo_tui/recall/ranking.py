@@ -3,6 +3,7 @@
 The index's postings choose a pool of likely entries, and only those are read and scored in full.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -33,17 +34,16 @@ _BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, a
 class Match:
     """One entry, as the query's words see it."""
 
+    score = 0.0
+    coverage = 0.0  # the share of the query's needs that it meets
+    found = 0  # how many needed words it has
+    in_title = all_in_title = in_text = False
+    in_period = 0.0
+
     def __init__(self, row: int, date: str, lift: float) -> None:
         self.row = row
         self.date = date
         self.lift = lift
-        self.score = 0.0
-        self.coverage = 0.0  # the share of the query's needs that it meets
-        self.found = 0  # how many needed words it has
-        self.in_title = False
-        self.all_in_title = False
-        self.in_text = False
-        self.in_period = 0.0
         self.strengths: dict[int, float] = {}  # how well it has each term
 
     @property
@@ -86,8 +86,9 @@ class Ranking:
         """The rows most likely to rank within the limit."""
         query, scope = self._query, self._scope
         size = max(SMALLEST_POOL, limit + limit // 4)
-        totals: dict[int, float] = {}
-        for holders in sorted(self._holders, key=len, reverse=True):
+        largest, *others = sorted(self._holders, key=len, reverse=True) or [{}]
+        totals = largest.copy()
+        for holders in others:
             both = {row: totals[row] + holders[row] for row in totals.keys() & holders.keys()}
             totals.update(holders)
             totals.update(both)
@@ -116,8 +117,8 @@ class Ranking:
         if len(rows) <= size or (edge := totals[rows[size - 1]]) != totals[rows[size]]:
             return rows[:size]
         above = [row for row in rows[:size] if totals[row] > edge]
-        tied = [] if len(above) > size // 2 else [row for row in rows if totals[row] == edge]
-        if not tied or (len(tied) > _MOST_TIES and not self._query.when):
+        tied = rows[len(above) : bisect_right(rows, -edge, size, key=lambda row: -totals[row])]
+        if len(above) > size // 2 or (len(tied) > _MOST_TIES and not self._query.when):
             return rows[:size]
         newest = f"SELECT row FROM entries WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
         return above + [row for (row,) in self._scope.connection.execute(newest, (size - len(above),))]
@@ -132,14 +133,20 @@ class Ranking:
             rows = self._scope.postings(every, size, counted=False).rows
             totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
 
-    def without_sure_strays(self, rows: list[int]) -> list[int]:
-        """Beside a row with every needed word, only files where one has two can give a result."""
+    def without_sure_strays(self, rows: list[int], enough_alone: float) -> list[int]:
+        """Beside a row with every needed word, only files where one has two can give a result.
+
+        None can when no row has two, and no word is that share of the query.
+        """
         query = self._query
         needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]
         if len(needed) < 2 or query.when or query.phrases or not all(term.is_uncut for term in query.terms):
             return rows
         held = Counter(chain.from_iterable(holders.keys() & rows for holders in needed))
-        if len(needed) not in held.values():
+        most = max(held.values(), default=0)
+        if most < 2 and max(term.need for term in self._terms) < enough_alone * self._need:
+            return []
+        if most < len(needed):
             return rows
         files = {row >> POSITION_BITS for row, count in held.items() if count > 1}
         return [row for row in rows if row >> POSITION_BITS in files]

@@ -31,7 +31,7 @@ def search(
         return _literally(text.strip(), scope, limit)
     ranking = Ranking(query, scope, current_project)
     pool = ranking.pool(limit)
-    matches = ranking.matches(pool if loosely or fusion else ranking.without_sure_strays(pool))
+    matches = ranking.matches(pool if loosely or fusion else ranking.without_sure_strays(pool, ENOUGH_ALONE))
     relevant = _relevant(matches if loosely else _without_strays(matches, query), query, scope)
     if fusion and not named and not query.phrases:
         relevant = fusion.fuse(query, scope, ranking, matches, relevant)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def favour_the_keyboard() -> None:
     """Settings for the whole process. Textual reads its own when it is imported."""
     gc.disable()  # imports make no garbage; the app turns it on again after its first frame
+    gc.set_threshold(*gc.get_threshold()[:2], 100)  # a full collection takes as long as a keystroke
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick; idle, there is none
     sys.setswitchinterval(0.001)  # a key must not queue behind a busy background thread
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from textual.content import Content
 
@@ -15,6 +16,7 @@ from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 _OUTSIDE = {"added": ("+", ink.GOOD), "changed": ("±", ink.WARN), "removed": ("−", ink.BAD)}
 _MARKS = _OUTSIDE | {"replace": _OUTSIDE["changed"], "remove": _OUTSIDE["removed"]}
 _RELATIONS = {"conflict": ("≠ Contradicts", ink.BAD), "similar": ("≈ Similar", ink.WARN)}
+_LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
 _FLAG_BADGES = {Flag.OUTDATED: ink.WARN, Flag.SECRET: ink.BAD, Flag.PINNED: ink.ACCENT}
 Pattern = re.Pattern[str] | None
 
@@ -65,9 +67,15 @@ def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: 
     return ink.spread(text, ink.dotted([*marks, ink.age(entry.date)]).pad_left(1).rstrip(), width)
 
 
+@cache
+def _source_label(source: str | None) -> Content:
+    return ink.dotted([source]).pad_left(1).rstrip()
+
+
 def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: int) -> Content:
     """A search result: the line that matched, scrolled so that the match shows."""
-    where = ink.dotted([*marks, entry.source if width > 44 else None]).pad_left(1).rstrip()
+    source = entry.source if width > 44 else None
+    where = ink.dotted([*marks, source]).pad_left(1).rstrip() if marks else _source_label(source)
     text = one_line(headline(entry), 2000)
     in_text = entry.matched_line and entry.matched_line.strip() in entry.text
     if entry.matched_line and in_text and not (pattern and pattern.search(text[: width - 12])):
@@ -77,7 +85,7 @@ def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: i
         tail = room - 1 if Content(text).cell_length == len(text) else room // 2
         start = max(min(match.start() - room // 4, len(text) - tail), 0)
         text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
-    return ink.spread(ink.highlighted(Content(text[:400]), pattern), where, width)
+    return ink.spread(ink.highlighted(Content(text[: width + _LONGEST_MATCH]), pattern), where, width)
 
 
 def title(entry: Entry) -> Content:

@@ -23,6 +23,7 @@ MATCH = f"bold underline {WARN}"
 LONGEST_TEXT = 20_000
 _CODE = re.compile(r"`[^`\n]{1,200}`")
 _SPACED_SCRIPT = "0-9a-zà-ɏͰ-ԯ"
+_SPACED_START = re.compile(f"[{_SPACED_SCRIPT}]")
 
 
 def line(text: str, style: str = "", limit: int = 400) -> Content:
@@ -50,13 +51,11 @@ def hint(key: str, label: str) -> Content:
 
 def matcher(words: Sequence[str]) -> re.Pattern[str] | None:
     """Finds words that start with one of these. Scripts without spaces match anywhere."""
-    spaced = re.compile(f"[{_SPACED_SCRIPT}]")
-    choices = [
-        f"(?:(?<![{_SPACED_SCRIPT}])|(?-i:(?=[A-Z]))){re.escape(word)}(?-i:[a-zà-ÿ]*)"
-        if spaced.match(word)
-        else re.escape(word)
-        for word in sorted(filter(None, words), key=len, reverse=True)
-    ]
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    choices = [re.escape(word) for word in longest_first if not _SPACED_START.match(word)]
+    # One frame around them all: this is compiled at every keystroke, and a class of letters is slow to.
+    if spaced := "|".join(re.escape(word) for word in longest_first if _SPACED_START.match(word)):
+        choices.append(f"(?:(?<![{_SPACED_SCRIPT}])|(?-i:(?=[A-Z])))(?:{spaced})(?-i:[a-zà-ÿ]*)")
     return re.compile("|".join(choices), re.IGNORECASE) if choices else None
 
 

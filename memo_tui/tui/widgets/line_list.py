@@ -133,6 +133,8 @@ class LineList(Painted, can_focus=True):
         width = max(self.width - GUTTER - (self.width > 30), 1)
         drawn = [line.truncate(width, ellipsis=True) for line in self._draw(row, width)]
         lines = [*drawn, Content()][: self._row_height]
+        if not part:  # each styled piece of a line costs again at every step to the screen
+            return [self.paint(line.pad_left(GUTTER)) for line in lines]
         bar = ("▌" if current else " ", ink.PRIMARY)
         return [
             self.paint(Content.assemble(bar, ("●" if marked and not at else " ", ink.WARN), line), style)
