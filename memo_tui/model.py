@@ -292,6 +292,10 @@ class Receipt(NamedTuple):
     def refused(cls, action: str, refusal: Refusal, id: str | None = None) -> "Receipt":
         return cls(action, refusal.message, id, ok=False, code=refusal.code)
 
+    def warned(self, *warnings: str | None) -> "Receipt":
+        """With these after its own warnings. None stands for no warning."""
+        return self._replace(warnings=(*self.warnings, *filter(None, warnings)))
+
 
 class Event(NamedTuple):
     """Something that happened to a memory: from our journal, or from a store's own history."""

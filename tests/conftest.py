@@ -51,3 +51,12 @@ def library(project):
 
     with Library.open(actor=PERSON) as opened:
         yield opened
+
+
+@pytest.fixture
+def memo():
+    """The person's library on whatever the test lays out."""
+    from memo_tui import Library
+
+    with Library.open(actor=PERSON) as opened:
+        yield opened

@@ -4,22 +4,14 @@ import json
 
 import pytest
 
-from memo_tui import Library
 from memo_tui.cli import render
 from memo_tui.cli.style import Style
 from memo_tui.mcp import results
-from memo_tui.model import PERSON
 from memo_tui.prohibitions import forbids, wording
 from memo_tui.tui.views.entries import headline
 from tests.support import write
 
 RULES = "## Always\n- Write tests\n\n## Never\n- Force-push to main\n- Don't skip review\n"
-
-
-@pytest.fixture
-def memo(home):
-    with Library.open(actor=PERSON) as opened:
-        yield opened
 
 
 @pytest.fixture

@@ -57,7 +57,9 @@ remember rule s same should so stop t that the them these thing things this thos
 we you
 """
 _POINTING_WORDS = frozenset(_POINTING.split())
-_ANNOUNCING_WORDS = frozenset(("rules", "few", "some", "new", "my", "ground", "follow", "preferences"))
+_NEGATIONS = {"never", "not", "don", "stop", "no"}  # a list under one of these needs it to make sense
+_ANNOUNCING = {"rules", "few", "some", "new", "my", "ground", "follow", "preferences"}
+_ANNOUNCING_WORDS = (_POINTING_WORDS | _ANNOUNCING) - _NEGATIONS
 _LOCAL = re.compile(
     r"(?:^|,? )(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase)|(?:around |in )?here)\b,?",
     re.IGNORECASE,
@@ -118,15 +120,9 @@ def find_preferences(turn: str) -> list[Preference]:
 
 def _announces_rules(line: str) -> bool:
     """`Rules from now on:`, which says nothing itself and makes a rule of each item below it."""
-    words = set(re.findall(r"\w+", line.lower()))
-    is_bare = words <= _POINTING_WORDS | _ANNOUNCING_WORDS and not words & {
-        "never",
-        "not",
-        "don",
-        "stop",
-        "no",
-    }
-    return line.rstrip().endswith(":") and is_bare and _score(line) >= _LASTING
+    if not line.rstrip().endswith(":"):
+        return False
+    return _ANNOUNCING_WORDS.issuperset(re.findall(r"\w+", line.lower())) and _score(line) >= _LASTING
 
 
 def _stands_alone(quote: str) -> bool:

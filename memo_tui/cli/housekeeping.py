@@ -137,8 +137,7 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
     if options.dry_run:
         context.show(previews, [context.style.dim("Nothing was written.")])
         return 0
-    refusal = Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
-    return context.receipts([*previews, Receipt.refused(plan.action, refusal)])
+    return context.receipts([*previews, Receipt.refused(plan.action, _no_consent())])
 
 
 def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Receipt]:
@@ -150,8 +149,12 @@ def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Rec
     if not context.json or context.interactive:
         context.say(*_plan_lines(plan, context.error_style))
     if plan.question and not context.confirm(plan.question, yes=options.yes):
-        raise Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
+        raise _no_consent()
     return housekeeping.apply(plan)
+
+
+def _no_consent() -> Refusal:
+    return Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
 
 
 def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:

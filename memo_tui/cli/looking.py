@@ -111,8 +111,8 @@ def show_arguments(parser: ArgumentParser) -> None:
 
 
 def show(context: Context, options: Namespace) -> int:
-    entry = context.library.show(options.id)
-    related = context.library.related(context.library.get(options.id))
+    found = context.library.get(options.id)
+    entry, related = context.library.show(found), context.library.related(found)
     neighbours = [{"kind": one.kind, "id": one.entry.id, "text": one.entry.text} for one in related]
     context.show(
         shaped(entry) | {"neighbours": neighbours}, render.entry_in_full(entry, context.style, related)

@@ -110,7 +110,7 @@ def _accept(context: Context, options: Namespace, accept: Callable[..., Receipt]
         )
     clashes = [one for one in related if one.kind == "conflict" and one.entry.short_id not in receipt.message]
     warnings = (f"{render.relation_line(one)}; forget one, or use --replaces" for one in clashes)
-    return receipt._replace(warnings=(*receipt.warnings, *warnings))
+    return receipt.warned(*warnings)
 
 
 def _untrust(context: Context, paths: list[str]) -> int:

@@ -202,8 +202,9 @@ class Editing:
             if entry is not kept:
                 receipt = self.forget(entry, dry_run=dry_run)
                 deprived = " and ".join(name for name in entry.readers if name not in kept.readers)
-                warnings = (f"{deprived} does not read {kept.short_id}, and loses this",) if deprived else ()
-                return receipt._replace(warnings=(*receipt.warnings, *warnings))
+                return receipt.warned(
+                    deprived and f"{deprived} does not read {kept.short_id}, and loses this"
+                )
             if text is not None and text.strip() != kept.text:
                 return self.edit(kept, text, allow_secret=allow_secret, dry_run=dry_run)
             self._workspace.real(kept)  # the others may go only while it still says the same
@@ -250,4 +251,4 @@ def _with_losses(moved: Receipt, entry: Entry, note: Note | None = None) -> Rece
         was, now = wording(entry), self_contained(entry.text, moved.section)
         if is_reversed(entry) != (now != entry.text):
             lost.append(f"It read “{one_line(mask(was), 60)}”, and now reads “{one_line(mask(now), 60)}”")
-    return moved._replace(warnings=(*moved.warnings, *lost))
+    return moved.warned(*lost)

@@ -44,11 +44,8 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
         transaction.journalled |= {"final": True}
         if not dry_run:
             _note_purge(workspace, ids, texts, awaited=1)
-        return receipt._replace(
-            message=f"Purged {shown.short_id}; this cannot be undone",
-            text=None,
-            warnings=(*receipt.warnings, *_traces(entry, source.append_only), *copies),
-        )
+        receipt = receipt._replace(message=f"Purged {shown.short_id}; this cannot be undone", text=None)
+        return receipt.warned(*_traces(entry, source.append_only), *copies)
 
     if dry_run:
         return changes.run("forget", plan, dry_run=True)
@@ -60,7 +57,7 @@ def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
                 changes.recover()
             raise
         left = changes.recover()
-    return _warned(receipt._replace(diffs=()), left)
+    return receipt._replace(diffs=()).warned(left)
 
 
 def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_run: bool) -> Receipt:
@@ -74,12 +71,8 @@ def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_
         with workspace.changes.group(), state_lock(workspace.environment.data_dir):
             workspace.changes.run("forget", lambda _: receipt)  # refuses whoever may not write
             _note_purge(workspace, chain(records, entry_id), [], awaited=0)
-            receipt = _warned(receipt, workspace.changes.recover())
+            receipt = receipt.warned(workspace.changes.recover())
     return receipt
-
-
-def _warned(receipt: Receipt, warning: str | None) -> Receipt:
-    return receipt._replace(warnings=(*receipt.warnings, warning)) if warning else receipt
 
 
 def _note_purge(workspace: Workspace, ids: set[str], texts: list[str], *, awaited: int) -> None:

@@ -49,7 +49,7 @@ class Review:
                 receipt = self._accept(shown, decision, transaction, allow_secret)
             if decision.replaces:
                 return self._retire(decision.replaces, receipt, transaction)
-            return receipt._replace(warnings=(*receipt.warnings, *warnings))
+            return receipt.warned(*warnings)
 
         return self._workspace.changes.run("accept", plan, dry_run=dry_run)
 

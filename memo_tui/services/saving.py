@@ -33,7 +33,8 @@ class Saving:
         return place.target.needs_project and not note.project
 
     def unused_options(self, note: Note) -> list[str]:
-        return [name for name in note.options if name not in self._placed(note)[1].target.options]
+        used = self._placed(note)[1].target.options if note.options else ()
+        return [name for name in note.options if name not in used]
 
     def needs_consent(self, note: Note) -> bool:
         return not self._placed(note)[1].target.automatic
@@ -80,11 +81,12 @@ class Saving:
                 if earlier := proposals.earlier_answer(self._workspace, note, place):
                     return earlier
                 proposals.refuse_flood(self._workspace)
-            twin = proposals.stored_twin(self._workspace, note, place)
-            receipt = placing.add(note, place, transaction)
-            repeated = (f"{place.target.label} says this already, as {twin.short_id}",) if twin else ()
-            unread = routing.unread_warning(self._workspace, place)
-            return receipt._replace(warnings=(*receipt.warnings, *repeated, *unread))
+            # An unattended repeat has been answered above.
+            twin = None if unattended else proposals.stored_twin(self._workspace, note, place)
+            return placing.add(note, place, transaction).warned(
+                twin and f"{place.target.label} says this already, as {twin.short_id}",
+                *routing.unread_warning(self._workspace, place),
+            )
 
         def plan(transaction: Transaction) -> Receipt:
             receipts[:] = [saved(note, place, transaction) for note, place in placed]

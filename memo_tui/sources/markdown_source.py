@@ -276,14 +276,14 @@ def _neutral_addition(document: Document, text: str) -> Splice:
 def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:
     """A text in which the entry means what it did, though the heading at its place may be reworded."""
 
-    def count(text: str) -> int:
-        return sum(_reading(block) == wording(old) for block in parse(text).blocks if block.text == old.text)
+    def count(blocks: Sequence[Block]) -> int:
+        return sum(_reading(block) == wording(old) for block in blocks if block.text == old.text)
 
-    had = count(document.text)
-    if count(restored) > had or all(block.text != old.text for block in parse(restored).blocks):
+    had, blocks = count(document.blocks), parse(restored).blocks
+    if count(blocks) > had or all(block.text != old.text for block in blocks):
         return restored
     under_its_heading = splices.applied(document.text, splices.add(document, old.text, old.section))
-    return under_its_heading if count(under_its_heading) > had else None
+    return under_its_heading if count(parse(under_its_heading).blocks) > had else None
 
 
 def _refuse_blocking(path: str, faults: Sequence[Fault]) -> None:

@@ -101,4 +101,4 @@ def _with_what_stays(receipt: Receipt) -> Receipt:
         "The journal keeps the secret, for undo. To wipe it there too, `memo undo` and then Purge, "
         "which removes the memory"
     )
-    return receipt._replace(warnings=(*receipt.warnings, warning))
+    return receipt.warned(warning)

@@ -45,8 +45,13 @@ def remarks_on(local: Contents, changes: Changes) -> list[str]:
                 f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
                 "`memo undo` puts back what was there"
             )
-        before = local.files.get(name)
-        had = Log(before if isinstance(before, str) and text else "").of_kind(BLOCK, DONE)
-        if {record.text for record in log.of_kind(BLOCK, DONE)} - {record.text for record in had}:
+        markers = _handoff_markers(log)
+        if markers and isinstance(before := local.files.get(name), str):
+            markers -= _handoff_markers(Log(before))
+        if markers:
             remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
     return remarks
+
+
+def _handoff_markers(log: Log) -> set[str]:
+    return {record.text for record in log.of_kind(BLOCK, DONE)}

@@ -33,15 +33,16 @@ def pair(removed: Sequence[Entry], added: Sequence[Entry]) -> dict[int, int]:
     pairs: dict[int, int] = {}
     taken = set()
     for _, at, other in sorted(scored, key=lambda found: (-found[0], *found[1:])):
-        one, two = added[at], removed[other]
-        # Putting the old words back in the new place would not bring back their meaning.
-        flipped = (one.section, one.context) != (two.section, two.context) and is_reversed(
-            one
-        ) != is_reversed(two)
-        if at not in pairs and other not in taken and not flipped:
+        if at not in pairs and other not in taken and not _flipped(added[at], removed[other]):
             pairs[at] = other
             taken.add(other)
     return pairs
+
+
+def _flipped(one: Entry, other: Entry) -> bool:
+    """Then putting the old words back in the new place would not bring back their meaning."""
+    moved = (one.section, one.context) != (other.section, other.context)
+    return moved and is_reversed(one) != is_reversed(other)
 
 
 def _share_words(one: list[str], other: list[str]) -> bool:

@@ -125,21 +125,19 @@ def move(tree: Worktree, entry: Entry, path: str, section: str | None) -> None:
 
 
 def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
-    present = lines.memories(tree.text(entry.path))
-    if entry.section and any(
-        (m.id, m.text) == (entry.id, entry.text) and m.section != entry.section for m in present
-    ):
-        move(
-            tree, entry, entry.path, entry.section
-        )  # it only came under a heading that reverses it, or left one
+    before, name = tree.text(entry.path), tree.name(entry.path)
+    present = lines.memories(before)
+    same = (memory for memory in present if (memory.id, memory.text) == (entry.id, entry.text))
+    if entry.section and any(memory.section != entry.section for memory in same):
+        # It only came under a heading that reverses it, or left one.
+        move(tree, entry, entry.path, entry.section)
         return
     if after and forbids(after.section) != forbids(entry.section):
         after = None
     if entry.id in tree.memory_ids():
         raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code="changed")
-    before, name = tree.text(entry.path), tree.name(entry.path)
     text = rules.checked_text(entry.text)
-    rules.refuse_duplicate(text, lines.memories(before), name)
+    rules.refuse_duplicate(text, present, name)
     line = lines.render(entry.id, text)
     if entry.path != tree.memory and not before.strip():
         purpose = entry.context or _purpose_from(os.path.basename(entry.path)[:-3])

@@ -62,20 +62,24 @@ def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Cont
     ]
 
 
+def _row_end(*parts: str | Content | None) -> Content:
+    return ink.dotted(parts).pad_left(1).rstrip()
+
+
 def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: bool) -> Content:
     text = ink.line(headline(entry), ink.MUTED) if unloaded else ink.tint_code(ink.line(headline(entry)))
-    return ink.spread(text, ink.dotted([*marks, ink.age(entry.date)]).pad_left(1).rstrip(), width)
+    return ink.spread(text, _row_end(*marks, ink.age(entry.date)), width)
 
 
 @cache
 def _source_label(source: str | None) -> Content:
-    return ink.dotted([source]).pad_left(1).rstrip()
+    return _row_end(source)
 
 
 def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: int) -> Content:
     """A search result: the line that matched, scrolled so that the match shows."""
     source = entry.source if width > 44 else None
-    where = ink.dotted([*marks, source]).pad_left(1).rstrip() if marks else _source_label(source)
+    where = _row_end(*marks, source) if marks else _source_label(source)
     text = one_line(headline(entry), 2000)
     in_text = entry.matched_line and entry.matched_line.strip() in entry.text
     if entry.matched_line and in_text and not (pattern and pattern.search(text[: width - 12])):
