@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from memo_tui.config import Environment, load_environment
+from memo_tui.core.catalog import Progress, Ref, Workspace
 from memo_tui.model import (
     SCRIPT,
     Budget,
@@ -28,19 +29,18 @@ from memo_tui.model import (
     StoreReport,
     Target,
 )
-from memo_tui.services.workspace import Progress, Ref, Workspace
 
 if TYPE_CHECKING:
     from threading import Event as Signal
 
-    from memo_tui.services.agents import Agents
-    from memo_tui.services.editing import Editing
-    from memo_tui.services.health import Health
-    from memo_tui.services.history import History
-    from memo_tui.services.housekeeping import Housekeeping
-    from memo_tui.services.reports import Reports
-    from memo_tui.services.review import Review
-    from memo_tui.services.saving import Saving
+    from memo_tui.agents import Agents
+    from memo_tui.daily_logs import Housekeeping
+    from memo_tui.health import Health
+    from memo_tui.history.events import History
+    from memo_tui.memories.editor import Editing
+    from memo_tui.memories.reports import Reports
+    from memo_tui.memories.saver import Saving
+    from memo_tui.review.inbox import Review
 
 
 class Library:
@@ -423,49 +423,49 @@ class Library:
     @cached_property
     def housekeeping(self) -> Housekeeping:
         """Handoffs, their migration, cleaning and sync."""
-        from memo_tui.services.housekeeping import Housekeeping
+        from memo_tui.daily_logs import Housekeeping
 
         return Housekeeping(self._workspace)
 
     @cached_property
     def agents(self) -> Agents:
         """Declarations, suggestions from transcripts, and registering with agents."""
-        from memo_tui.services.agents import Agents
+        from memo_tui.agents import Agents
 
         return Agents(self._workspace)
 
     @cached_property
     def _editing(self) -> Editing:
-        from memo_tui.services.editing import Editing
+        from memo_tui.memories.editor import Editing
 
         return Editing(self._workspace)
 
     @cached_property
     def _health(self) -> Health:
-        from memo_tui.services.health import Health
+        from memo_tui.health import Health
 
         return Health(self._workspace)
 
     @cached_property
     def _history(self) -> History:
-        from memo_tui.services.history import History
+        from memo_tui.history.events import History
 
         return History(self._workspace)
 
     @cached_property
     def _reports(self) -> Reports:
-        from memo_tui.services.reports import Reports
+        from memo_tui.memories.reports import Reports
 
         return Reports(self._workspace)
 
     @cached_property
     def _review(self) -> Review:
-        from memo_tui.services.review import Review
+        from memo_tui.review.inbox import Review
 
         return Review(self._workspace)
 
     @cached_property
     def _saving(self) -> Saving:
-        from memo_tui.services.saving import Saving
+        from memo_tui.memories.saver import Saving
 
         return Saving(self._workspace)

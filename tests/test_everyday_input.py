@@ -3,10 +3,10 @@
 import pytest
 
 from memo_tui import Refusal
-from memo_tui.capture.classify import split
-from memo_tui.capture.condense import condense
-from memo_tui.capture.declaration import Declaration, find_declaration
-from memo_tui.capture.preferences import find_preferences
+from memo_tui.agents.declaration import Declaration, find_declaration
+from memo_tui.analysis.classify.classifier import split
+from memo_tui.analysis.classify.preferences import find_preferences
+from memo_tui.analysis.summary import condense
 from memo_tui.model import Note
 from tests.support import write
 

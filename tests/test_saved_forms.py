@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from memo_tui import Library, sources
+from memo_tui import Library, stores
 from memo_tui.config import load_environment
 from memo_tui.markdown import frontmatter, splices
-from memo_tui.sources.katana.settings import read_settings
-from memo_tui.sources.katana.source import KatanaSource
-from memo_tui.text import visible
+from memo_tui.stores.katana.settings import read_settings
+from memo_tui.stores.katana.source import KatanaSource
+from memo_tui.text.display import visible
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
 from tests.support import write
@@ -123,7 +123,7 @@ def test_a_fault_in_reading_one_file_is_a_problem_of_that_file(project, monkeypa
 def test_a_fault_in_finding_one_store_leaves_the_others(library, monkeypatch):
     found = {entry.source for entry in library.entries()}
     with monkeypatch.context() as patch:
-        patch.setattr(sources._package("copilot"), "discover", lambda environment: 1 / 0)
+        patch.setattr(stores._package("copilot"), "discover", lambda environment: 1 / 0)
         assert {entry.source for entry in library.entries()} == found - {"copilot"}
         assert any("copilot source cannot be read" in problem.message for problem in library.problems())
         assert library.remember("Ask first", to="soul", yes=True).ok

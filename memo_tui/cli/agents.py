@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from memo_tui.cli import hook, render
-from memo_tui.cli.changing import add_dry_run
 from memo_tui.cli.context import Context
+from memo_tui.cli.edit import add_dry_run
 from memo_tui.model import Receipt, Refusal, agent
-from memo_tui.text import one_line, plural
+from memo_tui.text.display import one_line, plural
 
 # Under the timeout that setup gives the hook: an agent would kill us with a store's lock still held.
 HOOK_SECONDS = 7

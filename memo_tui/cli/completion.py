@@ -4,10 +4,10 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from memo_tui.cli.commands import COMMANDS
 from memo_tui.cli.context import Context
-from memo_tui.cli.parsing import UsageError, parser_for, split_command
-from memo_tui.cli.reviewing import DECISIONS
+from memo_tui.cli.parser import UsageError, parser_for, split_command
+from memo_tui.cli.review import DECISIONS
 from memo_tui.model import Entry
-from memo_tui.text import one_line
+from memo_tui.text.display import one_line
 
 # Candidates are read line by line and never expanded, since they come from memory files.
 _SCRIPTS = {

@@ -10,7 +10,7 @@ from memo_tui.cli import render, shapes
 from memo_tui.cli.style import Style
 from memo_tui.library import Library
 from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
-from memo_tui.text import one_line
+from memo_tui.text.display import one_line
 
 _PROGRESS_AFTER_SECONDS = 0.4
 

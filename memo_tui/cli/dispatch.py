@@ -5,10 +5,10 @@ import os
 import sys
 
 from memo_tui import __version__
-from memo_tui.cli import parsing
+from memo_tui.cli import parser
 from memo_tui.cli.commands import COMMANDS
 from memo_tui.cli.context import Context
-from memo_tui.cli.parsing import UsageError
+from memo_tui.cli.parser import UsageError
 from memo_tui.model import Receipt, Refusal
 
 
@@ -17,7 +17,7 @@ def dispatch(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    name, words = parsing.split_command(arguments)
+    name, words = parser.split_command(arguments)
     context = Context(as_json="--json" in flags)
     if name is None and {"-V", "--version"} & set(flags):
         context.show({"version": __version__}, [f"memo-tui {__version__}"])
@@ -38,8 +38,8 @@ def dispatch(arguments: list[str]) -> int:
 
 def _run(context: Context, name: str | None, words: list[str]) -> int:
     try:
-        context.options = parsing.parse(name, words)
-        command = parsing.function_of(name)
+        context.options = parser.parse(name, words)
+        command = parser.function_of(name)
         assert command is not None
         code: int = command(context, context.options)
         return code

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from memo_tui.cli.changing import add_dry_run, keeping
 from memo_tui.cli.context import Context
-from memo_tui.cli.parsing import UsageError
+from memo_tui.cli.edit import add_dry_run, keeping
+from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
-from memo_tui.prohibitions import wording
-from memo_tui.text import one_line, plural, short_path
+from memo_tui.text.display import one_line, plural, short_path
+from memo_tui.text.headings import wording
 
 _HEADINGS = {
     "secret": "Secrets",
@@ -97,7 +97,7 @@ def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Recei
             raise UsageError(f"--to goes with a move, and that fix is “{one_line(fix.label)}”")
         fix = fix._replace(text=options.to)
     if fix.action in CHORES:
-        from memo_tui.cli.housekeeping import chore_receipts
+        from memo_tui.cli.daily_logs import chore_receipts
 
         return chore_receipts(context, options, fix.action)
     if fix.action in ("edit", "open") and context.interactive and not options.dry_run:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from memo_tui.cli import render
 from memo_tui.cli.context import Context
-from memo_tui.cli.parsing import positive
+from memo_tui.cli.parser import positive
 from memo_tui.model import PERSON
 
 

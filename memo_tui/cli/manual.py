@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memo_tui.cli.commands import COMMANDS, GROUPS
 from memo_tui.cli.context import Context
-from memo_tui.cli.parsing import parser_for
+from memo_tui.cli.parser import parser_for
 from memo_tui.cli.style import Style
 
 

@@ -17,8 +17,8 @@ from memo_tui.model import (
     Receipt,
     Relation,
 )
-from memo_tui.prohibitions import wording
-from memo_tui.text import one_line, short_path, visible
+from memo_tui.text.display import one_line, short_path, visible
+from memo_tui.text.headings import wording
 
 _MOST_DIFF_LINES = 40
 _RELATIONS = {"similar": "≈ repeats", "conflict": "≠ contradicts", "copy": "= also in"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memo_tui.model import Entry, Receipt
-from memo_tui.text import inert_json
+from memo_tui.text.display import inert_json
 
 
 def dumps(value: object) -> str:

@@ -5,7 +5,7 @@ import stat
 
 from memo_tui.files.encoding import Decoded, decode
 from memo_tui.model import MAX_FILE_BYTES, Refusal
-from memo_tui.text import short_path
+from memo_tui.text.display import short_path
 
 
 def read_bytes(path: str) -> bytes | None:

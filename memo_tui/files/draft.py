@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from memo_tui.files import patching
+from memo_tui.files import patches
 from memo_tui.files.disk import Disk, read_bytes
 from memo_tui.files.encoding import Decoded, decode, decode_as, encode, ensure_reads_back, split_lines
 from memo_tui.files.folders import is_inside
@@ -22,7 +22,7 @@ from memo_tui.model import (
     Store,
     Write,
 )
-from memo_tui.text import short_path
+from memo_tui.text.display import short_path
 
 Content = bytes | None
 
@@ -53,7 +53,7 @@ class Draft(Disk):
         """Change some characters of `text(path)`, creating the file if need be."""
         text, encoding = self.decoded(path)
         changed = text[: splice.start] + splice.text + text[splice.end :]
-        self._record(path, Decoded(changed, encoding), (patching.hunk_of(text, splice),))
+        self._record(path, Decoded(changed, encoding), (patches.hunk_of(text, splice),))
 
     def append(self, path: str, text: str) -> None:
         end = len(self.text(path))
@@ -62,10 +62,10 @@ class Draft(Disk):
     def write(self, path: str, text: str, encoding: str | None = None) -> None:
         """Replace the whole text. Prefer `splice`, whose undo knows exactly which lines were meant."""
         old, present = self.decoded(path)
-        self._record(path, Decoded(text, encoding or present), patching.hunks_between(old, text))
+        self._record(path, Decoded(text, encoding or present), patches.hunks_between(old, text))
 
     def delete(self, path: str) -> None:
-        self._record(path, None, patching.hunks_between(self.text(path), ""))
+        self._record(path, None, patches.hunks_between(self.text(path), ""))
 
     def commit(self, repository: str, message: str, paths: tuple[str, ...]) -> None:
         """Commit these files as they are at this point of the change."""
@@ -84,15 +84,15 @@ class Draft(Disk):
             raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
         if patch.after_hash is not None and data is None:
             raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
-        exact = data is None or patching.digest(data) == patch.after_hash
+        exact = data is None or patches.digest(data) == patch.after_hash
         if data is None:
             text, encoding = "", patch.encoding
         else:
             text, encoding = decode_as(data, patch.encoding) if exact else decode(data, name)
-        if not exact and (patching.is_back(patch.hunks, text) or _was_reset(patch, text, encoding)):
+        if not exact and (patches.is_back(patch.hunks, text) or _was_reset(patch, text, encoding)):
             return
-        inverse = [patching.inverted(hunk) for hunk in reversed(patch.hunks)]
-        text, applied = patching.apply(text, inverse, name, exact=exact)
+        inverse = [patches.inverted(hunk) for hunk in reversed(patch.hunks)]
+        text, applied = patches.apply(text, inverse, name, exact=exact)
         result = None if patch.created and not text else Decoded(text, encoding)
         self._record(patch.path, result, applied, patch.mode)
 
@@ -116,8 +116,8 @@ class Draft(Disk):
         if after is None:
             with suppress(OSError):
                 mode = stat.S_IMODE(os.stat(path).st_mode)
-        after_hash = None if after is None else patching.digest(after)
-        counted = patching.with_twins_counted(hunks, result.text if result else "")
+        after_hash = None if after is None else patches.digest(after)
+        counted = patches.with_twins_counted(hunks, result.text if result else "")
         patch = Patch(
             path, counted, after_hash, before is None, (result or self.decoded(path)).encoding, mode
         )
@@ -135,7 +135,7 @@ def _was_reset(patch: Patch, text: str, encoding: str) -> bool:
         lines[hunk.line : hunk.line + len(hunk.old)] = hunk.new
     if encoding != patch.encoding:
         return False
-    return patching.digest(encode("".join(lines), encoding, "")) == patch.after_hash
+    return patches.digest(encode("".join(lines), encoding, "")) == patch.after_hash
 
 
 def ensure_inside(path: str, store: Store) -> None:

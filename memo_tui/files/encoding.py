@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from memo_tui.model import Refusal
-from memo_tui.text import STRAY_BYTES
+from memo_tui.text.display import STRAY_BYTES
 
 MIXED = "utf-8 with stray bytes"
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}

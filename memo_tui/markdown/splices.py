@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
-from memo_tui.markdown import rendering
+from memo_tui.markdown import render
 from memo_tui.markdown.document import HEADING, ITEM, Block, Document
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
@@ -30,7 +30,7 @@ def replace(document: Document, block: Block, text: str) -> Splice:
     candidates = (
         Splice(block.start, block.start + len(old), with_line_ending(before + form + after, ending) + last)
         for before, after in (("", ""), ("", "\n"), ("\n", "\n"), ("<!-- -->\n", "\n<!-- -->"))
-        for form in rendering.forms(text, block)
+        for form in render.forms(text, block)
     )
     return _first_sound(document, candidates, blocks=1, headings=block.kind == HEADING)
 
@@ -81,7 +81,7 @@ def insert_after(document: Document, block: Block | None, text: str, first: Bloc
         Splice(first.start, first.start, with_line_ending(f"{before}{form}\n{after}", ending))
         for before in _SEPARATORS
         for after in _SEPARATORS[not listed :]
-        for form in rendering.item_forms(_tidy(text), _bullet(document, first.end))
+        for form in render.item_forms(_tidy(text), _bullet(document, first.end))
     )
     return _first_sound(document, candidates, blocks=1)
 
@@ -129,12 +129,12 @@ def _insert(document: Document, at: int, text: str, new_section: str = "") -> Sp
     elif at and not any(end == at for _, end in document.comments):
         lead += "\n" * _airy(document)
     follows_item = touching and not new_section and above[-1].kind == ITEM
-    marker = rendering.next_marker(above[-1].marker) if follows_item else _bullet(document, at)
+    marker = render.next_marker(above[-1].marker) if follows_item else _bullet(document, at)
     candidates = (
         Splice(at, at, with_line_ending(f"{lead}{before}{form}\n{after}", ending_at(whole, at)))
         for before in _SEPARATORS
         for after in _SEPARATORS
-        for form in rendering.item_forms(_tidy(text), marker)
+        for form in render.item_forms(_tidy(text), marker)
     )
     return _first_sound(document, candidates, blocks=1, headings=bool(new_section))
 
@@ -143,7 +143,7 @@ def _bullet(document: Document, at: int) -> str:
     """The bullet of the nearest item above, or else of the first below."""
     items = [item for item in document.blocks if item.kind == ITEM and item.marker.strip()[0] in "-*+•"]
     nearest = next((item for item in reversed(items) if item.end <= at), items[0] if items else None)
-    return rendering.next_marker(nearest.marker).lstrip() if nearest else "- "
+    return render.next_marker(nearest.marker).lstrip() if nearest else "- "
 
 
 def _airy(document: Document) -> bool:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from mcp.types import CallToolResult, TextContent
 
 from memo_tui.model import WAITING, Entry, Flag, Receipt
-from memo_tui.prohibitions import labels, wording
-from memo_tui.text import one_line, visible
+from memo_tui.text.display import one_line, visible
+from memo_tui.text.headings import labels, wording
 
 MAX_TEXT_CHARACTERS = 600
 # An entry asked for by its id is wanted whole.

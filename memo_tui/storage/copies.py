@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 
-from memo_tui.storage.replace import BINARY, temporary_for, write_all
+from memo_tui.storage.atomic import BINARY, temporary_for, write_all
 from memo_tui.storage.state import PRIVATE
 
 

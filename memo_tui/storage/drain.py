@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from memo_tui import clock
 from memo_tui.storage import leases, replaced
-from memo_tui.storage.replace import append, read_all, write_atomically
+from memo_tui.storage.atomic import append, read_all, write_atomically
 from memo_tui.storage.replaced import Replaced
 from memo_tui.storage.state import PRIVATE
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from memo_tui.model import Lock
 from memo_tui.storage import UNFINISHED, locks
-from memo_tui.storage.replace import remove_leftovers
+from memo_tui.storage.atomic import remove_leftovers
 from memo_tui.storage.state import explained, is_interrupted, read_state, remove_state, write_state
 
 Hold = Callable[[Sequence[Lock]], None]

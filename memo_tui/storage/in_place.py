@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from memo_tui.files.encoding import decode
-from memo_tui.files.patching import shared_start
+from memo_tui.files.patches import shared_start
 from memo_tui.storage import leases
-from memo_tui.storage.replace import BINARY, append, append_to, read_all, sync, write_all
+from memo_tui.storage.atomic import BINARY, append, append_to, read_all, sync, write_all
 
 
 def has_other_names(path: str) -> bool:

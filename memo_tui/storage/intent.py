@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from memo_tui.model import Commit, Write
 from memo_tui.storage import UNFINISHED, locks
+from memo_tui.storage.atomic import BINARY, sync, write_all, write_atomically
 from memo_tui.storage.journal import Record, hunks_from, record_from, to_json
-from memo_tui.storage.replace import BINARY, sync, write_all, write_atomically
 from memo_tui.storage.state import PRIVATE, explained
 
 GIT_SECONDS = 120  # the longest that a git of ours may work on after its step began

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple
 
 from memo_tui.model import Hunk, Part, Patch, Problem, Store
-from memo_tui.storage.replace import append, write_atomically
+from memo_tui.storage.atomic import append, write_atomically
 from memo_tui.storage.state import PRIVATE, ensure_known_format
 
 FILE_NAME = "journal.jsonl"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from memo_tui.model import Lock, Refusal
-from memo_tui.storage.replace import create_exclusively, delete
-from memo_tui.text import short_path
+from memo_tui.storage.atomic import create_exclusively, delete
+from memo_tui.text.display import short_path
 
 WAIT_SECONDS = 10.0
 _POLL_SECONDS = 0.01

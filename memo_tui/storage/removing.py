@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memo_tui.storage.replace import delete
+from memo_tui.storage.atomic import delete
 
 
 def remove_file(path: str) -> None:

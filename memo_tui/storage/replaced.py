@@ -11,9 +11,9 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from memo_tui.files.patching import digest
+from memo_tui.files.patches import digest
 from memo_tui.storage import UNFINISHED, locks
-from memo_tui.storage.replace import write_all
+from memo_tui.storage.atomic import write_all
 from memo_tui.storage.state import PRIVATE
 
 _NOTE, _LINK = ".note", ".replaced"

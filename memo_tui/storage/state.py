@@ -10,9 +10,9 @@ from typing import Any
 
 from memo_tui.model import Refusal
 from memo_tui.storage import UNFINISHED
+from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
 from memo_tui.storage.locks import file_lock
-from memo_tui.storage.replace import remove_all_leftovers, write_atomically
-from memo_tui.text import short_path
+from memo_tui.text.display import short_path
 
 FORMAT = 1
 PRIVATE = 0o600

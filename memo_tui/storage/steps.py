@@ -5,14 +5,14 @@ import os
 import sys
 from contextlib import ExitStack
 
-from memo_tui.files import patching
+from memo_tui.files import patches
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import decode, encode
 from memo_tui.model import Refusal, Write
-from memo_tui.storage import in_place, replace
+from memo_tui.storage import atomic, in_place
 from memo_tui.storage.drain import Drain
 from memo_tui.storage.state import UNWRITABLE
-from memo_tui.text import short_path
+from memo_tui.text.display import short_path
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -40,12 +40,12 @@ def carry_out(step: Write, drain: Drain, *, undoing: bool = False) -> None:
     real = os.path.realpath(step.path)
     try:
         if step.before is None:
-            replace.create_exclusively(real, step.after or b"", step.mode)
+            atomic.create_exclusively(real, step.after or b"", step.mode)
         elif (addition := addition_of(step)) is not None:
             late = _late(step, read_bytes(real))
             if late and not _ends_a_line(late):
                 raise Outdated(step.path)
-            replace.append(real, addition)
+            atomic.append(real, addition)
         elif step.after is not None and in_place.has_other_names(real):
             _rewrite(step, real)
         else:
@@ -66,10 +66,10 @@ def _rewrite(step: Write, real: str) -> None:
 def _replace(step: Write, real: str, drain: Drain) -> None:
     with ExitStack() as stack:
         old = stack.enter_context(open(real, "rb"))
-        content = replace.read_all(old.fileno())
+        content = atomic.read_all(old.fileno())
         late = _late(step, content)
         if step.after is not None:
-            temporary = stack.enter_context(replace.staged(real, step.after + late))
+            temporary = stack.enter_context(atomic.staged(real, step.after + late))
         elif late:
             raise Outdated(step.path)
         # Removing one of a file's names leaves it to the others, with whatever is appended to it.
@@ -77,7 +77,7 @@ def _replace(step: Write, real: str, drain: Drain) -> None:
         if sys.platform != "win32" and not lives_on:
             stack.enter_context(drain.keeping(real, old.fileno(), content))
         # Syncing took a while. What was appended meanwhile is drained; anything else is not.
-        current = replace.read_all(old.fileno())
+        current = atomic.read_all(old.fileno())
         if not (current.startswith(content) and os.path.samestat(os.fstat(old.fileno()), os.stat(real))):
             raise Outdated(step.path)
         if sys.platform == "win32":  # it replaces no open file, so there is nothing to drain
@@ -85,9 +85,9 @@ def _replace(step: Write, real: str, drain: Drain) -> None:
             if current != content:
                 raise Outdated(step.path)
         if step.after is None:
-            replace.delete(step.path)
+            atomic.delete(step.path)
         else:
-            replace.rename_over(temporary, real)
+            atomic.rename_over(temporary, real)
 
 
 def addition_of(step: Write) -> bytes | None:
@@ -112,7 +112,7 @@ def _ends_a_line(data: bytes) -> bool:
 
 
 def inverse(step: Write) -> Write:
-    hunks = tuple(patching.inverted(hunk) for hunk in reversed(step.hunks))
+    hunks = tuple(patches.inverted(hunk) for hunk in reversed(step.hunks))
     return step._replace(before=step.after, after=step.before, hunks=hunks)
 
 
@@ -125,6 +125,6 @@ def replanned(step: Write) -> Write:
     if current is None:
         raise Refusal(f"{name} is gone", code="changed")
     text, encoding = decode(current, name)
-    text, hunks = patching.apply(text, step.hunks, name, exact=False)
+    text, hunks = patches.apply(text, step.hunks, name, exact=False)
     after = None if step.after is None and not text else encode(text, encoding, name)
     return step._replace(before=current, after=after, hunks=hunks)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from memo_tui.model import Commit, Lock, Refusal, Store, Write
-from memo_tui.storage import aftermath, commits, intent, steps
+from memo_tui.storage import commits, intent, recovery, steps
+from memo_tui.storage.atomic import remove_leftovers
 from memo_tui.storage.drain import Drain
 from memo_tui.storage.holding import Hold, holding
 from memo_tui.storage.intent import Intent, Progress
 from memo_tui.storage.journal import Journal, Record
-from memo_tui.storage.replace import remove_leftovers
 from memo_tui.storage.state import PRIVATE, UNWRITABLE, explained, state_lock
 
 Step = Write | Commit
@@ -84,7 +84,7 @@ class Writer:
         if change.steps and not done:  # nobody was told that it worked, and its plan may be days old
             self._roll_back(change, done, progress)
             return f"{given_up}; nothing was changed"
-        if overtaken := aftermath.overtaken(change.steps, len(done), self._data_dir):
+        if overtaken := recovery.overtaken(change.steps, len(done), self._data_dir):
             return f"{given_up}: {self._give_up(change, done, progress, overtaken).message}"
         if refusal := self._advance(change, done, progress):
             return f"{given_up}: {refusal.message}"
@@ -110,8 +110,8 @@ class Writer:
 
     def _got_through(self, step: Write) -> bool:
         with explained(step.path):
-            aftermath.tidy(step, self.drain)
-        return aftermath.happened(step)
+            recovery.tidy(step, self.drain)
+        return recovery.happened(step)
 
     def _advance(self, change: Intent, done: list[Step], progress: Progress) -> Refusal | None:
         """Make the remaining steps. If one is refused, take back the others and return why."""
@@ -155,11 +155,11 @@ class Writer:
 
     def _roll_back(self, change: Intent, done: Sequence[Step], progress: Progress) -> None:
         for number, step in reversed(list(enumerate(done))):
-            if isinstance(step, Write) and aftermath.happened(step):
+            if isinstance(step, Write) and recovery.happened(step):
                 progress.note(number)
                 self._write(steps.inverse(step), insist=True, undoing=True)
             elif isinstance(step, Write):
-                aftermath.ensure_nothing_removed(step)
+                recovery.ensure_nothing_removed(step)
         for step in change.steps:
             if isinstance(step, Commit):
                 progress.note(0, in_git=True)

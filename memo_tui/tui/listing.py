@@ -7,8 +7,8 @@ from typing import NamedTuple
 from memo_tui.library import Library
 from memo_tui.model import Budget, Entry
 from memo_tui.tui.session import key_of
-from memo_tui.tui.shelving import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
-from memo_tui.tui.views import ink
+from memo_tui.tui.store_tree import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
+from memo_tui.tui.views import styled
 
 FIRST_RESULTS = 50
 
@@ -60,7 +60,7 @@ def read_listing(library: Library, request: Request, writes: int, row: int, entr
     if request.query:
         found = library.search(request.query, limit=request.limit, source=node.source, status=request.status)
         pages = _paged(found.entries)
-        pattern = ink.matcher(found.highlights)
+        pattern = styled.matcher(found.highlights)
         return Listing(request, pages, len(found.entries), writes, pattern, found.corrected, found.notice)
     if request.status:
         entries = library.entries(source=node.source, file=node.file, status=request.status)

@@ -18,7 +18,7 @@ from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.review import ReviewTab
 from memo_tui.tui.tabs.tab import Tab
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.key_bar import KeyBar
 from memo_tui.tui.widgets.notice import UnseenNotice
 from memo_tui.tui.widgets.status_line import StatusLine
@@ -213,4 +213,4 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
 def _first_problem(problems: Sequence[Problem]) -> str:
     more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
-    return f"{ink.place(problems[0].path, problems[0].line)}: {problems[0].message}{more}"
+    return f"{styled.place(problems[0].path, problems[0].line)}: {problems[0].message}{more}"

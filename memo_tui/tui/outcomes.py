@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from memo_tui.model import Receipt, Refusal
-from memo_tui.text import one_line, plural
+from memo_tui.text.display import one_line, plural
 
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]

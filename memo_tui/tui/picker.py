@@ -17,9 +17,9 @@ from textual.widgets import Input, Static
 
 from memo_tui.library import Library
 from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Refusal, Results
-from memo_tui.text import one_line
+from memo_tui.text.display import one_line
 from memo_tui.tui import themes
-from memo_tui.tui.views import entries, ink
+from memo_tui.tui.views import entries, styled
 
 ROWS = 10
 MOST_RESULTS = 100
@@ -173,25 +173,25 @@ class Picker(App[Entry]):
 
     def _paint(self) -> None:
         width = self.size.width - 1
-        pattern = ink.matcher(self._results.highlights)
+        pattern = styled.matcher(self._results.highlights)
         rows = []
         for number, entry in enumerate(self._results.entries[self._top : self._top + ROWS], self._top):
             row = entries.found_row(entry, [], pattern, width - 2)
             chosen = number == self._cursor
-            row = Content.assemble(("▌ " if chosen else "  ", ink.PRIMARY), row)
+            row = Content.assemble(("▌ " if chosen else "  ", styled.PRIMARY), row)
             rows.append(row.stylize_before("bold on $panel") if chosen else row)
         self.query_one("#rows", Static).update(Content("\n").join(rows))
-        keys = Content("  ").join([ink.hint("enter", "pick"), ink.hint("esc", "cancel")])
-        self.query_one("#status", Static).update(ink.spread(Content("  ") + self._status(), keys, width))
+        keys = Content("  ").join([styled.hint("enter", "pick"), styled.hint("esc", "cancel")])
+        self.query_one("#status", Static).update(styled.spread(Content("  ") + self._status(), keys, width))
 
     def _status(self) -> Content:
         found, corrected = self._results.entries, self._results.corrected
         if self._answered is None:
-            return ink.line("Searching…", ink.MUTED)
+            return styled.line("Searching…", styled.MUTED)
         if not found:
-            return ink.line("Nothing matches" if self._typed.strip() else "No memories yet", ink.MUTED)
+            return styled.line("Nothing matches" if self._typed.strip() else "No memories yet", styled.MUTED)
         entry = found[self._cursor]
         count = f"{self._cursor + 1} of {len(found)}{'+' * (len(found) == MOST_RESULTS)}"
         place = os.path.basename(entry.path)
         repair = corrected and f"searched for “{corrected}”"
-        return ink.dotted([count, repair, self._results.notice, place, entry.project, entry.date])
+        return styled.dotted([count, repair, self._results.notice, place, entry.project, entry.date])

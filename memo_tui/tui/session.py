@@ -12,7 +12,7 @@ from textual.app import App
 
 from memo_tui.library import Library
 from memo_tui.model import Entry, Finding, Flag, Problem, Receipt, Refusal, Shelf, Store
-from memo_tui.text import one_line, short_path, visible
+from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.tui import outcomes
 from memo_tui.tui.drafts import NEW_MEMORY, Draft, Drafts, EntryKey
 from memo_tui.tui.jobs import Jobs, throttled

@@ -11,7 +11,7 @@ from pathlib import Path
 import anyio
 from mcp import Client, StdioServerParameters
 
-from memo_tui.capture.preferences import find_preferences
+from memo_tui.analysis.classify.preferences import find_preferences
 from tests.bench.bench_recall_speed import questions
 from tests.bench.harness import FLOOR, MEMO, Row, fill_vault, median_times, ratio_row
 from tests.support import labelled

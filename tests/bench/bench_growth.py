@@ -6,13 +6,13 @@ import time
 import tracemalloc
 
 from memo_tui import Library, demo
-from memo_tui.capture.classify import split
-from memo_tui.capture.condense import condense
-from memo_tui.capture.preferences import find_preferences
-from memo_tui.curate.secrets import mask
-from memo_tui.curate.stale import passed_deadline
+from memo_tui.analysis.classify.classifier import split
+from memo_tui.analysis.classify.preferences import find_preferences
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.stale import passed_deadline
+from memo_tui.analysis.summary import condense
 from memo_tui.markdown.dates import leading_date
-from memo_tui.sources.mem_auto.log import Log
+from memo_tui.stores.mem_auto.log import Log
 from tests.bench.harness import Row, scratch_home, sentences
 from tests.support import write
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from memo_tui import Library, Refusal
-from memo_tui.curate.secrets import find_secrets, mask
+from memo_tui.analysis.secrets.scan import find_secrets, mask
 from tests.bench.harness import Row, ratio_row, sentences
 from tests.credentials import made_up
 from tests.support import labelled, write

@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from memo_tui.config import load_environment
-from memo_tui.sources import copilot
+from memo_tui.stores import copilot
 from tests.bench.harness import MEMO, Row, median_times, sentences
 from tests.support import git, write
 

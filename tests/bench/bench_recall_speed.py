@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from memo_tui import Library
-from memo_tui.recall.english import STOP_WORDS
+from memo_tui.index.english import STOP_WORDS
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row
 from tests.support import write
 

@@ -9,7 +9,7 @@ import pytest
 
 from memo_tui.cli import main
 from memo_tui.cli.commands import COMMANDS
-from memo_tui.cli.paging import page_of
+from memo_tui.cli.pages import page_of
 from tests.support import MEMO, memo, memo_json, snapshot, write
 
 ENTRY_KEYS = {"id", "source", "kind", "status", "text", "path", "line", "section", "project", "date"}

@@ -11,7 +11,7 @@ import pytest
 
 import memo_tui
 from memo_tui import Library, Refusal
-from memo_tui.services.agents.setup.catalogue import VARIABLES
+from memo_tui.agents.setup.catalogue import VARIABLES
 from tests.support import memo, memo_json, snapshot, write
 
 TOKEN = "plain-looking-value"
@@ -121,7 +121,7 @@ def test_names_the_way_out():
 
 
 def test_codex_passes_on_every_variable_that_a_source_reads():
-    code = "".join(path.read_text("utf-8") for path in Path(memo_tui.__file__).parent.glob("sources/**/*.py"))
+    code = "".join(path.read_text("utf-8") for path in Path(memo_tui.__file__).parent.glob("stores/**/*.py"))
     read = set(re.findall(r'(?:folder_from|variables\.get)\("([A-Z_]+)"', code))
     assert "HERMES_HOME" in read and read <= set(VARIABLES)
 

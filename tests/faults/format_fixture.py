@@ -11,10 +11,10 @@ import tempfile
 from pathlib import Path
 
 from memo_tui import Library, demo
+from memo_tui.health.findings import finding_id
 from memo_tui.model import PERSON, agent
-from memo_tui.services.health.findings import finding_id
-from memo_tui.sources.ids import derive_ids
 from memo_tui.storage.state import FORMAT
+from memo_tui.stores.ids import derive_ids
 from tests.support import TESTS, git, write
 
 SEEN = ".local/share/memo-tui/seen"

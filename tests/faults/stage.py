@@ -7,13 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from memo_tui import Library, sources
+from memo_tui import Library, stores
 from memo_tui.model import PERSON
 from tests.faults.injection import points_of
 from tests.faults.scenes import ALSO_INVOLVED, PURGED, SCENES
-from tests.sources.aios.conftest import Files
-from tests.sources.amplifier.conftest import check_store
-from tests.sources.test_hermes import REAL_HERMES, real_hermes
+from tests.stores.aios.conftest import Files
+from tests.stores.amplifier.conftest import check_store
+from tests.stores.test_hermes import REAL_HERMES, real_hermes
 from tests.support import write
 
 THEIRS = "Appended by another agent"
@@ -105,7 +105,7 @@ class Stage:
         self.home, self.name = home, name
         # Each run reads the stores several times, so those that have no part in the action are off.
         involved = [*name.split("-", 1), "pending", "katana", *ALSO_INVOLVED.get(name, ())]
-        disabled = [source for source in sources.PACKAGES if source not in involved]
+        disabled = [source for source in stores.PACKAGES if source not in involved]
         write(home / ".config/memo-tui/config.toml", f"disabled = {json.dumps(disabled)}\n")
         with opened() as library:
             library.waiting()

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from memo_tui import Library, Refusal
+from memo_tui.core import catalog
 from memo_tui.model import PERSON
-from memo_tui.services import workspace
 from memo_tui.storage import locks
 from tests.faults.injection import SOAK, killed_at, needs_fork
 from tests.faults.scenes import SCENES
@@ -96,7 +96,7 @@ def test_a_lock_that_another_has_taken_since_the_crash_stays(home, project, monk
     stage, lock = Stage(home, "accept-aios"), project / ".aios/memo/.locks/canonical-events.lock"
     crash_before(stage, "fsync", "tide-api/.aios/memo/file/events.jsonl")
     lock.write_text('{"lockId": "theirs"}\n')
-    monkeypatch.setattr(workspace, "_START_WAIT_SECONDS", 0)
+    monkeypatch.setattr(catalog, "_START_WAIT_SECONDS", 0)
     monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
     with opened() as library:
         assert library.entries() and library.recovered is None

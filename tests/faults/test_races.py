@@ -13,7 +13,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON
-from memo_tui.storage import drain, leases, replace
+from memo_tui.storage import atomic, drain, leases
 from tests.faults.injection import SOAK, killed_at, needs_fork, points_of
 from tests.faults.stage import check_owners, leftovers, opened
 from tests.support import memo_json, write
@@ -259,14 +259,14 @@ def test_without_leases_a_writer_that_holds_the_file_past_our_exit_loses_its_lin
 
 
 def test_a_file_replaced_while_we_sync_is_planned_against_again(user, monkeypatch):
-    real, theirs = replace.sync, [BODY + "- Theirs\n"]
+    real, theirs = atomic.sync, [BODY + "- Theirs\n"]
 
     def sync(descriptor):
         if theirs and list(user.parent.glob(".*.tmp")):
             os.replace(write(user.with_name("new"), theirs.pop()), user)
         real(descriptor)
 
-    monkeypatch.setattr(replace, "sync", sync)
+    monkeypatch.setattr(atomic, "sync", sync)
     with opened() as library:
         library.edit(version(library), "Version 1")
     assert user.read_text() == BODY.replace("0", "1") + "- Theirs\n"

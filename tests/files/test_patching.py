@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memo_tui.files import patching
+from memo_tui.files import patches
 from memo_tui.files.encoding import decode, encode, split_lines
 from memo_tui.model import Refusal, Splice
 
@@ -10,8 +10,8 @@ texts = st.text(alphabet="ab- \n\r\u2028", max_size=40)
 
 
 def undone(before, splice, now):
-    hunk = patching.inverted(patching.hunk_of(before, splice))
-    return patching.apply(now, [hunk], "f.md", exact=False)[0]
+    hunk = patches.inverted(patches.hunk_of(before, splice))
+    return patches.apply(now, [hunk], "f.md", exact=False)[0]
 
 
 @given(texts, texts, st.data())
@@ -19,16 +19,16 @@ def test_a_splice_is_applied_and_taken_back_exactly(text, new, data):
     start = data.draw(st.integers(0, len(text)))
     end = data.draw(st.integers(start, len(text)))
     after = text[:start] + new + text[end:]
-    hunk = patching.hunk_of(text, Splice(start, end, new))
-    assert patching.apply(text, [hunk], "f", exact=True)[0] == after
-    assert patching.apply(after, [patching.inverted(hunk)], "f", exact=True)[0] == text
+    hunk = patches.hunk_of(text, Splice(start, end, new))
+    assert patches.apply(text, [hunk], "f", exact=True)[0] == after
+    assert patches.apply(after, [patches.inverted(hunk)], "f", exact=True)[0] == text
 
 
 @given(texts, texts)
 def test_a_rewrite_is_applied_and_taken_back_exactly(before, after):
-    hunks = patching.hunks_between(before, after)
-    assert patching.apply(before, hunks, "f", exact=True)[0] == after
-    assert patching.apply(after, map(patching.inverted, hunks[::-1]), "f", exact=True)[0] == before
+    hunks = patches.hunks_between(before, after)
+    assert patches.apply(before, hunks, "f", exact=True)[0] == after
+    assert patches.apply(after, map(patches.inverted, hunks[::-1]), "f", exact=True)[0] == before
 
 
 @pytest.mark.parametrize(

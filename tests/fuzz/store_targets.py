@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from memo_tui import Library, sources
+from memo_tui import Library, stores
 from memo_tui.config import load_environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
@@ -39,9 +39,9 @@ def reader(name, pattern):
         data, _, text = data.partition(PARTS)
         with holding(path := sample(pattern), data):
             environment = load_environment()
-            for store in sources._package(name).discover(environment):
+            for store in stores._package(name).discover(environment):
                 if str(path).startswith((store.root, os.path.dirname(store.root))) and store.exists:
-                    _check_store(sources.open_source(store, environment), str(path), text_of(text), len(data))
+                    _check_store(stores.open_source(store, environment), str(path), text_of(text), len(data))
 
     return check
 
@@ -126,7 +126,7 @@ def own_config(data):
             isinstance(item, str) for item in (*config.folders, *config.disabled, *config.judge_command)
         )
         if not any(os.path.isdir(environment.expand(folder, environment.home)) for folder in config.folders):
-            sources.discover(environment)
+            stores.discover(environment)
 
 
 def journal(data):

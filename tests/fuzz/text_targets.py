@@ -8,29 +8,30 @@ from contextlib import suppress
 from datetime import date
 from itertools import pairwise
 
-from memo_tui.capture import classify, judge
-from memo_tui.capture.condense import condense
-from memo_tui.capture.declaration import find_declaration
-from memo_tui.capture.preferences import find_preferences
-from memo_tui.capture.transcripts import read_turns
+from memo_tui.agents import judge
+from memo_tui.agents.declaration import find_declaration
+from memo_tui.agents.setup.json_text import JsonText
+from memo_tui.agents.setup.toml_text import TomlText
+from memo_tui.agents.transcripts import read_turns
+from memo_tui.analysis import hidden_text, stale
+from memo_tui.analysis.classify import classifier
+from memo_tui.analysis.classify.preferences import find_preferences
+from memo_tui.analysis.secrets.scan import find_secrets, mask
+from memo_tui.analysis.summary import condense
 from memo_tui.cli import hook
-from memo_tui.curate import hidden, stale
-from memo_tui.curate.secrets import find_secrets, mask
-from memo_tui.files import patching
+from memo_tui.files import patches as patching
 from memo_tui.files.encoding import decode, encode, split_lines
 from memo_tui.files.settings import load_yaml
+from memo_tui.index.periods import find_period
+from memo_tui.index.words import fold
 from memo_tui.markdown import frontmatter, splices
 from memo_tui.markdown.dates import split_date
 from memo_tui.markdown.document import HEADING
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
-from memo_tui.recall.periods import find_period
-from memo_tui.recall.words import fold
-from memo_tui.services.agents.setup.json_text import JsonText
-from memo_tui.services.agents.setup.toml_text import TomlText
-from memo_tui.sources.mem_auto.log import Log
-from memo_tui.sources.mem_auto.merging import merge_entries
-from memo_tui.text import one_line, visible
+from memo_tui.stores.mem_auto.log import Log
+from memo_tui.stores.mem_auto.merge import merge_entries
+from memo_tui.text.display import one_line, visible
 
 PARTS = b"\n%%\n"  # between the texts of a check that takes several
 
@@ -171,7 +172,7 @@ def prose(data):
     """What is drawn from a person's words is in those words."""
     text = text_of(data)
     assert all(preference.quote in text for preference in find_preferences(text))
-    assert sorted(letters("".join(part for part, _ in classify.split(text)))) == sorted(letters(text))
+    assert sorted(letters("".join(part for part, _ in classifier.split(text)))) == sorted(letters(text))
     condensed = condense(text)
     assert condensed.notices or condensed.text == text
 
@@ -197,8 +198,8 @@ def shown(data):
     assert not {unicodedata.category(c) for c in visible(text).replace("\n", "")} & {"Cc", "Zl", "Zp"}
     assert len(one_line(text, 40).splitlines()) <= 1 and len(one_line(text, 40)) <= 40
     if not any(c == "\x1b" or "\x90" <= c <= "\x9f" for c in text):  # a sequence goes whole, spaces too
-        assert hidden.strip_hidden(text).encode("ascii", "ignore").count(b" ") >= text.count(" ")
-    assert all(0 <= run.start < run.end <= len(text) for run in hidden.find_hidden(text))
+        assert hidden_text.strip_hidden(text).encode("ascii", "ignore").count(b" ") >= text.count(" ")
+    assert all(0 <= run.start < run.end <= len(text) for run in hidden_text.find_hidden(text))
 
 
 def patches(data):

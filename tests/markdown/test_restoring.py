@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memo_tui.markdown import restoring, splices
+from memo_tui.markdown import restore, splices
 from memo_tui.markdown.parser import parse
 
 SHAPES = (
@@ -17,7 +17,7 @@ SHAPES = (
 
 def put_back(text, earlier, words):
     block = next(block for block in earlier.blocks if block.text == words)
-    return restoring.inserted(parse(text), earlier, block.start, block.end)
+    return restore.inserted(parse(text), earlier, block.start, block.end)
 
 
 @given(
@@ -37,7 +37,7 @@ def test_removed_blocks_come_back_in_any_order_under_their_headings(shapes, endi
     for words in data.draw(st.permutations(gone)):
         text = put_back(text, earlier, words)
     assert [(b.text, b.section) for b in parse(text).blocks] == [(b.text, b.section) for b in earlier.blocks]
-    assert restoring.settled(text, earlier) == earlier.text
+    assert restore.settled(text, earlier) == earlier.text
 
 
 def test_a_reworded_heading_is_not_put_back_and_a_lost_one_takes_no_newer_entry():
@@ -51,4 +51,4 @@ def test_a_reworded_heading_is_not_put_back_and_a_lost_one_takes_no_newer_entry(
 def test_settling_leaves_alone_what_else_was_changed():
     earlier = parse("## Git\n- one\n")
     for text in ("## Commits\n- one\n", "## Git\n- one\n<!-- new -->\n", "## Git\n* one\n"):
-        assert restoring.settled(text, earlier) == text
+        assert restore.settled(text, earlier) == text

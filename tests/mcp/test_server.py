@@ -12,8 +12,8 @@ from mcp.types import Implementation
 from memo_tui.library import Library
 from memo_tui.mcp import server
 from memo_tui.mcp.clients import Libraries, agent_name
+from memo_tui.memories import proposals
 from memo_tui.model import agent
-from memo_tui.services import proposals
 from tests.support import snapshot, write
 from tests.tui.driving import running
 

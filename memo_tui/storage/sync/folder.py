@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from memo_tui.files.disk import read_bytes
 from memo_tui.model import Refusal
-from memo_tui.storage.replace import write_atomically
+from memo_tui.storage.atomic import write_atomically
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
-from memo_tui.text import short_path
+from memo_tui.text.display import short_path
 
 _LEFTOVERS = (".tmp", ".swp", ".ds_store")  # of writers at work, editors and file managers
 

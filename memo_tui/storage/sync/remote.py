@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memo_tui.git import GitFailed, run_git
 from memo_tui.model import Refusal
-from memo_tui.text import one_line
+from memo_tui.text.display import one_line
 
 _NETWORK_SECONDS = 180
 

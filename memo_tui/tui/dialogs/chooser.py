@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from memo_tui.tui.dialogs.dialog import CANCEL, Dialog, Then
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import muted
 from memo_tui.tui.widgets.line_input import LineInput
 from memo_tui.tui.widgets.line_list import LineList
@@ -102,6 +102,8 @@ class Chooser(Dialog[T]):
 
     def _draw(self, row: int, width: int) -> list[Content]:
         choice = self._shown[row]
-        label = ink.highlighted(ink.line(choice.label), ink.matcher(self._typed.lower().split()))
+        label = styled.highlighted(styled.line(choice.label), styled.matcher(self._typed.lower().split()))
         room = max(width - label.cell_length - 3, width // 3)
-        return [ink.spread(label, ink.line(choice.note, ink.MUTED).truncate(room, ellipsis=True), width)]
+        return [
+            styled.spread(label, styled.line(choice.note, styled.MUTED).truncate(room, ellipsis=True), width)
+        ]

@@ -11,7 +11,7 @@ from memo_tui.tui.dialogs.dialog import Then
 from memo_tui.tui.dialogs.editor import Editor, Typed
 from memo_tui.tui.flows.targets import Destination, choose_destination
 from memo_tui.tui.session import Session
-from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field
 
 
@@ -53,7 +53,7 @@ class Composer(Editor):
             receipts = library.save(notes, dry_run=True)
             places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
             if any(map(library.lacks_project, notes)):
-                places.append(field("Project", "asked for when you save", ink.MUTED))
+                places.append(field("Project", "asked for when you save", styled.MUTED))
             return [*places, *diffs.plan(receipts, text)]
 
         return preview
@@ -73,12 +73,12 @@ class Composer(Editor):
     def _send_to(self, destination: Destination) -> None:
         self._destination = destination
         self._refused = None
-        self.box.border_title = ink.line(f"New memory → {destination}")
+        self.box.border_title = styled.line(f"New memory → {destination}")
         self.update_preview()
 
     def _goes_to(self, note: Note, receipt: Receipt) -> Block:
         label = next((target.label for target in self._targets if target.name == note.to), note.to or "")
-        parts: list[str | Content | None] = [ink.line(label, "bold"), receipt.section, receipt.project]
+        parts: list[str | Content | None] = [styled.line(label, "bold"), receipt.section, receipt.project]
         if note.doubtful:
-            parts.append(Content.assemble(("? a guess: ", ink.WARN), ink.hint("tab", "changes it")))
-        return field("Goes to", ink.dotted(parts))
+            parts.append(Content.assemble(("? a guess: ", styled.WARN), styled.hint("tab", "changes it")))
+        return field("Goes to", styled.dotted(parts))

@@ -14,7 +14,7 @@ from memo_tui.tui import keys
 from memo_tui.tui.dialogs.dialog import Dialog, Then
 from memo_tui.tui.drafts import NEW_MEMORY
 from memo_tui.tui.session import Session, attempt, key_of
-from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field, muted, notice
 from memo_tui.tui.widgets.detail import Detail
 from memo_tui.tui.widgets.key_bar import Relabels
@@ -151,9 +151,9 @@ class Editor(Dialog[Typed], Relabels):
             return
         above = list(self._about)
         if self._resumed:
-            above.append(notice("•", "This is the text you typed before.", ink.ACCENT))
+            above.append(notice("•", "This is the text you typed before.", styled.ACCENT))
             if self._entry and self._resumed.refusal and self._resumed.refusal.code == "changed":
-                above.append(field("Now reads", self._entry.text, ink.WARN))
+                above.append(field("Now reads", self._entry.text, styled.WARN))
         self._refused = (text, outcome) if isinstance(outcome, Refusal) else None
         self._preview.show([*above, *(diffs.warnings(outcome) if isinstance(outcome, Refusal) else outcome)])
         self.after_key()

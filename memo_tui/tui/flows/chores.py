@@ -6,12 +6,12 @@ from functools import partial
 from textual.content import Content
 
 from memo_tui.model import Plan, Refusal, SyncStatus
-from memo_tui.text import plural
+from memo_tui.text.display import plural
 from memo_tui.tui.dialogs.reader import Reader
 from memo_tui.tui.keyboard import TakesText
 from memo_tui.tui.outcomes import in_app_words
 from memo_tui.tui.session import Session
-from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, muted, notice
 
 
@@ -49,9 +49,9 @@ class Chores:
 
     def sync_status(self) -> None:
         def show(status: SyncStatus) -> None:
-            warnings = [notice("▲", text, ink.WARN) for text in status.warnings]
+            warnings = [notice("▲", text, styled.WARN) for text in status.warnings]
             blocks = _story(status.message, status.lines, warnings, diffs.line_diffs(status.diffs))
-            self._open(Reader(ink.line(f"Sync with {status.remote} {status.branch}"), blocks))
+            self._open(Reader(styled.line(f"Sync with {status.remote} {status.branch}"), blocks))
 
         self._session.say("Asking the remote…", "working")
         work = partial(self._library.housekeeping.sync_status, diffs=True, report=self._report)
@@ -64,12 +64,12 @@ class Chores:
     async def show_stores(self) -> None:
         groups: list[list[Block]] = [
             [
-                heading(report.label, ink.ACCENT),
-                field("Folder", ink.place(report.path)),
+                heading(report.label, styled.ACCENT),
+                field("Folder", styled.place(report.path)),
                 field("Holds", f"{plural(report.stored, 'memory', 'memories')}, {report.waiting:,} waiting"),
                 diffs.readers(report.readers),
                 *(
-                    notice("▲", f"{ink.place(p.path, p.line)}: {p.message}", ink.WARN)
+                    notice("▲", f"{styled.place(p.path, p.line)}: {p.message}", styled.WARN)
                     for p in report.problems
                 ),
             ]
@@ -101,7 +101,7 @@ class Chores:
                 self._session.say("The plan came after you had gone on, so nothing was done; ask again")
                 return
             asked = plan.question or ""  # one word would only repeat the title and the key
-            question = [Paragraph(ink.prose(asked, f"bold {ink.WARN}"))] if " " in asked else []
+            question = [Paragraph(styled.prose(asked, f"bold {styled.WARN}"))] if " " in asked else []
             blocks = _story(plan.summary, plan.lines, question, diffs.line_diffs(plan.diffs))
             reader = Reader(Content(title), blocks, agree=title.lower() if plan.question else "", then=apply)
             self._open(reader.set_class(final, "-grave"))
@@ -120,5 +120,5 @@ class Chores:
 
 
 def _story(summary: str, lines: Sequence[str], *more: Sequence[Block]) -> list[Block]:
-    listed = [Paragraph(ink.prose(in_app_words(text))) for text in lines]
-    return diffs.spaced([Paragraph(ink.prose(summary, "bold"))], listed, *more)
+    listed = [Paragraph(styled.prose(in_app_words(text))) for text in lines]
+    return diffs.spaced([Paragraph(styled.prose(summary, "bold"))], listed, *more)

@@ -7,11 +7,11 @@ from itertools import count
 from textual.content import Content
 
 from memo_tui.model import Entry, Flag, Receipt, Refusal
-from memo_tui.text import plural, visible
+from memo_tui.text.display import plural, visible
 from memo_tui.tui.drafts import Draft
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
 from memo_tui.tui.session import Session, key_of
-from memo_tui.tui.views import entries, events, ink
+from memo_tui.tui.views import entries, events, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, heading, muted, notice
 
 
@@ -50,8 +50,8 @@ async def after_warning(session: Session, entry: Entry, open_editor: Callable[[]
     if Flag.SECRET not in entry.flags:
         await open_editor()
         return
-    warning = notice("▲", "The editor shows the real text, with the secret unmasked.", ink.WARN)
-    blocks = [Paragraph(ink.line(entry.text), lines=3), GAP, warning]
+    warning = notice("▲", "The editor shows the real text, with the secret unmasked.", styled.WARN)
+    blocks = [Paragraph(styled.line(entry.text), lines=3), GAP, warning]
     reader = Reader(Content("Show the secret?"), blocks, agree="show and edit", then=lambda _: open_editor())
     await session.app.push_screen(reader.add_class("-grave"))
     session.type_ahead.start_dropping()  # a y in what was typed for the editor is no answer
@@ -88,7 +88,7 @@ async def _edit(session: Session, entry: Entry, outside: bool) -> None:
     if outside:
         save(Typed(edited_outside(session, entry, original)))
     else:
-        title = ink.dotted([Content("Edit"), entry.short_id, ink.place(entry.path, entry.line)])
+        title = styled.dotted([Content("Edit"), entry.short_id, styled.place(entry.path, entry.line)])
         await session.app.push_screen(
             Editor(session, title, save, entry=entry, original=original, dry_run=dry_run)
         )
@@ -208,7 +208,7 @@ async def _merge(session: Session, chosen: Sequence[Entry], started: Callable[[]
         )
         started()
 
-    title = ink.line(f"Merge {named(chosen)} into {survivor.short_id}")
+    title = styled.line(f"Merge {named(chosen)} into {survivor.short_id}")
     editor = Editor(
         session,
         title,
@@ -223,7 +223,7 @@ async def _merge(session: Session, chosen: Sequence[Entry], started: Callable[[]
 
 
 def _listed(chosen: Sequence[Entry], *, lines: int) -> list[Block]:
-    blocks: list[Block] = [Paragraph(ink.line(one.text), Content("− "), lines=lines) for one in chosen[:8]]
+    blocks: list[Block] = [Paragraph(styled.line(one.text), Content("− "), lines=lines) for one in chosen[:8]]
     return [*blocks, muted(f"and {len(chosen) - 8:,} more")] if len(chosen) > 8 else blocks
 
 
@@ -236,8 +236,8 @@ async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[
         go()
 
     warning = "This cannot be undone. The text leaves its file, and memo's history and index too."
-    blocks = [*_listed(chosen, lines=2), GAP, notice("▲", warning, ink.WARN)]
-    reader = Reader(ink.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=agreed)
+    blocks = [*_listed(chosen, lines=2), GAP, notice("▲", warning, styled.WARN)]
+    reader = Reader(styled.line(f"Purge {named(chosen)}?"), blocks, agree="purge for good", then=agreed)
     await session.app.push_screen(reader.add_class("-grave"))
 
 
@@ -245,8 +245,8 @@ async def why(session: Session, entry: Entry) -> None:
     from memo_tui.tui.dialogs.reader import Reader
 
     story = await session.ask(lambda: session.library.why(entry.id))
-    blocks = [Paragraph(ink.line(entries.headline(entry), "bold"), lines=3), GAP, *events.story(story)]
-    await session.app.push_screen(Reader(ink.line(f"Why {entry.short_id}"), blocks))
+    blocks = [Paragraph(styled.line(entries.headline(entry), "bold"), lines=3), GAP, *events.story(story)]
+    await session.app.push_screen(Reader(styled.line(f"Why {entry.short_id}"), blocks))
 
 
 def copy(session: Session, texts: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memo_tui.model import Refusal, Target
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
 from memo_tui.tui.session import Session
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 
 
 class Destination(NamedTuple):
@@ -39,7 +39,7 @@ async def choose_destination(
         sections: list[Choice[str | None]] = [Choice(None, "The usual place")]
         sections += [Choice(section, section) for section in target.sections]
         chooser: Chooser[str | None] = Chooser(
-            ink.line(f"Section of {target.label}"),
+            styled.line(f"Section of {target.label}"),
             sections,
             lambda section: then(Destination(target, section)),
             other=lambda typed: Choice(typed, typed, "new section"),
@@ -51,8 +51,8 @@ async def choose_destination(
         for target in targets
     ]
     at = next((number for number, target in enumerate(targets) if start in (target.name, target.path)), 0)
-    await session.app.push_screen(Chooser(ink.line(title), choices, choose_section, start=at))
+    await session.app.push_screen(Chooser(styled.line(title), choices, choose_section, start=at))
 
 
 def _findable_by(target: Target) -> str:
-    return f"{target.source} {ink.place(target.name)}"
+    return f"{target.source} {styled.place(target.name)}"

@@ -8,12 +8,12 @@ from textual.content import Content
 from textual.widget import Widget
 
 from memo_tui.model import Entry
-from memo_tui.text import plural
+from memo_tui.text.display import plural
 from memo_tui.tui.listing import Limit, Listing, Request, is_unloaded, read_limits, read_listing
 from memo_tui.tui.session import Session, key_of
-from memo_tui.tui.shelving import PAGE, Pages, build_tree, read_around, read_rows
+from memo_tui.tui.store_tree import PAGE, Pages, build_tree, read_around, read_rows
 from memo_tui.tui.tabs.entry_tab import EntryTab
-from memo_tui.tui.views import diffs, entries, ink, shelves
+from memo_tui.tui.views import diffs, entries, shelves, styled
 from memo_tui.tui.views.blocks import GAP, Block, field, muted, offer
 from memo_tui.tui.widgets.shelf_tree import ShelfTree
 
@@ -187,9 +187,9 @@ class Browser(EntryTab):
     def draw(self, row: int, width: int) -> Sequence[Content]:
         if (entry := self.listing.at(row)) is None:
             self._ask_for_page(row)
-            return [Content.styled("…", ink.FAINT)]
+            return [Content.styled("…", styled.FAINT)]
         if self.entry_at(row) is None:
-            return [ink.line(entries.headline(entry), f"strike {ink.MUTED}")]
+            return [styled.line(entries.headline(entry), f"strike {styled.MUTED}")]
         if self.listing.request.query:
             return [entries.found_row(entry, self.badges(entry), self.listing.pattern, width)]
         unloaded = is_unloaded(entry, self.shelves.budgets.get(entry.file))
@@ -216,14 +216,16 @@ class Browser(EntryTab):
         listing, request = self.listing, self.listing.request
         if not request.query:
             budget = self.shelves.budgets.get(request.node.file or "")
-            return ink.dotted([ink.line(request.node.label), request.status, budget and shelves.load(budget)])
+            return styled.dotted(
+                [styled.line(request.node.label), request.status, budget and shelves.load(budget)]
+            )
         more = "Best " if listing.size == request.limit else ""
         found = Content(more + plural(listing.size, "match", "matches"))
         if listing.corrected:
-            found += ink.line(f"for “{listing.corrected}”", ink.WARN).pad_left(1)
+            found += styled.line(f"for “{listing.corrected}”", styled.WARN).pad_left(1)
         if listing.notice:
-            found = ink.dotted([found, ink.line(listing.notice, ink.WARN)])
-        return ink.dotted([found, request.node.source and f"in {request.node.source}", request.status])
+            found = styled.dotted([found, styled.line(listing.notice, styled.WARN)])
+        return styled.dotted([found, request.node.source and f"in {request.node.source}", request.status])
 
     def _preview(self, entry: Entry) -> list[Block]:
         relations = self.relations.get(entry) or ()
@@ -234,7 +236,7 @@ class Browser(EntryTab):
             *entries.known_elsewhere(relations),
         ]
         if budget and is_unloaded(entry, budget):
-            facts.append(field("Not loaded", f"{budget.reader} stops before this line", ink.BAD))
+            facts.append(field("Not loaded", f"{budget.reader} stops before this line", styled.BAD))
         elif budget:
             facts.append(field("File size", shelves.load(budget)))
         body = entries.body(entry._replace(before=None), self.listing.pattern)

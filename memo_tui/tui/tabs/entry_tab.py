@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry
-from memo_tui.text import plural
+from memo_tui.text.display import plural
 from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
 from memo_tui.tui.lookups import Lookups

@@ -14,7 +14,7 @@ from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.outcomes import Outcome
 from memo_tui.tui.session import Session, attempt
 from memo_tui.tui.tabs.tab import Tab, follow
-from memo_tui.tui.views import diffs, findings, ink
+from memo_tui.tui.views import diffs, findings, styled
 from memo_tui.tui.views.blocks import muted
 
 _NOT_PREVIEWED = ("edit", "open", "move", "purge", *CHORES)
@@ -64,7 +64,7 @@ class HealthTab(Tab):
             return
         if finding.fixes and finding.fixes[0].action not in _NOT_PREVIEWED:
             self._previews.want([finding])
-        self.detail.set_titles(ink.dotted([findings.kind(finding), finding.id]))
+        self.detail.set_titles(styled.dotted([findings.kind(finding), finding.id]))
         blocks = findings.detail(finding, self._refusals.get(finding.id), self._previews.get(finding))
         self.detail.show(blocks, finding.id)
 

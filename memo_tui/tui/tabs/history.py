@@ -12,7 +12,7 @@ from memo_tui.tui import keys
 from memo_tui.tui.flows import stored
 from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.tab import Tab, follow
-from memo_tui.tui.views import events, ink
+from memo_tui.tui.views import events, styled
 from memo_tui.tui.views.blocks import GAP, Block, muted, offer
 
 PAGE = 300
@@ -63,7 +63,9 @@ class HistoryTab(Tab):
         if (event := self.current) is None:
             self.detail.show(())
             return
-        self.detail.set_titles(ink.dotted([ink.line(event.action, "bold"), event.id, ink.ago(event.time)]))
+        self.detail.set_titles(
+            styled.dotted([styled.line(event.action, "bold"), event.id, styled.ago(event.time)])
+        )
         way_back = [GAP, offer("r", "undoes this change")] if event.undoable and not event.undone else []
         self.detail.show([*events.detail(event), *way_back], event.id)
         if self._limit and self.rows.cursor + 20 > self._limit and len(self._events) >= self._limit:

@@ -8,17 +8,17 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
-from memo_tui.text import one_line, plural
+from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keys
 from memo_tui.tui.drafts import EntryKey
 from memo_tui.tui.flows import stored
-from memo_tui.tui.flows.accepting import Accepting, accept_as
+from memo_tui.tui.flows.accept import Accepting, accept_as
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.outcomes import quoted
 from memo_tui.tui.session import Session, attempt, key_of
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.tabs.tab import follow
-from memo_tui.tui.views import entries, ink, review
+from memo_tui.tui.views import entries, review, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted
 
 _NEEDS = {"accept": "accept", "decline": "decline", "decline_because": "decline", "expire": "expire"}
@@ -67,9 +67,9 @@ class ReviewTab(EntryTab):
         entry = self.items[row]
         marks = self.badges(entry)
         if key_of(entry) in self.session.arrived:
-            marks.insert(0, entries.badge("new", ink.PRIMARY))
+            marks.insert(0, entries.badge("new", styled.PRIMARY))
         if key_of(entry) in self._skipped:
-            marks.append(Content.styled("skipped", f"italic {ink.MUTED}"))
+            marks.append(Content.styled("skipped", f"italic {styled.MUTED}"))
         return entries.waiting_row(entry, marks, width)
 
     def _list(self) -> None:
@@ -183,7 +183,7 @@ class ReviewTab(EntryTab):
         chosen = self.chosen
         what = entries.headline(chosen[0]) if len(chosen) == 1 else plural(len(chosen), "item")
         about = [
-            Paragraph(ink.line(what, "bold"), lines=3),
+            Paragraph(styled.line(what, "bold"), lines=3),
             GAP,
             muted("The reason is kept with the decline."),
         ]
@@ -250,7 +250,7 @@ class ReviewTab(EntryTab):
         if len(olds) == 1:
             await replace(olds[0])
         else:
-            choices = [Choice(old, one_line(old.text, 200), ink.place(old.path)) for old in olds]
+            choices = [Choice(old, one_line(old.text, 200), styled.place(old.path)) for old in olds]
             await self.app.push_screen(Chooser(Content("Accept in place of"), choices, replace))
 
     def action_suggest(self) -> None:

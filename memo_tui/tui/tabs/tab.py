@@ -14,7 +14,7 @@ from textual.widget import Widget
 from memo_tui.tui import keys
 from memo_tui.tui.keyboard import Keyed
 from memo_tui.tui.session import Session
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, muted, offer
 from memo_tui.tui.widgets.detail import Detail
 from memo_tui.tui.widgets.key_bar import Relabels
@@ -104,9 +104,9 @@ class Tab(Container, Relabels):
         return [muted(f"Nothing matches “{self.typed.strip()}”."), offer("esc", "clears the search")]
 
     def title_list(self, title: str | Content, marked: int = 0) -> None:
-        marks = Content.styled(f"{marked:,} marked", f"bold {ink.WARN}") if marked else None
+        marks = Content.styled(f"{marked:,} marked", f"bold {styled.WARN}") if marked else None
         name = Content(title) if isinstance(title, str) else title
-        self.rows.set_titles(name, ink.dotted([marks, self.rows.position]))
+        self.rows.set_titles(name, styled.dotted([marks, self.rows.position]))
         self.set_class(not self.rows.count, "-empty")
 
     def action_pane(self, step: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 
 LABEL_WIDTH = 12
 _NOTHING = Content()
@@ -37,30 +37,30 @@ GAP = Paragraph(_NOTHING)
 
 
 def field(label: str, value: str | Content, style: str = "") -> Paragraph:
-    lead = ink.line(label[:1].upper() + label[1:], ink.MUTED, 24).pad_right(1)
-    body = value if isinstance(value, Content) else ink.prose(value, style)
+    lead = styled.line(label[:1].upper() + label[1:], styled.MUTED, 24).pad_right(1)
+    body = value if isinstance(value, Content) else styled.prose(value, style)
     return Paragraph(body, lead.pad_right(max(LABEL_WIDTH - lead.cell_length, 0)))
 
 
 def notice(glyph: str, text: str, style: str) -> Paragraph:
-    return Paragraph(ink.prose(text, style), Content.styled(f"{glyph} ", f"bold {style}"))
+    return Paragraph(styled.prose(text, style), Content.styled(f"{glyph} ", f"bold {style}"))
 
 
 def muted(text: str) -> Paragraph:
-    return Paragraph(ink.prose(text, ink.MUTED))
+    return Paragraph(styled.prose(text, styled.MUTED))
 
 
-def heading(title: str, style: str = ink.MUTED) -> Rule:
-    return Rule(ink.line(title, f"bold {style}"))
+def heading(title: str, style: str = styled.MUTED) -> Rule:
+    return Rule(styled.line(title, f"bold {style}"))
 
 
 def offer(key: str, label: str) -> Paragraph:
-    return Paragraph(ink.line(label), Content.styled(f"{key}  ", ink.KEY))
+    return Paragraph(styled.line(label), Content.styled(f"{key}  ", styled.KEY))
 
 
 def ruled(title: Content, width: int, character: str = "─") -> Content:
     title = title.truncate(max(width - 2, 1), ellipsis=True)
-    return Content.assemble(title, (" " + character * (width - title.cell_length - 1), ink.FAINT))
+    return Content.assemble(title, (" " + character * (width - title.cell_length - 1), styled.FAINT))
 
 
 def lay_out(blocks: Sequence[Block], width: int) -> list[Content]:
@@ -98,5 +98,5 @@ def _columns(block: Columns, width: int) -> list[Content]:
     half = (width - 3) // 2
     pairs = zip_longest(lay_out(block.left, half), lay_out(block.right, half), fillvalue=_NOTHING)
     return [
-        Content.assemble(left.truncate(half, pad=True), (" │ ", ink.FAINT), right) for left, right in pairs
+        Content.assemble(left.truncate(half, pad=True), (" │ ", styled.FAINT), right) for left, right in pairs
     ]

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 from textual.content import Content
 
 from memo_tui.model import Diff, Receipt, Refusal
-from memo_tui.text import visible
-from memo_tui.tui.views import ink
+from memo_tui.text.display import visible
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
 
 MOST_LINES = 400
 MOST_WORDS = 1200  # comparing words takes quadratic time
-_SIGNS = {"+": (ink.GOOD, "on $success 10%"), "-": (ink.BAD, "on $error 10%")}
+_SIGNS = {"+": (styled.GOOD, "on $success 10%"), "-": (styled.BAD, "on $error 10%")}
 _WORD = re.compile(r"\s+|[⺀-鿿]|\w+|.")
 Preview = Sequence[Receipt] | Refusal
 
@@ -21,10 +21,10 @@ Preview = Sequence[Receipt] | Refusal
 def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
     blocks: list[Block] = []
     for diff in diffs:
-        blocks += [*([GAP] if blocks else []), heading(ink.place(diff.path))]
+        blocks += [*([GAP] if blocks else []), heading(styled.place(diff.path))]
         for text in diff.lines[:most]:
             sign, body = text[:1], visible(text[1:2000].rstrip("\r\n"))
-            style, fill = _SIGNS.get(sign, (ink.MUTED, ""))
+            style, fill = _SIGNS.get(sign, (styled.MUTED, ""))
             lead = Content.styled(f"{sign} " if fill else "  ", f"bold {style}")
             blocks.append(Paragraph(Content.styled(body, style), lead, fill, None if fill else 1))
         if len(diff.lines) > most:
@@ -34,15 +34,17 @@ def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
 
 def word_diff(before: str, after: str) -> list[Block]:
     """The old text over the new one, with the words that differ struck out or underlined."""
-    old, new = (_WORD.findall(visible(text[: ink.LONGEST_TEXT])) for text in (before, after))
+    old, new = (_WORD.findall(visible(text[: styled.LONGEST_TEXT])) for text in (before, after))
     if max(len(old), len(new)) > MOST_WORDS:
         was, now = Content("".join(old)), Content("".join(new))
     else:
         kept = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
         # A lone space that both texts have would cut one change into crumbs.
         kept = [run for run in kept if not "".join(old[run.a : run.a + run.size]).isspace()]
-        was = _marked(old, [(run.a, run.size) for run in kept], f"strike {ink.BAD} on $error 18%")
-        now = _marked(new, [(run.b, run.size) for run in kept], f"bold underline {ink.GOOD} on $success 18%")
+        was = _marked(old, [(run.a, run.size) for run in kept], f"strike {styled.BAD} on $error 18%")
+        now = _marked(
+            new, [(run.b, run.size) for run in kept], f"bold underline {styled.GOOD} on $success 18%"
+        )
     return [
         Paragraph(text, Content.styled(f"{sign} ", f"bold {_SIGNS[sign][0]}"), _SIGNS[sign][1])
         for sign, text in (("-", was), ("+", now))
@@ -61,10 +63,10 @@ def _marked(words: Sequence[str], kept: Sequence[tuple[int, int]], style: str) -
 
 def warnings(preview: Preview) -> list[Block]:
     if isinstance(preview, Refusal):
-        return [notice("✗", preview.message, ink.BAD)]
-    refused = [notice("✗", receipt.message, ink.BAD) for receipt in preview if not receipt.ok]
+        return [notice("✗", preview.message, styled.BAD)]
+    refused = [notice("✗", receipt.message, styled.BAD) for receipt in preview if not receipt.ok]
     texts = dict.fromkeys(text for receipt in preview for text in receipt.warnings)
-    return [*refused, *(notice("▲", text, ink.WARN) for text in texts)]
+    return [*refused, *(notice("▲", text, styled.WARN) for text in texts)]
 
 
 def written(preview: Preview, typed: str = "") -> list[Block]:
@@ -91,7 +93,7 @@ def _typed_first(diffs: Sequence[Diff], typed: str) -> list[Diff]:
 
 
 def readers(names: Sequence[str]) -> Paragraph:
-    return field("Read by", ", ".join(names)) if names else field("Read by", "no agent", ink.WARN)
+    return field("Read by", ", ".join(names)) if names else field("Read by", "no agent", styled.WARN)
 
 
 def plan(preview: Preview, typed: str = "") -> list[Block]:

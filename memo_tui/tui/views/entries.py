@@ -8,31 +8,31 @@ from functools import cache
 from textual.content import Content
 
 from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
-from memo_tui.prohibitions import labels, wording
-from memo_tui.text import one_line
-from memo_tui.tui.views import diffs, ink
+from memo_tui.text.display import one_line
+from memo_tui.text.headings import labels, wording
+from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
-_OUTSIDE = {"added": ("+", ink.GOOD), "changed": ("±", ink.WARN), "removed": ("−", ink.BAD)}
+_OUTSIDE = {"added": ("+", styled.GOOD), "changed": ("±", styled.WARN), "removed": ("−", styled.BAD)}
 _MARKS = _OUTSIDE | {"replace": _OUTSIDE["changed"], "remove": _OUTSIDE["removed"]}
-_RELATIONS = {"conflict": ("≠ Contradicts", ink.BAD), "similar": ("≈ Similar", ink.WARN)}
+_RELATIONS = {"conflict": ("≠ Contradicts", styled.BAD), "similar": ("≈ Similar", styled.WARN)}
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
-_FLAG_BADGES = {Flag.OUTDATED: ink.WARN, Flag.SECRET: ink.BAD, Flag.PINNED: ink.ACCENT}
+_FLAG_BADGES = {Flag.OUTDATED: styled.WARN, Flag.SECRET: styled.BAD, Flag.PINNED: styled.ACCENT}
 Pattern = re.Pattern[str] | None
 
 
 def badge(word: str, style: str) -> Content:
-    return ink.line(word, f"bold {style}", 16)
+    return styled.line(word, f"bold {style}", 16)
 
 
 def badges(entry: Entry, refusal: Refusal | None, has_draft: bool) -> list[Content]:
     found = [badge(flag, style) for flag, style in _FLAG_BADGES.items() if flag in entry.flags]
     if refusal:
-        found.insert(0, badge("✗ changed" if refusal.code == "changed" else "✗ refused", ink.BAD))
+        found.insert(0, badge("✗ changed" if refusal.code == "changed" else "✗ refused", styled.BAD))
     if has_draft:
-        found.append(badge("draft", ink.ACCENT))
+        found.append(badge("draft", styled.ACCENT))
     if entry.status not in (STORED, WAITING):
-        found.append(ink.line(entry.status, ink.ACCENT, 16))
+        found.append(styled.line(entry.status, styled.ACCENT, 16))
     return found
 
 
@@ -51,24 +51,28 @@ def origin(entry: Entry) -> str:
 
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
-    fallback = ("?", ink.BAD) if "accept" not in entry.actions else ("◆", ink.ACCENT)
+    fallback = ("?", styled.BAD) if "accept" not in entry.actions else ("◆", styled.ACCENT)
     glyph, style = _MARKS.get(entry.kind, fallback)
     if entry.warning and Flag.OUTDATED not in entry.flags:
-        glyph, style = "▲", ink.WARN
-    about = Content("  ") + ink.dotted([*marks, origin(entry)])
+        glyph, style = "▲", styled.WARN
+    about = Content("  ") + styled.dotted([*marks, origin(entry)])
     return [
-        Content.assemble((glyph + " ", f"bold {style}"), ink.tint_code(ink.line(headline(entry)))),
-        ink.spread(about, ink.line(ink.age(entry.date), ink.MUTED), width),
+        Content.assemble((glyph + " ", f"bold {style}"), styled.tint_code(styled.line(headline(entry)))),
+        styled.spread(about, styled.line(styled.age(entry.date), styled.MUTED), width),
     ]
 
 
 def _row_end(*parts: str | Content | None) -> Content:
-    return ink.dotted(parts).pad_left(1).rstrip()
+    return styled.dotted(parts).pad_left(1).rstrip()
 
 
 def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: bool) -> Content:
-    text = ink.line(headline(entry), ink.MUTED) if unloaded else ink.tint_code(ink.line(headline(entry)))
-    return ink.spread(text, _row_end(*marks, ink.age(entry.date)), width)
+    text = (
+        styled.line(headline(entry), styled.MUTED)
+        if unloaded
+        else styled.tint_code(styled.line(headline(entry)))
+    )
+    return styled.spread(text, _row_end(*marks, styled.age(entry.date)), width)
 
 
 @cache
@@ -89,11 +93,11 @@ def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: i
         tail = room - 1 if Content(text).cell_length == len(text) else room // 2
         start = max(min(match.start() - room // 4, len(text) - tail), 0)
         text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
-    return ink.spread(ink.highlighted(Content(text[: width + _LONGEST_MATCH]), pattern), where, width)
+    return styled.spread(styled.highlighted(Content(text[: width + _LONGEST_MATCH]), pattern), where, width)
 
 
 def title(entry: Entry) -> Content:
-    return ink.dotted([ink.line(entry.short_id, "bold", 24), origin(entry), ink.ago(entry.date)])
+    return styled.dotted([styled.line(entry.short_id, "bold", 24), origin(entry), styled.ago(entry.date)])
 
 
 def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
@@ -103,19 +107,19 @@ def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
         return diffs.word_diff(entry.text, "")
     blocks: list[Block] = []
     if entry.summary and entry.summary != entry.text:
-        blocks.append(Paragraph(ink.highlighted(ink.prose(entry.summary, "bold"), pattern)))
+        blocks.append(Paragraph(styled.highlighted(styled.prose(entry.summary, "bold"), pattern)))
     stands_out = "bold" if not blocks and entry.status == WAITING and len(entry.text) < 300 else ""
-    return [*blocks, Paragraph(ink.highlighted(ink.prose(entry.text, stands_out), pattern))]
+    return [*blocks, Paragraph(styled.highlighted(styled.prose(entry.text, stands_out), pattern))]
 
 
 def alerts(entry: Entry, refusal: Refusal | None, draft: str | None) -> list[Block]:
-    blocks: list[Block] = [notice("✗", refusal.message, ink.BAD)] if refusal else []
+    blocks: list[Block] = [notice("✗", refusal.message, styled.BAD)] if refusal else []
     if draft is not None:
-        blocks.append(field("You typed", ink.line(draft) + Content("  ") + ink.hint("e", "goes on")))
+        blocks.append(field("You typed", styled.line(draft) + Content("  ") + styled.hint("e", "goes on")))
     if entry.warning:
-        blocks.append(notice("▲", entry.warning, ink.WARN))
+        blocks.append(notice("▲", entry.warning, styled.WARN))
     elif Flag.OUTDATED in entry.flags:
-        blocks.append(notice("▲", "Outdated: the text that it would replace is gone.", ink.WARN))
+        blocks.append(notice("▲", "Outdated: the text that it would replace is gone.", styled.WARN))
     return blocks
 
 
@@ -127,7 +131,7 @@ def facts(entry: Entry) -> list[Block]:
 def whereabouts(entry: Entry) -> list[Block]:
     under = " › ".join(labels(entry.section, entry.context))
     return [
-        field("File", ink.place(entry.path, entry.line)),
+        field("File", styled.place(entry.path, entry.line)),
         *([field("Under", under)] if under else []),
         *([field("Project", entry.project)] if entry.project else []),
     ]
@@ -144,8 +148,10 @@ def related(relations: Sequence[Relation]) -> list[Block]:
         if others := [relation.entry for relation in relations if relation.kind == kind]:
             blocks.append(heading(label, style))
         for other in others[:5]:
-            blocks.append(Paragraph(ink.tint_code(ink.line(headline(other))), lines=3))
-            blocks.append(Paragraph(ink.dotted([other.short_id, ink.place(other.path, other.line)]), lines=1))
+            blocks.append(Paragraph(styled.tint_code(styled.line(headline(other))), lines=3))
+            blocks.append(
+                Paragraph(styled.dotted([other.short_id, styled.place(other.path, other.line)]), lines=1)
+            )
     return blocks
 
 

@@ -6,18 +6,18 @@ from datetime import datetime
 from textual.content import Content
 
 from memo_tui.model import AGENT_PREFIX, PERSON, Event
-from memo_tui.tui.views import diffs, ink
+from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, Rule, field, muted
 from memo_tui.tui.views.entries import badge
 
 _GLYPHS = {
-    **dict.fromkeys(("accept", "done", "fix"), ("✓", ink.GOOD)),
-    **dict.fromkeys(("remember", "save", "checkpoint"), ("+", ink.GOOD)),
-    **dict.fromkeys(("decline", "expire"), ("✗", ink.BAD)),
-    **dict.fromkeys(("forget", "purge", "clean"), ("−", ink.BAD)),
-    **dict.fromkeys(("edit", "open", "rewrite", "merge"), ("±", ink.WARN)),
-    **dict.fromkeys(("move", "redo"), ("→", ink.SECONDARY)),
-    "undo": ("←", ink.SECONDARY),
+    **dict.fromkeys(("accept", "done", "fix"), ("✓", styled.GOOD)),
+    **dict.fromkeys(("remember", "save", "checkpoint"), ("+", styled.GOOD)),
+    **dict.fromkeys(("decline", "expire"), ("✗", styled.BAD)),
+    **dict.fromkeys(("forget", "purge", "clean"), ("−", styled.BAD)),
+    **dict.fromkeys(("edit", "open", "rewrite", "merge"), ("±", styled.WARN)),
+    **dict.fromkeys(("move", "redo"), ("→", styled.SECONDARY)),
+    "undo": ("←", styled.SECONDARY),
 }
 
 
@@ -34,20 +34,21 @@ def when(event: Event) -> str:
 
 
 def _glyph(event: Event) -> Content:
-    glyph, style = _GLYPHS.get(event.action, ("•", ink.ACCENT))
+    glyph, style = _GLYPHS.get(event.action, ("•", styled.ACCENT))
     return Content.styled(glyph + " ", f"bold {style}")
 
 
 def row(event: Event, unseen: bool, width: int) -> list[Content]:
     marks = [
-        badge("● new", ink.WARN) if unseen else None,
-        badge("undone", ink.MUTED) if event.undone else None,
+        badge("● new", styled.WARN) if unseen else None,
+        badge("undone", styled.MUTED) if event.undone else None,
     ]
-    actor = ink.line(who(event), ink.MUTED if event.actor == PERSON else ink.ACCENT)
-    about = Content("  ") + ink.dotted([*marks, actor, event.message if event.text else event.action])
+    actor = styled.line(who(event), styled.MUTED if event.actor == PERSON else styled.ACCENT)
+    about = Content("  ") + styled.dotted([*marks, actor, event.message if event.text else event.action])
     return [
-        _glyph(event) + ink.line(event.text or event.message, f"strike {ink.MUTED}" if event.undone else ""),
-        ink.spread(about, ink.line(ink.age(event.time), ink.MUTED), width),
+        _glyph(event)
+        + styled.line(event.text or event.message, f"strike {styled.MUTED}" if event.undone else ""),
+        styled.spread(about, styled.line(styled.age(event.time), styled.MUTED), width),
     ]
 
 
@@ -59,9 +60,9 @@ def detail(event: Event) -> list[Block]:
         facts.append(field("Quote", f"“{event.quote}”", "italic"))
     if event.undone:
         facts.append(field("State", "undone"))
-    text = [Paragraph(ink.prose(event.text))] if event.text and not event.diffs else []
+    text = [Paragraph(styled.prose(event.text))] if event.text and not event.diffs else []
     return diffs.spaced(
-        [Paragraph(ink.prose(event.message, "bold"))], text, facts, diffs.line_diffs(event.diffs)
+        [Paragraph(styled.prose(event.message, "bold"))], text, facts, diffs.line_diffs(event.diffs)
     )
 
 
@@ -70,8 +71,8 @@ def story(events: Sequence[Event]) -> list[Block]:
     groups: list[list[Block]] = []
     for event in events:
         undone = "undone" if event.undone else None
-        about = ink.dotted([ink.line(event.action, "bold"), who(event), when(event), undone])
-        group: list[Block] = [Rule(_glyph(event) + about), Paragraph(ink.prose(event.message))]
+        about = styled.dotted([styled.line(event.action, "bold"), who(event), when(event), undone])
+        group: list[Block] = [Rule(_glyph(event) + about), Paragraph(styled.prose(event.message))]
         if event.text and event.text not in event.message:
             group.append(field("Text", event.text))
         if event.quote:

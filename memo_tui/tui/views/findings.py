@@ -6,19 +6,19 @@ from collections.abc import Mapping, Sequence
 from textual.content import Content
 
 from memo_tui.model import Entry, Finding, Fix, Refusal
-from memo_tui.prohibitions import wording
-from memo_tui.text import one_line, plural
-from memo_tui.tui.views import diffs, entries, ink
+from memo_tui.text.display import one_line, plural
+from memo_tui.text.headings import wording
+from memo_tui.tui.views import diffs, entries, styled
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
 
 _KINDS = {
-    "secret": ("!", ink.BAD),
-    "hidden-text": ("¶", ink.BAD),
-    "conflict": ("≠", ink.BAD),
-    "over-budget": ("▲", ink.WARN),
-    "broken": ("✗", ink.WARN),
-    "duplicate": ("≈", ink.SECONDARY),
-    "stale": ("◷", ink.ACCENT),
+    "secret": ("!", styled.BAD),
+    "hidden-text": ("¶", styled.BAD),
+    "conflict": ("≠", styled.BAD),
+    "over-budget": ("▲", styled.WARN),
+    "broken": ("✗", styled.WARN),
+    "duplicate": ("≈", styled.SECONDARY),
+    "stale": ("◷", styled.ACCENT),
 }
 OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
 MOST_ENTRIES = 12
@@ -62,8 +62,8 @@ def _long_label(fix: Fix) -> str:
 
 
 def kind(finding: Finding) -> Content:
-    glyph, style = _KINDS.get(finding.kind, ("•", ink.WARN))
-    return ink.line(f"{glyph} {finding.kind.replace('-', ' ')}", f"bold {style}")
+    glyph, style = _KINDS.get(finding.kind, ("•", styled.WARN))
+    return styled.line(f"{glyph} {finding.kind.replace('-', ' ')}", f"bold {style}")
 
 
 def row(finding: Finding, refused: bool) -> list[Content]:
@@ -71,8 +71,8 @@ def row(finding: Finding, refused: bool) -> list[Content]:
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
     about = finding.entries and finding.kind not in ("broken", "over-budget")
     gist = entries.headline(finding.entries[0]) if about else _without_place(finding)
-    marks = entries.badge("✗ refused", ink.BAD) if refused else None
-    return [ink.dotted([kind(finding), marks, names]), Content("  ") + ink.tint_code(ink.line(gist))]
+    marks = entries.badge("✗ refused", styled.BAD) if refused else None
+    return [styled.dotted([kind(finding), marks, names]), Content("  ") + styled.tint_code(styled.line(gist))]
 
 
 def _without_place(finding: Finding) -> str:
@@ -95,29 +95,29 @@ def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | N
     first = next(iter(keyed), "")
     would = [*diffs.warnings(preview), *diffs.written(preview)] if preview else []
     return diffs.spaced(
-        [Paragraph(ink.prose(said, "bold"))],
-        [notice("✗", refusal.message, ink.BAD)] if refusal else [],
+        [Paragraph(styled.prose(said, "bold"))],
+        [notice("✗", refusal.message, styled.BAD)] if refusal else [],
         about,
         *quoted[:2],
         [*fixes, offer("d", "Dismiss for good")],
         *quoted[2:],
-        [Paragraph(ink.hint(first, "would change:").stylize(ink.MUTED, 1)), *would] if would else [],
+        [Paragraph(styled.hint(first, "would change:").stylize(styled.MUTED, 1)), *would] if would else [],
     )
 
 
 def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
     keeps = next((key for key, fix in keyed.items() if fix.ids[:1] == (entry.id,) and key in "abc"), None)
-    facts = ink.dotted([", ".join(entry.readers), entry.date])
+    facts = styled.dotted([", ".join(entry.readers), entry.date])
     title = heading(entry.short_id)
     if keeps:
-        title = title._replace(title=ink.hint(keeps, "keeps this"))
-    folder, name = os.path.split(ink.place(entry.path, entry.line))
-    where = [muted(name), Paragraph(ink.line(f"in {folder}", ink.MUTED), lines=1), Paragraph(facts)]
-    return [title, Paragraph(ink.prose(wording(entry)), lines=12), *where]
+        title = title._replace(title=styled.hint(keeps, "keeps this"))
+    folder, name = os.path.split(styled.place(entry.path, entry.line))
+    where = [muted(name), Paragraph(styled.line(f"in {folder}", styled.MUTED), lines=1), Paragraph(facts)]
+    return [title, Paragraph(styled.prose(wording(entry)), lines=12), *where]
 
 
 HEALTHY: list[Block] = diffs.spaced(
-    [Paragraph(Content.styled("✓ All healthy", f"bold {ink.GOOD}"))],
+    [Paragraph(Content.styled("✓ All healthy", f"bold {styled.GOOD}"))],
     [
         muted(
             "Duplicates, conflicts, secrets, hidden text, stale entries, files that are too long "

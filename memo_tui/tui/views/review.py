@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
-from memo_tui.text import plural
-from memo_tui.tui.views import diffs, entries, ink
+from memo_tui.text.display import plural
+from memo_tui.tui.views import diffs, entries, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, muted, offer
 
 _OUTSIDE_KEYS = [
@@ -52,12 +52,14 @@ def saved_part(entry: Entry, preview: Receipt) -> Receipt:
 
 def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | None) -> list[Block]:
     if not isinstance(preview, Receipt) or not preview.diffs or not preview.path:
-        place = [field("Goes to", ink.place(decision.to))] if decision.to else entries.whereabouts(entry)
+        place = [field("Goes to", styled.place(decision.to))] if decision.to else entries.whereabouts(entry)
         return [*place, *([diffs.readers(entry.readers)] if entry.readers else [])]
     where = os.path.basename(preview.path) + (f" › {preview.section}" if preview.section else "")
     blocks: list[Block] = [field("Goes to", where)]
     if preview.doubtful and not decision.to:
-        blocks.append(field("", Content.assemble(("? a guess: ", ink.WARN), ink.hint("t", "changes it"))))
+        blocks.append(
+            field("", Content.assemble(("? a guess: ", styled.WARN), styled.hint("t", "changes it")))
+        )
     return [*blocks, diffs.readers(preview.readers or entry.readers)]
 
 
@@ -69,7 +71,7 @@ def empty(stored: int, has_transcripts: bool | None) -> list[Block]:
         offers.insert(0, offer("S", "look for lasting preferences in your agents' transcripts"))
     about = "What your agents propose, and what they change in their files, waits here for your answer."
     return diffs.spaced(
-        [Paragraph(Content.styled("✓ Nothing is waiting", f"bold {ink.GOOD}"))],
+        [Paragraph(Content.styled("✓ Nothing is waiting", f"bold {styled.GOOD}"))],
         [muted(about), muted("`memo setup` connects them.")],
         offers,
     )

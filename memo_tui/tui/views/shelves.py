@@ -3,8 +3,8 @@
 from textual.content import Content
 
 from memo_tui.model import Budget
-from memo_tui.tui.shelving import Node
-from memo_tui.tui.views import ink
+from memo_tui.tui.store_tree import Node
+from memo_tui.tui.views import styled
 
 
 def is_over(budget: Budget) -> bool:
@@ -13,28 +13,28 @@ def is_over(budget: Budget) -> bool:
 
 def gauge(budget: Budget, cells: int) -> Content:
     share = budget.used / max(budget.limit, 1)
-    style = ink.BAD if is_over(budget) else ink.WARN if share > 0.8 else ink.PRIMARY
+    style = styled.BAD if is_over(budget) else styled.WARN if share > 0.8 else styled.PRIMARY
     if cells == 1:
-        return Content.styled("!" if style == ink.BAD else "▁▂▃▄▅▆▇█"[min(int(share * 8), 7)], style)
+        return Content.styled("!" if style == styled.BAD else "▁▂▃▄▅▆▇█"[min(int(share * 8), 7)], style)
     full = min(max(round(share * cells), 1), cells)
-    over = "!" if style == ink.BAD else ""
-    return Content.assemble(("━" * full + over, style), ("┄" * (cells - full), ink.FAINT))
+    over = "!" if style == styled.BAD else ""
+    return Content.assemble(("━" * full + over, style), ("┄" * (cells - full), styled.FAINT))
 
 
 def load(budget: Budget) -> Content:
-    return gauge(budget, 10).append_text(f" {budget.used:,} of {budget.limit:,} ") + ink.line(budget.unit)
+    return gauge(budget, 10).append_text(f" {budget.used:,} of {budget.limit:,} ") + styled.line(budget.unit)
 
 
 def row(node: Node, unfolded: bool, budget: Budget | None, width: int) -> Content:
     fold = "" if not node.key else ("▾ " if unfolded else "▸ ") if node.children else "  "
     label = node.short or node.label
-    style = ("bold", "", ink.MUTED)[node.depth]
-    count = Content.styled(f"{node.size:>2,}", ink.MUTED)
+    style = ("bold", "", styled.MUTED)[node.depth]
+    count = Content.styled(f"{node.size:>2,}", styled.MUTED)
     right = gauge(budget, 1 if width < 24 else 5).pad_right(1) + count if budget else count
     if node.depth == 0:
         label = _with_its_end(label, width - len(fold) - right.cell_length - 1)
-    left = Content.assemble(" " * node.depth, (fold, ink.MUTED), ink.line(label, style))
-    return ink.spread(left, right, width)
+    left = Content.assemble(" " * node.depth, (fold, styled.MUTED), styled.line(label, style))
+    return styled.spread(left, right, width)
 
 
 def _with_its_end(label: str, room: int) -> str:
@@ -47,10 +47,10 @@ def _with_its_end(label: str, room: int) -> str:
 
 
 def file_divider(file: Node | None, store: str) -> Content:
-    return ink.dotted([ink.line(store, f"bold {ink.ACCENT}"), file and file.label])
+    return styled.dotted([styled.line(store, f"bold {styled.ACCENT}"), file and file.label])
 
 
 def limit_divider(budget: Budget) -> Content:
-    return ink.line(
-        f"▲ {budget.reader} stops loading here, at {budget.limit:,} {budget.unit}", f"bold {ink.BAD}"
+    return styled.line(
+        f"▲ {budget.reader} stops loading here, at {budget.limit:,} {budget.unit}", f"bold {styled.BAD}"
     )

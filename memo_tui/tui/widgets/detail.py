@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.strip import Strip
 
 from memo_tui.tui import keys
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out
 from memo_tui.tui.widgets.painted import Painted
 
@@ -64,7 +64,7 @@ class Detail(Painted, can_focus=True):
         old, self._lines = self._lines, lay_out(self._blocks, self.width) if self.width > 1 else []
         # A new size costs a layout of the screen, so text that fits keeps the size at zero.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
-        more = ink.hint("J", "scrolls") if self.virtual_size.height else None
+        more = styled.hint("J", "scrolls") if self.virtual_size.height else None
         if bool(more) != bool(self.border_subtitle):
             self.border_subtitle = more
         if len(old) != len(self._lines) or not all(map(Content.is_same, old, self._lines)):

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from memo_tui.tui import keys
 from memo_tui.tui.keyboard import TakesText
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 
 # When the line is too short, these are the last to go.
@@ -41,7 +41,7 @@ class KeyBar(Bar):
 
     def parts(self, width: int) -> Sequence[Part]:
         parts: list[Part] = [
-            (ink.hint(keys.shown(key), label).pad_right(2), key) for key, label in self.offered
+            (styled.hint(keys.shown(key), label).pad_right(2), key) for key, label in self.offered
         ]
         needed = sum(text.cell_length for text, _ in parts) - 2
         if needed <= width:
@@ -52,4 +52,4 @@ class KeyBar(Bar):
             if needed + 3 > width:
                 parts.remove(part)
                 needed -= part[0].cell_length
-        return [*parts, (Content.styled("…", ink.MUTED), "f1")]
+        return [*parts, (Content.styled("…", styled.MUTED), "f1")]

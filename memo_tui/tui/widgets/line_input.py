@@ -7,7 +7,7 @@ from textual.reactive import Reactive
 from textual.widgets import Input
 
 from memo_tui.model import MAX_QUERY_CHARACTERS
-from memo_tui.text import visible
+from memo_tui.text.display import visible
 from memo_tui.tui.keyboard import TakesText
 
 

@@ -11,7 +11,7 @@ from textual.geometry import Size
 from textual.strip import Strip
 
 from memo_tui.tui import keys
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out, ruled
 from memo_tui.tui.widgets.painted import Painted
 
@@ -135,9 +135,9 @@ class LineList(Painted, can_focus=True):
         lines = [*drawn, Content()][: self._row_height]
         if not part:  # each styled piece of a line costs again at every step to the screen
             return [self.paint(line.pad_left(GUTTER)) for line in lines]
-        bar = ("▌" if current else " ", ink.PRIMARY)
+        bar = ("▌" if current else " ", styled.PRIMARY)
         return [
-            self.paint(Content.assemble(bar, ("●" if marked and not at else " ", ink.WARN), line), style)
+            self.paint(Content.assemble(bar, ("●" if marked and not at else " ", styled.WARN), line), style)
             for at, line in enumerate(lines)
         ]
 

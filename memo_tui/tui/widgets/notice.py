@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from memo_tui.text import plural
-from memo_tui.tui.views import ink
+from memo_tui.text.display import plural
+from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 from memo_tui.tui.widgets.top_bar import TopBar
 
@@ -24,5 +24,8 @@ class UnseenNotice(Bar):
     def parts(self, width: int) -> Sequence[Part]:
         said = f"● {plural(self._count, 'change was', 'changes were')} made without you"
         return [
-            (Content.assemble((said, f"bold {ink.WARN}"), "  ", ink.hint("4", "shows History")), "history")
+            (
+                Content.assemble((said, f"bold {styled.WARN}"), "  ", styled.hint("4", "shows History")),
+                "history",
+            )
         ]

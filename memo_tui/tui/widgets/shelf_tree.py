@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from textual.content import Content
 
 from memo_tui.model import Budget
-from memo_tui.tui.shelving import EVERYTHING, Node, is_unfolded, unfolded_rows
+from memo_tui.tui.store_tree import EVERYTHING, Node, is_unfolded, unfolded_rows
 from memo_tui.tui.views import shelves
 from memo_tui.tui.widgets.line_list import LineList
 

@@ -4,15 +4,15 @@ from textual.content import Content
 from textual.widget import Widget
 
 from memo_tui.tui.outcomes import Tone
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Paragraph, lay_out
 
 _TONES = {
-    "done": ("✓", ink.GOOD),
-    "info": ("•", ink.SECONDARY),
-    "warning": ("▲", ink.WARN),
-    "refused": ("✗", ink.BAD),
-    "working": ("◌", ink.SECONDARY),
+    "done": ("✓", styled.GOOD),
+    "info": ("•", styled.SECONDARY),
+    "warning": ("▲", styled.WARN),
+    "refused": ("✗", styled.BAD),
+    "working": ("◌", styled.SECONDARY),
 }
 MOST_LINES = 3
 
@@ -45,14 +45,14 @@ class StatusLine(Widget):
 
     def _laid_out(self) -> list[Content]:
         width, tone = max(self.size.width, 20), self.tone
-        note = Content.styled(f"✗ {self._refused:,} refused", f"bold {ink.BAD}")
+        note = Content.styled(f"✗ {self._refused:,} refused", f"bold {styled.BAD}")
         if not self._text:
             return [note + _hinted("esc dismisses") if self._refused else Content()]
         glyph, style = _TONES[tone]
         lead = Content.styled(f"{glyph} ", f"bold {style}")
         if self._refused > (tone == "refused"):
-            lead = ink.dotted([note, lead])
-        body, hint = ink.line(self._text, style if tone == "refused" else "", 600), _hinted(self._hint)
+            lead = styled.dotted([note, lead])
+        body, hint = styled.line(self._text, style if tone == "refused" else "", 600), _hinted(self._hint)
         if tone == "done":  # the way back matters more than the end of the message
             body = body.truncate(max(width - lead.cell_length - hint.cell_length, 10), ellipsis=True)
         lines = MOST_LINES if tone in ("refused", "warning") else 1
@@ -62,5 +62,7 @@ class StatusLine(Widget):
 def _hinted(hint: str) -> Content:
     key, _, rest = hint.partition(" ")
     return (
-        Content.assemble((" · ", ink.MUTED), (key, ink.KEY), (f" {rest}", ink.MUTED)) if hint else Content()
+        Content.assemble((" · ", styled.MUTED), (key, styled.KEY), (f" {rest}", styled.MUTED))
+        if hint
+        else Content()
     )

@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import TextArea
 
-from memo_tui.text import visible
+from memo_tui.text.display import visible
 from memo_tui.tui.keyboard import TakesText
 
 

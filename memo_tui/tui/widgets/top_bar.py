@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.message import Message
 
-from memo_tui.tui.views import ink
+from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 
 
@@ -36,33 +36,35 @@ class TopBar(Bar):
 
     def parts(self, width: int) -> Sequence[Part]:
         standing = self.standing
-        demo = Content.styled(" DEMO ", f"bold reverse {ink.WARN}") if standing.demo else Content()
+        demo = Content.styled(" DEMO ", f"bold reverse {styled.WARN}") if standing.demo else Content()
         for detail in (3, 2, 1, 0):
             parts = self._tabs(detail)
             room = width - sum(text.cell_length for text, _ in parts) - demo.cell_length
             if room >= (20 if detail == 3 else 0):
                 break
         state = (
-            Content.styled("● live", ink.GOOD) if standing.live else Content.styled("○ not live", ink.WARN)
+            Content.styled("● live", styled.GOOD)
+            if standing.live
+            else Content.styled("○ not live", styled.WARN)
         )
         sample = "sample data" if standing.demo else None
         choices: Sequence[Sequence[str | Content | None]]
         choices = ([sample, standing.project, state], [standing.project, state], [state], [])
-        texts = [ink.dotted(choice) for choice in choices]
+        texts = [styled.dotted(choice) for choice in choices]
         right = next((text.pad(1, 1) for text in texts if text.cell_length + 3 <= room), Content())
         return [*parts, (Content(" " * (room - right.cell_length)) + demo + right, None)]
 
     def _tabs(self, detail: int) -> list[Part]:
         """From 3, with a digit before each tab, down to 0, where only the current one has a name."""
-        parts: list[Part] = [(Content.styled(" memo ", ink.KEY).pad_right(1), None)] if detail > 1 else []
+        parts: list[Part] = [(Content.styled(" memo ", styled.KEY).pad_right(1), None)] if detail > 1 else []
         for number, (name, count) in enumerate(self.standing.tabs, 1):
             current = name == self.standing.current
             digit = f"{number} " if detail == 3 else ""
             title = name.capitalize() if detail or current else str(number)
             counted = f" {count}" if count and (detail or current) else ""
             if current:
-                text = Content.styled(f" {digit}{title}{counted} ", f"bold reverse {ink.PRIMARY}")
+                text = Content.styled(f" {digit}{title}{counted} ", f"bold reverse {styled.PRIMARY}")
             else:
-                text = Content.assemble(" ", (digit, ink.MUTED), title, (counted, ink.SECONDARY), " ")
+                text = Content.assemble(" ", (digit, styled.MUTED), title, (counted, styled.SECONDARY), " ")
             parts.append((text.pad_right(1 if detail == 3 else 0), name))
         return parts

@@ -1,0 +1,70 @@
+"""The agents' side: their proposals, declarations and transcripts, and registering with them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Progress, Workspace
+from memo_tui.model import Entry, Note, Receipt
+
+if TYPE_CHECKING:
+    from threading import Event
+
+    from memo_tui.agents.suggestions import Suggestions
+
+
+class Agents:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def remember(self, note: Note, *, evidence: str | None = None, supersedes: str | None = None) -> Receipt:
+        """Propose, or save where the store is in auto mode."""
+        from memo_tui.agents.proposals import remember
+
+        return remember(self._workspace, note, evidence, supersedes)
+
+    def cite(self, ids: Sequence[str]) -> Receipt:
+        from memo_tui.agents.proposals import cite
+
+        return cite(self._workspace, ids)
+
+    def ingest(self, reply: str) -> list[Receipt]:
+        """Act once on the declaration that ends a reply. Refusals come last, as receipts that are not ok."""
+        from memo_tui.agents.ingest import ingest
+
+        return ingest(self._workspace, reply)
+
+    def has_transcripts(self) -> bool:
+        from memo_tui.agents.transcripts import find_transcripts
+
+        return any(find_transcripts(self._workspace.environment))
+
+    def suggest(self, progress: Progress | None = None, stop: Event | None = None) -> list[Entry]:
+        """Propose the lasting preferences in transcripts not read yet. `progress` counts bytes."""
+        found = self.scan(progress, stop)
+        if found.refusal and not found.entries:
+            raise found.refusal
+        return found.entries
+
+    def scan(
+        self, progress: Progress | None = None, stop: Event | None = None, *, again: bool = False
+    ) -> Suggestions:
+        """`suggest`, with what ended it early. `again` reads from the start; nothing is proposed twice."""
+        from memo_tui.agents.suggestions import Suggesting
+
+        return Suggesting(self._workspace, progress, stop).run(again=again)
+
+    def setup(
+        self, names: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
+    ) -> list[Receipt]:
+        """Register with the named agents, or all that are installed. A receipt for each piece."""
+        from memo_tui.agents.setup import Setup
+
+        return Setup(self._workspace.environment, remove=remove, dry_run=dry_run).run(names)
+
+    @staticmethod
+    def masked(text: str) -> str:
+        """A receipt or a refusal may repeat what was typed, which is not masked as entries are."""
+        return mask(text)

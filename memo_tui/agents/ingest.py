@@ -1,0 +1,57 @@
+"""Acting on a reply's declaration: cite what was useful, and propose the conclusion."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from functools import partial
+
+from memo_tui.agents.declaration import find_declaration
+from memo_tui.core.catalog import Workspace
+from memo_tui.memories.editor import Editing
+from memo_tui.memories.saver import Saving
+from memo_tui.model import Note, Receipt, Refusal
+from memo_tui.storage.state import read_state, state_lock, write_state
+
+MAX_USEFUL_IDS = 50
+_STATE = "ingested"
+_KEPT_STEPS = 5000
+
+
+def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
+    declaration = find_declaration(reply)
+    if declaration is None:
+        return []
+    if len(declaration.useful) > MAX_USEFUL_IDS:
+        raise Refusal(f"A declaration names at most {MAX_USEFUL_IDS} useful ids; name only those that helped")
+    steps: list[tuple[str, str | None, Callable[[], Receipt]]] = []
+    if declaration.verified and declaration.conclusion:
+        steps.append(("remember", None, partial(_propose, workspace, declaration.conclusion)))
+    steps += [("cite", id, partial(Editing(workspace).cite, id)) for id in declaration.useful]
+    environment = workspace.environment
+    place = environment.repository.main if environment.repository else environment.cwd
+    whole = _digest(place, reply.split())
+    receipts = []
+    with state_lock(environment.data_dir):  # two hooks at once act once between them
+        done = state if isinstance(state := read_state(environment.data_dir, _STATE), list) else []
+        for action, id, step in steps:
+            if (key := _digest(whole, id)) in done:
+                continue
+            try:
+                receipts.append(step())
+            except Refusal as refusal:
+                receipts.append(Receipt.refused(action, refusal, id))
+            else:
+                done = [*done[-_KEPT_STEPS:], key]
+                write_state(environment.data_dir, _STATE, done)
+    if steps and not receipts:
+        return [Receipt("ingest", "This reply was ingested before; nothing changed", status="unchanged")]
+    return sorted(receipts, key=lambda receipt: not receipt.ok)
+
+
+def _propose(workspace: Workspace, conclusion: str) -> Receipt:
+    has_aios = any(store.source == "aios" for store in workspace.existing_stores())
+    return Saving(workspace).propose(Note(conclusion, "aios" if has_aios else None))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,77 @@
+"""What each agent needs, and in which of its files."""
+
+import os
+import shlex
+import shutil
+import sys
+from importlib.resources import files
+
+from memo_tui.agents.setup.pieces import JsonHook, JsonServer, Piece, Skill, TomlServer
+from memo_tui.agents.transcripts import agent_folder
+from memo_tui.config import Environment
+
+TITLES = {"claude": "Claude Code", "codex": "Codex", "copilot": "Copilot CLI", "gemini": "Gemini CLI"}
+HOOK_SECONDS = 10
+# Codex hands its servers only the variables named here. Without them, ours would look in other folders.
+VARIABLES = (
+    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
+    *("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"),
+    *("AMPLIFIER_MEMORY_HOME", "AMPLIFIER_SESSION_ORIGIN", "MEM_SYNC_REMOTE"),
+    *("AIOS_PROJECT_STATE_DIR", "HERMES_HOME", "LOCALAPPDATA", "MEMO_DIR", "MEMO_TODAY"),
+    *("OPENCLAW_STATE_DIR", "OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR"),
+)
+
+
+def is_installed(environment: Environment, agent: str) -> bool:
+    return os.path.isdir(agent_folder(environment, agent)) or shutil.which(agent) is not None
+
+
+def pieces_for(environment: Environment, agent: str) -> list[Piece]:
+    folder = agent_folder(environment, agent)
+    program = memo_command()
+    server = {"command": program[0], "args": [*program[1:], "mcp"]}
+    # Wrong usage exits 2, which an agent takes as an order to go on.
+    hook = {"type": "command", "command": f"{shlex.join(program)} ingest || true"}
+
+    def inside(*names: str) -> str:
+        return os.path.join(folder, *names)
+
+    skills = os.path.join(environment.home, ".agents", "skills") if agent == "codex" else inside("skills")
+    text = files("memo_tui").joinpath("mcp", "SKILL.md").read_text("utf-8")
+    skill = Skill(os.path.join(skills, "memo-tui", "SKILL.md"), text)
+    if agent == "claude":
+        beside = environment.folder_from("CLAUDE_CONFIG_DIR") or environment.home
+        return [
+            JsonServer(os.path.join(beside, ".claude.json"), {"type": "stdio", **server, "env": {}}),
+            JsonHook(inside("settings.json"), "Stop", {**hook, "timeout": HOOK_SECONDS}),
+            skill,
+        ]
+    if agent == "codex":
+        return [
+            TomlServer(inside("config.toml"), {**server, "env_vars": list(VARIABLES)}),
+            JsonHook(inside("hooks.json"), "Stop", {**hook, "timeout": HOOK_SECONDS}),
+            skill,
+        ]
+    if agent == "copilot":
+        own_file = inside("hooks", "memo-tui.json")
+        return [
+            JsonServer(inside("mcp-config.json"), {"type": "local", **server, "tools": ["*"]}),
+            JsonHook(own_file, "agentStop", {**hook, "timeoutSec": HOOK_SECONDS}, grouped=False),
+            skill,
+        ]
+    return [
+        JsonServer(inside("settings.json"), server),
+        JsonHook(inside("settings.json"), "AfterAgent", {**hook, "timeout": HOOK_SECONDS * 1000}),
+        skill,
+    ]
+
+
+def memo_command() -> list[str]:
+    """How to start this installation from anywhere. Links stay unresolved, so they survive an upgrade."""
+    started = os.path.abspath(sys.argv[0])
+    named = os.path.basename(started).removesuffix(".exe") in ("memo", "memo-tui")
+    for folder in [os.path.dirname(started)] * named + [os.path.dirname(sys.executable)]:
+        if found := shutil.which("memo", path=folder):
+            return [os.path.abspath(found)]
+    # Agents start it in the project, and without -P Python would import from there.
+    return [sys.executable, "-P", "-m", "memo_tui"]

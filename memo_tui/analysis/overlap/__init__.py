@@ -1,0 +1,1 @@
+"""Detectors for memories that repeat or contradict each other."""

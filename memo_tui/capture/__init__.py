@@ -1,1 +1,0 @@
-"""Turning what people and agents say into memories: functions over text, with no writing."""

@@ -1,0 +1,41 @@
+"""`memo` and `memo demo`: opening the app."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from memo_tui import tui
+from memo_tui.cli.context import Context, is_terminal
+from memo_tui.model import PERSON
+
+
+def app_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--or-demo", action="store_true", help="open the demo when there are no memories")
+
+
+def app(context: Context, options: Namespace) -> int:
+    if options.or_demo and not any(context.library.counts()):
+        return demo(context, options)
+    return _open(context, options, None)
+
+
+def demo(context: Context, options: Namespace) -> int:
+    from memo_tui.demo import demo_home
+
+    context.close()  # a library that is open by now is the real home's
+    options.dir = None
+    with demo_home() as project:
+        context.say("Demo: sample stores in a throw-away folder. Your own memories are not touched.")
+        try:
+            return _open(context, options, str(project))
+        finally:
+            context.close()
+
+
+def _open(context: Context, options: Namespace, demo_project: str | None) -> int:
+    if context.json or not (context.interactive and is_terminal(sys.stdout)):
+        from memo_tui.cli.reports import overview
+
+        context.cwd = demo_project
+        return overview(context, options)
+    with context.open_library(actor=PERSON, live=True, cwd=demo_project) as library:
+        return tui.run(library, demo=demo_project is not None)

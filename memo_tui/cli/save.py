@@ -1,0 +1,139 @@
+"""remember and checkpoint."""
+
+import time
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from memo_tui.cli.context import Context
+from memo_tui.cli.edit import add_dry_run, add_secret_override, keeping
+from memo_tui.cli.parser import seconds
+from memo_tui.model import WAITING, Note, Receipt, Refusal
+from memo_tui.text.display import one_line, short_path
+
+_TARGET_OPTIONS = {
+    "topic": ("SLUG", "amplifier: a line in that topic, and its pointer"),
+    "name": ("NAME", "copilot: the memo's short name"),
+    "summary": ("TEXT", "copilot: its summary"),
+    "evidence": ("REF", "aios: one command, file:line or document"),
+    "entities": ("A,B", "aios: the files, commands or ideas it is about"),
+    "confidence": ("LEVEL", "aios: high or medium"),
+    "scope": ("SCOPE", "aios: project_shared, agent_private or agent_ephemeral"),
+    "supersedes": ("ID", "aios: the fact that this one ends"),
+    "date": ("DATE", "aios: when the fact became true"),
+}
+_LISTS = ("entities", "supersedes")
+_TEXT_HELP = "- reads stdin"
+
+
+def remember_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help=_TEXT_HELP)
+    targets = "soul, user, work, amplifier, copilot, aios, candidate, agents, a source's name, or a file"
+    parser.add_argument("--to", metavar="TARGET", help=targets)
+    parser.add_argument("--section", metavar="S", help="under this heading")
+    parser.add_argument("--quote", metavar="WORDS", help="the words behind a proposal")
+    parser.add_argument("--yes", "-y", action="store_true", help="save without asking")
+    parser.add_argument(
+        "--wait", type=seconds, metavar="SECONDS", help="wait for the answer to a queued save"
+    )
+    add_dry_run(parser)
+    add_secret_override(parser)
+    group = parser.add_argument_group("options of single targets")
+    for name, (metavar, about) in _TARGET_OPTIONS.items():
+        group.add_argument(f"--{name}", action="append", metavar=metavar, help=about)
+
+
+def remember(context: Context, options: Namespace) -> int:
+    library = context.library
+    given = {name: values for name in _TARGET_OPTIONS if (values := getattr(options, name))}
+    extras = {name: ("," if name in _LISTS else "\n").join(values) for name, values in given.items()}
+    note = Note(
+        context.text(options.text),
+        options.to,
+        options.section,
+        options.project,
+        quote=options.quote,
+        options=extras,
+    )
+    override = options.allow_secret
+    whole = library.route(note)
+    if unused := library.unused_options(whole[0]):
+        context.warn(f"{whole[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to")
+    if options.yes or not library.needs_consent(whole[0]):  # with no preview, a text is never split
+        return context.receipts(library.save(whole, allow_secret=override, dry_run=options.dry_run))
+    notes = library.route(note, split=True)
+    if options.dry_run:
+        return context.receipts(library.save(notes, allow_secret=override, dry_run=True))
+    if context.interactive:
+        return context.receipts(_confirm(context, note, notes, override))
+    if len(notes) > 1:  # refuse the whole before any part is queued
+        library.save(notes, allow_secret=override, dry_run=True)
+    receipts = [library.propose(part, allow_secret=override) for part in notes]
+    return context.receipts(receipts if options.wait is None else _answers(context, receipts, options.wait))
+
+
+def _confirm(context: Context, note: Note, notes: list[Note], override: bool) -> list[Receipt]:
+    library = context.library
+    typed = None
+    while True:
+        with keeping(context, typed):
+            notes = notes or library.route(note, split=True)
+            if any(map(library.lacks_project, notes)):
+                library.save(notes, allow_secret=override, dry_run=True)  # refuse before asking anything
+                note = note._replace(
+                    project=context.ask("Which project is this about? [general]") or "general"
+                )
+                notes = library.route(note, split=True)
+            context.preview(library.save(notes, allow_secret=override, dry_run=True))
+            choice = _choice(context)
+            if choice == "y":
+                return library.save(notes, allow_secret=override)
+        if choice == "n":
+            return [Receipt("remember", "Not saved", status="declined", text=note.text, ok=False)]
+        if choice == "e":
+            try:
+                typed = context.edited(note.text)
+                note, notes = note._replace(text=typed), []
+            except Refusal as refusal:
+                context.warn(refusal.message)
+        elif choice == "t":
+            note, notes = note._replace(to=_other_target(context, note) or note.to), []
+
+
+def _choice(context: Context) -> str:
+    answer = context.ask("Save? [y]es, [n]o, [e]dit, other [t]arget:")
+    while answer is not None and answer[:1].lower() not in ("y", "n", "e", "t"):
+        answer = context.ask("Type y, n, e or t:")
+    return "n" if answer is None else answer[0].lower()
+
+
+def _other_target(context: Context, note: Note) -> str | None:
+    names = [target.name for target in context.library.targets() if target.name != target.path]
+    context.say(context.error_style.dim(one_line(", ".join(map(short_path, names)) + ", or a file")))
+    name = context.ask("Target:")
+    try:
+        return context.library.route(note._replace(to=name))[0].to if name else None
+    except Refusal as refusal:
+        context.warn(refusal.message)
+        return None
+
+
+def _answers(context: Context, queued: list[Receipt], wait: float) -> list[Receipt]:
+    deadline = time.monotonic() + wait
+    answers = []
+    for receipt in queued:
+        if receipt.status == WAITING and receipt.id:
+            receipt = context.library.answer(receipt.id, max(0, deadline - time.monotonic()))
+        if receipt.status == WAITING:
+            message = f"No answer within {wait:g} s; {receipt.id} stays queued for review"
+            receipt = receipt._replace(ok=False, message=message)
+        answers.append(receipt)
+    return sorted(answers, key=lambda receipt: not receipt.ok)
+
+
+def checkpoint_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help=_TEXT_HELP)
+    parser.add_argument("--yes", "-y", action="store_true", help=SUPPRESS)  # it never asks
+    add_dry_run(parser)
+
+
+def checkpoint(context: Context, options: Namespace) -> int:
+    return context.receipts([context.library.checkpoint(context.text(options.text), dry_run=options.dry_run)])

@@ -1,0 +1,260 @@
+"""The open stores and their index: what every service works on. Loading it loads no parser."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from memo_tui import stores as sources
+from memo_tui.config import Environment
+from memo_tui.core.citations import Citations
+from memo_tui.files.folders import files_in
+from memo_tui.index.index import Index
+from memo_tui.model import (
+    AGENT_PREFIX,
+    PERSON,
+    WAITING,
+    Entry,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    Results,
+    Shelf,
+    Store,
+    StoreFile,
+)
+from memo_tui.storage import has_unfinished
+from memo_tui.text.display import one_line, plural
+
+if TYPE_CHECKING:
+    from memo_tui.core.runner import Changes
+    from memo_tui.review.outside import Outside
+    from memo_tui.stores.contract import Source
+
+Ref = str | Entry
+Progress = Callable[[int, int], None]
+_START_WAIT_SECONDS = 1.0  # for a store's lock; a look-up must not hang on another's work
+# For each connection. The app has one for each thread, and leaves more to the system's cache.
+_PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
+
+
+class Workspace:
+    def __init__(
+        self, environment: Environment, actor: str, *, live: bool = False, progress: Progress | None = None
+    ) -> None:
+        self.environment = environment
+        self.actor = actor
+        self.stores: list[Store] = []
+        self.files: dict[str, tuple[Store, StoreFile]] = {}
+        self.index = Index(environment.cache_dir, _APP_PAGE_CACHE_KB if live else _PAGE_CACHE_KB)
+        self.live = live
+        self.recovered: str | None = None
+        self.citations = Citations(environment.data_dir)
+        self._undiscovered: list[Problem] = []
+        self._progress = progress
+        self._refreshed = False
+        self._refreshing = threading.RLock()
+        self._changes: Changes | None = None
+        self._outside: Outside | None = None
+        self._starting = threading.RLock()  # threads must share one writer and one observer
+
+    def close(self) -> None:
+        if self._changes:
+            self._changes.close()
+        self.index.close()
+
+    @property
+    def changes(self) -> Changes:
+        from memo_tui.core.runner import Changes
+
+        with self._starting:
+            self._changes = self._changes or Changes(self)
+            return self._changes
+
+    @property
+    def outside(self) -> Outside:
+        from memo_tui.review.outside import Outside
+
+        with self._starting:
+            self._outside = self._outside or Outside(self)
+            return self._outside
+
+    def source(self, store: Store) -> Source:
+        return sources.open_source(store, self.environment)
+
+    # Keeping up with the disk
+
+    def discover(self, present: Container[str] = ()) -> None:
+        undiscovered: list[Problem] = []
+        stores = sources.discover(self.environment._replace(present=present), undiscovered)
+        files: dict[str, tuple[Store, StoreFile]] = {}
+        for store in stores:
+            for file in store.files:
+                files.setdefault(file.path, (store, file))
+        self.stores, self.files, self._undiscovered = stores, files, undiscovered
+
+    def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
+        with self._refreshing:
+            stamped = self.index.stamp_files() if paths is None else {}
+            self.discover(stamped)
+            files = self.citations.followed([file for _, file in self.files.values()])
+            read = partial(self._read, self.files)  # the index may call it after the next discovery
+            changed = self.index.refresh(
+                files, read, paths=paths, progress=progress or self._progress, stamped=stamped
+            )
+            if changed and any(file.reviewed for file in files):
+                self.outside.observe()
+            self._refreshed = True
+            return changed
+
+    def current(self) -> Index:
+        """The index, as fresh as the files."""
+        if not (self.live and self._refreshed):
+            self.refresh()
+        return self.index
+
+    def _read(self, files: dict[str, tuple[Store, StoreFile]], file: StoreFile) -> Reading:
+        from memo_tui.core.reader import read_masked
+
+        store, file = files[file.path]
+        return self.citations.flagged(file, read_masked(self.source(store), file))
+
+    def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:
+        from memo_tui.core.watch import watch
+
+        watch(self, on_change, stop)
+
+    def show_all_projects(self, shown: bool) -> None:
+        self.environment = self.environment._replace(all_projects=shown)
+        self.refresh()
+
+    def recover(self) -> str | None:
+        outcome, self.recovered = self.recovered, None
+        return (self.changes.recover() if has_unfinished(self.environment.data_dir) else None) or outcome
+
+    def recover_at_start(self) -> None:
+        """Even a look-up does this, because a lock that a crash left would keep its store's tool out."""
+        if has_unfinished(self.environment.data_dir):
+            from memo_tui.storage.state import state_lock
+
+            # A living writer holds the lock. Any other obstacle is named by the next write.
+            with suppress(Refusal), state_lock(self.environment.data_dir, 0):
+                self.recovered = self.changes.recover(wait=_START_WAIT_SECONDS)
+
+    def rebuild_index(self, *, semantic: bool | None, model: str | None) -> Receipt:
+        self.index.clear()
+        self.refresh()
+        about = self.index.use_semantic(semantic, model=model, progress=self._progress)
+        stored = sum(shelf.count for shelf in self.index.shelves())
+        counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
+        return Receipt("index", f"Indexed {counts}. {about}")
+
+    def preferences(self) -> dict[str, str]:
+        from memo_tui.storage.state import read_state
+
+        saved = read_state(self.environment.data_dir, "preferences")
+        return saved if isinstance(saved, dict) else {}
+
+    def set_preference(self, name: str, value: str) -> None:
+        from memo_tui.storage.state import write_state
+
+        write_state(self.environment.data_dir, "preferences", self.preferences() | {name: value})
+
+    # Reading
+
+    def existing_stores(self) -> list[Store]:
+        self.current()
+        return [store for store in self.stores if store.exists]
+
+    def entries(self, *, source: str | None = None, **filters: Any) -> list[Entry]:
+        return self.allowed(self.current().entries(source=known_source(source), **filters))
+
+    def waiting(self, *, source: str | None = None, project: str | None = None) -> list[Entry]:
+        queued = self.entries(source=source, project=project, status=WAITING)
+        return queued + [
+            entry
+            for entry in self._outside_changes()
+            if source in (None, entry.source) and (project or "").lower() in (entry.project or "").lower()
+        ]
+
+    def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
+        return self.current().search(
+            query,
+            source=known_source(source),
+            current_project=self.environment.project,
+            agent=self._agent,
+            **filters,
+        )
+
+    def shelves(self) -> list[Shelf]:
+        return self.current().shelves()
+
+    def problems(self) -> list[Problem]:
+        """What could not be read. Cheap enough for every command."""
+        index = self.index if self._refreshed else self.current()
+        lost = "another program saved this while memo-tui replaced its file; merge it by hand, then delete it"
+        rescued = [Problem(path, None, lost) for path in files_in(self.environment.rescued_dir, "")]
+        return [*self.environment.config.problems, *self._undiscovered, *index.problems(), *rescued]
+
+    def resolve(self, ref: Ref) -> Entry:
+        """The entry that an id names now. An Entry stands for itself, as it was displayed."""
+        if isinstance(ref, Entry):
+            if not self._refreshed:  # it comes from another library
+                self.refresh()
+            return ref
+        name = str(ref).strip()
+        found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
+        found = self.allowed(found or self.index.find(self.spelt_out(name)))
+        if not found:
+            hint = "`memo list` and `memo review` show the ids, and `memo why` knows those that are gone"
+            raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
+        if len(found) > 1:
+            places = " and ".join(f"{entry.path}:{entry.line}" for entry in found[:2])
+            raise Refusal(
+                f"{name} names several entries ({places}); open one store with --dir, or use the app"
+            )
+        return found[0]
+
+    def spelt_out(self, name: str) -> str:
+        """A bare number is short for a memory's id, never a position."""
+        name = name.strip()
+        return f"m-{int(name):03}" if name.isascii() and name.isdigit() and len(name) < 7 else name
+
+    def real(self, shown: Entry) -> Entry:
+        """The entry as its file has it now, unmasked. Refuses unless it is as displayed."""
+        from memo_tui.core.transaction import Transaction
+
+        store, file = self.locate(shown)
+        return Transaction(self, "read", lambda locks: None).find(shown, self.source(store), file)
+
+    def locate(self, entry: Entry) -> tuple[Store, StoreFile]:
+        if entry.file not in self.files:  # it may have come back since the last look
+            self.refresh()
+        if located := self.files.get(entry.file):
+            return located
+        raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code="changed")
+
+    def overrides(self, allow_secret: bool) -> bool:
+        """Only the person can call a secret a false alarm."""
+        return allow_secret and self.actor == PERSON
+
+    @property
+    def _agent(self) -> str | None:
+        return self.actor.removeprefix(AGENT_PREFIX).lower() if self.actor.startswith(AGENT_PREFIX) else None
+
+    def allowed(self, entries: list[Entry]) -> list[Entry]:
+        agent = self._agent
+        return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
+
+    def _outside_changes(self) -> list[Entry]:
+        return self.outside.waiting()
+
+
+def known_source(name: str | None) -> str | None:
+    if name is None or name in sources.PACKAGES:
+        return name
+    raise Refusal(f"There is no source {one_line(name, 40)!r}; choose from {', '.join(sources.PACKAGES)}")

@@ -1,0 +1,60 @@
+"""What every new text must pass, whichever store it goes to."""
+
+from collections.abc import Mapping
+
+from memo_tui.analysis.secrets.scan import find_secrets, mask
+from memo_tui.files.encoding import with_line_ending
+from memo_tui.model import MAX_TEXT_BYTES, Refusal
+
+MAX_FIELD_CHARACTERS = 4000
+
+
+def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") -> str:
+    """The text with LF line ends and no space around it. `replacing` is the real text that it edits."""
+    if len(text) > MAX_TEXT_BYTES or len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
+        raise Refusal(f"The text is over the limit of {MAX_TEXT_BYTES // 1024} KB; save a summary instead")
+    text = with_line_ending(text).removeprefix("\ufeff").strip()
+    if not text:
+        raise Refusal("The text is empty; write something")
+    ensure_storable(text)
+    if not allow_secret:
+        refuse_secrets(text)
+    refuse_masked_copy(text, replacing)
+    return text
+
+
+def check_fields(fields: Mapping[str, str | None], *, allow_secret: bool = False) -> None:
+    """What is saved along with a text, such as its section or its evidence, by name."""
+    for name, value in fields.items():
+        if len(value or "") > MAX_FIELD_CHARACTERS:
+            raise Refusal(f"The {name} is over the limit of {MAX_FIELD_CHARACTERS:,} characters; shorten it")
+        ensure_storable(value or "")
+        if value and not allow_secret:
+            refuse_secrets(value)
+
+
+def ensure_storable(text: str) -> None:
+    if "\0" in text:
+        raise Refusal("The text holds a NUL character, which would make its file unreadable; remove it")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Refusal("The text is not valid UTF-8; convert it and try again") from None
+
+
+def refuse_secrets(text: str, known: str = "") -> None:
+    """Refuse a secret in the text, unless it is one that `known` holds already."""
+    for secret in find_secrets(text):
+        if text[secret.start : secret.end] not in known:
+            raise Refusal(
+                f"Not saved: the text seems to hold a secret ({secret.kind}). Say where it is kept instead, "
+                "or override a false alarm on a terminal with --allow-secret",
+                code="secret",
+            )
+
+
+def refuse_masked_copy(text: str, real: str) -> None:
+    """A script that reads an entry and writes it back would replace the secret with its mask."""
+    masks = set(mask(real).split()) - set(real.split())
+    if masks & set(text.split()):
+        raise Refusal("The text holds a masked secret as it is displayed; reword that part or leave it out")

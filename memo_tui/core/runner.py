@@ -1,0 +1,180 @@
+"""Running a plan: as a preview, or under the locks and into the journal."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from memo_tui import clock, stores
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.diffs import diffs_of
+from memo_tui.core.transaction import Transaction
+from memo_tui.files.disk import Disk
+from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write
+from memo_tui.storage import UNFINISHED
+from memo_tui.storage.journal import Record
+from memo_tui.storage.state import state_lock, state_path
+from memo_tui.storage.steps import Outdated, ensure_writable
+from memo_tui.storage.writer import Writer
+from memo_tui.text.display import one_line, short_path
+
+Plan = Callable[[Transaction], Receipt]
+PURGE = f"{UNFINISHED}/purge"  # the state that says what is still to be wiped
+_ATTEMPTS = 20
+_AGENTS_MAY = frozenset({"remember", "propose", "checkpoint", "handoff", "cite", "ingest"})
+
+
+@dataclass
+class _Group:
+    id: str
+    renamed: dict[str, str] = field(default_factory=dict)
+
+
+def _new_id() -> str:
+    return f"e-{os.urandom(4).hex()}"
+
+
+class Changes:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._writer = Writer(
+            workspace.environment.data_dir, workspace.environment.rescued_dir, self._locks_of
+        )
+        self._thread = threading.local()
+        self.journal = self._writer.journal
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def recover(self, wait: float | None = None) -> str | None:
+        """Settle what a crash left, waiting that long for each store's lock, and say what became of it."""
+        data_dir = self._workspace.environment.data_dir
+        with state_lock(data_dir):
+            outcome = self._writer.recover(wait)
+            if os.path.exists(state_path(data_dir, PURGE)):
+                from memo_tui.history.purge import finish_purge
+
+                self._writer.drain.leave_no_copy()
+                outcome = ". ".join(filter(None, (outcome, finish_purge(self._workspace)))) or None
+            return outcome
+
+    @contextmanager
+    def group(self) -> Iterator[None]:
+        """The runs inside are undone as one."""
+        if getattr(self._thread, "group", None):
+            yield
+            return
+        self._thread.group = _Group(_new_id())
+        try:
+            yield
+        finally:
+            self._thread.group = None
+            if self._workspace.live:
+                self._workspace.refresh()
+
+    def run(self, action: str, plan: Plan, *, dry_run: bool = False) -> Receipt:
+        self._ensure_allowed(action)
+        try:
+            if dry_run:
+                return self._preview(action, plan)
+            with self.group(), state_lock(self._workspace.environment.data_dir):
+                recovered = self.recover()
+                receipt = self._attempt(action, plan)
+                return receipt._replace(warnings=(recovered, *receipt.warnings)) if recovered else receipt
+        except Refusal as refusal:
+            refusal.message = one_line(mask(refusal.message))
+            refusal.args = (refusal.message,)
+            raise
+
+    def _attempt(self, action: str, plan: Plan) -> Receipt:
+        with self._writer.session() as hold:
+            for _ in range(_ATTEMPTS - 1):
+                with suppress(Outdated):
+                    return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
+            return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
+
+    @property
+    def _renamed(self) -> dict[str, str]:
+        group: _Group = self._thread.group
+        return group.renamed
+
+    def _preview(self, action: str, plan: Plan) -> Receipt:
+        transaction = Transaction(self._workspace, action, lambda locks: None)
+        receipt = self._finished(plan(transaction), transaction)
+        for step in transaction.draft.change().steps:
+            if isinstance(step, Write):
+                ensure_writable(step)
+        return receipt._replace(dry_run=True)
+
+    def _write(self, transaction: Transaction, plan: Plan) -> Receipt:
+        receipt = self._finished(plan(transaction), transaction)
+        if "reverses" not in transaction.journalled:
+            self._workspace.outside.record_own_writes(transaction)
+        change = transaction.draft.change()
+        # An undo that finds nothing left to do is recorded too, or the next undo would pick the same change.
+        if not (change.steps or "reverses" in transaction.journalled):
+            return receipt
+        record = Record(
+            id=_new_id(),
+            time=clock.now().isoformat(timespec="milliseconds"),
+            actor=self._workspace.actor,
+            action=transaction.action,
+            message=receipt.message,
+            group=self._thread.group.id,
+            ids=tuple(dict.fromkeys(transaction.ids)),
+            result=receipt.id,
+            status=receipt.status,
+            target=receipt.target,
+            text=receipt.text,
+            reason=receipt.reason,
+            parts=change.parts,
+        )._replace(**transaction.journalled)
+        twins = transaction.renamed_twins()
+        # Stores quote a text in their commits, where a secret would outlive the line that held it.
+        steps = [s if isinstance(s, Write) else s._replace(message=mask(s.message)) for s in change.steps]
+        self._writer.apply(record, steps)
+        self._renamed.update(twins | {old: twins.get(new, new) for old, new in self._renamed.items()})
+        return receipt._replace(event=record.id)
+
+    def _finished(self, receipt: Receipt, transaction: Transaction) -> Receipt:
+        warnings = dict.fromkeys((*receipt.warnings, *self._budget_warnings(transaction)))
+        return receipt._replace(
+            action=transaction.action,
+            message=mask(receipt.message),
+            text=receipt.text and mask(receipt.text),
+            section=receipt.section and mask(receipt.section),
+            warnings=tuple(map(mask, warnings)),
+            diffs=diffs_of(transaction.draft.change().parts, self._workspace.environment.data_dir),
+        )
+
+    def _budget_warnings(self, transaction: Transaction) -> Iterator[str]:
+        """A warning for each file that the change grows past what its agent loads."""
+        written = {step.path for step in transaction.draft.change().steps if isinstance(step, Write)}
+        for store, file in filter(None, map(self._workspace.files.get, sorted(written))):
+            source = self._workspace.source(store)
+            after = source.budget(file, transaction.draft)
+            if not (after and after.unloaded):
+                continue
+            before = source.budget(file, Disk())
+            if not (before and before.unloaded and before.used >= after.used):
+                first, last = after.unloaded
+                lines = f"line {first}" if first == last else f"lines {first}–{last}"
+                yield (
+                    f"{after.reader} will not load {lines} of {short_path(file.path)}: "
+                    f"{after.used:,} {after.unit}, and its limit is {after.limit:,}"
+                )
+
+    def _ensure_allowed(self, action: str) -> None:
+        if self._workspace.actor.startswith(AGENT_PREFIX) and action not in _AGENTS_MAY:
+            raise Refusal(f"Only the person can {action}; an agent recalls and proposes")
+        origin = self._workspace.environment.variables.get("AMPLIFIER_SESSION_ORIGIN", "").strip()
+        if origin.lower() not in ("", "human") and action != "cite":
+            raise Refusal(
+                f"A session of origin {one_line(origin, 20)!r} cannot change memories "
+                "(AMPLIFIER_SESSION_ORIGIN); do it from a human session"
+            )
+
+    def _locks_of(self, store: Store) -> Sequence[Lock]:
+        return self._workspace.source(store).locks() if store.source in stores.PACKAGES else ()

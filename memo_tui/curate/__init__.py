@@ -1,1 +1,0 @@
-"""Functions over entries: secrets, hidden text, duplicates, conflicts and stale memories."""

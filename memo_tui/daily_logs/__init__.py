@@ -1,0 +1,109 @@
+"""mem-auto's chores: handoffs, their migration, cleaning and sync.
+
+What needs consent comes in two steps. A `plan_…` method writes nothing and returns a Plan to show;
+`apply` carries out exactly that plan, and refuses if a file that it rests on has changed since.
+"""
+
+from collections.abc import Callable, Sequence
+
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.checks import checked_text, refuse_masked_copy, refuse_secrets
+from memo_tui.core.transaction import Transaction
+from memo_tui.daily_logs import clean, migration, plans
+from memo_tui.daily_logs.stores import project_source
+from memo_tui.daily_logs.sync import Sync
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import with_line_ending
+from memo_tui.model import Entry, Flag, Plan, Receipt, Refusal, SyncStatus
+from memo_tui.stores.mem_auto.names import RETENTION_DAYS
+from memo_tui.text.display import one_line, short_path
+
+Report = Callable[[str], None]  # told what a sync is doing now
+_SECTIONS = ("Goal", "Progress", "Verification", "Next Actions", "Blockers & Assumptions")
+
+
+class Housekeeping:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def handoffs(self, *, project: str | None = None) -> list[Entry]:
+        """Open tasks, newest first. `Entry.warning` says when one should be checked before resuming."""
+        return self._workspace.entries(flag=Flag.HANDOFF, project=project, newest_first=True)
+
+    def handoff_text(self, slug: str) -> str:
+        """The task's real text for an editor, or an outline for a new task."""
+        source = project_source(self._workspace, "A handoff")
+        return _editable(slug, source.handoff_path(slug), Disk())
+
+    def write_handoff(
+        self,
+        slug: str,
+        text: str,
+        *,
+        shown: str | None = None,
+        allow_secret: bool = False,
+        dry_run: bool = False,
+    ) -> Receipt:
+        """Start the task's one file, or replace its text. `shown` is the `handoff_text` that was edited."""
+        source = project_source(self._workspace, "A handoff")
+        allow_secret = self._workspace.overrides(allow_secret)
+        text = checked_text(text, allow_secret=allow_secret)
+        refuse_secrets("" if allow_secret else slug)
+
+        def plan(transaction: Transaction) -> Receipt:
+            transaction.enter(source.store)
+            path = source.handoff_path(slug)
+            if shown not in (None, now := _editable(slug, path, transaction.draft)):
+                raise Refusal(f"{short_path(path)} changed while you edited it; look again", code="changed")
+            refuse_masked_copy(text, now)
+            return source.write_handoff(path, text, transaction.draft)
+
+        return self._workspace.changes.run("handoff", plan, dry_run=dry_run)
+
+    def plan_migration(self, *, adopt: bool = False) -> Plan:
+        """With `adopt`, open handoffs in the global logs move to this project instead of being dropped."""
+        return migration.plan(self._workspace, adopt=adopt)
+
+    def plan_clean(
+        self,
+        *,
+        days: int | None = None,
+        keep: Sequence[str] = (),
+        expire: bool = False,
+        scope: str | None = None,
+    ) -> Plan:
+        """`keep` has file names, dates or ids. `expire` closes the candidates that block an old log."""
+        rules = clean.Rules(RETENTION_DAYS if days is None else days, tuple(keep), expire)
+        return clean.plan(self._workspace, rules, scope)
+
+    def plan_compact(self, *, report: Report | None = None) -> Plan:
+        return Sync(self._workspace, report).plan_compact()
+
+    def preview(self, plan: Plan) -> list[Receipt]:
+        """The plan as the receipts of a dry run."""
+        return plans.previews(plan)
+
+    def apply(self, plan: Plan, *, report: Report | None = None) -> list[Receipt]:
+        """Carry out a confirmed plan, as one step of undo."""
+        if not plan.question:
+            return [Receipt(plan.action, plan.summary, status="unchanged"), *plan.stays]
+        if plan.action == "compact":
+            return [Sync(self._workspace, report).compact(plan)]
+        return plans.carry_out(self._workspace, plan)
+
+    def sync_status(self, *, diffs: bool = False, report: Report | None = None) -> SyncStatus:
+        """How the folder differs from the remote. Writes nothing to either."""
+        return Sync(self._workspace, report).status(diffs=diffs)
+
+    def sync(self, direction: str, *, allow_secret: bool = False, report: Report | None = None) -> Receipt:
+        """`pull` takes the remote's changes in; `push` does that too, and sends ours."""
+        if direction not in ("pull", "push"):
+            raise Refusal(f"A sync can pull or push, not {direction!r}")
+        allow_secret = self._workspace.overrides(allow_secret)
+        sync = Sync(self._workspace, report)
+        return sync.pull() if direction == "pull" else sync.push(allow_secret=allow_secret)
+
+
+def _editable(slug: str, path: str, disk: Disk) -> str:
+    outline = "\n\n".join([f"# {one_line(slug)}", *(f"## {section}" for section in _SECTIONS)])
+    return with_line_ending(disk.text(path)).strip() or outline

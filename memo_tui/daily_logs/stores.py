@@ -1,0 +1,46 @@
+"""The mem-auto stores that a chore works on."""
+
+from memo_tui.core.catalog import Workspace
+from memo_tui.model import Refusal
+from memo_tui.stores.mem_auto import NAME, project_folders
+from memo_tui.stores.mem_auto.source import MemAuto
+from memo_tui.text.display import short_path
+
+SCOPES = ("project", "global")
+
+
+def open_sources(workspace: Workspace, scope: str | None = None) -> list[MemAuto]:
+    """Those that exist. Notes in the later layout have no retention and need no migration."""
+    if scope not in (None, *SCOPES):
+        raise Refusal(f"There is no scope {scope!r}; choose from {', '.join(SCOPES)}")
+    return [
+        source
+        for source in _discovered(workspace)
+        if source.store.exists
+        and not source.is_later_layout
+        and scope in (None, "global" if source.is_global else "project")
+    ]
+
+
+def project_source(workspace: Workspace, what: str) -> MemAuto:
+    environment = workspace.environment
+    for source in _discovered(workspace):
+        if environment.only_folder and not source.is_global:
+            return source
+        if [source.store.root] == project_folders(environment)[:1]:
+            return source
+    if environment.only_folder:
+        folder = short_path(environment.only_folder)
+        raise Refusal(f"{what} belongs to a project, and {folder} is no project's .memories; leave --dir out")
+    raise Refusal(
+        f"{what} belongs to a project, and {short_path(environment.cwd)} is not in a git repository; "
+        "run this inside one"
+    )
+
+
+def _discovered(workspace: Workspace) -> list[MemAuto]:
+    if NAME in workspace.environment.config.disabled:
+        config = short_path(workspace.environment.config_path)
+        raise Refusal(f"{NAME} is turned off; take it out of `disabled` in {config}")
+    workspace.refresh()
+    return [MemAuto(store, workspace.environment) for store in workspace.stores if store.source == NAME]

@@ -1,0 +1,57 @@
+"""What stops a push, and what the person is told about a pull."""
+
+from collections.abc import Mapping
+
+from memo_tui.analysis.secrets.scan import find_secrets
+from memo_tui.daily_logs.merge import open_candidates
+from memo_tui.model import Refusal
+from memo_tui.storage.sync.contents import FOLDER, Content, Contents
+from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log
+from memo_tui.stores.mem_auto.names import log_date
+from memo_tui.text.display import plural
+
+Changes = Mapping[str, Content | None]
+
+
+def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
+    """A push cannot be recalled."""
+    for name, content in sent.items():
+        text, there = _searchable(content), _searchable(remote.files.get(name))
+        for secret in find_secrets(text):
+            if text[secret.start : secret.end] not in there:
+                line = text.count("\n", 0, secret.start) + 1
+                raise Refusal(
+                    f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
+                    "redact it (`memo doctor`), "
+                    "or on a terminal use `memo sync push --allow-secret` for a false alarm",
+                    code="secret",
+                )
+
+
+def _searchable(content: Content | None) -> str:
+    """Without its zero bytes, the ASCII in a UTF-16 file reads as it does in any other."""
+    return content.replace(b"\0", b"").decode("latin-1") if isinstance(content, bytes) else content or ""
+
+
+def remarks_on(local: Contents, changes: Changes) -> list[str]:
+    """What the person should know about the changes that came in."""
+    remarks = []
+    for name, content in changes.items():
+        text = content if isinstance(content, str) and log_date(name) else ""
+        log = Log(text)
+        lost = open_candidates(name, local.files.get(name)) - {record.text for record in log.records}
+        if lost:
+            remarks.append(
+                f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
+                "`memo undo` puts back what was there"
+            )
+        markers = _handoff_markers(log)
+        if markers and isinstance(before := local.files.get(name), str):
+            markers -= _handoff_markers(Log(before))
+        if markers:
+            remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
+    return remarks
+
+
+def _handoff_markers(log: Log) -> set[str]:
+    return {record.text for record in log.of_kind(BLOCK, DONE)}

@@ -1,0 +1,1 @@
+"""Services over the journal: undo, redo, why and purge."""

@@ -1,0 +1,215 @@
+"""Undo, redo, and the story of each change."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from memo_tui import stores as sources
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.diffs import diffs_of
+from memo_tui.core.timeline import Timeline, Turn
+from memo_tui.core.transaction import Transaction
+from memo_tui.memories import proposals
+from memo_tui.model import PERSON, Event, Part, Receipt, Refusal
+from memo_tui.review import outside
+from memo_tui.storage.journal import Record
+from memo_tui.storage.state import read_state, write_state
+from memo_tui.text.display import one_line, plural
+
+_SEEN = "history-seen"
+_HARMLESS = ("propose", "cite")  # they change no memory
+_SAME_MOMENT_SECONDS = 5
+
+
+class History:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._journal = workspace.changes.journal
+        self._data_dir = workspace.environment.data_dir
+        self._told_stuck: set[str] = set()
+
+    def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
+        return proposals.answer(self._workspace, proposal_id, wait)
+
+    def undo(self, event: str | None = None) -> Receipt:
+        if event is None:
+            return self._undo_last()
+        record = next((r for r in self._journal.records() if r.id == event.strip().lower()), None)
+        if record is None:
+            message = f"No change has the id {one_line(event, 40)!r}; `memo history` lists them"
+            raise Refusal(message, code="unknown-id")
+
+        def named(timeline: Timeline) -> list[Turn]:
+            turn = timeline.turns.get(record.id)
+            turns = [turn] if turn and not turn.undone else [] if turn else timeline.latest_of(record)
+            if not turns:
+                raise Refusal(f"{record.id} is undone already; `memo history` shows what stands")
+            return turns
+
+        return self._reverse("redo" if record.action == "undo" else "undo", named)
+
+    def _undo_last(self, passed: frozenset[str] = frozenset()) -> Receipt:
+        """A change that cannot be undone is refused. In the app, asking again goes on to the one before."""
+        actor = self._workspace.actor
+        try:
+            return self._reverse("undo", lambda timeline: timeline.to_undo(actor, passed))
+        except Refusal as refusal:
+            timeline = Timeline(self._journal.records())
+            stuck = {turn.record.group for turn in timeline.to_undo(actor, passed)}
+            earlier = timeline.to_undo(actor, passed | stuck)
+            if refusal.code not in ("changed", "final") or not earlier:
+                raise
+            if stuck <= self._told_stuck:
+                return self._undo_last(passed | stuck)
+            way_on = f"`memo undo {earlier[0].original.id}` takes back your change before it"
+            if self._workspace.live:
+                self._told_stuck |= stuck
+                way_on = "Undo again to go on to your change before it"
+            raise Refusal(f"{refusal.message}. {way_on}", code=refusal.code) from None
+
+    def redo(self) -> Receipt:
+        return self._reverse("redo", lambda timeline: timeline.to_redo(self._workspace.actor))
+
+    def _reverse(self, action: str, choose: Callable[[Timeline], list[Turn]]) -> Receipt:
+        self._workspace.current()
+
+        def plan(transaction: Transaction) -> Receipt:
+            turns = choose(Timeline(self._journal.records()))
+            if not turns:
+                raise Refusal(
+                    f"Nothing of yours to {action}; History shows everyone's changes", code="nothing"
+                )
+            reverses = []
+            for turn in turns:
+                if not turn.reversible:
+                    raise Refusal(f"Cannot {action} {turn.original.id}: a purge made it final", code="final")
+                start = len(transaction.draft.change().parts)
+                for part in reversed(turn.parts):
+                    self._take_back(part, transaction)
+                reverses.append((turn.original.id, len(transaction.draft.change().parts) - start))
+                transaction.ids += filter(None, (*turn.original.ids, turn.original.result))
+            transaction.journalled["reverses"] = tuple(reverses)
+            return _reversal(action, [turn.original for turn in turns], self._workspace.environment.project)
+
+        return self._workspace.changes.run(action, plan)
+
+    def _take_back(self, part: Part, transaction: Transaction) -> None:
+        if part.store.source == outside.OWN_STORE:
+            self._workspace.outside.undo(part, transaction)
+        elif part.store.source in sources.PACKAGES:
+            known = (
+                s
+                for s in self._workspace.stores
+                if (s.source, s.root) == (part.store.source, part.store.root)
+            )
+            transaction.enter(next(known, part.store)).undo(part, transaction.draft)
+        else:
+            transaction.draft.begin(part.store)
+            for patch in reversed(part.patches):
+                transaction.draft.revert(patch)
+
+    def events(self, limit: int | None = None) -> list[Event]:
+        timeline = Timeline(self._journal.records())
+        unseen = {record.id for record in self._unseen(timeline.records)}
+        return [self._event(r, timeline, r.id in unseen) for r in timeline.records[::-1][:limit]]
+
+    def _event(self, record: Record, timeline: Timeline, unseen: bool = False) -> Event:
+        own = timeline.turns.get(record.id)
+        turns = [own] if own else timeline.latest_of(record)
+        undone = own.undone if own else not turns
+        return Event(
+            id=record.id,
+            time=record.time,
+            actor=record.actor,
+            action=record.action,
+            message=record.message,
+            ids=tuple(dict.fromkeys(filter(None, (*record.ids, record.result)))),
+            text=record.text,
+            quote=record.quote,
+            diffs=diffs_of(record.parts, self._data_dir),
+            undone=undone,
+            undoable=not undone and all(turn.reversible for turn in turns),
+            unseen=unseen,
+        )
+
+    def why(self, name: str) -> list[Event]:
+        timeline = Timeline(self._journal.records())
+        try:
+            entry = self._workspace.resolve(name)
+        except Refusal as refusal:  # it may be gone, and still have a story
+            if refusal.code != "unknown-id":
+                raise
+            entry, unknown = None, refusal
+        entry_id = entry.id if entry else self._workspace.spelt_out(name)
+        ids = chain(timeline.records, entry_id)
+        ours = [self._event(r, timeline) for r in timeline.records if ids & {*r.ids, r.result}]
+        stores = [s for s in self._workspace.existing_stores() if not entry or s.source == entry.source]
+        theirs = [
+            event._replace(
+                message=mask(event.message),
+                text=event.text and mask(event.text),
+                quote=event.quote and mask(event.quote),
+            )
+            for store in stores
+            for event in self._workspace.source(store).history(entry_id)
+            if not any(_same_change(event, own) for own in ours)
+        ]
+        if ours or theirs:
+            return sorted(theirs + ours, key=_moment)
+        if entry is None:
+            raise unknown
+        when = entry.date or datetime.fromtimestamp(os.path.getmtime(entry.path)).astimezone().isoformat()
+        message = f"Found in {os.path.basename(entry.path)}; memo-tui has not changed it"
+        return [Event(entry.id, when, entry.source, "found", message, (entry.id,), entry.text, entry.quote)]
+
+    def unseen(self) -> int:
+        return len(self._unseen(self._journal.records()))
+
+    def mark_seen(self) -> None:
+        records = self._journal.records()
+        if self._unseen(records):
+            write_state(self._data_dir, _SEEN, records[-1].id)
+
+    def _unseen(self, records: Sequence[Record]) -> list[Record]:
+        seen = read_state(self._data_dir, _SEEN)
+        start = next((at + 1 for at, record in enumerate(records) if record.id == seen), 0)
+        return [r for r in records[start:] if r.actor != PERSON and r.action not in _HARMLESS]
+
+
+def chain(records: Sequence[Record], entry_id: str) -> set[str]:
+    """Every id that one memory has had, through proposals, edits and moves."""
+    ids = {entry_id}
+    links = [
+        {r.ids[0], r.result}
+        for r in records
+        if r.ids and r.result and r.action != "remember" and not r.reverses
+    ]
+    while grown := [link for link in links if link & ids and link - ids]:
+        ids = ids.union(*grown)
+    return ids
+
+
+def _reversal(action: str, originals: Sequence[Record], project: str | None) -> Receipt:
+    first = originals[0]
+    what = first.message if len(originals) == 1 else plural(len(originals), "change")
+    others = {part.store.project for record in originals for part in record.parts} - {None, project}
+    what += f" (in {', '.join(sorted(map(str, others)))})" if others else ""
+    entry_id = first.ids[0] if action == "undo" and first.ids else first.result
+    status = "undone" if action == "undo" else first.status
+    verb = "Undid" if action == "undo" else "Redid"
+    return Receipt(action, f"{verb}: {what}", entry_id, status, first.target, first.text)
+
+
+def _moment(event: Event) -> datetime:
+    try:
+        return datetime.fromisoformat(event.time).astimezone()
+    except (ValueError, OverflowError):
+        return datetime.fromtimestamp(86400).astimezone()
+
+
+def _same_change(theirs: Event, ours: Event) -> bool:
+    """A store's record of something that we did, which our journal tells better."""
+    if theirs.ids and ours.ids and theirs.ids[0] not in ours.ids:
+        return False  # it tells of another memory in the chain
+    return theirs.by_us and abs((_moment(theirs) - _moment(ours)).total_seconds()) < _SAME_MOMENT_SECONDS

@@ -1,0 +1,140 @@
+"""Taking one memory's words out of other texts and records, and no more than its words."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+from memo_tui.analysis.secrets.scan import find_secrets
+from memo_tui.files.encoding import decode, encode, split_lines
+from memo_tui.model import Hunk, Part, Refusal
+from memo_tui.storage.journal import Record
+
+WIPED = "[purged]"
+_TELLING = 12  # characters; fewer may well stand in another memory by chance
+_BULLET = re.compile(r"^[-*+>] ")
+# Lines that many memories share: headings, fences, comments, and frontmatter other than a summary.
+_FORM = re.compile(r"#|```|~~~|<!--|\W*$|(?!(?:description|summary|title|name):)[a-z]\w*:(?: |$)")
+
+
+class Eraser:
+    """`texts` are a memory's wordings, and `lines` those that it had in its files."""
+
+    def __init__(self, texts: Collection[str], lines: Iterable[str] = ()) -> None:
+        every = {*lines, *(line for text in texts for line in text.split("\n"))}
+        every = {_BULLET.sub("", " ".join(line.split())) for line in every}
+        secrets = {secret for text in texts for secret in secrets_in(text)}
+        telling = {line for line in every if len(line) >= _TELLING and not _FORM.match(line)}
+        self._pattern = _any_of({*texts, *telling}, secrets)
+        self._lines = every - {""}
+
+    def text(self, text: str) -> str:
+        return self._pattern.sub(WIPED, text)
+
+    def file(self, content: bytes) -> bytes:
+        try:
+            text, encoding = decode(content, "")
+        except Refusal:  # what is not text can still hold some
+            return self.text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        return encode(self.text(text), encoding, "")
+
+    def neighbour(self, line: str) -> str:
+        """A line that only helps an undo to find its place, so that any doubt can go against it."""
+        words = line.split()
+        own = any(" ".join(words[skipped:]) in self._lines for skipped in range(3))  # a bullet, an id
+        return WIPED if own else self.text(line)
+
+
+def secrets_in(text: str) -> list[str]:
+    return [text[secret.start : secret.end] for secret in find_secrets(text)]
+
+
+def _any_of(texts: set[str], secrets: set[str]) -> re.Pattern[str]:
+    pieces = texts | secrets
+    pieces |= {json.dumps(piece, ensure_ascii=escaped)[1:-1] for piece in pieces for escaped in (True, False)}
+    patterns = []
+    for piece in sorted(filter(str.strip, pieces), key=len, reverse=True):
+        words = r"\s[\s>]*".join(map(re.escape, piece.split()))  # however it is wrapped or indented
+        if len(piece) >= _TELLING:
+            patterns.append(words)
+        elif piece in secrets:
+            patterns.append(rf"(?<!\w){words}(?!\w)")
+        else:  # only where it is not part of a sentence
+            patterns.append(rf"(?<!\w)(?<![^\W\d] ){words}(?![ ,]*\w)")
+    return re.compile("|".join(patterns) or r"(?!)")
+
+
+def eraser_for(records: Sequence[Record], ids: set[str], texts: Iterable[str], data_dir: str) -> Eraser:
+    """With every wording that the memory's own records know."""
+    found = set(texts)
+    lines: list[str] = []
+    for record in records:
+        hunks = [hunk for part in record.parts for patch in part.patches for hunk in patch.hunks]
+        found.update(secret for hunk in hunks for secret in secrets_in("".join(hunk.old + hunk.new)))
+        # A change can also save or replace other memories, and its text is then theirs.
+        if record.reverses or record.result not in (None, *ids):
+            continue
+        found.update(filter(None, (record.text, record.quote)))
+        if record.action in ("edit", "forget"):
+            lines += _removed_lines(record, data_dir)
+    return Eraser(found, lines)
+
+
+def _removed_lines(record: Record, data_dir: str) -> Iterator[str]:
+    for part in record.parts:
+        if part.store.root != data_dir:
+            hunks = [hunk for patch in part.patches for hunk in patch.hunks]
+            old = Counter(line.strip() for hunk in hunks for line in hunk.old)
+            yield from old - Counter(line.strip() for hunk in hunks for line in hunk.new)
+
+
+def emptied(record: Record) -> Record:
+    """One of the memory's own records."""
+    message = record.message if record.final else f"{record.action.capitalize()}: {WIPED}"
+    return record._replace(message=message, text=None, quote=None, reason=None, parts=(), final=True)
+
+
+def erased(record: Record, eraser: Eraser, emptied_ids: Collection[str]) -> Record:
+    """Another record. It can still be undone, unless the lines that it changed held the memory."""
+    parts = list(record.parts)
+    start = 0
+    for original, count in record.reverses:  # an undo of a batch is about other memories as well
+        if original in emptied_ids:
+            parts[start : start + count] = [Part(part.store) for part in parts[start : start + count]]
+        start += count
+    clean = tuple(_erased_part(part, eraser) for part in parts)
+    return record._replace(
+        message=eraser.text(record.message),
+        text=record.text and eraser.text(record.text),
+        quote=record.quote and eraser.text(record.quote),
+        reason=record.reason and eraser.text(record.reason),
+        parts=clean,
+        final=record.final or _changed_lines(clean) != _changed_lines(parts),
+    )
+
+
+def _erased_part(part: Part, eraser: Eraser) -> Part:
+    patches = (p._replace(hunks=tuple(_erased_hunk(h, eraser) for h in p.hunks)) for p in part.patches)
+    return Part(part.store, tuple(patches), _erased_json(part.undo, eraser))
+
+
+def _erased_hunk(hunk: Hunk, eraser: Eraser) -> Hunk:
+    def changed(lines: tuple[str, ...]) -> tuple[str, ...]:
+        text = "".join(lines)
+        return lines if (clean := eraser.text(text)) == text else tuple(split_lines(clean))
+
+    above, below = (tuple(map(eraser.neighbour, lines)) for lines in (hunk.above, hunk.below))
+    return hunk._replace(old=changed(hunk.old), new=changed(hunk.new), above=above, below=below)
+
+
+def _erased_json(value: Any, eraser: Eraser) -> Any:
+    if isinstance(value, dict):
+        return {key: item if key == "path" else _erased_json(item, eraser) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_erased_json(item, eraser) for item in value]
+    return eraser.text(value) if isinstance(value, str) else value
+
+
+def _changed_lines(parts: Iterable[Part]) -> list[object]:
+    return [(hunk.old, hunk.new) for part in parts for patch in part.patches for hunk in patch.hunks]

@@ -1,0 +1,276 @@
+"""From what was typed to terms: each word with the stems that may stand for it, and how much it matters."""
+
+import math
+import re
+from collections.abc import Callable
+
+from memo_tui.index import spelling
+from memo_tui.index.english import FRAMING_WORDS, OWN_STEMS, STOP_WORDS, SYNONYMS
+from memo_tui.index.periods import Period, find_period
+from memo_tui.index.records import date_mark
+from memo_tui.index.scope import MOST_ROWS, Postings, Scope, any_of
+from memo_tui.index.words import fold, is_unspaced, parts, stem, written_words
+
+MOST_TERMS = 40
+SHORTEST_PREFIX = 3  # below it, a prefix fits too many words to rank them all
+SURELY_REPAIRED = 8  # letters; a shorter word that is in no entry may be right
+_MOST_STEMS = 400
+_FEW_STEMS = 40
+_FEW_ROWS = 400
+
+# How well a stem stands for a word, where its own stem is 1.
+COMPLETED = 0.85  # the word is in no entry, and is the start of this one
+REPAIRED = 0.8
+SYNONYM = 0.6
+RELATED = 0.45  # one is the start of the other
+
+_QUOTES = str.maketrans("“”„«»「」", '"""""""')
+_ASKING = ("what", "which")
+_AROUND_A_PERIOD = (
+    "since early late mid around work worked working change changed saved memories entries project"
+)
+_ASKING_ABOUT_A_PERIOD = frozenset(_AROUND_A_PERIOD.split())
+
+
+class Term:
+    """One word of the query, or the period that it names."""
+
+    def __init__(self, word: str, *, need: float = 1.0, weight: float = 1.0, joined: bool = False) -> None:
+        self.word = word
+        self.stem = stem(word)
+        self.need = need  # how much an entry that lacks it is missing
+        self.weight = weight  # times its rarity, once it is looked up
+        self.joined = joined  # part of an identifier or a path
+        self.stems = {self.stem: 1.0}
+        self.postings: list[tuple[Postings, float]] = []
+
+    @property
+    def is_found(self) -> bool:
+        return any(postings.rows for postings, _ in self.postings)
+
+    @property
+    def is_uncut(self) -> bool:
+        """Whether no limit cut its stems or its postings short."""
+        lengths = [len(postings.rows) for postings, _ in self.postings]
+        return len(self.stems) < _MOST_STEMS and MOST_ROWS not in lengths and _FEW_ROWS not in lengths
+
+
+class Query:
+    def __init__(self, text: str, scope: Scope, is_word: Callable[[str], bool] | None = None) -> None:
+        """`is_word` vouches for a spelling, where there is a dictionary to ask."""
+        self.text = " ".join(text.translate(_QUOTES).split())
+        self.folded = fold(self.text)
+        self.words = [word.casefold() for word in written_words(self.text)]
+        self.sequence = " ".join(map(stem, self.words))
+        pieces = self.text.split('"')
+        quoted = (" ".join(stem(word.casefold()) for word in written_words(p)) for p in pieces[1:-1:2])
+        self.phrases = list(filter(None, quoted))
+        self.repairs: dict[str, str] = {}
+        self._quoted = {word.casefold() for piece in pieces[1:-1:2] for word in written_words(piece)}
+        self._scope = scope
+        self._is_word = is_word
+        self._unfinished = self.words[-1] if self.words and text[-1].isalnum() else None
+
+        self.period = None if self.phrases else find_period(self.folded)
+        self.when: Term | None = None
+        self.when_words: list[str] = []  # stems that name the period in an entry's text
+        self.terms = self._terms(self._without(self.period))[:MOST_TERMS]
+        for term in self.terms:
+            self._look_up(term)
+        self._join_neighbours()
+        for term in list(self.terms):
+            if not term.is_found:
+                self._explain(term)
+        if self.period:
+            self._look_up_period(self.period)
+        everything = [*self.terms, *filter(None, [self.when])]
+        if not any(term.need for term in everything):
+            for term in everything:
+                term.need = 1
+        for term in everything:
+            term.weight *= self._rarity(term)
+
+    @property
+    def corrected(self) -> str | None:
+        if not self.repairs:
+            return None
+        return re.sub(r"[^\W_]+", lambda word: self.repairs.get(fold(word[0]), word[0]), self.text)
+
+    @property
+    def telling(self) -> str:
+        """The stems that earn credit word for word: all, or of `what is my name` just `my name`."""
+        if len(self.terms) == 1 and self.words[-2:] == ["my", self.terms[0].word]:
+            return f"my {self.terms[0].stem}"
+        return self.sequence
+
+    @property
+    def period_as_typed(self) -> str:
+        return self.folded[self.period.start : self.period.end] if self.period else ""
+
+    def _without(self, period: Period | None) -> str:
+        if period is None:
+            return self.text
+        text = self.text if self.text.isascii() else self.folded
+        return f"{text[: period.start]} {text[period.end :]}"
+
+    def _terms(self, text: str) -> list[Term]:
+        terms: dict[str, Term] = {}
+        minor: dict[str, Term] = {}
+        framing = FRAMING_WORDS | _ASKING_ABOUT_A_PERIOD if self.period else FRAMING_WORDS
+        before = ""
+        chunks = text.split()
+        for chunk, after in zip(chunks, [*chunks[1:], ""], strict=False):
+            words = [part for word in written_words(chunk) for part in self._whole_or_parts(word)]
+            joined = len(words) > 1 and "'" not in chunk and "’" not in chunk
+            # Capitals make a name of a stop word: IT, US, WHO.
+            named = chunk.isupper() and len(chunk) > 1 and not text.isupper()
+            for word in words:
+                term = Term(word, joined=joined)
+                if is_unspaced(word):
+                    term.joined = False
+                elif word in STOP_WORDS and not named:
+                    minor.setdefault(term.stem, term)
+                    continue
+                elif not joined and not framing.isdisjoint((word, term.stem)):
+                    term.need, term.weight = 0, 0.5
+                elif before in _ASKING and word != self.words[-1] and after.lower() in STOP_WORDS:
+                    term.need = 0.3  # "which car": the answer names a car, and need not say "car"
+                terms.setdefault(term.stem, term)
+            before = words[-1] if words else ""
+        if terms or self.period:
+            return list(terms.values())
+        return list(minor.values())[-4:]
+
+    def _whole_or_parts(self, written: str) -> list[str]:
+        word = written.casefold()
+        inner = [] if is_unspaced(word) or word[-1] in "+#" else parts(written)
+        if len(inner) < 2 or self._scope.holds(f'"{stem(word)}"*'):
+            return [word]
+        whole = any(self._scope.holds(any_of([found[2]])) for found in self._repairs(word))
+        return [word] if whole or min(map(len, inner)) < 2 else inner
+
+    def _look_up(self, term: Term) -> None:
+        scope, word = self._scope, term.word
+        exact = scope.postings(any_of([term.stem]))
+        term.postings.append((exact, 1.0))
+        if word in self._quoted or is_unspaced(word):
+            return
+        groups = (group for group in SYNONYMS if word in group or term.stem in group)
+        self._add(term, [stem(other) for group in groups for other in group], SYNONYM)
+        unfinished = word == self._unfinished
+        if len(word) < SHORTEST_PREFIX:
+            if unfinished and len(self.terms) > 1 and not term.joined:
+                term.need = float(bool(exact.rows))
+            if unfinished and len(exact.rows) < _FEW_ROWS:
+                self._add(term, scope.stems_starting(word, _FEW_STEMS), RELATED, most=_FEW_ROWS)
+            return
+        if exact.total > MOST_ROWS:
+            return
+        if not exact.rows and term.need:
+            self._add(term, scope.stems_starting(word, _MOST_STEMS), COMPLETED, start=word)
+        elif unfinished or len(word) > SHORTEST_PREFIX:
+            self._add(term, scope.stems_starting(word, _MOST_STEMS), RELATED, start=word)
+        if not term.is_found and len(word) >= SURELY_REPAIRED and scope.stems_of([word[:-1]]):
+            return  # one letter too many is a slip, and is repaired as one
+        if word.isalpha() and len(term.stem) >= 5 and word not in OWN_STEMS:
+            shorter = [word[:length] for length in range(max(5, len(word) - 4), len(word))]
+            self._add(term, scope.stems_starting(term.stem, _FEW_STEMS) + scope.stems_of(shorter), RELATED)
+
+    def _add(
+        self,
+        term: Term,
+        stems: list[str],
+        strength: float,
+        *,
+        start: str | None = None,
+        most: int = MOST_ROWS,
+    ) -> None:
+        stems = [one for one in dict.fromkeys(stems) if one not in term.stems]
+        term.stems.update(dict.fromkeys(stems, strength))
+        expression = any_of(stems)
+        if start and len(stems) > _FEW_STEMS // 4:
+            others = any_of(one for one in stems if not one.startswith(start))
+            expression = " OR ".join(filter(None, [f'"{start}"*', others]))
+        term.postings.append((self._scope.postings(expression, most, counted=False), strength))
+
+    def _join_neighbours(self) -> None:
+        """`web socket` finds `websocket`."""
+        by_word = {term.word: term for term in self.terms}
+        for first, second in list(zip(self.words, self.words[1:], strict=False))[:MOST_TERMS]:
+            if self._scope.stems_of([first + second]):
+                for term in filter(None, (by_word.get(first), by_word.get(second))):
+                    self._add(term, [stem(first + second)], COMPLETED)
+
+    def _explain(self, term: Term) -> None:
+        """A word that is in no entry may be half of a pair of characters, half typed, or misspelt."""
+        word = term.word
+        if is_unspaced(word):
+            from memo_tui.index.scripts import need_of_missing
+
+            term.need = need_of_missing(word)
+            return
+        if (
+            word in self._quoted
+            or word in OWN_STEMS
+            or not term.need
+            or (self._is_word and self._is_word(word))
+        ):
+            return
+        if word == self._unfinished and any(other.startswith(word) for other in STOP_WORDS | FRAMING_WORDS):
+            term.need = 0
+            return
+        # The more of a query is understood, the likelier a stray word is right and only new.
+        understood = sum(other.is_found and other.need > 0 for other in self.terms)
+        found = [
+            (cost, -self._scope.postings(any_of([its_stem])).total, other, its_stem)
+            for cost, other, its_stem in self._repairs(word)
+            if cost <= 1 or understood < 2
+        ]
+        if found := sorted(one for one in found if one[1]):
+            _, _, self.repairs[word], term.stem = found[0]
+            self._add(term, [term.stem], REPAIRED)
+            if self.repairs[word] in STOP_WORDS and len(self.terms) > 1:
+                self.terms.remove(term)
+        elif halves := self._halves(word):
+            self.repairs[word] = " ".join(halves)
+            at = self.terms.index(term)
+            self.terms[at : at + 1] = pair = [Term(half, joined=True) for half in halves]
+            for half in pair:
+                half.postings.append((self._scope.postings(any_of([half.stem])), 1.0))
+
+    def _repairs(self, word: str) -> list[tuple[float, str, str]]:
+        """Also of the word without its ending, since the entry may have another."""
+        bare = [word.removesuffix(ending) for ending in ("s", "ed", "ing") if word.endswith(ending)]
+        for form in (word, *(form for form in bare if len(form) > 5)):
+            if found := spelling.repairs(self._scope.connection, form):
+                return found[:8]
+        return []
+
+    def _halves(self, word: str) -> tuple[str, str] | None:
+        """`ratelimiter` finds `rate limiter`."""
+        for at in range(3, min(len(word), 20) - 2):
+            first, second = word[:at], word[at:]
+            if self._scope.stems_of([first]) and self._scope.holds(f'"{stem(first)} {stem(second)}"'):
+                return first, second
+        return None
+
+    def _look_up_period(self, period: Period) -> None:
+        words = [word for word in written_words(self.folded[period.start : period.end]) if word != "of"]
+        self.when_words = list(map(stem, words))
+        self.when = when = Term(" ".join(words))
+        when.stems = dict.fromkeys(map(date_mark, period.dates), 1.0)
+        said = " AND ".join(f'"{word}"' for word in self.when_words)
+        if period.bounded:
+            said = f'"{" ".join(self.when_words)}"'
+        when.postings = [
+            (self._scope.postings(any_of(when.stems)), 1.0),
+            (self._scope.postings(said), SYNONYM if period.relative else 1.0),
+        ]
+        if not when.is_found and any(term.need for term in self.terms):
+            when.need = 0.5
+
+    def _rarity(self, term: Term) -> float:
+        counts = [postings.total for postings, _ in term.postings]
+        count = counts[0] + (sum(counts[1:]) if not counts[0] or term is self.when else 0)
+        total = max(self._scope.view.total, count)
+        return math.log(1 + (total - count + 0.5) / (count + 0.5))

@@ -1,0 +1,1 @@
+"""Services that save, propose, route, edit, move and merge memories."""

@@ -1,0 +1,255 @@
+"""Changes to stored memories."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Ref, Workspace
+from memo_tui.core.checks import check_fields, checked_text, ensure_storable, refuse_secrets
+from memo_tui.core.transaction import Transaction
+from memo_tui.files import patches
+from memo_tui.files.disk import Disk
+from memo_tui.memories import targets
+from memo_tui.memories.targets import Places
+from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
+from memo_tui.review import outside
+from memo_tui.stores.mem_auto.names import slugify
+from memo_tui.text.display import one_line, short_path
+from memo_tui.text.headings import forbids, is_reversed, self_contained, wording
+
+_WORD = re.compile(r"\w{3,}")
+_SOFT_WRAP = re.compile(r"(?<=\S) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
+
+
+class Editing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._changes = workspace.changes
+
+    def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
+        def step(_: Ref, found: Entry | Refusal) -> Receipt:
+            if isinstance(found, Refusal):
+                raise found
+            return action(found)
+
+        return self._each(name, refs, step)
+
+    def purge(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
+        def step(ref: Ref, found: Entry | Refusal) -> Receipt:
+            return self.forget(found if isinstance(found, Entry) else ref, purge=True, dry_run=dry_run)
+
+        return self._each("forget", refs, step)
+
+    def _each(
+        self, name: str, refs: Sequence[Ref], step: Callable[[Ref, Entry | Refusal], Receipt]
+    ) -> list[Receipt]:
+        """Ids are looked up first, so that none comes to name what an earlier step has made."""
+        frozen = [(ref, self._looked_up(ref)) for ref in refs]
+        receipts = []
+        with self._changes.group():
+            for ref, found in frozen:
+                try:
+                    receipts.append(step(ref, found))
+                except Refusal as refusal:
+                    id = found.id if isinstance(found, Entry) else str(ref)
+                    receipts.append(Receipt.refused(name, refusal, id))
+                    break
+        return receipts
+
+    def _looked_up(self, ref: Ref) -> Entry | Refusal:
+        try:
+            return self._workspace.resolve(ref)
+        except Refusal as refusal:
+            return refusal
+
+    def editable_text(self, ref: Ref) -> str:
+        shown = self._workspace.resolve(ref)
+        if shown.kind in outside.KINDS:
+            return self._workspace.outside.editable_text(shown)
+        return self._workspace.real(shown).text if Flag.SECRET in shown.flags else shown.text
+
+    def edit(self, ref: Ref, text: str, *, allow_secret: bool = False, dry_run: bool = False) -> Receipt:
+        shown = self._stored(ref, "edit")
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, "edit")
+            new = checked_text(
+                text, allow_secret=self._workspace.overrides(allow_secret), replacing=entry.text
+            )
+            return source.edit(entry, new, transaction.draft)
+
+        return self._changes.run("edit", plan, dry_run=dry_run)
+
+    def file_text(self, ref: Ref) -> str:
+        entry = self._workspace.resolve(ref)
+        if "open" not in entry.actions:
+            raise Refusal(f"{short_path(entry.path)} cannot be opened in an editor; edit the entry instead")
+        return Disk().text(entry.file)
+
+    def rewrite(self, entry: Entry, before: str, after: str, *, allow_secret: bool = False) -> Receipt:
+        store, file = self._workspace.locate(entry)
+        name = short_path(file.path)
+        if after == before:
+            return Receipt("edit", f"{name} is unchanged", entry.id, entry.status, path=file.path)
+        ensure_storable(after)
+        if not self._workspace.overrides(allow_secret):
+            refuse_secrets(after, known=before)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source = transaction.enter(store)
+            current = transaction.draft.text(file.path)
+            merged, _ = patches.apply(
+                current, patches.hunks_between(before, after), name, exact=current == before
+            )
+            return source.rewrite(file, merged, transaction.draft)
+
+        return self._changes.run("edit", plan)
+
+    def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
+        if purge:
+            from memo_tui.history.purge import purge as purged
+
+            return purged(self._workspace, ref, dry_run=dry_run)
+        return self._simple("forget", ref, dry_run)
+
+    def done(self, ref: Ref) -> Receipt:
+        """A handoff also goes by the slug that it was written with."""
+        if isinstance(ref, str) and not self._workspace.current().find(ref.strip()):
+            task = ("Task", slugify(ref))
+            named = [e for e in self._workspace.entries(flag=Flag.HANDOFF) if task in e.details]
+            ref = named[0] if len(named) == 1 else ref
+        return self._simple("done", ref)
+
+    def reopen(self, ref: Ref) -> Receipt:
+        return self._simple("reopen", ref)
+
+    def cite(self, ref: Ref) -> Receipt:
+        """In the store's own record where it has one, and in our journal either way."""
+        shown = self._stored(ref, "cite")
+        if "cite" in shown.actions:
+            return self._simple("cite", shown)
+
+        def plan(transaction: Transaction) -> Receipt:
+            entry = self._workspace.real(shown)
+            if not (entry.is_stored or Flag.SEARCHED in entry.flags):
+                raise Refusal(f"Cannot cite {entry.short_id}: it is {entry.status}, not a stored memory")
+            transaction.ids.append(entry.id)
+            return self._workspace.citations.record(shown, transaction)
+
+        return self._changes.run("cite", plan)
+
+    def move(
+        self,
+        ref: Ref,
+        to: str,
+        *,
+        section: str | None = None,
+        copy: bool = False,
+        evidence: str | None = None,
+        dry_run: bool = False,
+    ) -> Receipt:
+        shown = self._stored(ref, "move")
+        check_fields({"section": section, "evidence": evidence})
+        place = Places(self._workspace).find(to)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
+            note = source.note(entry, transaction.draft)._replace(
+                to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
+            )
+            note = note._replace(quote=note.quote and mask(note.quote))
+            if not (entry.summary or forbids(note.section)):
+                note = note._replace(text=self_contained(note.text, entry.section, entry.context))
+            # A copy has its original to point to, for a store that asks where a fact comes from.
+            if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
+                note = note._replace(options={"evidence": proof, **note.options})
+            if place.target.one_line:
+                note = note._replace(text=_SOFT_WRAP.sub(" ", note.text))
+            if copy or place.target.path != entry.path:
+                refuse_secrets(note.text)
+            same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
+            if same_store and not copy:
+                tagged = targets.tagged(note, place)
+                if moved := source.move(entry, tagged, place.target, transaction.draft):
+                    return _with_losses(targets.described(moved, note, place), entry)
+            saved = targets.add(note, place, transaction)
+            if not copy:
+                if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
+                    raise Refusal(f"{entry.short_id} is in {place.target.label} already")
+                source, entry = transaction.open(shown, "forget")
+                source.forget(entry, transaction.draft)
+            where = place.target.label + (f" › {saved.section}" if saved.section else "")
+            saved = saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
+            return saved if copy else _with_losses(saved, entry, note)
+
+        return self._changes.run("move", plan, dry_run=dry_run)
+
+    def merge(
+        self,
+        survivor: Ref,
+        duplicates: Sequence[Ref],
+        *,
+        text: str | None = None,
+        allow_secret: bool = False,
+        dry_run: bool = False,
+    ) -> list[Receipt]:
+        kept, *others = entries = [self._stored(ref, "merge") for ref in (survivor, *duplicates)]
+        if not others or len({(entry.file, entry.id) for entry in entries}) < len(entries):
+            raise Refusal("A merge takes a survivor and at least one other memory, each named once")
+        if odd := next((entry for entry in entries if not entry.is_stored), None):
+            raise Refusal(f"Cannot merge {odd.short_id}: it is {odd.status}, not a stored memory")
+
+        def step(entry: Entry) -> Receipt:
+            if entry is not kept:
+                receipt = self.forget(entry, dry_run=dry_run)
+                deprived = " and ".join(name for name in entry.readers if name not in kept.readers)
+                return receipt.warned(
+                    deprived and f"{deprived} does not read {kept.short_id}, and loses this"
+                )
+            if text is not None and text.strip() != kept.text:
+                return self.edit(kept, text, allow_secret=allow_secret, dry_run=dry_run)
+            self._workspace.real(kept)  # the others may go only while it still says the same
+            return Receipt(
+                "merge", f"Kept {kept.short_id}", kept.id, kept.status, text=kept.text, dry_run=dry_run
+            )
+
+        receipts = self.batch("merge", entries, step)
+        return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
+
+    def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
+        """A survivor's id changes when its twins in the same file are forgotten."""
+        if not receipt.ok or self._workspace.current().find(receipt.id or ""):
+            return receipt
+        same = (e.id for e in self._workspace.entries(file=entry.file) if e.text == receipt.text)
+        return receipt._replace(id=next(same, receipt.id))
+
+    def _simple(self, action: str, ref: Ref, dry_run: bool = False) -> Receipt:
+        shown = self._stored(ref, action)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, action)
+            receipt: Receipt = getattr(source, action)(entry, transaction.draft)
+            return receipt
+
+        return self._changes.run(action, plan, dry_run=dry_run)
+
+    def _stored(self, ref: Ref, action: str) -> Entry:
+        entry = self._workspace.resolve(ref)
+        if entry.kind in outside.KINDS:
+            raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
+        return entry
+
+
+def _with_losses(moved: Receipt, entry: Entry, note: Note | None = None) -> Receipt:
+    """Warn of what the old place said about an entry and the new one does not. `note` is what was saved."""
+    lost = []
+    if note and entry.summary:
+        kept = set(_WORD.findall(f"{note.text} {moved.text}".casefold()))
+        for part in filter(None, (entry.summary, entry.context)):
+            if len(set(_WORD.findall(part.casefold())) - kept) > 1:
+                lost.append(f"“{one_line(mask(part), 120)}” may not have come along; undo brings it back")
+    elif moved.text == entry.text:
+        was, now = wording(entry), self_contained(entry.text, moved.section)
+        if is_reversed(entry) != (now != entry.text):
+            lost.append(f"It read “{one_line(mask(was), 60)}”, and now reads “{one_line(mask(now), 60)}”")
+    return moved.warned(*lost)

@@ -1,0 +1,176 @@
+"""What became of a proposal, and keeping repeats and floods out of the inbox."""
+
+import hashlib
+import os
+import re
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from memo_tui import clock
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.timeline import Timeline
+from memo_tui.files.disk import Disk
+from memo_tui.files.errors import Contained
+from memo_tui.memories.targets import Place
+from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
+from memo_tui.storage.journal import Record
+from memo_tui.storage.state import state_lock
+from memo_tui.text.display import one_line
+from memo_tui.text.headings import forbids, wording
+
+MAX_WAITING_PER_AGENT = 50
+MAX_SAVES_PER_HOUR = 100  # in auto mode, where nothing waits
+_POLL_SECONDS = 0.1
+_DECISIONS = ("accept", "decline", "expire")
+# What a store puts in front of a saved text.
+_LEAD = re.compile(r"^(?:new: |\d{4}-\d\d-\d\d: )+")
+
+
+def fingerprint(text: str) -> str:
+    plain = _LEAD.sub("", " ".join(text.casefold().split())).rstrip(".!。 ")
+    return hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:16]
+
+
+def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+    """The answer to the same proposal, when it is declined, waiting or stored already."""
+    wanted = fingerprint(note.text)
+    index = workspace.current()
+    about_it = [r for r in workspace.changes.journal.records() if r.proposal == wanted or r.reverses]
+    for record in reversed(Timeline(about_it).standing()):
+        if record.action == "decline":
+            return _decided(record)._replace(message=_declined_before(record.time[:10], record.reason))
+        if record.target != place.target.name:
+            continue
+        for entry in index.find(record.result or ""):
+            if not _is_for_the_same_project(workspace, entry, note, place):
+                continue
+            if entry.status == WAITING:
+                return _about(entry, "Already waiting for review", record.target)
+            if entry.is_stored and Flag.LOG not in entry.flags:
+                return _about(entry, f"Already remembered in {place.target.label}", record.target)
+    if twin := stored_twin(workspace, note, place):
+        return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
+    return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, wanted)
+
+
+def _is_for_the_same_project(workspace: Workspace, entry: Entry, note: Note, place: Place) -> bool:
+    """One name of a target, such as `work` or `agents`, serves every project."""
+    if entry.source != "pending":
+        return True
+    store, _ = workspace.locate(entry)
+    other = workspace.source(store).note(entry, Disk())
+    if other.project != note.project:
+        return False
+    there = place.environment.at(other.folder) if other.folder else place.environment
+    return not place.store.project or there.project == place.environment.project
+
+
+def _suggested_already(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+    """By the store's own tool. Accepting that suggestion would not replace a memory or fill a topic."""
+    wanted, name = fingerprint(note.text), place.target.name
+    if name != place.store.source or note.options.get("supersedes") or note.options.get("topic"):
+        return None
+    for entry in workspace.allowed(workspace.index.entries(source=name, status=WAITING)):
+        if entry.kind == "suggestion" and fingerprint(entry.text) == wanted:
+            return _about(entry, "Already waiting for review", name)
+    return None
+
+
+def _declined_in_a_store(workspace: Workspace, wanted: str) -> Receipt | None:
+    """The person may have answered in the store's own tool."""
+    for store in workspace.stores:
+        # An unreadable list is no reason to turn a proposal away.
+        with suppress(Refusal), Contained(store.root):
+            for decline in workspace.source(store).declines(Disk()) if store.exists else ():
+                if fingerprint(decline.text) == wanted:
+                    reason = decline.reason and mask(decline.reason)
+                    message = _declined_before(decline.date, reason)
+                    return Receipt("remember", message, status="declined", ok=False, reason=reason)
+    return None
+
+
+def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
+    """The same text in the same target. In a log, only today's entry for that project counts."""
+    wanted, target = fingerprint(note.text), place.target.path
+    found = workspace.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
+    for entry in workspace.allowed(list(found.entries)):
+        today = (entry.date, entry.project) == (str(clock.today()), note.project)
+        inside = entry.path == target or entry.path.startswith(target + os.sep)
+        counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)
+        said = entry.text if forbids(note.section) else wording(entry)
+        if counts and fingerprint(said) == wanted:
+            return entry
+    return None
+
+
+def refuse_flood(workspace: Workspace) -> None:
+    if not workspace.actor.startswith(AGENT_PREFIX):
+        return
+    own = [record for record in workspace.changes.journal.records() if record.actor == workspace.actor]
+    waiting = {entry.id for entry in workspace.index.entries(status=WAITING)}
+    if (
+        sum(record.action == "propose" and record.result in waiting for record in own)
+        >= MAX_WAITING_PER_AGENT
+    ):
+        message = f"{MAX_WAITING_PER_AGENT} of your proposals are waiting already, which is the limit"
+        raise Refusal(f"{message}; propose no more until the person has reviewed them", code="flood")
+    since = clock.now() - timedelta(hours=1)
+    saves = sum(r.action == "remember" and datetime.fromisoformat(r.time) > since for r in own)
+    if saves >= MAX_SAVES_PER_HOUR:
+        raise Refusal(
+            f"You have saved {saves} memories in an hour, which is the limit; stop here", code="flood"
+        )
+
+
+def answer(workspace: Workspace, proposal_id: str, wait: float) -> Receipt:
+    deadline = time.monotonic() + wait
+    while (found := _answer_now(workspace, proposal_id.strip())).status == WAITING:
+        if time.monotonic() >= deadline:
+            break
+        time.sleep(_POLL_SECONDS)
+    return found
+
+
+def _answer_now(workspace: Workspace, proposal_id: str) -> Receipt:
+    workspace.refresh()
+    entry = next(iter(workspace.allowed(workspace.index.find(proposal_id))), None)
+    if entry and entry.status == WAITING:
+        return _about(entry, "Still waiting for review", entry.target)
+    with state_lock(workspace.environment.data_dir):  # a decision is journalled just after its writes
+        standing = Timeline(workspace.changes.journal.records()).standing()
+    for record in reversed(standing):
+        if record.action in _DECISIONS and (entry.id if entry else proposal_id) in record.ids[:1]:
+            if record.status == WAITING and record.result not in (None, proposal_id):
+                return _answer_now(workspace, str(record.result))  # it went on into a store's own queue
+            decided = _decided(record)
+            later = standing[standing.index(record) + 1 :]
+            if any(other.action == "forget" and record.result in other.ids for other in later):
+                return decided._replace(message=f"{decided.message}, and forgotten since")
+            return decided
+    if entry is None:
+        message = f"No proposal has the id {one_line(proposal_id, 60)!r}; it may have been withdrawn"
+        raise Refusal(message, code="unknown-id")
+    # Decided by the store's own tool, or saved without waiting.
+    if entry.is_stored or entry.status == "promoted":
+        return _about(entry, "Saved", None)._replace(status=STORED)
+    return _about(entry, entry.status.capitalize(), None)._replace(ok=False, status="declined")
+
+
+def _decided(record: Record) -> Receipt:
+    saved = record.action == "accept"
+    message = record.message if saved else f"Declined: {record.reason}" if record.reason else "Declined"
+    status = STORED if saved else "declined"
+    return Receipt(
+        "remember", message, record.result, status, record.target, record.text, saved, reason=record.reason
+    )
+
+
+def _declined_before(day: str | None, reason: str | None) -> str:
+    when, because = f"on {day}" if day else "before", f" ({reason})" if reason else ""
+    return f"The person declined this {when}{because}; do not propose it again"
+
+
+def _about(entry: Entry, message: str, target: str | None) -> Receipt:
+    return Receipt("remember", message, entry.id, entry.status, target, entry.text, path=entry.path)

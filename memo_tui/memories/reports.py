@@ -1,0 +1,141 @@
+"""Summaries over all stores."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from memo_tui import clock
+from memo_tui.core.catalog import Ref, Workspace, known_source
+from memo_tui.files.disk import Disk
+from memo_tui.files.errors import Contained
+from memo_tui.model import Budget, Entry, Flag, Overview, Problem, Refusal, Store, StoreReport
+
+_DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
+_COUNTED = {"remember": "written", "accept": "written", "forget": "forgotten", "cite": "cited"}
+
+
+class Reports:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def show(self, ref: Ref) -> Entry:
+        from memo_tui.analysis.secrets.scan import mask
+
+        entry = self._workspace.resolve(ref)
+        if Flag.POINTER not in entry.flags or not entry.is_stored:
+            return entry
+        source = self._workspace.source(self._workspace.locate(entry)[0])
+        return entry._replace(text=mask(source.full_text(entry, Disk())))
+
+    def digest(self, limit: int, source: str | None, project: str | None) -> list[Entry]:
+        """Every kind gets a share of the limit, so that many preferences cannot crowd out recent work."""
+        here = (project or self._workspace.environment.project or "").lower()
+        index, source = self._workspace.current(), known_source(source)
+        kinds = [
+            self._workspace.allowed(
+                index.entries(source=source, project=project, flag=flag, newest_first=True, limit=limit * 20)
+            )
+            for flag in _DIGEST
+        ]
+        if here and not self._workspace.environment.all_projects:
+            tags = {entry.project.lower() for kind in kinds for entry in kind if entry.project}
+            others = {tag for tag in tags if here not in tag} - {"general"}
+            kinds = [
+                [e for e in kind if not {(e.project or "").lower(), (e.section or "").lower()} & others]
+                for kind in kinds
+            ]
+        checkpoints, handoffs, preferences, work = kinds
+        first = checkpoints[: max(1, limit // 4)] + handoffs[: max(1, limit // 4)]
+        room = max(0, limit - len(first))
+        work = work[: max(room // 5, room - len(preferences))]
+        return (first + _from_each_store(preferences, room - len(work)) + work)[:limit]
+
+    def budget(self, path: str) -> Budget | None:
+        self._workspace.current()
+        if located := self._workspace.files.get(path):
+            with suppress(Refusal), Contained(path):
+                return self._workspace.source(located[0]).budget(located[1], Disk())
+        return None
+
+    def stored(self, source: str | None, project: str | None) -> int:
+        if project:
+            return len(self._workspace.entries(source=source, project=project))
+        return sum(shelf.count for shelf in self._workspace.shelves() if source in (None, shelf.source))
+
+    def _stores(self, source: str | None) -> list[Store]:
+        return [
+            store
+            for store in self._workspace.existing_stores()
+            if known_source(source) in (None, store.source)
+        ]
+
+    def sources(self, source: str | None) -> list[StoreReport]:
+        stores = self._stores(source)
+        stored: Counter[str] = Counter()
+        for shelf in self._workspace.shelves():
+            stored[shelf.file] += shelf.count
+        waiting = Counter(entry.file for entry in self._workspace.waiting())
+        problems = self._workspace.problems()
+        reports = []
+        for store in stores:
+            paths = tuple(file.path for file in store.files)
+            read = {*paths, *(path for file in store.files for path in file.depends)}
+            readers = store.readers or tuple(dict.fromkeys(r for file in store.files for r in file.readers))
+            own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
+            counts = sum(stored[path] for path in paths), sum(waiting[path] for path in paths)
+            files = tuple(path for path in paths if path != store.root)  # a folder can be read as a whole
+            reports.append(
+                StoreReport(
+                    store.source, store.root, store.label, *counts, files, readers, store.project, tuple(own)
+                )
+            )
+        return reports
+
+    def _checked(self, store: Store) -> list[Problem]:
+        try:
+            with Contained(store.root):
+                return list(self._workspace.source(store).check(Disk()))
+        except Refusal as refusal:
+            return [Problem(store.root, None, refusal.message)]
+
+    def overview(self, source: str | None, project: str | None) -> Overview:
+        from memo_tui.core.timeline import Timeline
+        from memo_tui.history.events import History
+
+        since = clock.now() - timedelta(days=7)
+        week: Counter[str] = Counter()
+        self_counting = set()
+        for store in self._stores(source):
+            with suppress(Refusal), Contained(store.root):
+                if (activity := self._workspace.source(store).activity(since)) is not None:
+                    week.update(activity)
+                    self_counting.add(store.root)
+        for record in Timeline(self._workspace.changes.journal.records()).standing():
+            store = record.parts[0].store if record.parts else Store("", "", "")
+            ours = store.root not in self_counting and source in (None, store.source)
+            if ours and record.action in _COUNTED and datetime.fromisoformat(record.time) >= since:
+                week[_COUNTED[record.action]] += 1
+        waiting = self._workspace.waiting(source=source, project=project)
+        return Overview(
+            waiting=len(waiting),
+            stored=self.stored(source, project),
+            written=week["written"],
+            forgotten=week["forgotten"],
+            cited=week["cited"],
+            unseen=History(self._workspace).unseen(),
+            warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
+        )
+
+
+def _from_each_store(entries: list[Entry], limit: int) -> list[Entry]:
+    """Pinned ones first, then from the stores in turn, so that the busiest does not take every place."""
+    distinct = list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
+    taken: Counter[str] = Counter()
+    turns = []
+    for entry in distinct:
+        taken[entry.source] += 1
+        turns.append((Flag.PINNED not in entry.flags, taken[entry.source]))
+    chosen = [entry for _, entry in sorted(zip(turns, distinct, strict=True), key=lambda pair: pair[0])][
+        :limit
+    ]
+    return sorted(chosen, key=lambda entry: (Flag.PINNED not in entry.flags, entry.file, entry.line or 0))

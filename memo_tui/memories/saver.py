@@ -1,0 +1,161 @@
+"""New texts: saved at once, or queued for the person."""
+
+import os
+from collections.abc import Sequence
+
+from memo_tui import stores
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.checks import check_fields, checked_text
+from memo_tui.core.transaction import Transaction
+from memo_tui.memories import proposals, router
+from memo_tui.memories import targets as placing
+from memo_tui.memories.router import Placed
+from memo_tui.memories.targets import Place, Places
+from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
+from memo_tui.storage.state import state_lock
+from memo_tui.storage.unsaved import keep_in
+from memo_tui.stores.pending.source import enqueue
+from memo_tui.text.display import one_line
+
+
+class Saving:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def targets(self) -> list[Target]:
+        return [place.target for place in Places(self._workspace).all()]
+
+    def route(self, note: Note, *, split: bool = False) -> list[Note]:
+        return [part for part, _ in self._routed(note, split)]
+
+    def lacks_project(self, note: Note) -> bool:
+        note, place = self._placed(note)
+        return place.target.needs_project and not note.project
+
+    def unused_options(self, note: Note) -> list[str]:
+        used = self._placed(note)[1].target.options if note.options else ()
+        return [name for name in note.options if name not in used]
+
+    def needs_consent(self, note: Note) -> bool:
+        return not self._placed(note)[1].target.automatic
+
+    def remember(
+        self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
+    ) -> Receipt:
+        note, place = self._placed(self._checked(note, allow_secret))
+        if dry_run or place.target.automatic or (yes and not self._is_agent):
+            return self._save([(note, place)], dry_run)[0]
+        return self._propose(note, place)
+
+    def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
+        note = Note(text, to="aios", options={"kind": "checkpoint"})
+        return self.remember(note, yes=yes, dry_run=dry_run)._replace(action="checkpoint")
+
+    def save(
+        self, notes: Sequence[Note], *, allow_secret: bool = False, dry_run: bool = False
+    ) -> list[Receipt]:
+        placed = [self._placed(self._checked(note, allow_secret)) for note in notes]
+        return self._save(placed, dry_run) if placed else []
+
+    def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
+        return self._propose(*self._placed(self._checked(note, allow_secret)))
+
+    def keep_unsaved(self, text: str) -> str:
+        environment = self._workspace.environment
+        data = text.encode(errors="replace")
+        try:
+            with state_lock(environment.data_dir, 1):
+                return keep_in(environment.unsaved_dir, data)
+        except (OSError, Refusal):  # our own folder may be the very reason for the refusal
+            return keep_in(None, data)
+
+    def _save(self, placed: Sequence[Placed], dry_run: bool) -> list[Receipt]:
+        unattended = self._is_agent and not dry_run
+        if unattended and not all(place.target.automatic for _, place in placed):
+            raise Refusal("Only the person can approve a save; propose it instead")
+        receipts: list[Receipt] = []
+
+        def saved(note: Note, place: Place, transaction: Transaction) -> Receipt:
+            # Under the lock, or two agents that say the same at once would both save it.
+            if unattended:
+                if earlier := proposals.earlier_answer(self._workspace, note, place):
+                    return earlier
+                proposals.refuse_flood(self._workspace)
+            # An unattended repeat has been answered above.
+            twin = None if unattended else proposals.stored_twin(self._workspace, note, place)
+            return placing.add(note, place, transaction).warned(
+                twin and f"{place.target.label} says this already, as {twin.short_id}",
+                *router.unread_warning(self._workspace, place),
+            )
+
+        def plan(transaction: Transaction) -> Receipt:
+            receipts[:] = [saved(note, place, transaction) for note, place in placed]
+            transaction.ids += [receipt.id for receipt in receipts[1:] if receipt.id]
+            transaction.journalled["quote"] = placed[0][0].quote
+            message = "; ".join(receipt.message for receipt in receipts)
+            return receipts[0]._replace(message=message)
+
+        whole = self._workspace.changes.run("remember", plan, dry_run=dry_run)
+        return [whole] if len(receipts) == 1 else [_share(whole, receipt) for receipt in receipts]
+
+    def _propose(self, note: Note, place: Place) -> Receipt:
+        def plan(transaction: Transaction) -> Receipt:
+            if earlier := proposals.earlier_answer(self._workspace, note, place):
+                return earlier
+            proposals.refuse_flood(self._workspace)
+            transaction.journalled |= {"proposal": proposals.fingerprint(note.text), "quote": note.quote}
+            return placing.described(self._queue(note, place, transaction), note, place)
+
+        return self._workspace.changes.run("propose", plan)._replace(action="remember")
+
+    def _queue(self, note: Note, place: Place, transaction: Transaction) -> Receipt:
+        source = transaction.enter(place.store, place.environment)
+        if receipt := source.queue(note, place.target, transaction.draft):
+            return receipt
+        # What could never be accepted is refused now, while its author can still reword it.
+        trial = placing.add(note, place, Transaction(self._workspace, "remember", lambda locks: None))
+        only_folder = place.environment.only_folder
+        options = {**note.options, placing.ONLY_FOLDER: only_folder} if only_folder else note.options
+        inbox = stores.pending_store(place.environment)
+        transaction.draft.begin(inbox)
+        waiting = note._replace(folder=place.environment.cwd, options=options)
+        return enqueue(waiting, place.target, inbox, transaction.draft)._replace(warnings=trial.warnings)
+
+    def _placed(self, note: Note) -> Placed:
+        return self._routed(note, split=False)[0]
+
+    def _routed(self, note: Note, split: bool) -> list[Placed]:
+        text = checked_text(note.text, allow_secret=True)
+        note = note._replace(text=text, author=note.author or self._workspace.actor)
+        return router.route(self._workspace, note, split=split)
+
+    def _checked(self, note: Note, allow_secret: bool) -> Note:
+        allow_secret = self._workspace.overrides(allow_secret)
+        fields = {"section": note.section, "project": note.project, **note.options}
+        check_fields(fields, allow_secret=allow_secret)
+        check_fields({"quote": note.quote}, allow_secret=True)  # it is masked instead
+        return note._replace(
+            text=checked_text(note.text, allow_secret=allow_secret),
+            section=one_line(note.section or "") or None,
+            project=one_line(note.project or "") or None,
+            quote=mask(note.quote).strip() if note.quote else None,
+        )
+
+    @property
+    def _is_agent(self) -> bool:
+        return self._workspace.actor.startswith(AGENT_PREFIX)
+
+
+def _share(whole: Receipt, part: Receipt) -> Receipt:
+    """One note's receipt out of a change that saved several."""
+    return part._replace(
+        action=whole.action,
+        message=mask(part.message),
+        text=part.text and mask(part.text),
+        section=part.section and mask(part.section),
+        warnings=tuple(map(mask, part.warnings)),
+        diffs=tuple(d for d in whole.diffs if os.path.realpath(d.path) == os.path.realpath(part.path or "")),
+        dry_run=whole.dry_run,
+        event=whole.event,
+    )

@@ -1,0 +1,102 @@
+"""From the name of a target to the store that has it, and into that store."""
+
+import os
+from typing import NamedTuple
+
+from memo_tui import stores
+from memo_tui.config import Environment
+from memo_tui.core.catalog import Workspace
+from memo_tui.core.transaction import Transaction
+from memo_tui.files.disk import Disk
+from memo_tui.files.errors import Contained
+from memo_tui.model import Note, Receipt, Refusal, Store, Target
+from memo_tui.text.display import one_line, short_path
+
+NEEDS_A_PROJECT = ("aios", "candidate", "agents", "copilot")
+ONLY_FOLDER = "dir"  # the option under which a pending save keeps the `--dir` it was made with
+
+
+class Place(NamedTuple):
+    target: Target
+    store: Store
+    environment: Environment
+
+
+class Places:
+    """The targets as they look from where a note was made."""
+
+    def __init__(self, workspace: Workspace, note: Note | None = None) -> None:
+        self.environment = here = workspace.environment
+        if note and note.folder:
+            self.environment = here.at(note.folder)._replace(only_folder=note.options.get(ONLY_FOLDER))
+        if (self.environment.cwd, self.environment.only_folder) == (here.cwd, here.only_folder):
+            workspace.current()
+            self.stores = workspace.stores
+        else:
+            self.stores = stores.discover(self.environment)
+
+    def of(self, store: Store) -> list[Place]:
+        try:
+            with Contained(store.root):
+                targets = stores.open_source(store, self.environment).targets(Disk())
+        except Refusal:  # reported as that store's problem; the others can still be saved to
+            return []
+        return [Place(target, store, self.environment) for target in targets]
+
+    def all(self) -> list[Place]:
+        return [place for store in self.stores for place in self.of(store)]
+
+    def find(self, name: str) -> Place:
+        """By short name, source, path, or a file name that only one target has."""
+        wanted = name.strip().lower()
+        places = []
+        for store in self.stores:  # a short name need not wait for the other stores to be read
+            for place in self.of(store):
+                if place.target.name in (name, wanted):
+                    return place
+                places.append(place)
+        real = os.path.realpath(self.environment.expand(name))
+        found = (
+            [place for place in places if os.path.realpath(place.target.path) == real][:1]
+            or [place for place in places if place.target.source == wanted][:1]
+            or [place for place in places if os.path.basename(place.target.path).lower() == wanted]
+        )
+        if len(found) == 1:
+            return found[0]
+        if found:
+            paths = " or ".join(short_path(place.target.path) for place in found[:4])
+            raise Refusal(f"Several files are named {one_line(name, 40)}; give the path: {paths}")
+        if wanted in NEEDS_A_PROJECT and not self.environment.repository:
+            folder = short_path(self.environment.cwd)
+            raise Refusal(
+                f"The target {wanted} belongs to a project, and {folder} is not in a git repository"
+            )
+        names = dict.fromkeys(place.target.name for place in places if not os.path.isabs(place.target.name))
+        choices = f"{', '.join(names)}, or " if names else ""
+        raise Refusal(
+            f"There is no target {one_line(name, 60)!r}; choose {choices}a file from `memo sources`"
+        )
+
+
+def tagged(note: Note, place: Place) -> Note:
+    """With the project of the working directory, where the target tags its entries."""
+    if note.project or not place.target.needs_project:
+        return note
+    environment = place.environment
+    folder = "" if environment.cwd == environment.home else os.path.basename(environment.cwd)
+    return note._replace(project=environment.project or folder or None)
+
+
+def add(note: Note, place: Place, transaction: Transaction) -> Receipt:
+    source = transaction.enter(place.store, place.environment)
+    receipt = source.add(tagged(note, place), place.target, transaction.draft)
+    return described(receipt, note, place)
+
+
+def described(receipt: Receipt, note: Note, place: Place) -> Receipt:
+    return receipt._replace(
+        target=receipt.target or place.target.name,
+        path=receipt.path or place.target.path,
+        readers=receipt.readers or place.target.readers,
+        doubtful=note.doubtful,
+    )

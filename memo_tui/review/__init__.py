@@ -1,0 +1,1 @@
+"""The inbox of proposals and outside changes."""

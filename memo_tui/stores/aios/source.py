@@ -1,0 +1,317 @@
+"""AIOS behind the source contract."""
+
+import json
+import os
+import uuid
+from collections.abc import Sequence
+
+from memo_tui import clock
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.model import (
+    PERSON,
+    SCRIPT,
+    STORED,
+    WAITING,
+    Decision,
+    Entry,
+    Event,
+    Lock,
+    Note,
+    Part,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    StoreFile,
+    Target,
+)
+from memo_tui.stores import aios
+from memo_tui.stores.aios import history as story
+from memo_tui.stores.aios import pinned, proposals, reader
+from memo_tui.stores.aios import undo as undoing
+from memo_tui.stores.aios.appends import REASON_CHARACTERS, Appender
+from memo_tui.stores.aios.facts import SHARED, Fact, short
+from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
+from memo_tui.stores.aios.rows import dumped, read_rows, stamp, text_of
+from memo_tui.stores.contract import Source
+from memo_tui.text.display import one_line, short_path
+
+_OPTIONS = ("evidence", "entities", "confidence", "scope", "supersedes", "date")
+_TELLING_KEYS = (
+    *("text", "claimStatus", "evidenceRef", "validAt", "scope", "supersedes"),
+    *("candidateId", "action", "decision", "reason"),
+)
+_ACCEPTED = "Accepted in review"
+
+
+class AiosSource(Source):
+    append_only = True
+    _folded: tuple[Disk, int, Ledger] | None = None
+
+    @property
+    def layout(self) -> aios.Layout:
+        repository = self.environment.repository
+        return aios.layout_of(
+            self.store.root, self.store.boundary or (repository.top if repository else None)
+        )
+
+    def _ledger(self, disk: Disk) -> Ledger:
+        """Finding an entry and then acting on it fold the log once, as long as the draft is the same."""
+        if not isinstance(disk, Draft):
+            return Ledger(self.layout, disk)
+        steps = len(disk.change().steps)
+        if not self._folded or self._folded[:2] != (disk, steps):
+            self._folded = (disk, steps, Ledger(self.layout, disk))
+        return self._folded[2]
+
+    # Reading
+
+    def read(self, file: StoreFile, disk: Disk) -> Reading:
+        if file.role == "pinned":
+            return Reading(tuple(pinned.entries(file.path, disk)))
+        return reader.read(self._ledger(disk), file, disk)
+
+    def history(self, entry_id: str) -> Sequence[Event]:
+        return story.history(Ledger(self.layout, Disk()), entry_id)
+
+    def check(self, disk: Disk) -> Sequence[Problem]:
+        is_reported = any(file.role == "events" for file in self.store.files)
+        return () if is_reported else Ledger(self.layout, disk).problems
+
+    def targets(self, disk: Disk) -> Sequence[Target]:
+        root = self.store.root
+        is_usual = self.environment.only_folder or any(
+            s.root == root for s in aios.discover(self.environment)
+        )
+        name, label = aios.NAME if is_usual else root, f"AIOS facts of {self.store.project}"
+        return [
+            Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS, options=_OPTIONS)
+        ]
+
+    @staticmethod
+    def gist(line: str) -> str:
+        try:
+            row = json.loads(line)
+            telling = {key: row[key] for key in _TELLING_KEYS if key in row}
+        except (ValueError, TypeError, RecursionError):
+            return line
+        return json.dumps(telling, ensure_ascii=False)[:-1] + ", …}" if telling else line
+
+    def note(self, entry: Entry, disk: Disk) -> Note:
+        details = dict(entry.details)
+        options = {
+            key.lower(): details[key] for key in ("Evidence", "Confidence", "Entities") if key in details
+        }
+        return super().note(entry, disk)._replace(options=options)
+
+    # Planning
+
+    def locks(self) -> Sequence[Lock]:
+        path = os.path.join(self.store.root, "memo", ".locks", "canonical-events.lock")
+        holder = {"lockId": str(uuid.uuid4()), "pid": os.getpid(), "acquiredAt": stamp(clock.utc_now())}
+        return [Lock(path, created=True, content=dumped({"schemaVersion": 1, **holder}) + "\n")]
+
+    def _log(self, draft: Draft) -> Appender:
+        """Every append starts here, so none is made to a store with a torn line."""
+        ledger = self._ledger(draft)
+        _refuse_faults(
+            [problem for problem in ledger.problems if not problem.path.endswith(aios.SESSION_FILE)]
+        )
+        log = Appender(ledger, draft)
+        for candidate in ledger.unreceipted():
+            log.decide(candidate, "promote", _ACCEPTED, ledger.promotions[candidate.id])
+        return log
+
+    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        if note.options.get("kind") == "checkpoint":
+            return None
+        log = self._log(draft)
+        claim = proposals.claim_from(note, log.ledger)
+        if known := self._answer_to_repeat(claim, log.ledger, (STORED, WAITING, OUTCOMES["reject"])):
+            return known
+        candidate = log.propose(claim, note.author or SCRIPT)
+        undoing.remember(draft, made=[candidate])
+        return self._receipt(
+            "remember", f"Waiting for review: AIOS candidate {short(candidate.id)}", candidate, WAITING
+        )
+
+    def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        if note.options.get("kind") == "checkpoint":
+            self._log(draft)
+            path = os.path.join(self.layout.pinned, "default.md")
+            added = pinned.add_checkpoint(path, note.text, draft)
+            return self._pinned_receipt("checkpoint", "Pinned a checkpoint in AIOS", added)
+        log = self._log(draft)
+        claim = proposals.claim_from(note, log.ledger)
+        proposals.required_evidence(claim.evidence, "An AIOS fact")
+        if known := self._answer_to_repeat(claim, log.ledger, (STORED,)):
+            raise Refusal(f"{known.message}; edit that one instead", code="duplicate")
+        fact = self._promote(log, log.propose(claim, note.author or PERSON), claim, "Saved by the person")
+        return self._receipt("remember", f"Saved to AIOS as {short(fact.id)}{_superseding(fact)}", fact)
+
+    def _answer_to_repeat(
+        self, claim: proposals.Claim, ledger: Ledger, statuses: Sequence[str]
+    ) -> Receipt | None:
+        twins = [
+            fact
+            for fact in ledger.facts.values()
+            if (fact.text, fact.scope) == (claim.text, claim.scope)
+            and (fact.scope == SHARED or fact.agent == claim.agent)
+            and fact.id not in (*claim.supersedes, *ledger.copies)
+        ]
+        status, twin = next(((s, f) for s in statuses for f in twins if ledger.status(f) == s), ("", None))
+        if not twin:
+            return None
+        if status in (STORED, WAITING):
+            return self._receipt("remember", f"Already {status} in AIOS as {short(twin.id)}", twin, status)
+        reason = text_of(ledger.decisions[twin.id], "reason")
+        receipt = self._receipt("remember", f"Declined before: {one_line(reason)}", twin, "declined")
+        return receipt._replace(ok=False, reason=reason)
+
+    def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
+        log = self._log(draft)
+        ledger, name = log.ledger, entry.short_id
+        candidate = ledger.facts[entry.id]
+        if promoted := ledger.promotions.get(entry.id):
+            return self._receipt("accept", f"Finished accepting {name} as {short(promoted.id)}", promoted)
+        evidence = proposals.checked_evidence(decision.evidence) or candidate.evidence
+        claim = proposals.claim_of(candidate)._replace(evidence=proposals.required_evidence(evidence, name))
+        if decision.text is not None and decision.text.strip() != candidate.text:
+            claim = claim._replace(text=proposals.checked_fact(decision.text))
+        replaced = ledger.replaced_by(candidate)
+        if decision.replaces and (old := ledger.facts.get(decision.replaces.id)):
+            if ledger.status(old) != STORED:
+                raise Refusal(f"{short(old.id)} is no longer a live fact; look again", code="changed")
+            replaced += [old] if old.audience == candidate.audience else []
+        fact = self._promote(log, candidate, proposals.superseding(claim, replaced), _ACCEPTED)
+        undoing.remember(draft, ended=[candidate])
+        return self._receipt(
+            "accept", f"Accepted {name} into AIOS as {short(fact.id)}{_superseding(fact)}", fact
+        )
+
+    def _promote(self, log: Appender, candidate: Fact, claim: proposals.Claim, reason: str) -> Fact:
+        replaced = [log.ledger.facts[old] for old in claim.supersedes]
+        if candidate.self_verified:  # AIOS would recall both
+            claim = claim._replace(supersedes=[*claim.supersedes, candidate.id])
+        fact = log.verify(claim, "memo-tui:accept", candidate, promotionOf=candidate.id)
+        log.decide(candidate, "promote", reason, fact)
+        undoing.remember(log.draft, made=[fact], ended=replaced)
+        return fact
+
+    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+        self._close(entry, "promote", f"Saved to {os.path.basename(saved.path or '') or saved.target}", draft)
+
+    def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
+        reason = (reason or "").strip() or "Declined in review"
+        if len(reason) > REASON_CHARACTERS:
+            raise Refusal(
+                f"An AIOS reason holds {REASON_CHARACTERS} characters and this has {len(reason)}; shorten it"
+            )
+        candidate = self._close(entry, "reject", reason, draft)
+        receipt = self._receipt("decline", f"Declined {entry.short_id}", candidate, "declined")
+        return receipt._replace(text=entry.text, reason=reason)
+
+    def expire(self, entry: Entry, draft: Draft) -> Receipt:
+        candidate = self._close(entry, "expire", "Out of date", draft)
+        return self._receipt("expire", f"Closed {entry.short_id} as out of date", candidate, "expired")
+
+    def _close(self, entry: Entry, action: str, reason: str, draft: Draft) -> Fact:
+        log = self._log(draft)
+        candidate = log.ledger.facts[entry.id]
+        if candidate.self_verified:  # for AIOS it is live, and has ended what it names
+            for old in log.ledger.replaced_by(candidate):
+                log.copy(old)
+            log.retract(candidate)
+        log.decide(candidate, action, reason)
+        undoing.remember(draft, ended=[candidate])
+        return candidate
+
+    def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
+        if text.strip() == entry.text:
+            raise Refusal(f"{entry.short_id} already reads that way; nothing was changed")
+        log = self._log(draft)
+        if entry.kind != "fact":
+            return self._pinned_receipt("edit", "Edited the pinned note", pinned.edit(entry, text, draft))
+        old = log.ledger.facts[entry.id]
+        claim = proposals.claim_of(old)._replace(
+            text=proposals.checked_fact(text), valid_from=log.ledger.now, supersedes=[old.id]
+        )
+        fact = log.verify(claim, "memo-tui:edit", old)
+        undoing.remember(draft, made=[fact], ended=[old])
+        return self._receipt("edit", f"Saved as {short(fact.id)}{_superseding(fact)}", fact)
+
+    def forget(self, entry: Entry, draft: Draft) -> Receipt:
+        log = self._log(draft)
+        if entry.kind != "fact":
+            pinned.forget(entry, draft)
+            return self._pinned_receipt("forget", "Forgot the pinned note", entry)._replace(
+                status="forgotten"
+            )
+        fact = log.ledger.facts[entry.id]
+        log.retract(fact)
+        undoing.remember(draft, ended=[fact])
+        return self._receipt("forget", f"Retracted {entry.short_id} in AIOS", fact, "forgotten")
+
+    def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        raise Refusal(f"{entry.short_id} is in AIOS already, which has no sections; choose another store")
+
+    def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
+        if file.role != "pinned":
+            self._cannot("rewrite")
+        draft.write(file.path, text)
+        return Receipt("edit", "Saved the pinned notes", status=STORED, path=file.path)
+
+    def cite(self, entry: Entry, draft: Draft) -> Receipt:
+        log = self._log(draft)
+        _refuse_faults(read_rows(self.layout.feedback, draft).problems)
+        log.signal(entry.id, USEFUL)
+        undoing.remember_signal(draft, entry.id, USEFUL)
+        return self._receipt("cite", f"Marked {entry.short_id} as useful", log.ledger.facts[entry.id])
+
+    def undo(self, part: Part, draft: Draft) -> None:
+        if any(patch.path == self.layout.feedback for patch in part.patches):
+            _refuse_faults(read_rows(self.layout.feedback, draft).problems)
+        undoing.undo(part.undo, self._log(draft))
+        notes = tuple(patch for patch in part.patches if patch.path.lower().endswith(".md"))
+        super().undo(part._replace(patches=notes), draft)
+
+    def _receipt(self, action: str, message: str, fact: Fact, status: str = STORED) -> Receipt:
+        warnings = []
+        if action in ("remember", "accept") and fact.evidence and not proposals.is_reference(fact.evidence):
+            warnings.append(f"AIOS expects as evidence {proposals.EVIDENCE_FORMS}")
+        if action == "remember" and fact.scope != SHARED and not fact.agent:
+            warnings.append("It is private and names no agent, so no agent will recall it")
+        return Receipt(
+            action,
+            message,
+            fact.id,
+            status,
+            self.targets(Disk())[0].name,
+            fact.text,
+            path=fact.row.path,
+            project=self.store.project,
+            date=str(fact.valid_from.date()),
+            readers=aios.READERS,
+            warnings=tuple(warnings),
+        )
+
+    def _pinned_receipt(self, action: str, message: str, entry: Entry) -> Receipt:
+        target = self.targets(Disk())[0].name
+        return Receipt(
+            action, message, entry.id, STORED, target, entry.text, path=entry.path, readers=aios.READERS
+        )
+
+
+def _superseding(fact: Fact) -> str:
+    return f", superseding {' and '.join(map(short, fact.supersedes))}" if fact.supersedes else ""
+
+
+def _refuse_faults(problems: Sequence[Problem]) -> None:
+    if problems:
+        first = problems[0]
+        place = short_path(first.path) + (f":{first.line}" if first.line else "")
+        raise Refusal(f"{place}: {first.message}", code="malformed")
+
+
+SOURCE = AiosSource

@@ -1,0 +1,152 @@
+"""Saving, editing, forgetting and moving memories, each with the commit that Amplifier expects."""
+
+import os
+
+from memo_tui.model import Entry, Note, Refusal, Splice
+from memo_tui.stores.amplifier import TOPICS, lines, rules
+from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
+from memo_tui.text.headings import NEUTRAL_SECTIONS, forbids, self_contained
+
+
+def insert(tree: Worktree, path: str, text: str, section: str | None) -> str:
+    """Add a line under a new id, uncommitted."""
+    before = tree.text(path)
+    rules.refuse_duplicate(text, lines.memories(before), tree.name(path))
+    memory_id = tree.next_id()
+    titles = [title for line in lines.lines_of(before) if (title := lines.heading(line))]
+    if not section and titles and self_contained(text, titles[-1]) != text:
+        section = NEUTRAL_SECTIONS[0]
+    tree.grow(path, lines.addition(before, lines.render(memory_id, text), rules.checked_section(section)))
+    return memory_id
+
+
+def save(
+    tree: Worktree,
+    path: str,
+    text: str,
+    section: str | None,
+    quote: str,
+    writer: str,
+    origin: str | None = None,
+) -> str:
+    memory_id = insert(tree, path, text, section)
+    fields = {"quote": quoted(quote), "session": session(), "writer": writer, "action": "save"}
+    tree.commit(
+        f"[{memory_id}] {text}", {**fields, "target": tree.name(path), "suggestion-session": origin}, path
+    )
+    tree.note_for_undo("save", memory_id, text)
+    return memory_id
+
+
+def open_topic(tree: Worktree, note: Note) -> str:
+    """The path of the note's topic, which is started with its purpose if it is new."""
+    slug = rules.checked_slug(note.options["topic"])
+    path = os.path.join(tree.root, TOPICS, f"{slug}.md")
+    if tree.text(path).strip():
+        return path
+    if not tree.draft.exists(path) and len(tree.topics()) >= rules.TOPIC_FILES:
+        raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; choose one of them", code="full")
+    purpose = rules.checked_text(note.options.get("summary") or _purpose_from(slug), "topic's purpose")
+    if lines.memories(purpose):
+        raise Refusal("A topic's purpose cannot start with a memory's id; reword --summary")
+    tree.draft.splice(path, Splice(0, len(tree.text(path)), purpose + "\n"))
+    return path
+
+
+def _purpose_from(slug: str) -> str:
+    return f"Notes on {slug.replace('-', ' ').replace('_', ' ')}."
+
+
+def point_to(tree: Worktree, path: str, section: str | None) -> None:
+    """Without a pointer, Amplifier never learns that the topic exists."""
+    name = tree.name(path)
+    if all(memory.topic != name for memory in lines.memories(tree.text(tree.memory))):
+        purpose = lines.purpose(tree.text(path)) or _purpose_from(os.path.basename(path)[:-3])
+        text = rules.checked_text(f"{purpose.rstrip('.')} → {name}", "pointer")
+        pointer_id = save(tree, tree.memory, text, section, text, "human")
+        tree.draft.leave_for_undo({"pointer": [pointer_id, path]})
+
+
+def locate(tree: Worktree, entry: Entry) -> lines.Memory:
+    named = [memory for memory in lines.memories(tree.text(entry.path)) if memory.id == entry.id]
+    if not named:
+        raise Refusal(f"{entry.id} is no longer in {tree.name(entry.path)}; look again", code="changed")
+    return next((memory for memory in named if memory.line.number == entry.line), named[0])
+
+
+def edit(tree: Worktree, entry: Entry, text: str) -> None:
+    memory, before, name = locate(tree, entry), tree.text(entry.path), tree.name(entry.path)
+    if text == memory.text:
+        raise Refusal(f"{entry.id} already reads that way; nothing was changed")
+    rules.refuse_duplicate(text, lines.memories(before), name)
+    tree.draft.splice(entry.path, lines.replacement(before, memory.line, lines.render(entry.id, text)))
+    fields = {"quote": quoted(text), "was": quoted(entry.text), "session": session(), "writer": "human"}
+    tree.commit(f"[{entry.id}] {text}", {**fields, "action": "edit", "target": name}, entry.path)
+    tree.note_for_undo("edit", entry.id, text)
+
+
+def forget(tree: Worktree, entry: Entry) -> None:
+    _remove(tree, entry)
+    saved = next((record for record in tree.log.writings(entry.id) if record.action != "edit"), None)
+    fields = {
+        "quote": quoted((saved and saved.quoted("quote")) or ""),
+        "session": session(),
+        "writer": "human",
+        "action": "forget",
+        "target": tree.name(entry.path),
+    }
+    tree.commit(f"forgot [{entry.id}] {entry.text}", fields, entry.path)
+    tree.note_for_undo("forget", entry.id, entry.text)
+
+
+def _remove(tree: Worktree, entry: Entry) -> None:
+    line = locate(tree, entry).line
+    tree.draft.splice(entry.path, Splice(line.start, line.end, ""))
+
+
+def move(tree: Worktree, entry: Entry, path: str, section: str | None) -> None:
+    memory, section = locate(tree, entry), rules.checked_section(section)
+    line, before, name = lines.render(entry.id, memory.text), tree.text(path), tree.name(path)
+    if path != entry.path:
+        rules.refuse_duplicate(memory.text, lines.memories(before), name)
+        tree.grow(path, lines.addition(before, line, section))
+        _remove(tree, entry)
+    elif section is None or section.casefold() == (memory.section or "").casefold():
+        raise Refusal(f"{entry.id} is already there; name another section or a topic")
+    else:  # in one write, so that Amplifier never loads the file with the line twice or not at all
+        rest = before[: memory.line.start] + before[memory.line.end :]
+        at, _, added = lines.addition(rest, line, section)
+        tree.draft.write(path, rest[:at] + added + rest[at:])
+        rules.refuse_overflow(before, tree.text(path), name)
+    fields = {"session": session(), "writer": "human", "action": "move", "from": tree.name(entry.path)}
+    paths = dict.fromkeys((path, entry.path))
+    tree.commit(f"move [{entry.id}] {entry.text}", {**fields, "target": name, "section": section}, *paths)
+    tree.note_for_undo("move", entry.id, entry.text)
+
+
+def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
+    before, name = tree.text(entry.path), tree.name(entry.path)
+    present = lines.memories(before)
+    same = (memory for memory in present if (memory.id, memory.text) == (entry.id, entry.text))
+    if entry.section and any(memory.section != entry.section for memory in same):
+        # It only came under a heading that reverses it, or left one.
+        move(tree, entry, entry.path, entry.section)
+        return
+    if after and forbids(after.section) != forbids(entry.section):
+        after = None
+    if entry.id in tree.memory_ids():
+        raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code="changed")
+    text = rules.checked_text(entry.text)
+    rules.refuse_duplicate(text, present, name)
+    line = lines.render(entry.id, text)
+    if entry.path != tree.memory and not before.strip():
+        purpose = entry.context or _purpose_from(os.path.basename(entry.path)[:-3])
+        splice = Splice(0, len(before), f"{purpose}\n{line}\n")
+    elif above := next((m for m in present if after and m.id == after.id), None):
+        splice = lines.insertion(before, above.line.end, line)
+    else:
+        splice = lines.addition(before, line, entry.section, first=True)
+    tree.grow(entry.path, splice)
+    fields = {"session": session(), "writer": "human", "action": "restore", "target": name}
+    tree.commit(f"restore [{entry.id}] {text}", fields, entry.path)
+    tree.note_for_undo("restore", entry.id, text)

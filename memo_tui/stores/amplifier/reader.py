@@ -1,0 +1,146 @@
+"""Amplifier's files as entries."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+from memo_tui import clock
+from memo_tui.files.disk import Disk
+from memo_tui.model import PERSON, STORED, WAITING, Entry, Flag, Problem, Reading, StoreFile
+from memo_tui.stores.amplifier import CONFIG, NAME, inbox, lines, usage
+from memo_tui.stores.amplifier.commits import Log, readable_log
+from memo_tui.stores.amplifier.settings import read_settings
+from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.utf8 import read_utf8
+from memo_tui.text.display import plural
+
+WARNING_DAYS = 7
+_MOST_PROBLEMS = 20
+_MEMORY_ACTIONS = ("edit", "forget", "move", "open", "cite")
+
+
+def read(root: str, file: StoreFile, disk: Disk) -> Reading:
+    reading = _read_inbox(file.path, disk) if file.role == "inbox" else _read_memories(root, file, disk)
+    if read_settings(root, disk).enabled:
+        return reading
+    return reading._replace(entries=tuple(map(_switched_off, reading.entries)))
+
+
+def _switched_off(entry: Entry) -> Entry:
+    """Citing stays the store's business, so that it is refused rather than recorded elsewhere."""
+    warning = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
+    return entry._replace(actions=("cite",) if entry.is_stored else (), warning=warning, owner=PERSON)
+
+
+def faults(path: str, disk: Disk) -> Iterator[Problem]:
+    """Whatever in MEMORY.md makes Amplifier refuse every write."""
+    text, fault, number = read_utf8(disk, path)
+    if fault:
+        yield Problem(path, number, f"the file {fault}, so Amplifier cannot write; save it as UTF-8")
+    elif (disk.bytes(path) or b"").startswith(b"\xef\xbb\xbf"):
+        yield Problem(path, 1, "the file starts with a BOM, so Amplifier cannot write; save it without one")
+    for line in lines.malformed(text)[:_MOST_PROBLEMS]:
+        cause = "this malformed line stops Amplifier from writing; make it `- [m-NNN] text` or a # heading"
+        yield Problem(path, line.number, cause)
+
+
+def _read_memories(root: str, file: StoreFile, disk: Disk) -> Reading:
+    text = read_utf8(disk, file.path).text
+    memories = lines.memories(text)
+    log = readable_log(root) if memories else Log()
+    cited = Counter(citation.id for citation in usage.citations(root, disk))
+    in_topic = file.role == "topic"
+    purpose = lines.purpose(text) if in_topic else None
+    problems = [] if in_topic else list(faults(file.path, disk))
+    entries: list[Entry] = []
+    first_lines: dict[str, int] = {}
+    for memory in memories:
+        number = memory.line.number
+        entry = _memory_entry(memory, file.path, log, cited[memory.id])
+        if in_topic:
+            entry = entry._replace(kind="topic", context=purpose)
+        elif memory.topic:
+            entry = _as_pointer(entry, disk.exists(os.path.join(root, memory.topic)))
+            if entry.warning:
+                problems.append(Problem(file.path, number, f"{memory.topic} is missing; forget {memory.id}"))
+        if first_lines.setdefault(memory.id, number) != number:
+            cause = f"{memory.id} is on line {first_lines[memory.id]} too; forget one of them"
+            problems.append(Problem(file.path, number, cause))
+        entries.append(entry)
+    return Reading(tuple(entries), tuple(problems))
+
+
+def _memory_entry(memory: lines.Memory, path: str, log: Log, citations: int) -> Entry:
+    writings = log.writings(memory.id)
+    # The quote behind an earlier wording says nothing about this one.
+    worded = next((record for record in writings[::-1] if record.about == (memory.id, memory.text)), None)
+    dated = worded or next(iter(writings), None)
+    quote = worded.quoted("quote") if worded else None
+    return Entry(
+        memory.id,
+        NAME,
+        "memory",
+        STORED,
+        memory.text,
+        path,
+        memory.line.number,
+        memory.section,
+        date=str(dated.time.date()) if dated else None,
+        end_line=memory.line.number,
+        quote=quote if quote and quote != memory.text else None,
+        actions=_MEMORY_ACTIONS,
+        flags=(Flag.PREFERENCE, Flag.CITED) if citations else (Flag.PREFERENCE,),
+        details=(("Cited", plural(citations, "time")),) if citations else (),
+    )
+
+
+def _as_pointer(entry: Entry, leads_somewhere: bool) -> Entry:
+    entry = entry._replace(kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]), actions=("cite",))
+    return (
+        entry if leads_somewhere else entry._replace(actions=("forget",), warning="Its topic file is missing")
+    )
+
+
+def _read_inbox(path: str, disk: Disk) -> Reading:
+    items = inbox.parse(read_utf8(disk, path).text)
+    strays = [item for item in items if isinstance(item, inbox.Stray)]
+    texts = ["\n".join(line.content for line in stray.lines) for stray in strays]
+    entries = [_suggestion_entry(item, path) for item in items if isinstance(item, inbox.Suggestion)]
+    entries += [
+        Entry(
+            stray.id or derived,
+            NAME,
+            "unreadable",
+            WAITING,
+            text,
+            path,
+            stray.lines[0].number,
+            end_line=stray.lines[-1].number,
+            actions=("open",),
+            warning="Not a suggestion with its quote line, so Amplifier will drop it; mend it in inbox.md",
+        )
+        for stray, text, derived in zip(strays, texts, derive_ids(path, texts), strict=True)
+    ]
+    return Reading(tuple(sorted(entries, key=lambda entry: entry.line or 0)))
+
+
+def _suggestion_entry(item: inbox.Suggestion, path: str) -> Entry:
+    expires, warning = item.expires, None
+    if expires and (days := (expires - clock.utc_now().date()).days) <= WARNING_DAYS:
+        when = f"in {plural(days, 'day')}" if days > 0 else "at Amplifier's next daily run"
+        warning = f"Expires {when} unless you review it"
+    return Entry(
+        item.id,
+        NAME,
+        "suggestion",
+        WAITING,
+        item.text,
+        path,
+        item.first.number,
+        date=item.day if expires else None,
+        end_line=item.last.number,
+        quote=item.quote or None,
+        actions=("accept", "decline", "retarget"),
+        details=(("Session", item.session), *([("Expires", str(expires))] if expires else [])),
+        warning=warning,
+    )

@@ -1,0 +1,244 @@
+"""Amplifier behind the source contract."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.files.folders import files_in
+from memo_tui.model import (
+    STORED,
+    Budget,
+    Decision,
+    Decline,
+    Entry,
+    Event,
+    Lock,
+    Note,
+    Part,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    StoreFile,
+    Target,
+)
+from memo_tui.stores import amplifier
+from memo_tui.stores.amplifier import history as story
+from memo_tui.stores.amplifier import inbox, lines, memories, reader, review, rules, usage
+from memo_tui.stores.amplifier import rewrite as rewriting
+from memo_tui.stores.amplifier import undo as undoing
+from memo_tui.stores.amplifier.settings import read_settings
+from memo_tui.stores.amplifier.worktree import Worktree, name_of, path_of, session
+from memo_tui.stores.contract import Source
+from memo_tui.stores.utf8 import read_utf8
+from memo_tui.text.display import short_path
+
+
+class AmplifierSource(Source):
+    @property
+    def root(self) -> str:
+        return self.store.root
+
+    # Reading
+
+    def read(self, file: StoreFile, disk: Disk) -> Reading:
+        return reader.read(self.root, file, disk)
+
+    def file_at(self, path: str) -> StoreFile:
+        file = super().file_at(path)
+        name = name_of(self.root, path)
+        role = "topic" if name.startswith("topics/") else "memory" if name.lower() == "memory.md" else ""
+        return file._replace(role=role, reviewed=True) if role and not file.role else file
+
+    def full_text(self, entry: Entry, disk: Disk) -> str:
+        found = lines.memories(lines.render(entry.id, entry.text))
+        if entry.kind != "pointer" or not found or not found[0].topic:
+            return entry.text
+        topic = read_utf8(disk, os.path.join(self.root, found[0].topic)).text
+        return "\n".join([entry.text, "", *topic.splitlines()]).rstrip()
+
+    def history(self, entry_id: str) -> Sequence[Event]:
+        return story.history(self.root, entry_id)
+
+    def activity(self, since: datetime) -> Mapping[str, int] | None:
+        return story.activity(self.root, since)
+
+    def declines(self, disk: Disk) -> Sequence[Decline]:
+        if not read_settings(self.root, disk).enabled:
+            return ()
+        text = read_utf8(disk, path_of(self.root, amplifier.DECLINED)).text
+        return [inbox.read_decline(line.content) for line in lines.lines_of(text) if line.content]
+
+    def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
+        if file.role == "inbox":
+            return None
+        used = len(read_utf8(disk, file.path).text.splitlines())
+        return Budget(file.path, used, rules.line_limit(name_of(self.root, file.path)), "lines", "Amplifier")
+
+    def check(self, disk: Disk) -> Sequence[Problem]:
+        if not (fault := read_settings(self.root, disk).fault):
+            return ()
+        cause = f"{fault}, so Amplifier ignores the whole file and memory stays on"
+        return [Problem(os.path.join(self.root, amplifier.CONFIG), None, cause)]
+
+    def targets(self, disk: Disk) -> Sequence[Target]:
+        if not self.store.exists:
+            return ()  # only `amplifier-memory init` sets a store up
+        paths = [path_of(self.root, amplifier.MEMORY), *files_in(os.path.join(self.root, amplifier.TOPICS))]
+        return [self._target(path, disk) for path in paths]
+
+    def _target(self, path: str, disk: Disk) -> Target:
+        try:
+            sections = lines.sections(read_utf8(disk, path).text)
+        except Refusal:
+            sections = ()
+        label = f"Amplifier {name_of(self.root, path)}"
+        return Target(
+            self._target_name(path),
+            label,
+            amplifier.NAME,
+            self.root,
+            path,
+            sections,
+            amplifier.READERS,
+            options=("topic",),
+            one_line=True,
+        )
+
+    def _target_name(self, path: str) -> str:
+        is_usual = self.root == (self.environment.only_folder or amplifier.usual_root(self.environment))
+        return amplifier.NAME if is_usual and os.path.dirname(path) == self.root else path
+
+    # Planning
+
+    def locks(self) -> Sequence[Lock]:
+        git = os.path.join(self.root, ".git")
+        name = "amplifier-memory.lock"
+        return [Lock(os.path.join(git, name) if os.path.isdir(git) else os.path.join(self.root, f".{name}"))]
+
+    def ensure_writable(self, disk: Disk, action: str) -> None:
+        if not read_settings(self.root, disk).enabled:
+            config = short_path(os.path.join(self.root, amplifier.CONFIG))
+            raise Refusal(f"Amplifier memory is disabled; set `enabled: true` in {config}", code="disabled")
+        memory = path_of(self.root, amplifier.MEMORY)
+        if not disk.exists(memory):
+            raise Refusal(f"{short_path(memory)} is missing; run `amplifier-memory init`")
+        if action != "cite" and not shutil.which("git"):
+            raise Refusal(
+                "Amplifier commits every change, and git is not installed; install git", code="no-git"
+            )
+
+    def _tree(self, draft: Draft) -> Worktree:
+        """Not part of `ensure_writable`, so that the person's editor can still mend the file."""
+        tree = Worktree(self.root, draft)
+        if fault := next(reader.faults(tree.memory, draft), None):
+            raise Refusal(f"{short_path(tree.memory)}:{fault.line}: {fault.message}", code="malformed")
+        return tree
+
+    def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        tree, text = self._tree(draft), rules.checked_text(note.text)
+        quote = (note.quote or "").strip() or text
+        writer = "human" if quote == text else "assistant"
+        if note.options.get("topic"):
+            path = memories.open_topic(tree, note)
+            memory_id = memories.save(tree, path, text, None, quote, writer)
+            memories.point_to(tree, path, note.section)
+        else:
+            path = target.path
+            memory_id = memories.save(tree, path, text, note.section, quote, writer)
+        return self._stored("remember", f"Saved to {tree.name(path)} as {memory_id}", memory_id, path, draft)
+
+    def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
+        memories.edit(self._tree(draft), entry, rules.checked_text(text))
+        message = f"Edited {entry.id} in {name_of(self.root, entry.path)}"
+        return self._stored("edit", message, entry.id, entry.path, draft)
+
+    def forget(self, entry: Entry, draft: Draft) -> Receipt:
+        memories.forget(self._tree(draft), entry)
+        message = f"Forgot {entry.id} from {name_of(self.root, entry.path)}"
+        return self._receipt("forget", message, entry, "forgotten")
+
+    def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        tree = self._tree(draft)
+        if note.options.get("topic"):
+            path = memories.open_topic(tree, note)
+            memories.move(tree, entry, path, None)
+            memories.point_to(tree, path, note.section or entry.section)
+        else:
+            path = target.path
+            memories.move(tree, entry, path, note.section)
+        moved = self._stored("move", f"Moved {entry.id} to {tree.name(path)}", entry.id, path, draft)
+        return moved._replace(message=f"{moved.message}, under {moved.section}") if moved.section else moved
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        memories.restore(self._tree(draft), entry, after)
+        message = f"Put {entry.id} back in {name_of(self.root, entry.path)}"
+        return self._stored("restore", message, entry.id, entry.path, draft)
+
+    def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
+        tree = Worktree(self.root, draft) if file.role == "memory" else self._tree(draft)
+        rewriting.rewrite(tree, file.path, text)
+        return Receipt("edit", f"Saved {tree.name(file.path)}", status=STORED, path=file.path)
+
+    def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
+        tree = self._tree(draft)
+        chosen = (target.path for target in self.targets(draft) if decision.to in (target.name, target.path))
+        path = next(chosen, tree.memory)
+        if decision.text is None or (decision.text.strip() == entry.text and entry.quote):
+            memory_id = review.accept(tree, entry, path, decision.section)
+        else:
+            text = rules.checked_text(decision.text)
+            memory_id = review.accept_corrected(tree, entry, text, path, decision.section)
+        message = f"Accepted {entry.id} into {tree.name(path)} as {memory_id}"
+        return self._stored("accept", message, memory_id, path, draft)
+
+    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+        destination = os.path.basename(saved.path or "") or saved.target or "another store"
+        review.close_as_accepted(self._tree(draft), entry, destination)
+
+    def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
+        review.decline(self._tree(draft), entry, reason)
+        message = f"Declined {entry.id}; Amplifier will not suggest it again"
+        return self._receipt("decline", message, entry, "declined")._replace(reason=reason, target=None)
+
+    def cite(self, entry: Entry, draft: Draft) -> Receipt:
+        path = os.path.join(self.root, amplifier.USAGE)
+        text = draft.text(path)
+        draft.splice(path, lines.insertion(text, len(text), usage.citation_line(entry.id, session())))
+        draft.leave_for_undo({"untracked": True})
+        return self._receipt("cite", f"Marked {entry.id} as useful", entry, STORED)
+
+    def undo(self, part: Part, draft: Draft) -> None:
+        if part.undo.get("untracked"):
+            super().undo(part, draft)
+            draft.leave_for_undo(part.undo)
+        else:
+            undoing.undo(self._tree(draft), part)
+
+    def _receipt(self, action: str, message: str, entry: Entry, status: str) -> Receipt:
+        target = self._target_name(entry.path)
+        return Receipt(action, message, entry.id, status, target, entry.text, path=entry.path)
+
+    def _stored(self, action: str, message: str, memory_id: str, path: str, draft: Draft) -> Receipt:
+        text = draft.text(path)
+        memory = next(memory for memory in lines.memories(text) if memory.id == memory_id)
+        name = name_of(self.root, path)
+        used, limit = len(text.splitlines()), rules.line_limit(name)
+        return Receipt(
+            action,
+            message,
+            memory_id,
+            STORED,
+            self._target_name(path),
+            memory.text,
+            path=path,
+            section=memory.section,
+            readers=amplifier.READERS,
+            warnings=(f"{name} is nearly full: {used} of {limit} lines",) if used >= limit * 0.95 else (),
+        )
+
+
+SOURCE = AmplifierSource

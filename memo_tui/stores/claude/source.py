@@ -1,0 +1,240 @@
+"""Claude Code's notes and index. A note and its index line are one memory, and change together."""
+
+import os
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.files.folders import find_named, is_inside
+from memo_tui.git import run_git
+from memo_tui.markdown import frontmatter, splices
+from memo_tui.markdown import restore as restoring
+from memo_tui.markdown.document import Document
+from memo_tui.model import Budget, Entry, Note, Problem, Reading, Receipt, Refusal, Splice, StoreFile, Target
+from memo_tui.stores.claude import INDEX, INDEX_NAME, NAME, NOTE, READERS, folders, index, links, notes
+from memo_tui.stores.markdown_source import MarkdownSource
+from memo_tui.text.display import one_line, short_path
+
+
+class Claude(MarkdownSource):
+    @property
+    def index_path(self) -> str:
+        return find_named(self.store.root, INDEX_NAME) or os.path.join(self.store.root, INDEX_NAME)
+
+    # Reading
+
+    def read(self, file: StoreFile, disk: Disk) -> Reading:
+        return notes.read(file, disk.text(file.path)) if file.role == NOTE else super().read(file, disk)
+
+    def entries(self, file: StoreFile, document: Document) -> list[Entry]:
+        """The index's plain facts. A block of nothing but index lines is shown as its notes."""
+        pointers = index.pointers(document, self.store.root)
+        taken = {pointer.line for pointer in pointers}
+        alone = {pointer.line for pointer in pointers if pointer.alone}
+        return [
+            entry
+            for entry, block in zip(super().entries(file, document), document.blocks, strict=True)
+            if block.line not in alone and not taken.issuperset(range(block.line, block.end_line + 1))
+        ]
+
+    def file_at(self, path: str) -> StoreFile:
+        file = super().file_at(path)
+        return file._replace(role=file.role or (INDEX if path == self.index_path else NOTE), reviewed=True)
+
+    def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
+        return index.budget(file.path, self.document(file.path, disk)) if file.role == INDEX else None
+
+    def check(self, disk: Disk) -> Sequence[Problem]:
+        try:
+            document = self.document(self.index_path, disk)
+        except Refusal:  # `read` reports it
+            return ()
+        return [*self._dead_lines(document, disk), *self._unindexed(document, disk)]
+
+    def _dead_lines(self, document: Document, disk: Disk) -> dict[Problem, index.Pointer]:
+        present = {file.path.lower() for file in self.store.files if disk.exists(file.path)}
+        dead = {}
+        for pointer in index.pointers(document, self.store.root):
+            if pointer.note.lower() not in present and not (
+                disk.exists(pointer.note) or self._in_project(pointer)
+            ):
+                message = f"{INDEX_NAME} links to {self._name(pointer.note)}, which does not exist"
+                dead[Problem(self.index_path, pointer.line, message, remedy="Remove the index line")] = (
+                    pointer
+                )
+        return dead
+
+    def _in_project(self, pointer: index.Pointer) -> bool:
+        """A link to README.md means the project's."""
+        repository = self.environment.repository
+        return bool(repository and os.path.exists(os.path.join(repository.top, self._name(pointer.note))))
+
+    def _unindexed(self, document: Document, disk: Disk) -> list[Problem]:
+        """Any mention will do, since Claude Code follows a name in a sentence as well as a link."""
+        linked = {pointer.note.lower() for pointer in index.pointers(document, self.store.root)}
+        words = unquote(document.text).lower()
+        return [
+            Problem(
+                file.path,
+                None,
+                f"No line of {INDEX_NAME} points to {self._name(file.path)}, so Claude Code will not find it",
+                remedy="Add it to the index",
+            )
+            for file in self.store.files
+            if file.role == NOTE
+            and file.path.lower() not in linked
+            and not links.mentions(words, self._name(file.path).lower())
+            and disk.exists(file.path)
+        ]
+
+    def _name(self, path: str) -> str:
+        return os.path.relpath(path, self.store.root).replace(os.sep, "/")
+
+    def targets(self, disk: Disk) -> Sequence[Target]:
+        root, label = self.store.root, self.store.label
+        # Before Claude Code has run in a project, the name of its folder may not be certain.
+        if not (self.store.exists or os.path.isdir(os.path.dirname(root))):
+            return ()
+        as_fact = self.target(self.file_at(self.index_path), disk)._replace(label=f"{label}: {INDEX_NAME}")
+        return [Target(root, f"{label}: a new note", NAME, root, root, readers=READERS), as_fact]
+
+    def place(self, entry: Entry) -> str:
+        return f"Claude Code's {super().place(entry)}"
+
+    # Planning
+
+    def ensure_writable(self, disk: Disk, action: str) -> None:
+        """A cloned project must not steer our writes to a folder outside it."""
+        folder, settings = folders.chosen_folder(self.environment) or ("", "")
+        if folder != self.store.root or os.path.dirname(settings) == folders.config_dir(self.environment):
+            return
+        top = os.path.dirname(os.path.dirname(settings))
+        private = settings.endswith(".local.json") and not (
+            self.environment.repository and run_git(top, "ls-files", "--", settings)
+        )
+        if not private and not is_inside(folder, top):
+            raise Refusal(
+                f"{short_path(settings)} points outside the project, so that folder is not written; "
+                f"set {folders.SETTING} in settings of your own"
+            )
+
+    def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        if target.path != self.store.root:
+            return super().add(note, target, draft)
+        kind = (note.section or "").lower() if (note.section or "").lower() in notes.TYPES else "project"
+        title = notes.title_of(note.options.get("name") or note.text)
+        description = notes.describe(note.options.get("summary") or note.text)
+        path = notes.free_path(self.store.root, kind, title, draft)
+        draft.write(path, notes.render(title, description, kind, note.text))
+        saved = self._note(path, draft)
+        self._link(saved, draft)
+        return self.receipt("remember", f"Saved to {self.place(saved)}", saved)._replace(target=target.name)
+
+    def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
+        if entry.kind != NOTE:
+            return super().edit(entry, text, draft)
+        warnings: tuple[str, ...] = ()
+        if text.strip() != entry.text:
+            with self.changing(entry.path, draft) as document:
+                draft.splice(entry.path, notes.body_replacement(document.text, text.strip()))
+            if entry.summary == notes.describe(entry.text):
+                self._redescribe(entry, notes.describe(text), draft)
+            elif entry.summary:
+                warnings = (f"Its description still reads {one_line(entry.summary, 80)!r}",)
+        edited = self._note(entry.path, draft)
+        return self.receipt("edit", f"Edited {self.place(edited)}", edited)._replace(warnings=warnings)
+
+    def _redescribe(self, entry: Entry, description: str, draft: Draft) -> None:
+        """Where the description and the index line only repeat the text, they follow it."""
+        old_title, title = notes.title_of(entry.text), notes.title_of(description)
+        draft.splice(entry.path, frontmatter.set_value(draft.text(entry.path), "description", description))
+        if dict(entry.details).get("Name") == old_title:
+            draft.splice(entry.path, frontmatter.set_value(draft.text(entry.path), "name", title))
+        for pointer in self._pointers(entry.path, draft)[:1]:
+            with self.changing(self.index_path, draft) as document:
+                line = document.text[pointer.start : pointer.end].replace(
+                    index.label(old_title), index.label(title)
+                )
+                link, found, hook = line.rpartition(entry.summary or "")
+                if found and "](" in link:
+                    draft.splice(
+                        self.index_path, Splice(pointer.start, pointer.end, link + description + hook)
+                    )
+
+    def forget(self, entry: Entry, draft: Draft) -> Receipt:
+        if entry.kind != NOTE:
+            return super().forget(entry, draft)
+        while pointers := self._pointers(entry.path, draft):
+            with self.changing(self.index_path, draft) as document:
+                draft.splice(self.index_path, index.removal(document, pointers[-1]))
+        draft.delete(entry.path)
+        return self.receipt("forget", f"Forgot {self.place(entry)}", entry)._replace(status="forgotten")
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        if entry.kind != NOTE:
+            return super().restore(entry, after, draft)
+        details = dict(entry.details)
+        title, kind = details.get("Name") or notes.title_of(entry.text), details.get("Type", "")
+        description = entry.summary or notes.describe(entry.text)
+        draft.write(
+            entry.path,
+            notes.render(title, description, kind if kind in notes.TYPES else "project", entry.text),
+        )
+        if not self._pointers(entry.path, draft):
+            self._link(entry, draft)
+        return self.receipt("restore", f"Put back {self.place(entry)}", entry)
+
+    def put_back(
+        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
+    ) -> Receipt:
+        if old is None or old.kind != NOTE:
+            return super().put_back(old, now, after, past, draft)
+        restoring.write_as_it_was(old.path, past, draft)
+        earlier = self.document(self.index_path, past)
+        was = index.pointers_to(old.path, earlier, self.store.root)[:1]
+        present = self._pointers(old.path, draft)[:1]
+        if was and not present:
+            with self.changing(self.index_path, draft) as document:
+                text = restoring.inserted(document, earlier, was[0].start, was[0].end)
+            restoring.write(self.index_path, restoring.settled(text, earlier), past, draft)
+        elif was and now:
+            with self.changing(self.index_path, draft) as document:
+                spans = (present[0].start, present[0].end), (was[0].start, was[0].end)
+                draft.write(self.index_path, restoring.replaced(document, earlier, *spans))
+        return self.receipt("restore", f"Put back {self.place(old)}", old)
+
+    def mend(self, problem: Problem, draft: Draft) -> Receipt:
+        with self.changing(self.index_path, draft) as document:
+            dead = {found.message: pointer for found, pointer in self._dead_lines(document, draft).items()}
+            unindexed = [found.path for found in self._unindexed(document, draft)]
+        if problem.path in unindexed:
+            self._link(self._note(problem.path, draft), draft)
+            message = f"Added {self._name(problem.path)} to {INDEX_NAME}"
+        elif pointer := dead.get(problem.message):
+            draft.splice(self.index_path, index.removal(document, pointer))
+            message = f"Removed the line for {self._name(pointer.note)} from {INDEX_NAME}"
+        else:
+            raise Refusal(f"{INDEX_NAME} no longer has that fault; look again", code="changed")
+        return Receipt("mend", message, path=self.index_path, readers=READERS)
+
+    def _note(self, path: str, disk: Disk) -> Entry:
+        for entry in notes.read(self.file_at(path), disk.text(path)).entries:
+            return entry
+        raise Refusal(f"{short_path(path)} is empty; write something in it, or delete it")
+
+    def _pointers(self, path: str, disk: Disk) -> list[index.Pointer]:
+        return index.pointers_to(path, self.document(self.index_path, disk), self.store.root)
+
+    def _link(self, note: Entry, draft: Draft) -> None:
+        title = dict(note.details).get("Name") or notes.title_of(note.text)
+        line = index.pointer_text(
+            title, note.path, notes.describe(note.summary or note.text), self.store.root
+        )
+        with self.changing(self.index_path, draft) as document:
+            last = [pointer.block for pointer in index.pointers(document, self.store.root)][-1:]
+            splice = splices.insert_after(document, last[0], line) if last else splices.add(document, line)
+        draft.splice(self.index_path, splice)
+
+
+SOURCE = Claude

@@ -1,0 +1,79 @@
+"""One memo file: what it says, and which repository it belongs to."""
+
+import os
+from bisect import bisect_left
+from functools import lru_cache
+from typing import NamedTuple
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import with_line_ending
+from memo_tui.markdown import frontmatter
+from memo_tui.markdown.frontmatter import Frontmatter
+from memo_tui.model import Refusal
+from memo_tui.stores.copilot import View, memo_names
+from memo_tui.stores.copilot.names import family_of, longest_match, prefix_of, rest_of, split_name
+
+
+class Memo(NamedTuple):
+    path: str
+    text: str
+    matter: Frontmatter
+    repository: str | None  # empty for an unscoped memo, None for one of an unknown repository
+    name: str
+
+    @property
+    def body(self) -> str:
+        return with_line_ending(self.text[self.matter.body_start :]).strip()
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.matter.text("summary").split())
+
+
+def read_memo(path: str, disk: Disk, view: View) -> Memo:
+    text = disk.text(path)
+    matter = frontmatter.read(text)
+    folder, file_name = os.path.split(path)
+    _, id, rest = split_name(file_name)
+    repository: str | None
+    if "repository" in matter.values or id is None:
+        repository = matter.text("repository")
+    else:
+        known = [view.repository, *view.neighbours]
+        prefix = prefix_of(view.repository) if view.repository else ""
+        if view.everything or (prefix and rest.startswith(prefix)):
+            known += _declared(folder, _changed(folder), family_of(rest, prefix))
+        repository = longest_match(rest, known)
+    name = matter.text("name") or (rest.removeprefix(prefix_of(repository)) if repository else rest)
+    return Memo(path, text, matter, repository, name)
+
+
+def _changed(folder: str) -> int:
+    try:
+        return os.stat(folder).st_mtime_ns
+    except OSError:
+        return 0
+
+
+@lru_cache(maxsize=2)
+def _sorted_rests(folder: str, changed: int) -> list[tuple[str, str]]:
+    return sorted((rest_of(name), name) for name in memo_names(folder) or ())
+
+
+@lru_cache(maxsize=4096)
+def _declared(folder: str, changed: int, family: str) -> tuple[str, ...]:
+    """The `repository` keys of a family's memos, kept while the folder is unchanged."""
+    if not family:
+        return ()
+    rests, keys = _sorted_rests(folder, changed), set()
+    for at in range(bisect_left(rests, (family, "")), len(rests)):
+        rest, name = rests[at]
+        if not rest.startswith(family):
+            break
+        try:
+            text = Disk().text(os.path.join(folder, name))
+        except Refusal:  # reported when that file is read
+            continue
+        if "repository" in text.lower():
+            keys.add(frontmatter.read(text).text("repository"))
+    return tuple(sorted(keys))

@@ -1,0 +1,293 @@
+"""A complete source over plain Markdown files, in which every block is an entry. Stores subclass it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.files.patches import digest
+from memo_tui.markdown import restore as restoring
+from memo_tui.markdown import splices
+from memo_tui.markdown.document import Block, Document, Fault, section_key
+from memo_tui.markdown.parser import parse
+from memo_tui.model import (
+    STORED,
+    Entry,
+    Note,
+    Part,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    Splice,
+    StoreFile,
+    Target,
+)
+from memo_tui.stores.contract import Source
+from memo_tui.stores.ids import derive_ids
+from memo_tui.text.display import one_line, short_path
+from memo_tui.text.headings import NEUTRAL_SECTIONS, self_contained, wording
+
+
+class MarkdownSource(Source):
+    kind = "memory"
+    actions: tuple[str, ...] = ("edit", "forget", "move", "open")
+
+    # Reading
+
+    def document(self, path: str, disk: Disk) -> Document:
+        return parse(disk.text(path))
+
+    def read(self, file: StoreFile, disk: Disk) -> Reading:
+        document = self.document(file.path, disk)
+        problems = tuple(Problem(file.path, fault.line, fault.message) for fault in document.faults)
+        return Reading(tuple(self.entries(file, document)), problems)
+
+    def entries(self, file: StoreFile, document: Document) -> list[Entry]:
+        """One for each block. An override may change or drop some, but keeps `line` inside the block."""
+        ids = derive_ids(file.path, [block.text for block in document.blocks])
+        source, flags = self.store.source, self.flags(file)
+        return [
+            Entry(
+                id,
+                source,
+                self.kind,
+                STORED,
+                block.text,
+                file.path,
+                block.line,
+                block.section,
+                date=block.date,
+                end_line=block.end_line,
+                context=block.context,
+                actions=self.actions,
+                flags=flags,
+            )
+            for id, block in zip(ids, document.blocks, strict=True)
+        ]
+
+    def flags(self, file: StoreFile) -> tuple[str, ...]:
+        """The flags that every entry of a file has."""
+        return ()
+
+    def block_of(self, entry: Entry, document: Document) -> Block:
+        for block in document.blocks:
+            if block.line <= (entry.line or 0) <= block.end_line:
+                return block
+        raise Refusal(
+            f"{entry.short_id} is no longer in {short_path(entry.path)}; look again", code="changed"
+        )
+
+    def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
+        """The lines that come and go with an entry."""
+        block = self.block_of(entry, document)
+        return block.start, block.end
+
+    def targets(self, disk: Disk) -> Sequence[Target]:
+        return [self.target(file, disk) for file in self.store.files]
+
+    def target(self, file: StoreFile, disk: Disk, name: str | None = None) -> Target:
+        try:
+            sections = self.document(file.path, disk).sections()
+        except Refusal:  # `read` reports it, and a save to it is refused with the cause
+            sections = ()
+        label = short_path(file.path)
+        return Target(
+            name or file.path, label, file.source, self.store.root, file.path, sections, file.readers
+        )
+
+    def target_name(self, path: str) -> str:
+        """What receipts call the file as a target."""
+        return path
+
+    # Planning
+
+    def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        with self.changing(target.path, draft) as document:
+            splice = (
+                splices.add(document, note.text, note.section)
+                if note.section
+                else _neutral_addition(document, note.text)
+            )
+        entry = self.write(target.path, splice, draft)
+        return self.receipt("remember", f"Saved to {self.place(entry)}", entry)._replace(target=target.name)
+
+    def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
+        with self.changing(entry.path, draft) as document:
+            splice = splices.replace(document, self.block_of(entry, document), text)
+        edited = self.write(entry.path, splice, draft)
+        return self.receipt("edit", f"Edited in {self.place(edited)}", edited)
+
+    def forget(self, entry: Entry, draft: Draft) -> Receipt:
+        with self.changing(entry.path, draft) as document:
+            splice = self.removal(entry, document)
+        draft.splice(entry.path, splice)
+        receipt = self.receipt("forget", f"Forgot {entry.short_id} from {self.place(entry)}", entry)
+        return receipt._replace(status="forgotten")
+
+    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
+        with self.changing(entry.path, draft) as document:
+            if after:
+                splice = splices.insert_after(document, self.block_of(after, document), entry.text)
+            else:
+                splice = restoring.first_in_section(document, entry.text, entry.section)
+        restored = self.write(entry.path, splice, draft)
+        return self.receipt("restore", f"Put back in {self.place(restored)}", restored)
+
+    def put_back(
+        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
+    ) -> Receipt:
+        """With the very lines that were there, where they still read as they did."""
+        entry = old or now
+        assert entry
+        earlier = self.document(entry.path, past)
+        with self.changing(entry.path, draft) as document:
+            if old and now:
+                spans = self.span_of(now, document), self.span_of(old, earlier)
+                text = restoring.replaced(document, earlier, *spans)
+            elif old:
+                floor = self.span_of(after, document)[1] if after else 0
+                text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
+                if (meant := _with_its_meaning(text, document, old)) is None:
+                    spelt_out = self.write(entry.path, _neutral_addition(document, wording(old)), draft)
+                    return self.receipt("restore", f"Put back in {self.place(spelt_out)}", spelt_out)
+                text = meant
+        if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
+            restoring.write(entry.path, restoring.settled(text, earlier), past, draft)
+            return self.receipt("restore", f"Put back in {self.place(old)}", old)
+        receipt = super().put_back(old, now, after, past, draft)
+        restoring.tidy(entry.path, past, draft)
+        return receipt
+
+    def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        """To another section of the same file. The text stays as it is, and so does its id."""
+        if target.path != entry.path:
+            return None
+        if not note.section or section_key(note.section) == section_key(entry.section or ""):
+            raise Refusal(f"{entry.short_id} is already in {self.place(entry)}; name another section or file")
+        # Two writes to one file would lose the entry if only the first happened, so add first.
+        with self.changing(entry.path, draft) as document:
+            block = self.block_of(entry, document)
+            addition = splices.add(document, block.text, note.section)
+            draft.splice(entry.path, addition)
+            document = self.document(entry.path, draft)
+            shift = len(addition.text) if addition.start <= block.start else 0
+            removal = splices.remove(document, document.block_from(block.start + shift))
+            draft.splice(entry.path, removal)
+        shrunk = 0 if shift else removal.end - removal.start - len(removal.text)
+        moved = self.entry_from(entry.path, addition.start - shrunk, draft)
+        return self.receipt("move", f"Moved to {self.place(moved)}", moved)._replace(target=target.name)
+
+    def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
+        """The way to resolve a conflict, too: only a text that still has its markers is refused."""
+        faults = parse(text).faults
+        _refuse_blocking(file.path, faults)
+        draft.write(file.path, text)
+        return Receipt(
+            "edit",
+            f"Saved {os.path.basename(file.path)}",
+            status=STORED,
+            target=self.target_name(file.path),
+            path=file.path,
+            readers=file.readers,
+            warnings=tuple(f"Line {fault.line}: {fault.message}" for fault in faults),
+        )
+
+    def undo(self, part: Part, draft: Draft) -> None:
+        for patch in reversed(part.patches):
+            started = patch.created and patch.path == part.undo.get("started")
+            if not started or digest(draft.bytes(patch.path) or b"") == patch.after_hash:
+                draft.revert(patch)  # a template stays once other entries stand under its headings
+
+    # For subclasses
+
+    def start_file(self, path: str, template: str, draft: Draft) -> None:
+        """Create a missing file from a template."""
+        if not draft.exists(path):
+            draft.append(path, template)
+            draft.leave_for_undo({"started": path})
+
+    def removal(self, entry: Entry, document: Document) -> Splice:
+        return splices.remove(document, self.block_of(entry, document))
+
+    @contextmanager
+    def changing(self, path: str, disk: Disk) -> Iterator[Document]:
+        """The document of a file that may be written. A refusal raised meanwhile gets the file's name."""
+        document = self.document(path, disk)
+        _refuse_blocking(path, document.faults)
+        try:
+            yield document
+        except Refusal as refusal:
+            if short_path(path) in refusal.message:
+                raise
+            raise Refusal(
+                f"{short_path(path)} is not changed: {refusal.message}", code=refusal.code
+            ) from None
+
+    def write(self, path: str, splice: Splice, draft: Draft) -> Entry:
+        """Plan a splice that writes one entry, and return that entry as it will be read."""
+        draft.splice(path, splice)
+        return self.entry_from(path, splice.start, draft)
+
+    def entry_from(self, path: str, offset: int, disk: Disk) -> Entry:
+        """The first entry that starts at or after an offset."""
+        document = self.document(path, disk)
+        block = document.block_from(offset)
+        for entry in self.entries(self.file_at(path), document):
+            if (entry.line or 0) <= block.end_line and block.line <= (entry.end_line or entry.line or 0):
+                return entry
+        raise Refusal(f"That text would not read as an entry of {short_path(path)}; reword it")
+
+    def place(self, entry: Entry) -> str:
+        name = os.path.basename(entry.path)
+        return f"{name} ({one_line(entry.section, 40)})" if entry.section else name
+
+    def receipt(self, action: str, message: str, entry: Entry) -> Receipt:
+        file = self.file_at(entry.path)
+        return Receipt(
+            action,
+            message,
+            entry.id,
+            entry.status,
+            self.target_name(entry.path),
+            entry.text,
+            path=entry.path,
+            section=entry.section,
+            project=entry.project or file.project,
+            date=entry.date,
+            readers=file.readers,
+        )
+
+
+def _reading(block: Block) -> str:
+    return self_contained(block.text, block.section, block.context)
+
+
+def _neutral_addition(document: Document, text: str) -> Splice:
+    """At the end of the file, unless a heading or lead-in there would reverse the text."""
+    for title in (None, *NEUTRAL_SECTIONS):
+        addition = splices.add(document, text, title)
+        block = parse(splices.applied(document.text, addition)).block_from(addition.start)
+        if _reading(block) == block.text:
+            break
+    return addition
+
+
+def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:
+    """A text in which the entry means what it did, though the heading at its place may be reworded."""
+
+    def count(blocks: Sequence[Block]) -> int:
+        return sum(_reading(block) == wording(old) for block in blocks if block.text == old.text)
+
+    had, blocks = count(document.blocks), parse(restored).blocks
+    if count(blocks) > had or all(block.text != old.text for block in blocks):
+        return restored
+    under_its_heading = splices.applied(document.text, splices.add(document, old.text, old.section))
+    return under_its_heading if count(parse(under_its_heading).blocks) > had else None
+
+
+def _refuse_blocking(path: str, faults: Sequence[Fault]) -> None:
+    for fault in faults:
+        if fault.blocks_writing:
+            raise Refusal(f"{short_path(path)}:{fault.line} is not changed: {fault.message} first")

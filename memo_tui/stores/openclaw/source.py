@@ -1,0 +1,137 @@
+"""OpenClaw's workspace files, whose entries are shown without the tool's bookkeeping."""
+
+import os
+from collections.abc import Sequence
+
+from memo_tui.files.disk import Disk
+from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import with_line_ending
+from memo_tui.files.folders import find_named
+from memo_tui.markdown import splices
+from memo_tui.markdown.dates import leading_date
+from memo_tui.markdown.document import Document
+from memo_tui.model import (
+    STORED,
+    SUPERSEDED,
+    Budget,
+    Entry,
+    Flag,
+    Note,
+    Problem,
+    Receipt,
+    Refusal,
+    Splice,
+    StoreFile,
+    Target,
+)
+from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.markdown_source import MarkdownSource
+from memo_tui.stores.openclaw import DAILY, FILE_NAMES, READERS, bookkeeping, role_of, settings
+
+_HEAD_SHARE = 0.75  # of a cut file; the rest comes from its end
+_FLAGS = {"soul": (Flag.PREFERENCE,), "user": (Flag.PREFERENCE,), DAILY: (Flag.LOG,)}
+
+
+class OpenClaw(MarkdownSource):
+    # Reading
+
+    def entries(self, file: StoreFile, document: Document) -> list[Entry]:
+        kept = bookkeeping.attach(document)
+        ids = derive_ids(file.path, [each.words for each in kept])
+        day = leading_date(os.path.basename(file.path)[:10]) if file.role == DAILY else None
+        entries = []
+        for entry, block, each, id in zip(
+            super().entries(file, document), document.blocks, kept, ids, strict=True
+        ):
+            fields = each.fields(document, block)
+            status = SUPERSEDED if fields.get("status", "").lower() == SUPERSEDED else STORED
+            date = entry.date or leading_date(fields.get("observed", "")[:10]) or day
+            # Away from its comment, a superseded rule would hold again.
+            actions = tuple(action for action in entry.actions if (action, status) != ("move", SUPERSEDED))
+            entries.append(entry._replace(id=id, text=each.words, status=status, date=date, actions=actions))
+        return entries
+
+    def flags(self, file: StoreFile) -> tuple[str, ...]:
+        return _FLAGS.get(file.role, ())
+
+    def file_at(self, path: str) -> StoreFile:
+        return super().file_at(path)._replace(role=role_of(path), reviewed=role_of(path) != DAILY)
+
+    def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
+        kept = self._kept(entry, document)
+        return kept.start, kept.end
+
+    def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
+        if file.role == DAILY:
+            return None
+        text = with_line_ending(disk.text(file.path)).rstrip()
+        limit = settings.limit(self.environment, file.role)
+        unloaded = None
+        if len(text) > limit:
+            head = int(limit * _HEAD_SHARE)
+            last = len(text) - (limit - head) - 1
+            unloaded = text.count("\n", 0, head) + 1, text.count("\n", 0, last) + 1
+        return Budget(file.path, len(text), limit, "characters", READERS[0], unloaded)
+
+    def check(self, disk: Disk) -> Sequence[Problem]:
+        try:
+            settings.read_agents(self.environment)
+        except Refusal as refusal:
+            path = os.path.join(settings.state_dir(self.environment), settings.FILE_NAME)
+            return [Problem(path, None, f"{refusal.message}; using OpenClaw's default workspace and limits")]
+        return ()
+
+    def targets(self, disk: Disk) -> Sequence[Target]:
+        root = self.store.root
+        return [
+            self.target(self.file_at(find_named(root, name) or os.path.join(root, name)), disk)._replace(
+                label=f"{self.store.label} {name}"
+            )
+            for name in reversed(FILE_NAMES.values())  # the first is what `--to openclaw` means
+            if self.store.exists
+        ]
+
+    def place(self, entry: Entry) -> str:
+        return f"OpenClaw's {super().place(entry)}"
+
+    # Planning
+
+    def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
+        kept = self._kept(entry, self.document(entry.path, draft))
+        text = text.strip()
+        # On the line that closes a code fence, a comment would keep the fence open.
+        apart = "\n" if kept.closing[:1] == " " and text.endswith(("```", "~~~")) and "\n" in text else ""
+        return super().edit(entry, kept.opening + text + apart + kept.closing, draft)
+
+    def forget(self, entry: Entry, draft: Draft) -> Receipt:
+        bare, _ = self._without_comment_lines(entry, draft)
+        return super().forget(bare, draft)
+
+    def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
+        if target.path != entry.path:
+            return None
+        bare, comments = self._without_comment_lines(entry, draft)
+        receipt = super().move(bare, note, target, draft)
+        if receipt and comments:
+            document = self.document(entry.path, draft)
+            moved = next(e for e in self.entries(self.file_at(entry.path), document) if e.id == receipt.id)
+            start = self.block_of(moved, document).start
+            draft.splice(entry.path, Splice(start, start, comments))
+        return receipt and receipt._replace(status=entry.status)
+
+    def _kept(self, entry: Entry, document: Document) -> bookkeeping.Kept:
+        return bookkeeping.attach(document)[document.blocks.index(self.block_of(entry, document))]
+
+    def _without_comment_lines(self, entry: Entry, draft: Draft) -> tuple[Entry, str]:
+        """Remove the comments around an entry. Returns it at its new line, and them."""
+        with self.changing(entry.path, draft) as document:
+            block, kept = self.block_of(entry, document), self._kept(entry, document)
+            text = document.text
+            if not (comments := (text[kept.start : block.start] + text[block.end : kept.end]).rstrip()):
+                return entry, ""
+            draft.splice(entry.path, splices.unwrap(document, block, kept.start, kept.end))
+        line = self.document(entry.path, draft).block_from(kept.start).line
+        return entry._replace(line=line), comments + splices.ending_at(text, block.end)
+
+
+SOURCE = OpenClaw

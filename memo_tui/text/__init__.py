@@ -1,0 +1,1 @@
+"""Text helpers that every layer shares: safe display, and the sense that a heading gives an entry."""

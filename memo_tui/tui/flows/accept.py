@@ -1,0 +1,140 @@
+"""Accepting what waits, and the questions that a refusal leads to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.content import Content
+
+from memo_tui.library import Library
+from memo_tui.model import Decision, Entry, Receipt, Refusal
+from memo_tui.tui.drafts import EntryKey
+from memo_tui.tui.flows import stored
+from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
+from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.views import entries, review, styled
+from memo_tui.tui.views.blocks import GAP, Paragraph, muted
+
+_QUESTIONS = {
+    "needs-evidence": ("Evidence", "Where it can be checked"),
+    "needs-project": ("Which project?", "general"),
+}
+
+
+def accept_as(
+    library: Library, entry: Entry, decision: Decision, allow_secret: bool = False, *, dry_run: bool = False
+) -> Receipt:
+    return library.accept(entry, **decision._asdict(), allow_secret=allow_secret, dry_run=dry_run)
+
+
+class Accepting:
+    """Holds what the person has chosen for each waiting item until it is accepted."""
+
+    def __init__(self, session: Session, queued: Callable[[], None]) -> None:
+        self._session = session
+        self._queued = queued
+        self.decisions: dict[EntryKey, Decision] = {}
+
+    def decision_for(self, entry: Entry) -> Decision:
+        return self.decisions.get(key_of(entry), Decision())
+
+    def several(self, chosen: Sequence[Entry]) -> None:
+        library, decisions = self._session.library, {one: self.decision_for(one) for one in chosen}
+        stored.for_each(
+            self._session, "accept", chosen, lambda one: accept_as(library, one, decisions[one]), leaving=True
+        )
+        self._queued()
+
+    def one(self, entry: Entry, decision: Decision, allow_secret: bool = False) -> None:
+        session = self._session
+        write = partial(accept_as, session.library, entry, decision)
+        pressed = session.keys_pressed
+
+        def way_out(refusal: Refusal) -> str | None:
+            if refusal.code == "secret":
+                session.override = lambda: self.one(entry, decision, allow_secret=True)
+                return ANYWAY
+            if refusal.code not in _QUESTIONS:
+                return None
+            if session.keys_pressed == pressed:  # else the person is somewhere else by now
+                session.app.call_next(self.ask, entry, decision, refusal)
+            return "a on it asks for that"
+
+        if decision.text is None:
+            session.write(lambda: write(allow_secret), on=[entry], leaving=True, refused=way_out)
+        else:
+            save_typed(
+                session,
+                entry,
+                decision.text,
+                write,
+                allow_secret=allow_secret,
+                leaving=[entry],
+                refused=way_out,
+            )
+        self._queued()
+
+    async def answer_first(self, entry: Entry, decision: Decision, known: object) -> None:
+        """Accept, unless an earlier try or the preview has shown that something must be asked first."""
+        if isinstance(known, Refusal) and known.code in _QUESTIONS:
+            await self.ask(entry, decision, known)
+        else:
+            self.one(entry, decision)
+
+    async def ask(self, entry: Entry, decision: Decision, refusal: Refusal) -> None:
+        from memo_tui.tui.dialogs.prompt import Prompt
+
+        title, placeholder = _QUESTIONS[refusal.code]
+
+        def go(answer: str) -> None:
+            if refusal.code == "needs-project":
+                self.one(entry, decision._replace(project=answer or placeholder))
+            elif answer:
+                self._session.answers[key_of(entry)] = answer
+                self.one(entry, decision._replace(evidence=answer))
+
+        about = [
+            Paragraph(styled.line(entries.headline(entry), "bold"), lines=3),
+            GAP,
+            muted(refusal.message),
+        ]
+        earlier = self._session.answers.get(key_of(entry), "")
+        await self._session.app.push_screen(Prompt(title, about, placeholder, go, earlier))
+
+    async def edit(self, entry: Entry, *, outside: bool) -> None:
+        await stored.after_warning(self._session, entry, partial(self._edit, entry, outside))
+
+    async def _edit(self, entry: Entry, outside: bool) -> None:
+        from memo_tui.tui.dialogs.editor import Editor, Typed
+
+        session, decision = self._session, self.decision_for(entry)
+        original = await session.ask(lambda: session.library.editable_text(entry))
+
+        removal = entries.is_removal(entry)
+
+        def still_a_removal(text: str) -> bool:
+            return removal and text.strip() == original.strip()
+
+        def reworded(text: str) -> Decision:
+            return decision if text.strip() == original.strip() else decision._replace(text=text)
+
+        def save(typed: Typed) -> None:
+            session.drafts.drop(key_of(entry), typed.text)
+            if still_a_removal(typed.text):
+                session.say("Nothing was changed, so it is still waiting", hint="d keeps it as it is")
+            else:
+                self.one(entry, reworded(typed.text), typed.allow_secret)
+
+        def dry_run(text: str) -> list[Receipt]:
+            if still_a_removal(text):
+                return [Receipt("edit", "Reword it, and it is kept in your words instead of being removed.")]
+            return [review.saved_part(entry, accept_as(session.library, entry, reworded(text), dry_run=True))]
+
+        if not outside:
+            name, verb = ("Reword and keep", "keep") if removal else ("Edit and accept", "accept")
+            title = styled.dotted([Content(name), entry.short_id, entries.origin(entry)])
+            editor = Editor(session, title, save, entry=entry, original=original, dry_run=dry_run, verb=verb)
+            await session.app.push_screen(editor)
+        elif (text := stored.edited_outside(session, entry, original)).strip() == original.strip():
+            session.say("Nothing was changed, so it is still waiting")
+        else:
+            save(Typed(text))
