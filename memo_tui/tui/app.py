@@ -1,7 +1,6 @@
 """The app class: it wires the session, the themes and the main screen together."""
 
 import asyncio
-import os
 from pathlib import Path
 from typing import ClassVar
 
@@ -34,23 +33,13 @@ class MemoApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = _HEIGHTS
 
     def __init__(self, library: Library, *, demo: bool = False) -> None:
-        colourless = bool(os.environ.get("NO_COLOR"))
-        super().__init__(ansi_color=True if colourless else None)
+        super().__init__(ansi_color=True if themes.is_colourless() else None)
         self.session = Session(self, library)
         self.demo = demo
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        wanted = library.preference("theme") or library.environment.config.theme or themes.DARK.name
-        wanted = {"dark": themes.DARK.name, "light": themes.LIGHT.name}.get(wanted.lower(), wanted.lower())
-        self._unknown_theme = None if wanted in self.available_themes else wanted
-        self.theme = (
-            themes.WITHOUT_COLOUR if colourless else themes.DARK.name if self._unknown_theme else wanted
-        )
+        self._complaint = themes.apply(self, library)
 
     def get_default_screen(self) -> Screen[None]:
-        names = ", ".join(sorted(self.available_themes))
-        complaint = self._unknown_theme and f"There is no theme {self._unknown_theme!r}; choose from {names}"
-        return MainScreen(self.session, demo=self.demo, complaint=complaint)
+        return MainScreen(self.session, demo=self.demo, complaint=self._complaint)
 
     def on_mount(self) -> None:
         # After ctrl+z and `fg` the terminal is blank, and Textual believes that it is drawn.

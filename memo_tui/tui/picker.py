@@ -92,10 +92,7 @@ class Picker(App[Entry]):
         self._results = Results()
         self._cursor = self._top = 0
         self._choosing = False
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        wanted = themes.WITHOUT_COLOUR if os.environ.get("NO_COLOR") else library.environment.config.theme
-        self.theme = wanted if wanted in self.available_themes else themes.DARK.name
+        themes.apply(self, library)
 
     def compose(self) -> ComposeResult:
         with Horizontal():

@@ -1,6 +1,12 @@
 """Our theme, in dark and light. Textual's own are offered beside it."""
 
+import os
+from typing import Any
+
+from textual.app import App
 from textual.theme import Theme
+
+from memo_tui.library import Library
 
 DARK = Theme(
     name="memo-dark",
@@ -50,3 +56,22 @@ LIGHT = Theme(
     },
 )
 WITHOUT_COLOUR = "ansi-dark"
+
+
+def is_colourless() -> bool:
+    return bool(os.environ.get("NO_COLOR"))
+
+
+def apply(app: App[Any], library: Library) -> str | None:
+    """Give an app the person's theme, and return a complaint if there is no theme of that name.
+
+    NO_COLOR comes first, then the theme last chosen in the app, then `theme` in config.toml.
+    """
+    app.register_theme(DARK)
+    app.register_theme(LIGHT)
+    wanted = (library.preference("theme") or library.environment.config.theme or DARK.name).lower()
+    wanted = {"dark": DARK.name, "light": LIGHT.name}.get(wanted, wanted)
+    known = wanted in app.available_themes
+    app.theme = WITHOUT_COLOUR if is_colourless() else wanted if known else DARK.name
+    names = ", ".join(sorted(app.available_themes))
+    return None if known else f"There is no theme {wanted!r}; choose from {names}"
