@@ -11,7 +11,7 @@ from mcp import Client
 
 from memo_tui import Library, Refusal, editor
 from memo_tui.cli import main
-from memo_tui.cli.commands import COMMANDS
+from memo_tui.cli.commands import MODULES
 from memo_tui.mcp.clients import Libraries
 from memo_tui.mcp.server import build_server
 from memo_tui.model import Note
@@ -97,7 +97,7 @@ def test_no_command_lets_a_text_steer_the_terminal(loud, run, mode):
         *(["merge", "m-090", "m-004"], ["undo"], ["redo"], ["history", "--diff"]),
         *(
             [command, LOUD]
-            for command in COMMANDS.keys() - {"demo", "mcp", "remember", "checkpoint", "recall"}
+            for command in MODULES.keys() - {"demo", "mcp", "remember", "checkpoint", "recall"}
         ),
         *([LOUD], ["list", "--" + LOUD], ["list", "--source", LOUD], ["move", "m-004", "--to", LOUD]),
     ]

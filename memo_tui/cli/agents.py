@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from memo_tui.cli import hook, render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
-from memo_tui.cli.edit import add_dry_run
+from memo_tui.cli.options import add_dry_run
 from memo_tui.model import Receipt, Refusal, agent
 from memo_tui.text.display import one_line, plural
 
@@ -136,3 +137,17 @@ def mcp(context: Context, options: Namespace) -> int:
         context.say("This is for an agent to start; `memo setup` registers it. Ctrl-D ends it.")
     serve(lambda actor: context.open_library(actor=actor))
     return 0
+
+
+COMMANDS = (
+    Command(
+        "setup",
+        setup,
+        "register the server, skill and hook with your agents",
+        "setup claude",
+        setup_arguments,
+    ),
+    Command("suggest", suggest, "propose lasting preferences from transcripts", "suggest", suggest_arguments),
+    Command("ingest", ingest, "act on a reply's <!--memory: …--> block", "ingest < reply.txt"),
+    Command("mcp", mcp, "the MCP server, on stdio", "mcp"),
+)

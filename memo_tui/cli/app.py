@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memo_tui import tui
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context, is_terminal
 from memo_tui.model import PERSON
 
@@ -39,3 +40,9 @@ def _open(context: Context, options: Namespace, demo_project: str | None) -> int
         return overview(context, options)
     with context.open_library(actor=PERSON, live=True, cwd=demo_project) as library:
         return tui.run(library, demo=demo_project is not None)
+
+
+COMMANDS = (
+    Command("", app, "open the app", "", app_arguments, completes="commands"),
+    Command("demo", demo, "the app, on a throw-away copy of sample stores", "demo"),
+)

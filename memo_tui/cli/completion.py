@@ -2,7 +2,8 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from memo_tui.cli.commands import COMMANDS
+from memo_tui.cli.command import Command
+from memo_tui.cli.commands import MODULES, load
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import UsageError, parser_for, split_command
 from memo_tui.cli.review import DECISIONS
@@ -39,7 +40,6 @@ for program in memo memo-tui
     complete -c $program -l dir -x -a '(__fish_complete_directories)'
 end""",
 }
-_TAKE_IDS = {"show", "why", "edit", "forget", "move", "merge", "done", "reopen", "cite"}
 _MOST_IDS = 2000
 
 
@@ -79,29 +79,41 @@ def _candidates(context: Context, before: list[str], typed: str) -> dict[str, st
         return {finding.id: finding.message for finding in library.doctor()}
     if previous == "--source":
         return {store.source: store.label for store in library.stores()}
-    if name is not None and name not in COMMANDS:
+    if name is not None and name not in MODULES:
         return {}
-    actions = parser_for(name)._actions  # argparse has no public way to list them
+    command = load(name)
+    actions = parser_for(command)._actions  # argparse has no public way to list them
     if typed.startswith("-"):
         return {flag: a.help or "" for a in actions if a.help != SUPPRESS for flag in a.option_strings}
     if any(previous in action.option_strings and action.nargs != 0 for action in actions):
         return {}
-    if name in (None, "help"):
-        return {command: COMMANDS[command].summary for command in COMMANDS}
-    if name == "review":
-        decided = set(words) & set(DECISIONS)
-        return _ids(library.waiting()) if decided else dict.fromkeys(DECISIONS, "")
-    if name in _TAKE_IDS:
-        return _ids(library.entries(limit=_MOST_IDS))
-    if name == "undo":
-        return {event.id: event.message for event in library.history(30) if event.undoable}
-    choices = (
-        _SCRIPTS
-        if name == "completion"
-        else [c for a in actions if not a.option_strings for c in a.choices or ()]
-    )
-    return dict.fromkeys(choices, "")
+    match command.completes:
+        case "commands":
+            return {other: load(other).summary for other in MODULES}
+        case "decisions":
+            decided = set(words) & set(DECISIONS)
+            return _ids(library.waiting()) if decided else dict.fromkeys(DECISIONS, "")
+        case "ids":
+            return _ids(library.entries(limit=_MOST_IDS))
+        case "events":
+            return {event.id: event.message for event in library.history(30) if event.undoable}
+        case "shells":
+            return dict.fromkeys(_SCRIPTS, "")
+        case "choices":
+            return dict.fromkeys((c for a in actions if not a.option_strings for c in a.choices or ()), "")
 
 
 def _ids(entries: list[Entry]) -> dict[str, str]:
     return {entry.short_id: entry.summary or entry.text for entry in entries}
+
+
+COMMANDS = (
+    Command(
+        "completion",
+        completion,
+        "the completion script for your shell",
+        "completion zsh",
+        completion_arguments,
+        completes="shells",
+    ),
+)

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from memo_tui.cli import render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context, is_terminal
-from memo_tui.cli.edit import add_dry_run, add_secret_override, keeping
+from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
+from memo_tui.cli.unsaved_text import keeping
 from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
 from memo_tui.text.display import one_line, visible
 
@@ -167,3 +169,12 @@ def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:
 def _row(line: str) -> str:
     """Safe text that keeps its columns."""
     return visible(line).replace("\n", " ")
+
+
+COMMANDS = (
+    Command(
+        "handoff", handoff, "open handoffs; write one; migrate old ones", "handoff list", handoff_arguments
+    ),
+    Command("clean", clean, "expired logs and sync conflict copies", "clean", clean_arguments),
+    Command("sync", sync, "a project's .memories/ across devices", "sync status", sync_arguments),
+)

@@ -6,7 +6,7 @@ import sys
 
 from memo_tui import __version__
 from memo_tui.cli import parser
-from memo_tui.cli.commands import COMMANDS
+from memo_tui.cli.commands import MODULES
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import UsageError
 from memo_tui.model import Receipt, Refusal
@@ -38,13 +38,11 @@ def dispatch(arguments: list[str]) -> int:
 
 def _run(context: Context, name: str | None, words: list[str]) -> int:
     try:
-        context.options = parser.parse(name, words)
-        command = parser.function_of(name)
-        assert command is not None
-        code: int = command(context, context.options)
-        return code
+        command = parser.find_command(name)
+        context.options = parser.parse(command, words)
+        return command.run(context, context.options)
     except UsageError as error:
-        where = f"memo help {name}" if name in COMMANDS and name != "help" else "memo help"
+        where = f"memo help {name}" if name in MODULES and name != "help" else "memo help"
         refusal, code = Refusal(f"{error} (see `{where}`)", code="usage"), 2
     except Refusal as refused:
         refusal, code = refused, 1

@@ -1,39 +1,20 @@
 """edit, forget, move, merge, done, reopen and cite."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
+from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
+from memo_tui.cli.unsaved_text import keeping
 from memo_tui.editor import chosen_editor
 from memo_tui.model import Refusal
 from memo_tui.text.display import plural
 
 
-def add_dry_run(parser: ArgumentParser) -> None:
-    parser.add_argument("--dry-run", action="store_true", help="only show what would be written")
-
-
-def add_secret_override(parser: ArgumentParser) -> None:
-    parser.add_argument("--allow-secret", action="store_true", help="override a false alarm, on a terminal")
-
-
 def _add_ids(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID")
-
-
-@contextmanager
-def keeping(context: Context, typed: str | None) -> Iterator[None]:
-    """Text from the editor is in no shell history, so a refusal says where it is kept."""
-    try:
-        yield
-    except Refusal as refusal:
-        if not (typed and typed.strip()):
-            raise
-        path = context.library.keep_unsaved(typed)
-        raise Refusal(f"{refusal.message}. Your text is in {path}", code=refusal.code) from None
 
 
 def edit_arguments(parser: ArgumentParser) -> None:
@@ -124,9 +105,6 @@ def merge(context: Context, options: Namespace) -> int:
     return context.receipts(library.merge(survivor, duplicates, text=text))
 
 
-done_arguments = reopen_arguments = cite_arguments = _add_ids
-
-
 def done(context: Context, options: Namespace) -> int:
     return context.receipts(context.library.batch("done", options.ids, context.library.done))
 
@@ -137,3 +115,37 @@ def reopen(context: Context, options: Namespace) -> int:
 
 def cite(context: Context, options: Namespace) -> int:
     return context.receipts(context.library.batch("cite", options.ids, context.library.cite))
+
+
+COMMANDS = (
+    Command(
+        "edit",
+        edit,
+        "replace an entry's text",
+        'edit m-004 "Wrap lines at 120 columns"',
+        edit_arguments,
+        completes="ids",
+    ),
+    Command("forget", forget, "remove entries", "forget m-013", forget_arguments, completes="ids"),
+    Command(
+        "move",
+        move,
+        "move or copy to another section, file or store",
+        "move m-002 --to soul",
+        move_arguments,
+        completes="ids",
+    ),
+    Command(
+        "merge",
+        merge,
+        "keep one of several duplicates",
+        "merge m-007 m-008 --yes",
+        merge_arguments,
+        completes="ids",
+    ),
+    Command("done", done, "mark a memo done, or close a handoff", "done k3v9x2ab", _add_ids, completes="ids"),
+    Command(
+        "reopen", reopen, "mark a memo as in progress again", "reopen 1794474900", _add_ids, completes="ids"
+    ),
+    Command("cite", cite, "record that a memory was useful", "cite m-004", _add_ids, completes="ids"),
+)

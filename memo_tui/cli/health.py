@@ -4,10 +4,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
-from memo_tui.cli.edit import add_dry_run, keeping
+from memo_tui.cli.options import add_dry_run
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
+from memo_tui.cli.unsaved_text import keeping
 from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.text.headings import wording
@@ -182,3 +184,10 @@ def _entry_lines(entry: Entry, style: Style) -> Iterator[str]:
         yield f"{_INDENT}{style.dim('│')} {line}"
     where = short_path(entry.path) + (f":{entry.line}" if entry.line else "")
     yield f"{_INDENT}{style.dim(f'╰ {one_line(entry.short_id)} · {one_line(where)}')}"
+
+
+COMMANDS = (
+    Command(
+        "doctor", doctor, "duplicates, conflicts, secrets and other findings", "doctor", doctor_arguments
+    ),
+)

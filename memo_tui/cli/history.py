@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memo_tui.cli import render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import positive
 from memo_tui.model import PERSON
@@ -49,3 +50,25 @@ def why(context: Context, options: Namespace) -> int:
     events = context.library.why(options.id)
     context.show(events, render.event_lines(events, context.style, diffs=True))
     return 0
+
+
+COMMANDS = (
+    Command(
+        "why",
+        why,
+        "where an entry came from, and every change to it",
+        "why m-004",
+        why_arguments,
+        completes="ids",
+    ),
+    Command(
+        "undo",
+        undo,
+        "take back your last action, or the named one",
+        "undo",
+        undo_arguments,
+        completes="events",
+    ),
+    Command("redo", redo, "take back your last undo", "redo"),
+    Command("history", history, "what changed, when and by whom", "history --limit 5", history_arguments),
+)

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from memo_tui.cli.commands import COMMANDS, GROUPS
+from memo_tui.cli.command import Command
+from memo_tui.cli.commands import GROUPS, MODULES, load
 from memo_tui.cli.context import Context
-from memo_tui.cli.parser import parser_for
+from memo_tui.cli.parser import find_command, parser_for
 from memo_tui.cli.style import Style
 
 
@@ -15,23 +16,31 @@ def help_arguments(parser: ArgumentParser) -> None:
 
 def help_(context: Context, options: Namespace) -> int:
     if options.command:
-        text = parser_for(options.command).format_help().rstrip()
+        text = parser_for(find_command(options.command)).format_help().rstrip()
         context.show(_described(options.command) | {"help": text}, [text])
     else:
-        context.show([_described(name) for name in COMMANDS], _overview(context.style))
+        context.show([_described(name) for name in MODULES], _overview(context.style))
     return 0
 
 
 def _described(name: str) -> dict[str, str]:
-    return {"command": name, "summary": COMMANDS[name].summary, "example": f"memo {COMMANDS[name].example}"}
+    command = load(name)
+    return {"command": name, "summary": command.summary, "example": f"memo {command.example}"}
 
 
 def _overview(style: Style) -> Iterator[str]:
     yield "One inbox and one search for everything your AI agents remember."
     yield from ("", f"usage: {style.bold('memo')} opens the app; {style.bold('memo COMMAND')} does one thing")
-    for title, commands in GROUPS.items():
+    for title, names in GROUPS.items():
         yield from ("", style.bold(title))
-        for name, command in commands.items():
-            yield f"  {style.id(name.ljust(11))} {command.summary}"
+        for command in map(load, names):
+            yield f"  {style.id(command.name.ljust(11))} {command.summary}"
             yield " " * 14 + style.dim(f"memo {command.example}")
     yield from ("", "Everywhere: --json, --dir PATH, --all, --source NAME, --project NAME, --help, --version")
+
+
+COMMANDS = (
+    Command(
+        "help", help_, "this text, or a command's", "help remember", help_arguments, completes="commands"
+    ),
+)

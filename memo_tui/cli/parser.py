@@ -1,11 +1,10 @@
 """From the words on the command line to a command and its options."""
 
 import argparse
-from collections.abc import Callable
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from memo_tui.cli.commands import COMMANDS
+from memo_tui.cli import commands
+from memo_tui.cli.command import Command
 
 _TAKE_A_VALUE = ("--dir", "--source", "--project")
 _LITERAL = "\0"  # no real argument can hold it
@@ -35,25 +34,21 @@ def split_command(arguments: list[str]) -> tuple[str | None, list[str]]:
     return None, arguments
 
 
-def function_of(name: str | None, suffix: str = "") -> Callable[..., Any] | None:
-    if name is not None and name not in COMMANDS:
+def find_command(name: str | None) -> Command:
+    if name is not None and name not in commands.MODULES:
         from difflib import get_close_matches
 
-        close = get_close_matches(name, COMMANDS, 1)
+        close = get_close_matches(name, commands.MODULES, 1)
         raise UsageError(f"there is no command {name!r}" + (f"; did you mean {close[0]}?" if close else ""))
-    module = import_module(f"memo_tui.cli.{COMMANDS[name].module if name else 'app'}")
-    function = (name or "app") + suffix
-    return getattr(module, function + "_", None) or getattr(module, function, None)
+    return commands.load(name)
 
 
-def parser_for(name: str | None) -> Parser:
-    add_arguments = function_of(name, "_arguments")
-    parser = Parser(prog=f"memo {name or ''}".strip(), formatter_class=_formatter, allow_abbrev=False)
-    if name:
-        parser.description = COMMANDS[name].summary[0].upper() + COMMANDS[name].summary[1:] + "."
-        parser.epilog = f"example:\n  memo {COMMANDS[name].example}"
-    if add_arguments:
-        add_arguments(parser)
+def parser_for(command: Command) -> Parser:
+    parser = Parser(prog=f"memo {command.name}".strip(), formatter_class=_formatter, allow_abbrev=False)
+    parser.description = command.summary[0].upper() + command.summary[1:] + "."
+    parser.epilog = f"example:\n  memo {command.example}"
+    if command.arguments:
+        command.arguments(parser)
     common = parser.add_argument_group("everywhere")
     common.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
     common.add_argument("--dir", metavar="PATH", help="open just that folder as a store")
@@ -63,12 +58,12 @@ def parser_for(name: str | None) -> Parser:
     return parser
 
 
-def parse(name: str | None, words: list[str]) -> argparse.Namespace:
+def parse(command: Command, words: list[str]) -> argparse.Namespace:
     """Options may stand between positional words, and everything after `--` is text."""
     if "--" in words:
         at = words.index("--")
         words = words[:at] + [_LITERAL + word for word in words[at + 1 :]]
-    parser = parser_for(name)
+    parser = parser_for(command)
     options, left_over = parser.parse_known_args(words)
     if left_over:
         options = parser.parse_intermixed_args(words)

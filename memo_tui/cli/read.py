@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from memo_tui.cli import render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import positive, whole_number
@@ -118,3 +119,16 @@ def show(context: Context, options: Namespace) -> int:
         shaped(entry) | {"neighbours": neighbours}, render.entry_in_full(entry, context.style, related)
     )
     return 0
+
+
+COMMANDS = (
+    Command(
+        "recall",
+        recall,
+        "best matches first; with no query, a digest",
+        "recall deploy freeze",
+        recall_arguments,
+    ),
+    Command("list", list_, "stored memories", "list --source amplifier", list_arguments),
+    Command("show", show, "one entry in full", "show m-011", show_arguments, completes="ids"),
+)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 
 from memo_tui.cli import render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
@@ -77,3 +78,10 @@ def index(context: Context, options: Namespace) -> int:
     receipt = context.library.rebuild_index(semantic=options.semantic, model=options.model)
     context.warn_of_problems()
     return context.receipts([receipt])
+
+
+COMMANDS = (
+    Command("overview", overview, "what is waiting and stored", "overview --short", overview_arguments),
+    Command("sources", sources, "the stores that were found", "sources --all"),
+    Command("index", index, "rebuild the index; turn search by meaning on or off", "index", index_arguments),
+)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import partial
 
 from memo_tui.cli import render
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
-from memo_tui.cli.edit import add_dry_run, add_secret_override
+from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
 from memo_tui.model import Entry, Receipt, Refusal
@@ -135,3 +136,15 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
     rows = render.entry_rows(page.entries, context.style, related=related)
     context.show(page.entries, [*rows, *map(context.style.dim, footer)])
     return 0
+
+
+COMMANDS = (
+    Command(
+        "review",
+        review,
+        "what is waiting; accept, decline or skip it",
+        "review accept s-041",
+        review_arguments,
+        completes="decisions",
+    ),
+)

@@ -3,9 +3,11 @@
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
+from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
-from memo_tui.cli.edit import add_dry_run, add_secret_override, keeping
+from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import seconds
+from memo_tui.cli.unsaved_text import keeping
 from memo_tui.model import WAITING, Note, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path
 
@@ -137,3 +139,17 @@ def checkpoint_arguments(parser: ArgumentParser) -> None:
 
 def checkpoint(context: Context, options: Namespace) -> int:
     return context.receipts([context.library.checkpoint(context.text(options.text), dry_run=options.dry_run)])
+
+
+COMMANDS = (
+    Command(
+        "remember", remember, "save a text, or queue it", 'remember "Keep answers short"', remember_arguments
+    ),
+    Command(
+        "checkpoint",
+        checkpoint,
+        "pin a milestone",
+        'checkpoint "Cursor paging is live"',
+        checkpoint_arguments,
+    ),
+)

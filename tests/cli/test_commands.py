@@ -8,7 +8,7 @@ import time
 import pytest
 
 from memo_tui.cli import main
-from memo_tui.cli.commands import COMMANDS
+from memo_tui.cli.commands import MODULES, load
 from memo_tui.cli.pages import page_of
 from tests.support import MEMO, memo, memo_json, snapshot, write
 
@@ -56,11 +56,11 @@ def test_the_shapes(project, value):
     assert value("history")[0]["actor"] == "script"
 
 
-@pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"mcp", "ingest", "sync", "completion"}))
+@pytest.mark.parametrize("name", sorted(set(MODULES) - {"mcp", "ingest", "sync", "completion"}))
 def test_each_commands_example_prints_one_json_value(project, run, name):
     code, out, err = run(f"help {name}")
-    assert code == 0 and f"memo {COMMANDS[name].example}" in out
-    code, out, err = run(f"{COMMANDS[name].example} --json")
+    assert code == 0 and f"memo {load(name).example}" in out
+    code, out, err = run(f"{load(name).example} --json")
     assert json.loads(out) is not None and "fault" not in err
     assert code == (name in ("undo", "redo", "doctor", "clean", "setup")), err
 

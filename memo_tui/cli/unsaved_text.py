@@ -1,0 +1,19 @@
+"""This module keeps a text that was typed in an editor and then refused."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from memo_tui.cli.context import Context
+from memo_tui.model import Refusal
+
+
+@contextmanager
+def keeping(context: Context, typed: str | None) -> Iterator[None]:
+    """Text from the editor is in no shell history, so a refusal says where it is kept."""
+    try:
+        yield
+    except Refusal as refusal:
+        if not (typed and typed.strip()):
+            raise
+        path = context.library.keep_unsaved(typed)
+        raise Refusal(f"{refusal.message}. Your text is in {path}", code=refusal.code) from None
