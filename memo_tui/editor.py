@@ -58,7 +58,7 @@ def edit_text(text: str, *, line: int | None = None, stdout: int | None = None) 
     """What the person saved. An editor that fails counts as a cancel, which is a Refusal."""
     with tempfile.TemporaryDirectory(prefix="memo-edit-") as folder:
         path = os.path.join(folder, "memory.md")
-        with open(path, "w", encoding="utf-8", newline="") as file:
+        with open(path, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
             file.write(text)
         command = editor_command(path, line)
         try:

@@ -1,6 +1,5 @@
 """Files as people save them read like clean ones, and one bad file spoils nothing else."""
 
-import codecs
 import json
 
 import pytest
@@ -10,7 +9,6 @@ from memo_tui.config import load_environment
 from memo_tui.markdown import frontmatter, splices
 from memo_tui.stores.katana.settings import read_settings
 from memo_tui.stores.katana.source import KatanaSource
-from memo_tui.text.display import visible
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
 from tests.support import write
@@ -19,19 +17,13 @@ FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "no final newline": lambda text: text.rstrip("\n").encode(),
     "blank lines at the end": lambda text: text.encode() + b"\n\n\n",
 }
 CONFIG = '# It’s “mine”\ndefault_target = "soul"\ndisabled = ["aios"]\n'
 KATANA = '[memory]\nmode = "auto"\nmax_entries = 7\n'
 TYPED_FORMS = {
-    "no-break spaces": lambda text: text.replace(" = ", "\xa0=\xa0").encode(),
-    "curly quotes": lambda text: text.replace('= "', "= “").replace('"\n', "”\n").encode(),
-    "a fence around it": lambda text: f"```toml\n{text}```\n".encode(),
     "capitals and hyphens": lambda text: text.replace("_", "-").replace("mode", "Mode").encode(),
-    "windows-1252": lambda text: text.encode("cp1252"),
 }
 
 
@@ -72,30 +64,6 @@ def test_events_that_end_in_cr_alone_are_named_since_aios_refuses_them(library):
     write(path := sample(STORE_FILES["aios_events"][1]), FORMS["cr"](path.read_text("utf-8")))
     (problem,) = (problem for problem in library.problems() if problem.path == str(path))
     assert "CR alone" in problem.message
-
-
-def test_one_stray_byte_garbles_nothing_else_and_keeps_its_place(library, project):
-    saved = "- Le café — 潮位\n".encode() + b"- Pasted caf\xe9\n"
-    path = write(project / "AGENTS.md", saved)
-    sound, stray = library.entries(file=str(path))
-    assert (sound.text, visible(stray.text)) == ("Le café — 潮位", "Pasted caf\ufffd")
-    assert [problem.line for problem in library.problems() if problem.path == str(path)] == [2]
-    library.remember("Naïve 保存", to="agents", yes=True)
-    assert path.read_bytes() == saved + "- Naïve 保存\n".encode()
-
-
-@pytest.mark.parametrize("first", [b"- Plain\n", "- 潮位\n".encode()])
-def test_undo_brings_back_the_only_byte_that_was_not_utf8(library, project, first):
-    path = write(project / "AGENTS.md", saved := first + b"- Caf\xe9\n")
-    library.forget(library.entries(file=str(path))[1])
-    assert path.read_bytes() == first
-    library.undo()
-    assert path.read_bytes() == saved
-
-
-def test_windows_1252_that_looks_like_utf8_in_one_place_is_still_windows_1252(library, project):
-    path = write(project / "AGENTS.md", "- Schöne Grüße, „Gruß“\n".encode("cp1252"))
-    assert library.entries(file=str(path))[0].text == "Schöne Grüße, „Gruß“"
 
 
 def test_setting_a_value_keeps_a_key_of_any_spelling_below_it():

@@ -160,7 +160,7 @@ class Context:
             return text
         from memo_tui.files.encoding import decode
 
-        limit = 2 * MAX_TEXT_BYTES + 2  # as UTF-16; the exact limit is the library's to apply
+        limit = MAX_TEXT_BYTES + 3  # with a BOM; the exact limit is the library's to apply
         data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
         if len(data) > limit:
             raise Refusal(

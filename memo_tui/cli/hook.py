@@ -113,8 +113,7 @@ def _final_reply(path: str) -> object:
 
 
 def _decoded(data: bytes) -> str:
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if wide else "utf-8", "replace").removeprefix("\ufeff")
+    return data.decode("utf-8-sig", "replace")
 
 
 def _object(text: str) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from memo_tui.analysis.secrets.scan import find_secrets, mask
-from memo_tui.files.encoding import with_line_ending
+from memo_tui.files.encoding import has_bad_byte, split_lines, with_line_ending
 from memo_tui.model import MAX_TEXT_BYTES, Refusal
 
 MAX_FIELD_CHARACTERS = 4000
@@ -20,6 +20,7 @@ def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") 
     if not allow_secret:
         refuse_secrets(text)
     refuse_masked_copy(text, replacing)
+    refuse_replaced_bytes(text, replacing)
     return text
 
 
@@ -40,6 +41,30 @@ def ensure_storable(text: str) -> None:
         text.encode()
     except UnicodeEncodeError:
         raise Refusal("The text is not valid UTF-8; convert it and try again") from None
+
+
+def check_rewritten(before: str, after: str) -> None:
+    """A whole file from an editor may keep its bad bytes, but only in lines that are as they were."""
+    kept = set(split_lines(with_line_ending(before) + "\n"))
+    ensure_storable("".join(line for line in split_lines(with_line_ending(after) + "\n") if line not in kept))
+    refuse_replaced_bytes(after, before)
+
+
+def refuse_replaced_bytes(text: str, real: str) -> None:
+    """A bad byte is shown as the replacement character, and saving that would destroy the byte."""
+    if has_bad_byte(real) and text.count("\ufffd") > real.count("\ufffd"):
+        raise Refusal(
+            "The text holds \ufffd where the file has a byte that is not UTF-8; retype that character"
+        )
+
+
+def refuse_bad_bytes(name: str, *texts: str | None) -> None:
+    """Nobody knows which character a bad byte stands for, so it is not taken to another place."""
+    if any(has_bad_byte(text or "") for text in texts):
+        raise Refusal(
+            f"{name} has a byte that is not UTF-8, so it cannot be moved or copied; "
+            "retype that character, or convert its file to UTF-8"
+        )
 
 
 def refuse_secrets(text: str, known: str = "") -> None:

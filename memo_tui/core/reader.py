@@ -2,11 +2,13 @@
 
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import Contained
 from memo_tui.model import Entry, Flag, Problem, Reading, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 
 _TEXTS = ("text", "summary", "context", "quote", "before", "section", "project")
+_LINES_NAMED = 10
 
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
@@ -29,10 +31,34 @@ def read_masked(source: Source, file: StoreFile) -> Reading:
         entries, problems = read_file(source, file, Disk())
     except Refusal as refusal:
         return Reading(problems=(Problem(file.path, None, mask(refusal.message)),))
-    return Reading(tuple(map(masked, entries)), tuple(p._replace(message=mask(p.message)) for p in problems))
+    problems += _bad_bytes(file.path, problems)
+    problems = tuple(problem._replace(message=mask(readable(problem.message))) for problem in problems)
+    return Reading(tuple(map(masked, entries)), problems)
+
+
+def _bad_bytes(path: str, known: tuple[Problem, ...]) -> tuple[Problem, ...]:
+    """One problem that names the lines which are not UTF-8, unless the store has said so in its own words."""
+    try:
+        first, *others = lines_with_bad_bytes(Disk().text(path)) or [0]
+    except Refusal:
+        return ()
+    if not first or any(problem.line == first and "UTF-8" in problem.message for problem in known):
+        return ()
+    named = ", ".join(map(str, others[:_LINES_NAMED])) + ", …" * (len(others) > _LINES_NAMED)
+    also = f" (also on line{'s' * (len(others) > 1)} {named})" if others else ""
+    message = f"it has a byte that is not UTF-8{also}; retype that character, or convert the file to UTF-8"
+    return (Problem(path, first, message),)
+
+
+def _readable(entry: Entry) -> Entry:
+    shown = {name: readable(text) for name in _TEXTS if (text := getattr(entry, name)) and has_bad_byte(text)}
+    if any(has_bad_byte(label + value) for label, value in entry.details):
+        entry = entry._replace(details=tuple((readable(k), readable(v)) for k, v in entry.details))
+    return entry._replace(**shown) if shown else entry  # type: ignore[arg-type]
 
 
 def masked(entry: Entry) -> Entry:
+    entry = _readable(entry)
     hidden: dict[str, object] = {}
     for field in _TEXTS:
         if (value := getattr(entry, field)) and (shown := mask(value)) != value:

@@ -8,7 +8,7 @@ from typing import Any
 
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk, read_bytes
-from memo_tui.files.encoding import Decoded, decode, decode_as, encode, ensure_reads_back, split_lines
+from memo_tui.files.encoding import ENCODINGS, Decoded, decode, encode, split_lines
 from memo_tui.files.folders import is_inside
 from memo_tui.model import (
     MAX_FILE_BYTES,
@@ -79,16 +79,15 @@ class Draft(Disk):
     def revert(self, patch: Patch) -> None:
         """Take a journalled patch back, leaving alone whatever else has changed since."""
         name = short_path(patch.path)
+        if patch.encoding not in ENCODINGS:  # its recorded lines are not the file's bytes
+            raise Refusal(f"{name} was not UTF-8 when this was done, so it cannot be undone; edit it by hand")
         data = self.bytes(patch.path)
         if patch.after_hash is None and data is not None:
             raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
         if patch.after_hash is not None and data is None:
             raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
         exact = data is None or patches.digest(data) == patch.after_hash
-        if data is None:
-            text, encoding = "", patch.encoding
-        else:
-            text, encoding = decode_as(data, patch.encoding) if exact else decode(data, name)
+        text, encoding = ("", patch.encoding) if data is None else decode(data, name)
         if not exact and (patches.is_back(patch.hunks, text) or _was_reset(patch, text, encoding)):
             return
         inverse = [patches.inverted(hunk) for hunk in reversed(patch.hunks)]
@@ -111,8 +110,6 @@ class Draft(Disk):
         ensure_inside(path, part.store)
         if after is not None and len(after) > MAX_FILE_BYTES:
             raise Refusal(f"{name} would pass the limit of {MAX_FILE_BYTES >> 20} MB; split it first")
-        if after and result:
-            ensure_reads_back(after, result, name)
         if after is None:
             with suppress(OSError):
                 mode = stat.S_IMODE(os.stat(path).st_mode)

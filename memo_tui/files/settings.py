@@ -4,17 +4,12 @@ import re
 from typing import Any
 
 from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import with_line_ending
+from memo_tui.files.encoding import lines_with_bad_bytes, with_line_ending
 from memo_tui.model import Refusal
 
 MAX_SETTINGS_CHARACTERS = 256 * 1024
 MAX_DEPTH = 50
 _DOTTED = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+)"""
-# A sound string or comment, or else what a web page or a word processor leaves outside one.
-_PASTED = (
-    r"""(?m)("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)"""
-    r"""|[“„]([^“„”"\n]*+)[”“"]|‘([^‘’'\n]*+)[’']|^```\w*$|[^\S\n]"""
-)
 
 
 def read_toml(path: str) -> dict[str, Any]:
@@ -24,11 +19,10 @@ def read_toml(path: str) -> dict[str, Any]:
     text = with_line_ending(Disk().text(path))
     _refuse_oversized(text, "TOML")
     refuse_deep_keys(text)
+    if bad := lines_with_bad_bytes(text):
+        raise Refusal(f"invalid TOML: a byte is not UTF-8 (at line {bad[0]})")
     try:
-        try:
-            return _lower_keys(tomllib.loads(text))
-        except ValueError:
-            return _lower_keys(tomllib.loads(re.sub(_PASTED, _as_typed, text)))
+        return _lower_keys(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"invalid TOML: {error}") from None
 
@@ -37,12 +31,6 @@ def refuse_deep_keys(toml: str) -> None:
     """tomllib's time and memory grow with the square of a dotted key's length."""
     if toml.count(".") >= MAX_DEPTH and re.search(f"{_DOTTED}{{{MAX_DEPTH}}}", toml):
         raise Refusal(f"its TOML has a key that is nested more than {MAX_DEPTH} levels deep")
-
-
-def _as_typed(found: re.Match[str]) -> str:
-    if found[2] is not None:
-        return f'"{found[2]}"'
-    return found[1] or (" " if found[3] is None else f"'{found[3]}'")
 
 
 def _refuse_oversized(text: str, language: str) -> None:

@@ -32,7 +32,7 @@ class FileHistory:
         where = short_path(self._repository.top)
         if self._commits is None:
             return f"The git history of {where} could not be read, and may still hold it"
-        needles = [line.encode(errors="replace") for line in lines]
+        needles = [line.encode(errors="surrogateescape") for line in lines]
         holding = [name for name, added in self._commits if any(needle in added for needle in needles)]
         if not holding:
             return None

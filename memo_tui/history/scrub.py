@@ -4,11 +4,12 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from memo_tui.analysis.secrets.scan import find_secrets
-from memo_tui.files.encoding import decode, encode, split_lines
-from memo_tui.model import Hunk, Part, Refusal
+from memo_tui.files.encoding import split_lines
+from memo_tui.model import Hunk, Part
 from memo_tui.storage.journal import Record
 
 WIPED = "[purged]"
@@ -16,6 +17,12 @@ _TELLING = 12  # characters; fewer may well stand in another memory by chance
 _BULLET = re.compile(r"^[-*+>] ")
 # Lines that many memories share: headings, fences, comments, and frontmatter other than a summary.
 _FORM = re.compile(r"#|```|~~~|<!--|\W*$|(?!(?:description|summary|title|name):)[a-z]\w*:(?: |$)")
+_SPELLINGS = (
+    ("utf-8", "surrogateescape"),
+    ("cp1252", "surrogateescape"),
+    ("utf-16-le", "surrogatepass"),
+    ("utf-16-be", "surrogatepass"),
+)
 
 
 class Eraser:
@@ -33,11 +40,11 @@ class Eraser:
         return self._pattern.sub(WIPED, text)
 
     def file(self, content: bytes) -> bytes:
-        try:
-            text, encoding = decode(content, "")
-        except Refusal:  # what is not text can still hold some
-            return self.text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-        return encode(self.text(text), encoding, "")
+        """A copy in the data folder may be of a file that was not UTF-8, so each likely spelling is wiped."""
+        for encoding, errors in _SPELLINGS:
+            with suppress(UnicodeError):
+                content = self.text(content.decode(encoding, errors)).encode(encoding, errors)
+        return content
 
     def neighbour(self, line: str) -> str:
         """A line that only helps an undo to find its place, so that any doubt can go against it."""

@@ -1,9 +1,8 @@
 """Any text to a Document, in one pass over its lines."""
 
-from bisect import bisect
 from itertools import accumulate
 
-from memo_tui.files.encoding import first_stray, split_lines
+from memo_tui.files.encoding import split_lines
 from memo_tui.markdown import frontmatter
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import (
@@ -70,9 +69,6 @@ class _Parser:
         matter = frontmatter.read(self.text)
         if matter.fault:
             self.faults.append(Fault(1, f"the frontmatter is skipped: {matter.fault}"))
-        if (stray := first_stray(self.text)) is not None:
-            message = "it has a byte that is not UTF-8; retype that character"
-            self.faults.append(Fault(bisect(self.offsets, stray), message))
         lines, at = self.lines, matter.body_line - 1
         while at < len(lines):
             if lines[at].strip():

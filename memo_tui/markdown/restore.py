@@ -20,7 +20,7 @@ def write_as_it_was(path: str, past: Disk, draft: Draft) -> None:
 
 
 def write(path: str, text: str, past: Disk, draft: Draft) -> None:
-    """A file that is gone or blank comes back in the encoding that it had."""
+    """A file that is gone or blank comes back with its BOM, if it had one."""
     draft.write(path, text, None if draft.text(path).strip() else past.decoded(path).encoding)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Ref, Workspace
-from memo_tui.core.checks import check_fields, checked_text, ensure_storable, refuse_secrets
+from memo_tui.core.checks import check_fields, check_rewritten, checked_text, refuse_bad_bytes, refuse_secrets
 from memo_tui.core.transaction import Transaction
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import readable
 from memo_tui.memories import targets
 from memo_tui.memories.targets import Places
 from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
@@ -66,7 +67,7 @@ class Editing:
         shown = self._workspace.resolve(ref)
         if shown.kind in outside.KINDS:
             return self._workspace.outside.editable_text(shown)
-        return self._workspace.real(shown).text if Flag.SECRET in shown.flags else shown.text
+        return readable(self._workspace.real(shown).text) if Flag.SECRET in shown.flags else shown.text
 
     def edit(self, ref: Ref, text: str, *, allow_secret: bool = False, dry_run: bool = False) -> Receipt:
         shown = self._stored(ref, "edit")
@@ -91,7 +92,7 @@ class Editing:
         name = short_path(file.path)
         if after == before:
             return Receipt("edit", f"{name} is unchanged", entry.id, entry.status, path=file.path)
-        ensure_storable(after)
+        check_rewritten(before, after)
         if not self._workspace.overrides(allow_secret):
             refuse_secrets(after, known=before)
 
@@ -163,6 +164,7 @@ class Editing:
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
+            refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
             if place.target.one_line:
                 note = note._replace(text=_SOFT_WRAP.sub(" ", note.text))
             if copy or place.target.path != entry.path:

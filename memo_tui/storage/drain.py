@@ -113,7 +113,7 @@ class Drain:
         if not file.has_only_grown(content):  # someone rewrote the old file whole
             if last and content:
                 self.rescue(file.path, content)
-        elif (end := len(content) if last else _after_last_line(content)) > file.size:
+        elif (end := len(content) if last else content.rfind(b"\n") + 1) > file.size:
             if late := file.missing(content[:end]):
                 try:
                     append(file.path, late)
@@ -122,8 +122,3 @@ class Drain:
             with suppress(OSError):
                 file.account_for(content[:end])
         file.stamp = stamp
-
-
-def _after_last_line(content: bytes) -> int:
-    end = content.rfind(b"\n") + 1
-    return end + content.startswith(b"\0", end)  # the second byte of a line end in UTF-16

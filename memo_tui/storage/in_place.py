@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from memo_tui.files.encoding import decode
 from memo_tui.files.patches import shared_start
 from memo_tui.storage import leases
 from memo_tui.storage.atomic import BINARY, append, append_to, read_all, sync, write_all
@@ -26,12 +25,12 @@ def rewrite(path: str, change: Callable[[bytes], bytes]) -> bool:
         new = change(old)
         if len(new) > len(old):
             # Appended, so that it overwrites no line that has just arrived.
-            padding = _padding(old, len(new) - len(old))
+            padding = b"\n" * (len(new) - len(old))
             _append(descriptor, path, padding)
             if not read_all(descriptor).startswith(old + padding):
                 return False
         os.lseek(descriptor, 0, os.SEEK_SET)
-        write_all(descriptor, new + _padding(old, len(old) - len(new)))
+        write_all(descriptor, new + b"\n" * (len(old) - len(new)))
         _cut(descriptor, len(old), len(new))
     return True
 
@@ -39,7 +38,7 @@ def rewrite(path: str, change: Callable[[bytes], bytes]) -> bool:
 def finish(path: str, before: bytes, after: bytes) -> bool:
     """Make one version out of what a crash left of `rewrite`. False when it is neither, nor half of each."""
     size = max(len(before), len(after))
-    old, new = (side + _padding(before, size - len(side)) for side in (before, after))
+    old, new = (side + b"\n" * (size - len(side)) for side in (before, after))
     with _opened(path) as descriptor:
         found = read_all(descriptor)[:size]
         if found.startswith(before) and old.startswith(found):
@@ -80,9 +79,3 @@ def _append(descriptor: int, path: str, data: bytes) -> None:
 def _cut(descriptor: int, size: int, wanted: int) -> None:
     if wanted < size == os.fstat(descriptor).st_size:  # otherwise another's line follows the padding
         os.ftruncate(descriptor, wanted)
-
-
-def _padding(like: bytes, size: int) -> bytes:
-    encoding = decode(like[:2], "").encoding
-    line_end = "\n".encode(encoding) if encoding.startswith("utf-16") else b"\n"
-    return line_end * (size // len(line_end))

@@ -108,7 +108,7 @@ def _late(step: Write, current: bytes | None) -> bytes:
 
 
 def _ends_a_line(data: bytes) -> bool:
-    return data.removesuffix(b"\0").endswith((b"\n", b"\r"))
+    return data.endswith((b"\n", b"\r"))
 
 
 def inverse(step: Write) -> Write:

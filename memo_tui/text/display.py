@@ -3,8 +3,6 @@
 import os
 
 _JOINERS = "\u200c\u200d"
-# Private characters that stand for the bytes 80 to FF, where a UTF-8 file has one that belongs to nothing.
-STRAY_BYTES = range(0x10FE80, 0x10FF00)
 # For a character class: what JSON leaves unescaped, although a terminal would obey or hide it.
 UNSEEN = (
     "\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb"
@@ -26,7 +24,7 @@ def _shown(text: str, at: int) -> str:
     character = text[at]
     if character == "\t":
         return "    "
-    if ord(character) in STRAY_BYTES:
+    if "\udc80" <= character <= "\udcff":  # a byte that is not UTF-8
         return "\ufffd"
     if character == "\n" or unicodedata.category(character) not in ("Cc", "Cf", "Cs", "Zl", "Zp"):
         return character

@@ -170,7 +170,7 @@ def test_a_bad_file_or_setting_is_a_warning(project, home, run):
 
 def test_config_adds_folders(home, value):
     write(home / "notes/ideas.md", "- An idea\n")
-    write(home / ".config/memo-tui/config.toml", 'folders = ["~/notes"]\r\n'.encode("utf-16"))
+    write(home / ".config/memo-tui/config.toml", 'folders = ["~/notes"]\r\n'.encode("utf-8-sig"))
     assert [entry["text"] for entry in value("list")] == ["An idea"]
 
 

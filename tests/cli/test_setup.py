@@ -20,7 +20,7 @@ CONFIGS = {
     ".claude/settings.json": '\ufeff{\r\n    "hooks": {\r\n        "Stop": []\r\n    }\r\n}\r\n',
     ".codex/config.toml": f'# mine\nmodel = "m"\nkey = "{TOKEN}"',
     ".copilot/mcp-config.json": "",
-    ".gemini/settings.json": f'{{\n  // look\n  "key": "{TOKEN}" /* last */\n}}\n'.encode("utf-16"),
+    ".gemini/settings.json": f'{{\n  // look\n  "key": "{TOKEN}" /* last */\n}}\n'.encode("utf-8-sig"),
 }
 
 

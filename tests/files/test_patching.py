@@ -56,7 +56,7 @@ def test_whatever_decodes_encodes_to_the_same_bytes(data):
     try:
         text, encoding = decode(data, "f")
     except Refusal:
-        assert b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
+        assert b"\0" in data
     else:
         assert encode(text, encoding, "f") == data
 

@@ -191,7 +191,7 @@ def test_a_projects_shared_settings_cannot_lead_a_write_outside_it(library, home
 
 def test_a_note_with_invalid_frontmatter_or_none_still_reads(claude, folder):
     write(folder / "a.md", "---\ndescription: a: b: [\ntype: user\n---\nBody A\n")
-    write(folder / "topics/b.md", "# Debugging\n\n- one\n- two\n".encode("utf-16"))
+    write(folder / "topics/b.md", "# Debugging\n\n- one\n- two\n".encode("utf-8-sig"))
     assert [entry.text for entry in claude.entries()] == ["Body A", "# Debugging\n\n- one\n- two"]
     assert ["invalid YAML" in problem.message for problem in claude.problems()] == [True]
 

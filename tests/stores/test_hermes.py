@@ -77,7 +77,6 @@ def test_the_samples(library, home):
     [
         b"A\r\n\xc2\xa7\r\nB\r\nC",
         b"\xef\xbb\xbfA\n\xc2\xa7\nB\nC\n",
-        "A\n§\nB\nC".encode("utf-16"),
         "A\r§\rB\rC".encode(),
     ],
 )

@@ -23,7 +23,7 @@ def opened(home):
         library.close()
 
 
-@given(files(), texts, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@given(files(), texts, st.sampled_from(["utf-8", "utf-8-sig"]))
 def test_undo_gives_back_the_bytes_and_the_others_keep_their_ids(home, text, new, encoding):
     path = write(home / "notes" / "a.md", text.encode(encoding))
     environment = load_environment(only_folder=str(path.parent))

@@ -216,7 +216,7 @@ def _line(seen: Seen) -> int:
 
 
 def _linking_lines(content: bytes | None) -> set[bytes]:
-    lines = (content or b"").replace(b"\0", b"").splitlines()  # NULs: UTF-16
+    lines = (content or b"").splitlines()
     return {line for line in lines if b"](" in line and b".md" in line.lower()}
 
 

@@ -17,7 +17,7 @@ from memo_tui.storage.state import state_lock
 
 GRACE_SECONDS = 2.0  # for which a file may be gone or blank while something replaces it
 _GIT_SECONDS = 0.5
-_BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # with the bytes of any BOM
+_BLANK = b" \t\r\n\xef\xbb\xbf"  # with the bytes of a BOM
 
 
 def look(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memo_tui.files.encoding import decode, with_line_ending
+from memo_tui.files.encoding import decode, has_bad_byte, with_line_ending
 from memo_tui.model import Refusal
 
 FOLDER = ".memories"
@@ -38,11 +38,12 @@ def content_of(name: str, data: bytes) -> Content:
         text, encoding = decode(data, name)
     except Refusal:
         return data
-    return with_line_ending(text) if encoding == "utf-8" or name.lower().endswith(_TEXT_SUFFIXES) else data
+    is_plain = encoding == "utf-8" and not has_bad_byte(text)
+    return with_line_ending(text) if is_plain or name.lower().endswith(_TEXT_SUFFIXES) else data
 
 
 def bytes_of(content: Content) -> bytes:
-    return content.encode() if isinstance(content, str) else content
+    return content.encode(errors="surrogateescape") if isinstance(content, str) else content
 
 
 def stays_behind(name: str) -> bool:

@@ -1,14 +1,14 @@
 """AIOS's JSON files as rows, and the faults that would make AIOS refuse the store."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, NoReturn
 
 from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import with_line_ending
+from memo_tui.files.encoding import lines_with_bad_bytes, with_line_ending
 from memo_tui.model import Problem, Refusal
-from memo_tui.stores.utf8 import read_utf8
 
 Values = Mapping[str, Any]
 _MOST_PROBLEMS = 20
@@ -29,13 +29,14 @@ def _no_constant(name: str) -> NoReturn:
     raise ValueError(name)  # NaN and Infinity are Python's, not JSON's
 
 
+_HALF_A_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # JSON can spell one; the rest are bad bytes
 _decode = json.JSONDecoder(parse_constant=_no_constant).decode
 
 
 def read_rows(path: str, disk: Disk) -> Rows:
     """A `.jsonl` file has a row a line; any other is one row."""
     try:
-        text, fault, fault_line = read_utf8(disk, path)
+        text = disk.text(path)
     except Refusal as refusal:
         return Rows([], [Problem(path, None, refusal.message)])
     rows, problems = [], []
@@ -50,8 +51,8 @@ def read_rows(path: str, disk: Disk) -> Rows:
         except (ValueError, RecursionError):
             cause = "this line is torn or not JSON, so AIOS refuses the whole store; mend or delete it"
             problems.append(Problem(path, number, cause))
-    if fault and not problems:
-        problems.append(Problem(path, fault_line, f"the file {fault}; save it as UTF-8"))
+    if not problems and (bad := lines_with_bad_bytes(text)):
+        problems.append(Problem(path, bad[0], "it has a byte that is not UTF-8; retype that character"))
     return Rows(rows, problems[:_MOST_PROBLEMS])
 
 
@@ -76,7 +77,7 @@ def texts_of(values: object, key: str) -> list[str]:
 
 def _clean(value: str) -> str:
     text = value.strip()
-    return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can hold half a pair
+    return text if text.isascii() else _HALF_A_PAIR.sub("?", text)
 
 
 def time_of(text: str) -> datetime | None:

@@ -38,7 +38,7 @@ def _is_amplifiers(folder: str, memory: str) -> bool:
 
     try:
         with open(memory, "rb") as file:
-            return bool(re.search(rb"- ?\[m-\d{3,6}\]", file.read(65536).replace(b"\0", b"")))
+            return bool(re.search(rb"- ?\[m-\d{3,6}\]", file.read(65536)))
     except OSError:
         return False
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import lines_with_bad_bytes
 from memo_tui.model import PERSON, STORED, WAITING, Entry, Flag, Problem, Reading, StoreFile
 from memo_tui.stores.amplifier import CONFIG, NAME, inbox, lines, usage
 from memo_tui.stores.amplifier.commits import Log, readable_log
 from memo_tui.stores.amplifier.settings import read_settings
 from memo_tui.stores.ids import derive_ids
-from memo_tui.stores.utf8 import read_utf8
 from memo_tui.text.display import plural
 
 WARNING_DAYS = 7
@@ -34,9 +34,9 @@ def _switched_off(entry: Entry) -> Entry:
 
 def faults(path: str, disk: Disk) -> Iterator[Problem]:
     """Whatever in MEMORY.md makes Amplifier refuse every write."""
-    text, fault, number = read_utf8(disk, path)
-    if fault:
-        yield Problem(path, number, f"the file {fault}, so Amplifier cannot write; save it as UTF-8")
+    text = disk.text(path)
+    if bad := lines_with_bad_bytes(text):
+        yield Problem(path, bad[0], "it has a byte that is not UTF-8, so Amplifier cannot write; retype it")
     elif (disk.bytes(path) or b"").startswith(b"\xef\xbb\xbf"):
         yield Problem(path, 1, "the file starts with a BOM, so Amplifier cannot write; save it without one")
     for line in lines.malformed(text)[:_MOST_PROBLEMS]:
@@ -45,7 +45,7 @@ def faults(path: str, disk: Disk) -> Iterator[Problem]:
 
 
 def _read_memories(root: str, file: StoreFile, disk: Disk) -> Reading:
-    text = read_utf8(disk, file.path).text
+    text = disk.text(file.path)
     memories = lines.memories(text)
     log = readable_log(root) if memories else Log()
     cited = Counter(citation.id for citation in usage.citations(root, disk))
@@ -102,7 +102,7 @@ def _as_pointer(entry: Entry, leads_somewhere: bool) -> Entry:
 
 
 def _read_inbox(path: str, disk: Disk) -> Reading:
-    items = inbox.parse(read_utf8(disk, path).text)
+    items = inbox.parse(disk.text(path))
     strays = [item for item in items if isinstance(item, inbox.Stray)]
     texts = ["\n".join(line.content for line in stray.lines) for stray in strays]
     entries = [_suggestion_entry(item, path) for item in items if isinstance(item, inbox.Suggestion)]

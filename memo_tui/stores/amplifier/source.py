@@ -33,7 +33,6 @@ from memo_tui.stores.amplifier import undo as undoing
 from memo_tui.stores.amplifier.settings import read_settings
 from memo_tui.stores.amplifier.worktree import Worktree, name_of, path_of, session
 from memo_tui.stores.contract import Source
-from memo_tui.stores.utf8 import read_utf8
 from memo_tui.text.display import short_path
 
 
@@ -57,7 +56,7 @@ class AmplifierSource(Source):
         found = lines.memories(lines.render(entry.id, entry.text))
         if entry.kind != "pointer" or not found or not found[0].topic:
             return entry.text
-        topic = read_utf8(disk, os.path.join(self.root, found[0].topic)).text
+        topic = disk.text(os.path.join(self.root, found[0].topic))
         return "\n".join([entry.text, "", *topic.splitlines()]).rstrip()
 
     def history(self, entry_id: str) -> Sequence[Event]:
@@ -69,13 +68,13 @@ class AmplifierSource(Source):
     def declines(self, disk: Disk) -> Sequence[Decline]:
         if not read_settings(self.root, disk).enabled:
             return ()
-        text = read_utf8(disk, path_of(self.root, amplifier.DECLINED)).text
+        text = disk.text(path_of(self.root, amplifier.DECLINED))
         return [inbox.read_decline(line.content) for line in lines.lines_of(text) if line.content]
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
         if file.role == "inbox":
             return None
-        used = len(read_utf8(disk, file.path).text.splitlines())
+        used = len(disk.text(file.path).splitlines())
         return Budget(file.path, used, rules.line_limit(name_of(self.root, file.path)), "lines", "Amplifier")
 
     def check(self, disk: Disk) -> Sequence[Problem]:
@@ -92,7 +91,7 @@ class AmplifierSource(Source):
 
     def _target(self, path: str, disk: Disk) -> Target:
         try:
-            sections = lines.sections(read_utf8(disk, path).text)
+            sections = lines.sections(disk.text(path))
         except Refusal:
             sections = ()
         label = f"Amplifier {name_of(self.root, path)}"

@@ -11,7 +11,6 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import split_lines
 from memo_tui.model import Refusal
 from memo_tui.stores.amplifier import SESSIONS, USAGE
-from memo_tui.stores.utf8 import read_utf8
 
 
 class Citation(NamedTuple):
@@ -43,7 +42,7 @@ def origin_of(session: str, root: str, disk: Disk) -> str:
 
 def _rows(path: str, disk: Disk, containing: str) -> Iterator[dict[str, Any]]:
     try:
-        text = read_utf8(disk, path).text
+        text = disk.text(path)
     except Refusal:
         return  # memories read without their statistics
     for line in split_lines(text):

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import lines_with_bad_bytes
 from memo_tui.files.folders import files_in, find_named
 from memo_tui.model import Commit, Refusal, Splice, Write
 from memo_tui.stores.amplifier import DECLINED, INBOX, MEMORY, TOPICS, lines, rules
 from memo_tui.stores.amplifier.commits import highest_id, require_log
-from memo_tui.stores.utf8 import read_utf8
 from memo_tui.text.display import UNSEEN, inert_json, short_path
 
 Fields = Mapping[str, str | None]
@@ -43,9 +43,9 @@ class Worktree:
         return name_of(self.root, path)
 
     def text(self, path: str) -> str:
-        text, fault, line = read_utf8(self.draft, path)
-        if fault:
-            raise Refusal(f"{short_path(path)}:{line} {fault}; save it as UTF-8 and repeat")
+        text = self.draft.text(path)
+        if bad := lines_with_bad_bytes(text):
+            raise Refusal(f"{short_path(path)}:{bad[0]} has a byte that is not UTF-8; retype it and repeat")
         return text
 
     def append(self, path: str, line: str) -> None:
@@ -91,7 +91,7 @@ class Worktree:
         self.draft.leave_for_undo({f"{action} [{entry_id}]": text})
 
     def _memory_texts(self) -> list[str]:
-        return [read_utf8(self.draft, path).text for path in (self.memory, *self.topics())]
+        return [self.draft.text(path) for path in (self.memory, *self.topics())]
 
 
 def _plain(line: str) -> str:

@@ -41,7 +41,7 @@ def claim(environment: Environment, folder: str) -> Store | None:
     for name in [name for name in memo_names(folder) or () if rest_of(name)][:5]:
         try:
             with open(os.path.join(folder, name), "rb") as file:
-                if b"memo_id" in file.read(2048).replace(b"\0", b""):
+                if b"memo_id" in file.read(2048):
                     return _store(environment, folder)
         except OSError:
             continue

@@ -53,7 +53,7 @@ def _created_at(path: str) -> float:
     """The order of the files is the order of the queue."""
     try:
         with open(path, "rb") as file:
-            found = re.search(_CREATED_AT, file.read(65536).replace(b"\0", b""))  # NULs: UTF-16
+            found = re.search(_CREATED_AT, file.read(65536))
     except OSError:
         return 0
     return float(found[1]) if found else 0

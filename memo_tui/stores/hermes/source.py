@@ -46,12 +46,10 @@ class Hermes(Source):
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         if file.role == PENDING:
             return self._read_request(file.path, disk)
-        text, encoding = disk.decoded(file.path)
+        text = disk.text(file.path)
         problems = []
         if not memory_file.is_exact(text):
             problems.append(Problem(file.path, None, f"{_DRIFT}; any edit made here tidies it"))
-        if not encoding.startswith("utf-8"):
-            problems.append(Problem(file.path, None, f"Hermes cannot read {encoding}; save it as UTF-8"))
         return Reading(self._entries(file.path, disk), tuple(problems))
 
     def file_at(self, path: str) -> StoreFile:

@@ -85,7 +85,7 @@ def test_a_decision_settles_one_item_and_undo_makes_it_wait_again(memo, rewritte
 @pytest.mark.parametrize("seed", range(25))
 def test_declining_everything_in_any_order_gives_the_same_bytes_back(memo, home, seed):
     chance = random.Random(seed)
-    ending, encoding = chance.choice(["\n", "\r\n"]), chance.choice(["utf-8", "utf-8-sig", "utf-16"])
+    ending, encoding = chance.choice(["\n", "\r\n"]), chance.choice(["utf-8", "utf-8-sig"])
     original = RULES.replace("\n", ending).encode(encoding)
     file = write(home / ".claude/CLAUDE.md", original)
     memo.waiting()

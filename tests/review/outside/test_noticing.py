@@ -49,7 +49,9 @@ def test_changes_made_between_two_commands_wait(home):
 def test_reordering_and_rewrapping_are_no_changes(memo, file):
     write(
         file,
-        "# Style\r\n* Be\r\n  brief.\r\n* Sign every commit.\r\n\r\nRebase on main first.".encode("utf-16"),
+        "# Style\r\n* Be\r\n  brief.\r\n* Sign every commit.\r\n\r\nRebase on main first.".encode(
+            "utf-8-sig"
+        ),
     )
     assert memo.waiting() == []
 

@@ -74,7 +74,7 @@ def test_odd_rows_are_ignored_or_read_as_text(library, files):
     assert json.loads(files.log.read_text("utf-8").splitlines()[-1])["seq"] == 17
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_files_read_the_same_however_they_were_saved(library, files, encoding):
     def read():
         return [(e.id, e.text, e.status, e.details) for e in library.entries(source="aios", status="all")]

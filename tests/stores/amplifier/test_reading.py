@@ -98,7 +98,6 @@ def test_activity_leaves_undone_actions_out(library):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
         lambda text: text.replace("- [", "* [").encode(),
         lambda text: text.replace("- [", "  -[").rstrip().encode(),
         lambda text: text.encode() + b"# caf\xe9\n",

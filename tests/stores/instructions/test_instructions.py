@@ -116,7 +116,7 @@ def test_imports_pass_their_reader_on(home, repo):
     write(home / ".agents/AGENTS.md", "- rule\n")
     write(
         repo / "CLAUDE.md",
-        "Follow @AGENTS.md, not `@no.md`.\n```\n@no.md\n```\n<!-- @no.md -->\n".encode("utf-16"),
+        "Follow @AGENTS.md, not `@no.md`.\n```\n@no.md\n```\n<!-- @no.md -->\n".encode("utf-8-sig"),
     )
     write(repo / "AGENTS.md", "@docs/style.md\n")
     write(repo / "docs/style.md", "@../CLAUDE.md\n")

@@ -75,7 +75,7 @@ def test_promotion_goes_to_claude_md_only_without_agents_md(library, project):
 
 
 @pytest.mark.parametrize(("action", "marker"), [("decline", "Rejected"), ("expire", "Expired")])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_closing_a_candidate_keeps_every_other_byte(library, project, action, marker, encoding):
     text = "# Log\r\n\r\n* [10:00] **[Candidate]** Café is `[Candidate]`\r\n* [Candidate] other"
     log = write(project / ".memories/2026-12-23.md", text.encode(encoding))
