@@ -37,12 +37,12 @@ def read_masked(source: Source, file: StoreFile) -> Reading:
 
 
 def _bad_bytes(path: str, known: tuple[Problem, ...]) -> tuple[Problem, ...]:
-    """One problem that names the lines which are not UTF-8, unless the store has said so in its own words."""
+    """One problem that names the lines which are not UTF-8, unless the store has named that line itself."""
     try:
         first, *others = lines_with_bad_bytes(Disk().text(path)) or [0]
     except Refusal:
         return ()
-    if not first or any(problem.line == first and "UTF-8" in problem.message for problem in known):
+    if not first or any(problem.line == first for problem in known):
         return ()
     named = ", ".join(map(str, others[:_LINES_NAMED])) + ", …" * (len(others) > _LINES_NAMED)
     also = f" (also on line{'s' * (len(others) > 1)} {named})" if others else ""

@@ -118,7 +118,7 @@ def test_a_record_in_another_encoding_loads_and_its_undo_is_refused(library, pat
     record["parts"][0]["patches"][0]["encoding"] = encoding
     write(sample(JOURNAL), json.dumps(record) + "\n")
     saved = path.read_bytes()
-    with Library.open() as later:
+    with Library.open(actor=record["actor"]) as later:
         assert later.history()[0].action == "forget"
         with pytest.raises(Refusal, match="was not UTF-8"):
             later.undo()
