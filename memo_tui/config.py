@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memo_tui.git import Repository, find_repository
@@ -15,7 +16,11 @@ class Config(NamedTuple):
     disabled: tuple[str, ...] = ()  # names of sources
     judge_command: tuple[str, ...] = ()
     theme: str | None = None
+    unread: tuple[str, ...] = ()  # faulty settings that may have been meant to turn sources off
     problems: tuple[Problem, ...] = ()
+
+
+_SETTINGS = Config._fields[:-2]
 
 
 class Environment(NamedTuple):
@@ -88,7 +93,7 @@ def load_environment(
         data_dir=own_folder("data"),
         cache_dir=own_folder("cache"),
         config_path=config_path,
-        config=_read_config(config_path) if os.path.lexists(config_path) else Config(),
+        config=_read_config(config_path),
         all_projects=all_projects,
     )
     if only_folder is None:
@@ -100,26 +105,69 @@ def load_environment(
 
 
 def _read_config(path: str) -> Config:
+    try:
+        os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return Config()
+    except OSError:
+        pass  # reading it names the cause
     from memo_tui.files.settings import read_toml
 
+    problems, unread = [], []
     try:
+        if not os.path.exists(path):
+            raise Refusal("it cannot be reached")
         table = read_toml(path)
     except Refusal as refusal:
-        return Config(problems=(Problem(path, None, f"{refusal.message}; using the defaults"),))
+        table, unread = _sound_settings(path)
+        problems.append(Problem(path, None, refusal.message))
     settings: dict[str, Any] = {}
-    problems = []
     for key, value in table.items():
         try:
             settings[key] = _setting(key, value)
         except ValueError as error:
             problems.append(Problem(path, None, f"{key} is ignored: {error}"))
-    return Config(**settings, problems=tuple(problems))
+            unread.append((key, str(value)))
+    for key, words in unread:
+        if key == "default_target":  # a save is refused rather than sent somewhere else
+            settings[key] = words.strip("\"'“”‘’[] \n") or "?"
+    doubts = tuple(f"{key} {words}" for key, words in unread if key == "disabled" or key not in _SETTINGS)
+    return Config(**settings, unread=doubts, problems=tuple(problems))
+
+
+def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """Of a file that does not parse: the settings that do, and the key and words of each other one."""
+    import re
+    import tomllib
+
+    from memo_tui.files.disk import Disk
+    from memo_tui.files.settings import MAX_SETTINGS_CHARACTERS, refuse_deep_keys
+
+    try:
+        text = Disk().text(path)
+        refuse_deep_keys(text)
+    except Refusal:
+        text = ""
+    if not 0 < len(text) <= MAX_SETTINGS_CHARACTERS:
+        return {}, [("disabled", "")]
+    table: dict[str, Any] = {}
+    unread = []
+    for statement in re.split(
+        r"(?m)^(?=[ \t]*[\w-]+[ \t]*[=:]|[ \t]*disabled)", "\n".join(text.splitlines())
+    ):
+        key, words = re.split(r"[=:\s]+|\Z", re.sub(r"(?m)^\s*#.*", "", statement).strip(), maxsplit=1)
+        key = key.lower().replace("-", "_")
+        with suppress(ValueError, RecursionError):
+            if key not in table and len(values := list(tomllib.loads(statement).values())) == 1:
+                table[key] = values[0]
+                continue
+        unread.append((key, words))
+    return table, unread
 
 
 def _setting(key: str, value: object) -> str | tuple[str, ...]:
-    known = Config._fields[:-1]
-    if key not in known:
-        raise ValueError(f"the settings are {', '.join(known)}")
+    if key not in _SETTINGS:
+        raise ValueError(f"the settings are {', '.join(_SETTINGS)}")
     if key in ("default_target", "theme"):
         if not isinstance(value, str):
             raise ValueError("it must be text in quotes")

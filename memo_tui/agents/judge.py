@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from memo_tui.analysis.classify.preferences import Preference
+from memo_tui.analysis.secrets.scan import mask
 from memo_tui.model import Refusal
 from memo_tui.text.display import one_line
 
@@ -87,7 +88,7 @@ def _run(command: Sequence[str], request: bytes, folder: str, stopped: Callable[
         if process.returncode:
             said = err.read(MAX_ANSWER_BYTES).decode(errors="replace").strip().rpartition("\n")[2]
             raise _failure(
-                f"failed with exit code {process.returncode} ({one_line(said, 120) or 'no message'})"
+                f"failed with exit code {process.returncode} ({one_line(mask(said), 120) or 'no message'})"
             )
         return out.read(MAX_ANSWER_BYTES).decode("utf-8-sig", "replace")
 

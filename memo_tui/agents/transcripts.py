@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in, folders_below, folders_in
+from memo_tui.stores import disabled_sources
 
 # Longer lines are tool output or pictures. They are skipped without ever being held whole.
 MAX_LINE_BYTES = 8 * 1024 * 1024
@@ -18,6 +19,8 @@ _LINES_TRIED = 20
 _CODEX_REQUEST = "## My request for Codex:"
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>")
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary")
+_SENT_THROUGH = ("entrypoint", "promptSource", "turnOrigin")
+_PROGRAMS = ("sdk", "mcp", "claude-code-github-action")
 
 
 class Transcript(NamedTuple):
@@ -33,7 +36,8 @@ class Turn(NamedTuple):
 
 
 def find_transcripts(environment: Environment) -> Iterator[Transcript]:
-    for project in folders_in(os.path.join(agent_folder(environment, "claude"), "projects")):
+    projects = os.path.join(agent_folder(environment, "claude"), "projects")
+    for project in () if "claude" in disabled_sources(environment) else folders_in(projects):
         yield from (Transcript("claude", path) for path in files_in(project, ".jsonl"))
     for day in folders_below(os.path.join(agent_folder(environment, "codex"), "sessions"), depth=3):
         yield from (Transcript("codex", path) for path in files_in(day, ".jsonl"))
@@ -63,8 +67,8 @@ def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn |
     """Each typed turn with the offset to resume at, and now and then just the offset."""
     file.seek(0)
     session = _mapping(_record(file.readline(MAX_LINE_BYTES)).get("payload")) if agent == "codex" else {}
-    if "subagent" in _mapping(session.get("source")) or session.get("thread_source") not in (None, "user"):
-        yield None, file.seek(0, os.SEEK_END)  # its "user" is another agent
+    if _is_run_by_a_program(session):
+        yield None, file.seek(0, os.SEEK_END)
         return
     reported = position = file.seek(offset)
     overlong = False
@@ -86,6 +90,16 @@ def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn |
     yield None, offset
 
 
+def _is_run_by_a_program(session: dict[str, Any]) -> bool:
+    """Whether the "user" of a Codex session is a script or another agent."""
+    return (
+        session.get("source") in ("exec", "mcp")
+        or "subagent" in _mapping(session.get("source"))
+        or str(session.get("originator")).startswith(("codex_exec", "codex_sdk"))
+        or session.get("thread_source") not in (None, "user")
+    )
+
+
 def _claude_turn(line: bytes) -> Turn | None:
     # Most bytes are tool results and replies, which are not worth parsing.
     if b'"tool_result"' in line or not (b'"user"' in line or b'"queued_command"' in line):
@@ -103,7 +117,8 @@ def _claude_turn(line: bytes) -> Turn | None:
 
 def _is_typed(record: dict[str, Any]) -> bool:
     origin = _mapping(record.get("origin")).get("kind", "human")
-    return origin == "human" and not any(record.get(key) for key in _NOT_TYPED)
+    by_script = any(str(record.get(key)).startswith(_PROGRAMS) for key in _SENT_THROUGH)
+    return origin == "human" and not by_script and not any(record.get(key) for key in _NOT_TYPED)
 
 
 def _codex_turn(line: bytes, session: dict[str, Any]) -> Turn | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import mask, secrets_by_context
 from memo_tui.core.catalog import Workspace
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
@@ -22,6 +22,7 @@ class Planner:
         self._action = action
         self._diffs: list[Diff] = []
         self._texts: dict[str, str | None] = {}
+        self._known: list[tuple[str, str]] = []
         self._read: dict[str, str | None] = {}
 
     def text(self, path: str) -> str | None:
@@ -30,6 +31,7 @@ class Planner:
             fingerprint = _fingerprint(Disk(), path)  # first, so that a write in between shows as a change
             self._texts[path] = fingerprint and Disk().text(path)
             self._read[path] = fingerprint
+            self._known += secrets_by_context(self._texts[path] or "")
         return self._texts[path]
 
     def write(self, store: Store, path: str, text: str | None, status: str, message: str) -> None:
@@ -38,14 +40,14 @@ class Planner:
         if text is not None and (diff := masked_diff(path, before or "", text)).lines:
             self._diffs.append(diff)
         self._texts[path] = text
-        self.steps.append(PlanStep(store, path, text, status, mask(message)))
+        self.steps.append(PlanStep(store, path, text, status, mask(message, known=self._known)))
 
     def plan(self, summary: str, question: str, stays: Sequence[Receipt] = ()) -> Plan:
         return Plan(
             self._action,
             summary,
             question if self.steps else None,
-            tuple(map(mask, self.lines)),
+            tuple(mask(line, known=self._known) for line in self.lines),
             tuple(self._diffs),
             tuple(self.steps),
             tuple(self._read.items()),

@@ -2,6 +2,7 @@
 
 from memo_tui.core.catalog import Workspace
 from memo_tui.model import Refusal
+from memo_tui.stores import disabled_sources
 from memo_tui.stores.mem_auto import NAME, project_folders
 from memo_tui.stores.mem_auto.source import MemAuto
 from memo_tui.text.display import short_path
@@ -39,7 +40,7 @@ def project_source(workspace: Workspace, what: str) -> MemAuto:
 
 
 def _discovered(workspace: Workspace) -> list[MemAuto]:
-    if NAME in workspace.environment.config.disabled:
+    if NAME in disabled_sources(workspace.environment):
         config = short_path(workspace.environment.config_path)
         raise Refusal(f"{NAME} is turned off; take it out of `disabled` in {config}")
     workspace.refresh()

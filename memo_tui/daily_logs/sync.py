@@ -22,12 +22,12 @@ from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
 from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
 from memo_tui.storage.sync import trees
-from memo_tui.storage.sync.base import BaseRecord
+from memo_tui.storage.sync.base import Base, BaseRecord
 from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Contents
 from memo_tui.storage.sync.folder import path_of, read_folder, replace_binary
-from memo_tui.storage.sync.remote import find_remote
+from memo_tui.storage.sync.remote import Remote, find_remote
 from memo_tui.storage.sync.worktree import ScriptWorktree
-from memo_tui.text.display import plural, short_path
+from memo_tui.text.display import one_line, plural, short_path
 
 _PUSH_ATTEMPTS = 4
 _SETTLING_SECONDS = 0.15
@@ -70,14 +70,16 @@ class Sync:
                 f"{short_path(self._root)} is a link that leads {where} the project; make it a folder"
             )
         self._top = top
-        self._remote = find_remote(top, workspace.environment.variables)
+        self._usual = self._remote = find_remote(top, workspace.environment.variables)
+        self._notices: tuple[str, ...] = ()
         self._record = BaseRecord(workspace.environment.data_dir, self._root, self._remote)
         self._worktree = ScriptWorktree(repository)
         self._tips: list[str] = []  # where the remote branch is, and where it was at the last sync
 
     def status(self, *, diffs: bool) -> SyncStatus:
         tip, base, local, remote = self._look()
-        return describe(self._root, self._remote, tip, local, remote, reconcile(base, local, remote), diffs)
+        status = describe(self._root, self._remote, tip, local, remote, reconcile(base, local, remote), diffs)
+        return status._replace(warnings=(*self._notices, *status.warnings))
 
     def pull(self) -> Receipt:
         self._ensure_ready()
@@ -136,12 +138,36 @@ class Sync:
         self._workspace.changes.run("sync", lambda _: self._receipt("sync", ""))
         self._worktree.ensure_at_rest()
 
-    def _look(self) -> Sides:
+    def _fetch(self, remote: Remote) -> tuple[Base | None, str | None]:
+        self._remote = remote
+        self._record = BaseRecord(self._workspace.environment.data_dir, self._root, remote)
         # The base is read first, so that it is never newer than what is fetched.
         base = self._record.load()
-        self._report(f"Fetching {self._remote.label}")
-        tip = self._remote.fetch(f"{self._record.refs}/fetched")
+        self._report(f"Fetching {remote.label}")
+        tip = remote.fetch(f"{self._record.refs}/fetched")
         self._tips = [commit for commit in (tip, base.commit if base else None) if commit]
+        return base, tip
+
+    def _fetch_own(self) -> tuple[Base | None, str | None]:
+        """Fetches the person's own branch, since many addresses give the same usual name."""
+        usual = self._usual
+        base, tip = self._fetch(usual)
+        if usual.is_chosen or (tip and usual.address in trees.addresses(self._top, self._tips)):
+            return base, tip
+        personal = self._fetch(usual.personal())
+        if personal[1]:
+            return personal
+        if tip is None:
+            return self._fetch(usual)
+        owner = one_line(min(trees.addresses(self._top, [tip]), default="somebody else"), 80)
+        self._notices = (
+            f"{usual.label} holds the notes of {owner}, so yours use {self._remote.label}. "
+            f"If that is you too, run `git config memo.syncBranch {usual.branch}`",
+        )
+        return personal
+
+    def _look(self) -> Sides:
+        base, tip = self._fetch_own()
         self._report("Comparing")
         remote = trees.read_commit(self._top, tip)
         files: Files = {}
@@ -263,5 +289,5 @@ class Sync:
             target=self._remote.label,
             path=self._root,
             project=self._store.project,
-            warnings=tuple(dict.fromkeys(map(mask, warnings))),
+            warnings=tuple(dict.fromkeys(map(mask, (*self._notices, *warnings)))),
         )

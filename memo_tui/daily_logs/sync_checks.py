@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from memo_tui.analysis.secrets.scan import find_secrets
+from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.daily_logs.merge import open_candidates
 from memo_tui.model import Refusal
 from memo_tui.storage.sync.contents import FOLDER, Content, Contents
@@ -16,6 +16,8 @@ Changes = Mapping[str, Content | None]
 def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
     """A push cannot be recalled."""
     for name, content in sent.items():
+        if content is not None and name not in remote.files and find_secrets(name):
+            raise Refusal(f"The name {FOLDER}/{mask(name)} seems to hold a secret; rename it", code="secret")
         text, there = _searchable(content), _searchable(remote.files.get(name))
         for secret in find_secrets(text):
             if text[secret.start : secret.end] not in there:

@@ -2,7 +2,7 @@
 
 import difflib
 
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import mask, secrets_by_context
 from memo_tui.daily_logs.merge import Outcome
 from memo_tui.files.encoding import bare, split_lines
 from memo_tui.model import Diff, SyncStatus
@@ -70,5 +70,6 @@ def _diff(path: str, remote: Content, local: Content) -> Diff:
     """From the remote's version to ours, with its `@@` lines."""
     if isinstance(remote, bytes) or isinstance(local, bytes):
         return Diff(path, (" (not text; the versions differ)",))
-    before, after = ([bare(line) for line in split_lines(mask(text))] for text in (remote, local))
+    known = (*secrets_by_context(remote), *secrets_by_context(local))
+    before, after = ([bare(line) for line in split_lines(mask(t, known=known))] for t in (remote, local))
     return Diff(path, tuple(difflib.unified_diff(before, after, lineterm=""))[2:])

@@ -42,7 +42,7 @@ PACKAGES = {
 def discover(environment: Environment, problems: list[Problem] | None = None) -> list[Store]:
     """A source or folder that fails is left out, and told of in `problems`."""
     problems = [] if problems is None else problems
-    disabled = _disabled(environment, problems)
+    disabled = disabled_sources(environment, problems)
     names = [name for name in PACKAGES if name not in disabled]
     if environment.only_folder:
         names, folders = ["pending"], [environment.only_folder]
@@ -85,14 +85,31 @@ def source_class(name: str) -> type[Source]:
     return found
 
 
-def _disabled(environment: Environment, problems: list[Problem]) -> set[str]:
-    disabled = {name.strip().lower().replace("_", "-") for name in environment.config.disabled}
-    for name in sorted(disabled - PACKAGES.keys()):
-        message = (
-            f"disabled names {name[:40]!r}, which is no source; choose from {', '.join(list(PACKAGES)[1:])}"
-        )
-        problems.append(Problem(environment.config_path, None, message))
-    return disabled - {"pending"}
+def disabled_sources(environment: Environment, problems: list[Problem] | None = None) -> set[str]:
+    """The sources to leave alone. Where config.toml is faulty, that is each one that it may have meant."""
+    config, names = environment.config, list(PACKAGES)[1:]
+    listed = {name.strip().lower().replace("_", "-") for name in config.disabled}
+    unknown = sorted(listed - PACKAGES.keys())
+    messages = [
+        f"disabled names {n[:40]!r}, which is no source; choose from {', '.join(names)}" for n in unknown
+    ]
+    doubtful: set[str] = set()
+    for words in (*unknown, *config.unread):
+        meant = _resembled(words.lower().replace("_", "-"), names)
+        doubtful.update(meant or (names if words.lower().startswith("disable") else ()))
+    if doubtful - listed:
+        messages.append(f"Off until this file is mended: {', '.join(sorted(doubtful - listed))}")
+    if problems is not None:
+        problems += [Problem(environment.config_path, None, message) for message in messages]
+    return (listed | doubtful) - {"pending"}
+
+
+def _resembled(words: str, names: list[str]) -> set[str]:
+    import re
+    from difflib import get_close_matches
+
+    close = (get_close_matches(word, names, 1, 0.75) for word in re.findall(r"[\w-]+", words[:4000]))
+    return {name for name in names if name in words}.union(*close)
 
 
 def _claim(environment: Environment, folder: str) -> Store | None:

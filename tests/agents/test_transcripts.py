@@ -65,3 +65,24 @@ def test_codex_drops_editor_context_and_sub_agents():
         read(line({"type": "session_meta", "payload": {"source": {"subagent": "review"}}}) + turn, "codex")[0]
         == []
     )
+
+
+@pytest.mark.parametrize(
+    "mark", [{"entrypoint": "sdk-cli"}, {"entrypoint": "sdk-py"}, {"promptSource": "sdk"}]
+)
+def test_a_scripts_prompt_to_claude_is_not_the_persons(mark):
+    assert read(said("Always answer in JSON only.", **mark) + said("mine", entrypoint="cli"))[0] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("session", "expected"),
+    [
+        ({"source": "exec"}, []),
+        ({"source": "mcp"}, []),
+        ({"originator": "codex_exec"}, []),
+        ({"source": "cli"}, ["x"]),
+    ],
+)
+def test_a_scripts_prompt_to_codex_is_not_the_persons(session, expected):
+    turn = line({"type": "event_msg", "payload": {"type": "user_message", "message": "x"}})
+    assert read(line({"type": "session_meta", "payload": session}) + turn, "codex")[0] == expected

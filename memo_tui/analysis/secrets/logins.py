@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memo_tui.analysis.secrets.passwords import is_harmless, is_mixed
 from memo_tui.analysis.secrets.values import Span, looks_random
 
-_FOREIGN_LABEL = re.compile(
+FOREIGN_LABEL = re.compile(
     r"""passwort|kennwort|zugangsdaten|mot[ ]de[ ]passe|\bmdp\b|contrase[ñn]a|\bclave\b|\bsenha\b
     |palavra-passe|wachtwoord|l[öo]senord|passord|adgangskode|salasana|has[łl]o\b|\bheslo\b|jelsz[óo]
     |[şs]ifre(?:si|m)?\b|\bparola(?:s[ıi])?\b|kata[ ]sandi|mật[ ]khẩu|парол[ья]|पासवर्ड|كلمة[ ](?:المرور|السر)
@@ -26,7 +26,7 @@ _LOGGING_IN = re.compile(
 )
 _PAIRED = re.compile(r"[\w.@-][`\"']?(?:[ ]/[ ]|[/:])[`\"']?\Z")
 _LEADS_TO_IT = re.compile(r"(?:[,:]|\b(?:with|using|use|and|is|it's|then|enter|type|pass)) [`\"']?\Z", re.I)
-_NAMES_SOMETHING_ELSE = re.compile(
+NAMES_SOMETHING_ELSE = re.compile(
     r"(?:\b|_)(?:u?u?id|sid|arn|commit|hash|sha|build|version|ticket|serial|ssid|name|network|fingerprint"
     r"|sha256|md5|model|tag|branch|slug|host)(?: is|:|) ?[`\"']?\Z",
     re.IGNORECASE,
@@ -44,9 +44,9 @@ _REACH = 80  # characters from a cue to the start of its password
 
 
 def told_passwords(text: str) -> Iterator[Span]:
-    for lead, start, value in _values_after(_FOREIGN_LABEL, text):
+    for lead, start, value in _values_after(FOREIGN_LABEL, text):
         is_plain = is_mixed(value) or (value.isdigit() and len(lead) < 8)
-        if _STATES.search(lead) and (is_plain or _is_made_up(value)) and not is_harmless(value):
+        if _STATES.search(lead) and (is_plain or is_made_up(value)) and not is_harmless(value):
             yield start, start + len(value), "password"
     for lead, start, value in _values_after(_LOGGING_IN, text):
         if user := _USER.match(value):
@@ -55,12 +55,12 @@ def told_passwords(text: str) -> Iterator[Span]:
             lead, start, value = "user" + value[0], start + 1, value[1:]
         if _PAIRED.search(f"user{lead}"):
             # Next to a user name, a word with a number will do, as in `admin / Winter2026`.
-            found = _is_made_up(value) or (
+            found = is_made_up(value) or (
                 lead.endswith(" / ") and re.fullmatch(r"[A-Za-z]{5,}\d{2,4}", value)
             )
         else:
-            found = _LEADS_TO_IT.search(lead) and _is_made_up(value)
-        if found and not is_harmless(value) and not _NAMES_SOMETHING_ELSE.search(lead):
+            found = _LEADS_TO_IT.search(lead) and is_made_up(value)
+        if found and not is_harmless(value) and not NAMES_SOMETHING_ELSE.search(lead):
             yield start, start + len(value), "password"
 
 
@@ -75,7 +75,7 @@ def _values_after(cue: re.Pattern[str], text: str) -> Iterator[tuple[str, int, s
                 yield lead, word.start(), value
 
 
-def _is_made_up(value: str) -> bool:
+def is_made_up(value: str) -> bool:
     """In a shape that names, versions and code do not have."""
     if len(value) < 8 or _CODE.search(value) or not any(map(str.isalpha, value)):
         return False

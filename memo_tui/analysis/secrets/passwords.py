@@ -34,12 +34,6 @@ _USER_AND_PASSWORD = re.compile(
 _VALUE_FIRST = re.compile(
     r"(?<!\S)[`\"']?([!#-&(-_a-~]{8,80})[`\"']? (?:is|as) (?:the|my|our) (?:[\w-]{1,20} ){0,2}\Z"
 )
-_COMMAND = re.compile(
-    r"""(?:\b(?:mysql\w*|mariadb)\b[^\n]{0,120}?[ ]-p|\bsshpass[ ]-p[ ]?
-        |\bcurl\b[^\n]{0,200}?[ ](?:-u|--user)[ ]["']?[\w.@-]{1,60}:)
-    ["']?([^\s"'`]{4,200})""",
-    re.VERBOSE,
-)
 _CODE = re.compile(
     r"""\b(?:(?P<pin>PIN|[Pp]in(?=[ ]code|[ ]number|:|[ ]is)|CV[VC]2?|cv[vc])
         |(?i:(?:door|alarm|gate|safe|recovery|backup|security|unlock)[ ]code))
@@ -69,10 +63,16 @@ _NOT_A_VALUE = re.compile(
     r"(?:true|false|none|null|nil|required|optional|string|str|empty|unset|hidden|prompt|postgres|test|admin|root)\Z",
     re.IGNORECASE,
 )
-_NOT_SECRET_KEY = re.compile(
+NOT_SECRET_KEY = re.compile(
     r"(?:cache|primary|foreign|sort|partition|idempotency|public|publishable|site|gpg|pgp|host|object|s3|redis|"
     r"dedup\w*|routing|project|issue|page|pagination|next|continuation|csrf|design|cursor)[ _-]?\Z",
     re.IGNORECASE,
+)
+# Base64 has slashes too, but no drive, no dot and no well-known first folder.
+_PATH = re.compile(
+    r"""[A-Za-z]:[/\\]\w | (?:\$\w+|%\w+%|~|\.\.?)[/\\] | /(?:home|Users|etc|run|var|opt|srv|mnt|root|tmp|usr)/
+    |[\w./\\ -]*[/\\](?:\.[a-z][\w./\\-]*|[\w.-]+\.[a-z][a-z0-9]{1,5})\Z""",
+    re.VERBOSE,
 )
 _PUBLIC = re.compile(r"(?:pk_(?:live|test)_|SHA256:|sha\d+[:-]|ssh-|AAAA[BCE]|age1|0x[0-9a-fA-F]{40}\Z)")
 
@@ -87,10 +87,6 @@ def labelled_secrets(text: str) -> Iterator[Span]:
             if is_secret:
                 yield start, end, _KINDS.get(kind, kind)
                 break
-    if " -" in text:
-        for match in _COMMAND.finditer(text):
-            if not is_stand_in(match[1]) and not _NOT_A_VALUE.match(match[1]):
-                yield *match.span(1), "password"
     for match in _CODE.finditer(text):
         yield *match.span("digits"), "PIN" if match["pin"] else "access code"
     for match in _RECOVERY_PHRASE.finditer(text):
@@ -101,7 +97,7 @@ def labelled_secrets(text: str) -> Iterator[Span]:
 def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
     """Where each value is that a label may introduce, and whether it is a secret."""
     kind, lead = label.lastgroup, text[max(0, label.start() - 16) : label.start()]
-    if lead.endswith("1") if kind == "password" else _NOT_SECRET_KEY.search(lead):
+    if lead.endswith("1") if kind == "password" else NOT_SECRET_KEY.search(lead):
         return  # the product 1Password, or a cache key
     for pattern in (_USER_AND_PASSWORD,) if kind == "login" else (_STATED, _ADJACENT):
         if match := pattern.match(text, label.end()):
@@ -126,7 +122,13 @@ def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
 
 def is_harmless(value: str) -> bool:
     is_term = _TERM.match(value) and not _is_generated(value)
-    return bool(is_term or is_stand_in(value) or _PUBLIC.match(value) or _TICKET.match(value))
+    return bool(
+        is_term
+        or is_stand_in(value)
+        or _PATH.match(value[:200])
+        or _PUBLIC.match(value)
+        or _TICKET.match(value)
+    )
 
 
 def _value_span(match: re.Match[str]) -> tuple[int, int]:

@@ -4,7 +4,7 @@ Every field of every entry passes through `mask`, so a few cheap tests come befo
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 MASK = "••••••••"
@@ -18,6 +18,8 @@ _TOLD = re.compile(
     r"pass|log|sign|user|account|admin|root|ssh|wi-?fi|unlock|cred|kennw|zugang|mdp|contrase|clave|senha"
     r"|wachtw|senord|adgang|salas|has[łl]o|heslo|jelsz|ifre|parola|sandi|[\u0400-\u1fff\u3040-\ud7ff]"
 )
+_CONTEXT = re.compile(f"{_LABEL.pattern}|{_TOLD.pattern}|api|pins")
+_LAYOUT = re.compile(r"[\n|:：=→–—]| [-/]")
 # Without a label, only a word with a digit, a sign or a capital inside can be a password.
 _UNUSUAL_WORD = re.compile(r"[a-z][A-Z0-9!#$%&*@^]|\d[A-Za-z]|[A-Z]\d|\d{6}")
 
@@ -28,10 +30,32 @@ class Secret(NamedTuple):
     kind: str  # a noun for a message, such as "GitHub token" or "card number"
 
 
-def find_secrets(text: str) -> list[Secret]:
+Known = Collection[tuple[str, str]]  # secrets and their kinds, from the file that a text is a part of
+
+
+def secrets_by_context(text: str) -> tuple[tuple[str, str], ...]:
+    """The secrets that a part of the text would not give away alone, to be passed on as `known`."""
+    if not _CONTEXT.search(text.lower()):
+        return ()
+    from memo_tui.analysis.secrets.context import labelled_values
+
+    return tuple(labelled_values(text).items())
+
+
+def occurrences(text: str, known: Known) -> Iterator[Secret]:
+    for value, kind in known:
+        start = text.find(value)
+        while start >= 0:
+            end = start + len(value)
+            if len(value) >= 8 or not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+                yield Secret(start, end, kind)
+            start = text.find(value, end)
+
+
+def find_secrets(text: str, known: Known = ()) -> list[Secret]:
     """In order, and never overlapping. Of two that start together, the more specific one names the kind."""
     found: list[Secret] = []
-    for secret in sorted(_candidates(text), key=lambda secret: secret.start):
+    for secret in sorted((*_candidates(text), *occurrences(text, known)), key=lambda secret: secret.start):
         if found and secret.start < found[-1].end:
             found[-1] = found[-1]._replace(end=max(found[-1].end, secret.end))
         else:
@@ -39,10 +63,10 @@ def find_secrets(text: str) -> list[Secret]:
     return found
 
 
-def mask(text: str, replacement: str = MASK) -> str:
+def mask(text: str, replacement: str = MASK, known: Known = ()) -> str:
     # Taking one secret out can bring another next to its label.
     for _ in range(4):
-        if len(text) < 8 or not (secrets := find_secrets(text)):
+        if (len(text) < 8 and not known) or not (secrets := find_secrets(text, known)):
             break
         pieces: list[str] = []
         at = 0
@@ -63,11 +87,17 @@ def _candidates(text: str) -> Iterator[Secret]:
 
         yield from map(Secret._make, personal_records(text))
     lowered = text.lower()
-    if _LABEL.search(lowered) or " -p" in text or " -u" in text:
+    if _LABEL.search(lowered):
         from memo_tui.analysis.secrets.passwords import labelled_secrets
 
         yield from map(Secret._make, labelled_secrets(text))
+    if " -" in text or "identified by" in lowered:
+        from memo_tui.analysis.secrets.commands import command_passwords
+
+        yield from map(Secret._make, command_passwords(text))
     if _UNUSUAL_WORD.search(text) and _TOLD.search(lowered):
         from memo_tui.analysis.secrets.logins import told_passwords
 
         yield from map(Secret._make, told_passwords(text))
+    if _LAYOUT.search(text):
+        yield from occurrences(text, secrets_by_context(text))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from memo_tui.files.patches import digest
 from memo_tui.git import GitFailed, run_git
 from memo_tui.model import Refusal
 from memo_tui.text.display import one_line
@@ -17,6 +18,15 @@ class Remote(NamedTuple):
     url: str  # may hold a password, so it is never shown
     branch: str
     author: str  # `Name <address>`
+    is_chosen: bool = False  # the person named the branch
+
+    @property
+    def address(self) -> str:
+        return self.author.rpartition("<")[2].removesuffix(">").lower()
+
+    def personal(self) -> "Remote":
+        """The branch for when the usual one is somebody else's. No slug holds two hyphens in a row."""
+        return self._replace(branch=f"{self.branch}--{digest(self.address.encode())[:8]}")
 
     @property
     def label(self) -> str:
@@ -68,7 +78,11 @@ def find_remote(top: str, variables: Mapping[str, str]) -> Remote:
         raise Refusal("The branch for memories is named after your address; set `git config user.email`")
     name = _chosen(top, config, variables.get("MEM_SYNC_REMOTE", "").strip())
     author = f"{_plain(config.get('user.name', '')) or slug} <{_plain(address)}>"
-    return Remote(top, name, config.get(f"remote.{name}.url", ""), f"memories/{slug}", author)
+    chosen = config.get("memo.syncbranch", "")
+    if chosen and not re.fullmatch(r"memories/[\w-]+", chosen):
+        raise Refusal("git's memo.syncBranch must look like memories/NAME; change it with `git config`")
+    url = config.get(f"remote.{name}.url", "")
+    return Remote(top, name, url, chosen or f"memories/{slug}", author, bool(chosen))
 
 
 def branch_slug(address: str) -> str:

@@ -108,6 +108,13 @@ def others_committed(top: str, since: str, tip: str) -> bool:
     return bool(run_git(top, "rev-list", "--max-count=1", *foreign, tip, f"^{since}", "--"))
 
 
+def addresses(top: str, commits: list[str]) -> set[str]:
+    """Who made these commits and their ancestors, in lower case."""
+    return set(
+        run_git(top, "log", "--format=%ae%n%ce", *commits, "--").decode(errors="replace").lower().split()
+    )
+
+
 def count_commits(top: str, tip: str) -> int:
     return int(run_git(top, "rev-list", "--count", tip, "--"))
 
