@@ -143,7 +143,6 @@ class Sync:
         self._record = BaseRecord(self._workspace.environment.data_dir, self._root, remote)
         # The base is read first, so that it is never newer than what is fetched.
         base = self._record.load()
-        self._report(f"Fetching {remote.label}")
         tip = remote.fetch(f"{self._record.refs}/fetched")
         self._tips = [commit for commit in (tip, base.commit if base else None) if commit]
         return base, tip
@@ -151,6 +150,7 @@ class Sync:
     def _fetch_own(self) -> tuple[Base | None, str | None]:
         """Fetches the person's own branch, since many addresses give the same usual name."""
         usual = self._usual
+        self._report(f"Fetching {usual.label}")
         base, tip = self._fetch(usual)
         if usual.is_chosen or (tip and usual.address in trees.addresses(self._top, self._tips)):
             return base, tip

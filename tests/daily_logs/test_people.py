@@ -45,7 +45,7 @@ def test_one_person_with_two_addresses_names_the_branch(clones):
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("a.md", "## Passwords\n\n- grafana: Gq7bN3xZt8Vd\n"), ("password=Gq7bN3xZt8Vd.md", "x")],
+    [("a.md", "## Passwords\n\n- grafana: Gq7bN3xZt8Vd\n"), ("password Gq7bN3xZt8Vd (old).md", "x")],
 )
 def test_a_secret_under_a_heading_or_in_a_name_is_not_pushed(clones, name, text):
     clones[0].write(name, text)

@@ -70,7 +70,8 @@ NOT_SECRET_KEY = re.compile(
 )
 # Base64 has slashes too, but no drive, no dot and no well-known first folder.
 _PATH = re.compile(
-    r"""[A-Za-z]:[/\\]\w | (?:\$\w+|%\w+%|~|\.\.?)[/\\] | /(?:home|Users|etc|run|var|opt|srv|mnt|root|tmp|usr)/
+    r"""[A-Za-z]:[/\\]\w | (?:\$\w+|%\w+%|~|\.\.?)[/\\]
+    |/(?:home|Users|etc|run|var|opt|srv|mnt|root|tmp|usr)/
     |[\w./\\ -]*[/\\](?:\.[a-z][\w./\\-]*|[\w.-]+\.[a-z][a-z0-9]{1,5})\Z""",
     re.VERBOSE,
 )
