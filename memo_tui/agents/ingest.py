@@ -21,12 +21,13 @@ def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
     declaration = find_declaration(reply)
     if declaration is None:
         return []
-    if len(declaration.useful) > MAX_USEFUL_IDS:
-        raise Refusal(f"A declaration names at most {MAX_USEFUL_IDS} useful ids; name only those that helped")
     steps: list[tuple[str, str | None, Callable[[], Receipt]]] = []
     if declaration.verified and declaration.conclusion:
         steps.append(("remember", None, partial(_propose, workspace, declaration.conclusion)))
-    steps += [("cite", id, partial(Editing(workspace).cite, id)) for id in declaration.useful]
+    if len(declaration.useful) > MAX_USEFUL_IDS:
+        steps.append(("cite", "", _refuse_many))
+    else:
+        steps += [("cite", id, partial(Editing(workspace).cite, id)) for id in declaration.useful]
     environment = workspace.environment
     place = environment.repository.main if environment.repository else environment.cwd
     whole = _digest(place, reply.split())
@@ -39,7 +40,7 @@ def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
             try:
                 receipts.append(step())
             except Refusal as refusal:
-                receipts.append(Receipt.refused(action, refusal, id))
+                receipts.append(Receipt.refused(action, refusal, id or None))
             else:
                 done = [*done[-_KEPT_STEPS:], key]
                 write_state(environment.data_dir, _STATE, done)
@@ -50,7 +51,15 @@ def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
 
 def _propose(workspace: Workspace, conclusion: str) -> Receipt:
     has_aios = any(store.source == "aios" for store in workspace.existing_stores())
-    return Saving(workspace).propose(Note(conclusion, "aios" if has_aios else None))
+    saving, note = Saving(workspace), Note(conclusion, "aios" if has_aios else None)
+    try:
+        return saving.propose(note)
+    except Refusal as refusal:  # nobody reads a hook's answer
+        return saving.hold(note, refusal)
+
+
+def _refuse_many() -> Receipt:
+    raise Refusal(f"A declaration names at most {MAX_USEFUL_IDS} useful ids; name only those that helped")
 
 
 def _digest(*parts: object) -> str:

@@ -1,4 +1,4 @@
-"""Dropping long code and pasted logs from a text. Prose is never cut."""
+"""A text without its long code and pasted logs. It is only offered, since prose can look like a log."""
 
 import re
 from itertools import groupby

@@ -8,14 +8,17 @@ from collections.abc import Callable, Sequence
 
 from memo_tui.core.catalog import Workspace
 from memo_tui.core.checks import checked_text, refuse_masked_copy, refuse_secrets
+from memo_tui.core.timeline import Timeline
 from memo_tui.core.transaction import Transaction
 from memo_tui.daily_logs import clean, migration, plans
 from memo_tui.daily_logs.stores import project_source
 from memo_tui.daily_logs.sync import Sync
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
-from memo_tui.model import Entry, Flag, Plan, Receipt, Refusal, SyncStatus
+from memo_tui.memories.saver import Saving
+from memo_tui.model import AGENT_PREFIX, STORED, Entry, Flag, Note, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.stores.mem_auto.names import RETENTION_DAYS
+from memo_tui.stores.mem_auto.reader import whole_file_id
 from memo_tui.text.display import one_line, short_path
 
 Report = Callable[[str], None]  # told what a sync is doing now
@@ -44,11 +47,16 @@ class Housekeeping:
         allow_secret: bool = False,
         dry_run: bool = False,
     ) -> Receipt:
-        """Start the task's one file, or replace its text. `shown` is the `handoff_text` that was edited."""
+        """Start the task's one file, or replace its text. `shown` is the `handoff_text` that was edited.
+
+        An agent replaces only what an agent wrote this way. Over any other text, its own waits in Review.
+        """
         source = project_source(self._workspace, "A handoff")
         allow_secret = self._workspace.overrides(allow_secret)
         text = checked_text(text, allow_secret=allow_secret)
         refuse_secrets("" if allow_secret else slug)
+
+        proposed: list[Note] = []
 
         def plan(transaction: Transaction) -> Receipt:
             transaction.enter(source.store)
@@ -56,12 +64,31 @@ class Housekeeping:
             if shown not in (None, now := _editable(slug, path, transaction.draft)):
                 raise Refusal(f"{short_path(path)} changed while you edited it; look again", code="changed")
             refuse_masked_copy(text, now)
+            if transaction.draft.text(path).strip() and not self._may_replace(path, now):
+                if text != now:
+                    proposed.append(source.proposed_handoff(path, text, transaction.draft))
+                return Receipt("handoff", "The handoff is unchanged", whole_file_id(path), STORED, path=path)
             return source.write_handoff(path, text, transaction.draft)
 
-        return self._workspace.changes.run("handoff", plan, dry_run=dry_run)
+        receipt = self._workspace.changes.run("handoff", plan, dry_run=dry_run)
+        if not proposed or dry_run:
+            return receipt
+        receipt = Saving(self._workspace).propose(proposed[-1])._replace(action="handoff")
+        waiting = "Waiting for review, since the person may have written the text that it replaces"
+        return receipt._replace(message=waiting) if receipt.event else receipt
+
+    def _may_replace(self, path: str, text: str) -> bool:
+        if not self._workspace.actor.startswith(AGENT_PREFIX):
+            return True
+        records = Timeline(self._workspace.changes.journal.records()).standing()
+        id = whole_file_id(path)
+        last = next((record for record in reversed(records) if record.result == id), None)
+        return bool(
+            last and last.action == "handoff" and last.actor.startswith(AGENT_PREFIX) and last.text == text
+        )
 
     def plan_migration(self, *, adopt: bool = False) -> Plan:
-        """With `adopt`, open handoffs in the global logs move to this project instead of being dropped."""
+        """With `adopt`, open handoffs in the global logs move to this project instead of staying there."""
         return migration.plan(self._workspace, adopt=adopt)
 
     def plan_clean(

@@ -51,6 +51,7 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
     logs = {path: Log(text) for path, text in texts.items() if may_hold_handoffs(text)}
     logs = {path: writable(path, log) for path, log in logs.items() if log.of_kind(BLOCK, DONE)}
     planner.lines.append(f"{store.label}: read {plural(len(texts), 'log')} in {short_path(store.root)}")
+    kept: set[tuple[str, int]] = set()
     for task in tasks_in(logs):
         name = repr(one_line(mask(task.name), 70))
         older = f", without its {plural(len(task.blocks) - 1, 'older block')}" if task.blocks[1:] else ""
@@ -59,13 +60,12 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
         elif owner:
             planner.lines.append(f"  create  {_create(planner, owner, task)} for {name}{older}")
         else:
-            planner.lines.append(
-                f"  drop    {name}, which is OPEN; --adopt moves it into this project instead"
-            )
-            body = mask(task.current.record.text).split("\n")[1:]  # whole, since a private key spans lines
-            planner.lines += [f"            {line}" for line in body]
+            planner.lines.append(f"  keep    {name}, which is open; --adopt moves it into this project")
+            kept |= {(path, record.line) for path, record in task.blocks}
     for path, log in logs.items():
-        markers = log.of_kind(BLOCK, DONE)
+        markers = [record for record in log.of_kind(BLOCK, DONE) if (path, record.line) not in kept]
+        if not markers:
+            continue
         ways = (
             log_edits.applied(log.text, way(log, markers))
             for way in (log_edits.remove, log_edits.remove_apart)
@@ -79,7 +79,7 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
         what = " and ".join(
             plural(len(found), noun)
             for kind, noun in ((BLOCK, "handoff block"), (DONE, "done line"))
-            if (found := log.of_kind(kind))
+            if (found := [record for record in markers if record.kind == kind])
         )
         planner.lines.append(f"  strip   {what} from {os.path.basename(path)}")
         planner.write(store, path, stripped, "edited", f"Stripped {what} from {name_in(store, path)}")

@@ -110,7 +110,8 @@ class Tools:
             return _proposed(library, library.checkpoint(text, yes=False), wait)
 
     def handoff(self, call: Call, slug: str, text: str) -> Answer:
-        """Write what another agent needs to continue a task, at once. The same slug replaces it."""
+        """Write what another agent needs to continue a task. The same slug replaces an agent's text at once;
+        over the person's it is `waiting`."""
         with self._library(call) as library:
             return _answer(library, library.housekeeping.write_handoff(slug, text)._replace(text=None))
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import time
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -13,38 +12,52 @@ from memo_tui.core.catalog import Workspace
 from memo_tui.core.timeline import Timeline
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
+from memo_tui.markdown.document import section_key
 from memo_tui.memories.targets import Place
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import state_lock
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import forbids, wording
+from memo_tui.text.sameness import plain, says_the_same
 
 MAX_WAITING_PER_AGENT = 50
 MAX_SAVES_PER_HOUR = 100  # in auto mode, where nothing waits
 _POLL_SECONDS = 0.1
 _DECISIONS = ("accept", "decline", "expire")
-# What a store puts in front of a saved text.
-_LEAD = re.compile(r"^(?:new: |\d{4}-\d\d-\d\d: )+")
+_FINGERPRINT_FORMAT = "2"
 
 
 def fingerprint(text: str) -> str:
-    plain = _LEAD.sub("", " ".join(text.casefold().split())).rstrip(".!。 ")
-    return hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:16]
+    return f"{_FINGERPRINT_FORMAT}-{hashlib.sha256(plain(text).encode(errors='replace')).hexdigest()[:16]}"
+
+
+def _is_about(record: Record, text: str, wanted: str) -> bool:
+    """Fingerprints of the first format ignored letter case, so their records go by their text."""
+    if record.proposal and not record.proposal.startswith(f"{_FINGERPRINT_FORMAT}-"):
+        return says_the_same(record.text or "", text)
+    return record.proposal == wanted
 
 
 def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
     """The answer to the same proposal, when it is declined, waiting or stored already."""
     wanted = fingerprint(note.text)
     index = workspace.current()
-    about_it = [r for r in workspace.changes.journal.records() if r.proposal == wanted or r.reverses]
+    records = workspace.changes.journal.records()
+    about_it = [record for record in records if record.reverses or _is_about(record, note.text, wanted)]
     for record in reversed(Timeline(about_it).standing()):
         if record.action == "decline":
             return _decided(record)._replace(message=_declined_before(record.time[:10], record.reason))
         if record.target != place.target.name:
             continue
         for entry in index.find(record.result or ""):
-            if not _is_for_the_same_project(workspace, entry, note, place):
+            # An id can outlast an edit of its text.
+            unchanged = any(says_the_same(entry.text, text) for text in (note.text, record.text or ""))
+            if not (
+                unchanged
+                and _is_in_section(entry, note)
+                and _is_for_the_same_project(workspace, entry, note, place)
+            ):
                 continue
             if entry.status == WAITING:
                 return _about(entry, "Already waiting for review", record.target)
@@ -52,7 +65,12 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
                 return _about(entry, f"Already remembered in {place.target.label}", record.target)
     if twin := stored_twin(workspace, note, place):
         return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
-    return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, wanted)
+    return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, note.text)
+
+
+def _is_in_section(entry: Entry, note: Note) -> bool:
+    """Under another heading, the same words are another rule."""
+    return not (note.section and entry.section) or section_key(note.section) == section_key(entry.section)
 
 
 def _is_for_the_same_project(workspace: Workspace, entry: Entry, note: Note, place: Place) -> bool:
@@ -69,22 +87,22 @@ def _is_for_the_same_project(workspace: Workspace, entry: Entry, note: Note, pla
 
 def _suggested_already(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
     """By the store's own tool. Accepting that suggestion would not replace a memory or fill a topic."""
-    wanted, name = fingerprint(note.text), place.target.name
+    name = place.target.name
     if name != place.store.source or note.options.get("supersedes") or note.options.get("topic"):
         return None
     for entry in workspace.allowed(workspace.index.entries(source=name, status=WAITING)):
-        if entry.kind == "suggestion" and fingerprint(entry.text) == wanted:
+        if entry.kind == "suggestion" and says_the_same(entry.text, note.text):
             return _about(entry, "Already waiting for review", name)
     return None
 
 
-def _declined_in_a_store(workspace: Workspace, wanted: str) -> Receipt | None:
+def _declined_in_a_store(workspace: Workspace, text: str) -> Receipt | None:
     """The person may have answered in the store's own tool."""
     for store in workspace.stores:
         # An unreadable list is no reason to turn a proposal away.
         with suppress(Refusal), Contained(store.root):
             for decline in workspace.source(store).declines(Disk()) if store.exists else ():
-                if fingerprint(decline.text) == wanted:
+                if says_the_same(decline.text, text):
                     reason = decline.reason and mask(decline.reason)
                     message = _declined_before(decline.date, reason)
                     return Receipt("remember", message, status="declined", ok=False, reason=reason)
@@ -93,14 +111,14 @@ def _declined_in_a_store(workspace: Workspace, wanted: str) -> Receipt | None:
 
 def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
     """The same text in the same target. In a log, only today's entry for that project counts."""
-    wanted, target = fingerprint(note.text), place.target.path
+    target = place.target.path
     found = workspace.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
     for entry in workspace.allowed(list(found.entries)):
         today = (entry.date, entry.project) == (str(clock.today()), note.project)
         inside = entry.path == target or entry.path.startswith(target + os.sep)
         counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)
         said = entry.text if forbids(note.section) else wording(entry)
-        if counts and fingerprint(said) == wanted:
+        if counts and _is_in_section(entry, note) and says_the_same(said, note.text):
             return entry
     return None
 

@@ -1,5 +1,7 @@
 """Where a text goes when nobody said."""
 
+import re
+
 from memo_tui.analysis.classify import classifier
 from memo_tui.core.catalog import Workspace
 from memo_tui.memories.targets import Place, Places, tagged
@@ -8,6 +10,8 @@ from memo_tui.text.display import short_path
 
 Placed = tuple[Note, Place]
 _BY_MEANING = "katana"  # as a target, it stands for whichever of soul, user and work fits
+# A heading or a lead-in governs the lines below it, which would say something else without it.
+_LEAD_IN = re.compile(r"^#+ |[:：][*_]*[ \t]*$|^\*\*.*\*\*$", re.MULTILINE)
 
 
 def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
@@ -16,7 +20,7 @@ def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
     notes = [note._replace(to=name)]
     if name.lower() == _BY_MEANING:
         embed = workspace.index.embedder()
-        whole = not split or note.section
+        whole = not split or note.section or _LEAD_IN.search(note.text)
         guesses = (
             [(note.text, classifier.classify(note.text, embed))]
             if whole

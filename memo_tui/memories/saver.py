@@ -15,7 +15,7 @@ from memo_tui.memories.targets import Place, Places
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
-from memo_tui.stores.pending.source import enqueue
+from memo_tui.stores.pending.source import REASON, enqueue
 from memo_tui.text.display import one_line
 
 
@@ -60,6 +60,41 @@ class Saving:
 
     def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
         return self._propose(*self._placed(self._checked(note, allow_secret)))
+
+    def hold(self, note: Note, refusal: Refusal) -> Receipt:
+        """Queue a refused text whose author is not there to reword it, with the reason and no secret."""
+        secret = refusal.code == "secret"
+        reason = "It seemed to hold a secret, which is masked" if secret else mask(refusal.message)
+        environment = self._workspace.environment
+        note = note._replace(
+            text=checked_text(mask(note.text).replace("\0", "\ufffd"), allow_secret=True),
+            folder=environment.cwd,
+            author=self._workspace.actor,
+            options={**note.options, REASON: reason},
+        )
+        try:
+            note, place = self._placed(note)
+        except Refusal:  # the person chooses where it goes
+            note, place = note._replace(to=note.to or "work"), None
+        target = place.target if place else Target(note.to or "", note.to or "", "", "", "")
+
+        def plan(transaction: Transaction) -> Receipt:
+            if place and (earlier := proposals.earlier_answer(self._workspace, note, place)):
+                return earlier
+            transaction.journalled["proposal"] = proposals.fingerprint(note.text)
+            inbox = stores.pending_store(environment)
+            transaction.draft.begin(inbox)
+            return enqueue(note, target, inbox, transaction.draft).warned(reason)
+
+        return self._workspace.changes.run("propose", plan)._replace(action="remember")
+
+    def condensed(self, notes: Sequence[Note], text: str) -> str | None:
+        """The shorter text to offer for notes that go to Katana. Nothing saves it unasked."""
+        from memo_tui.analysis.summary import condense
+
+        shorter = condense(text)
+        offered = shorter.notices and all(self._placed(note)[1].store.source == "katana" for note in notes)
+        return shorter.text if offered else None
 
     def keep_unsaved(self, text: str) -> str:
         environment = self._workspace.environment

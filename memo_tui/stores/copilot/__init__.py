@@ -62,8 +62,9 @@ def view_of(environment: Environment) -> View:
     everything = environment.all_projects or bool(environment.only_folder and not repository)
     if environment.repository is None or not repository:
         return View(everything, "", ())
-    starting = "" if everything else repository.partition("/")[2] + "-"
-    return View(everything, repository, tuple(neighbours(environment.repository, starting)))
+    others = neighbours(environment.repository)
+    rivals = (other for other in others if everything or prefix_of(other).startswith(prefix_of(repository)))
+    return View(everything, repository, tuple(rivals))
 
 
 def _store(environment: Environment, folder: str) -> Store:

@@ -1,6 +1,7 @@
 """One memo file: what it says, and which repository it belongs to."""
 
 import os
+import re
 from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from memo_tui.model import Refusal
 from memo_tui.stores.copilot import View, memo_names
 from memo_tui.stores.copilot.names import family_of, longest_match, prefix_of, rest_of, split_name
 
+GIVEN_NAME = "given_name"
+_MENTIONED = re.compile(r"(?<![\w.-])(?=([\w.-]++/[\w-]++))")
+
 
 class Memo(NamedTuple):
     path: str
@@ -24,6 +28,11 @@ class Memo(NamedTuple):
     @property
     def body(self) -> str:
         return with_line_ending(self.text[self.matter.body_start :]).strip()
+
+    @property
+    def given_name(self) -> str:
+        """The name as it was typed, before it was reduced for the file's name."""
+        return self.matter.text(GIVEN_NAME) or self.name
 
     @property
     def summary(self) -> str:
@@ -43,6 +52,7 @@ def read_memo(path: str, disk: Disk, view: View) -> Memo:
         prefix = prefix_of(view.repository) if view.repository else ""
         if view.everything or (prefix and rest.startswith(prefix)):
             known += _declared(folder, _changed(folder), family_of(rest, prefix))
+            known += _MENTIONED.findall(text)
         repository = longest_match(rest, known)
     name = matter.text("name") or (rest.removeprefix(prefix_of(repository)) if repository else rest)
     return Memo(path, text, matter, repository, name)

@@ -33,11 +33,11 @@ def repository_or_none(repository: Repository | None) -> str:
         return ""
 
 
-def neighbours(repository: Repository, starting: str) -> list[str]:
-    """The repositories cloned beside this one, in folders whose names start that way."""
+def neighbours(repository: Repository) -> list[str]:
+    """The repositories cloned beside this one, whatever their folders are called."""
     parent = os.path.dirname(repository.main)
     try:
-        names = [name for name in os.listdir(parent) if name.startswith(starting)]
+        names = os.listdir(parent)
     except OSError:
         return []
     folders = (os.path.join(parent, name) for name in names)

@@ -14,7 +14,7 @@ from memo_tui.markdown.document import Fault
 from memo_tui.model import Entry, Note, Part, Problem, Reading, Receipt, Refusal, StoreFile, Target
 from memo_tui.stores.contract import Source
 from memo_tui.stores.copilot import NAME, READERS, ROLE, View, memo_names, view_of, wording
-from memo_tui.stores.copilot.memo import Memo, read_memo
+from memo_tui.stores.copilot.memo import GIVEN_NAME, Memo, read_memo
 from memo_tui.stores.copilot.names import prefix_of, split_name
 from memo_tui.stores.copilot.origin import current_repository
 from memo_tui.stores.ids import derive_ids
@@ -71,31 +71,29 @@ class CopilotSource(Source):
         summary = note.options.get("summary")
         if summary is not None and not (summary := " ".join(summary.split())):
             raise Refusal("A memo's summary cannot be empty; write one, or leave --summary out")
-        if given := note.options.get("name", "").strip():
-            if not (name := wording.kebab(given)):
-                raise Refusal(f"The name {one_line(given, 40)!r} has no letter a-z or digit; choose another")
-            if existing := self._named(repository, name, draft):
-                updated = self._update(existing, note.text, summary, draft)
-                lost = f"This replaces the text of the memo {name}: “{one_line(existing.body, 80)}”"
-                return updated._replace(
-                    action="remember", warnings=() if existing.body in note.text else (lost,)
-                )
-        else:  # a name that nobody chose must not overwrite a memo
-            base = wording.name_from(summary or note.text)
-            names = (base if number == 1 else f"{base}-{number}" for number in count(1))
-            name = next(name for name in names if not self._named(repository, name, draft))
-        return self._create(
-            repository, name, summary or wording.summary_from(note.text) or name, note.text, draft
-        )
+        given = " ".join(note.options.get("name", "").split())
+        base = wording.kebab(given) or wording.name_from(summary or note.text)
+        memos = self._starting(repository, base if wording.kebab(given) or not given else "", draft)
+        if given and (existing := next((memo for memo in memos if _is_named(memo, given)), None)):
+            updated = self._update(existing, note.text, summary, draft)
+            lost = f"This replaces the text of the memo {given}: “{one_line(existing.body, 80)}”"
+            return updated._replace(action="remember", warnings=() if existing.body in note.text else (lost,))
+        taken = {memo.name.lower() for memo in memos}
+        names = (base if number == 1 else f"{base}-{number}" for number in count(1))
+        name = next(name for name in names if name not in taken)
+        summary = summary or wording.summary_from(note.text) or name
+        return self._create(repository, name, given or name, summary, note.text, draft)
 
-    def _create(self, repository: str, name: str, summary: str, body: str, draft: Draft) -> Receipt:
+    def _create(
+        self, repository: str, name: str, given: str, summary: str, body: str, draft: Draft
+    ) -> Receipt:
         root = self.store.root
         taken = {split_name(other).id for other in memo_names(root) or ()}
         while (id := wording.new_id()) in taken:
             pass
         now = wording.timestamp("Z" if os.path.exists(os.path.join(root, "memo.db")) else "")
         keys = {"memo_id": id, "repository": repository, "name": name, "summary": summary, "status": WIP}
-        keys |= {"created_at": now, _UPDATED: now}
+        keys |= {"created_at": now, _UPDATED: now} | ({GIVEN_NAME: given} if given != name else {})
         lines = "".join(f"{key}: {frontmatter.quoted(value)}\n" for key, value in keys.items())
         path = os.path.join(root, f"{clock.today()}-{id}-{prefix_of(repository)}{name}.md")
         draft.append(path, f"---\n{lines}---\n\n{body.strip()}\n")
@@ -183,14 +181,12 @@ class CopilotSource(Source):
     def _repository(self) -> str:
         return current_repository(self.environment.repository, self.environment.cwd)
 
-    def _named(self, repository: str, name: str, disk: Disk) -> Memo | None:
-        view = view_of(self.environment)
-        for file_name in reversed(memo_names(self.store.root) or ()):
-            if file_name.lower().endswith(f"-{name}.md"):
-                memo = read_memo(os.path.join(self.store.root, file_name), disk, view)
-                if memo.repository == repository and wording.kebab(memo.name) == name:
-                    return memo
-        return None
+    def _starting(self, repository: str, start: str, disk: Disk) -> list[Memo]:
+        """The repository's memos whose names may start that way, newest first."""
+        view, root = view_of(self.environment), self.store.root
+        names = (name for name in reversed(memo_names(root) or ()) if f"-{start}" in name.lower())
+        memos = (read_memo(os.path.join(root, name), disk, view) for name in names)
+        return [memo for memo in memos if memo.repository == repository]
 
     def _writable(self, path: str, disk: Disk) -> Memo:
         memo = read_memo(path, disk, view_of(self.environment))
@@ -222,6 +218,11 @@ class CopilotSource(Source):
         )
 
 
+def _is_named(memo: Memo, given: str) -> bool:
+    """Without a `repository` key, `docs-order` of org/api may as well be `order` of org/api-docs."""
+    return memo.given_name == given and ("repository" in memo.matter.values or "-" not in memo.name)
+
+
 def _entry(memo: Memo) -> Entry:
     matter, body = memo.matter, memo.body
     day, named_id, _ = split_name(os.path.basename(memo.path))
@@ -231,7 +232,7 @@ def _entry(memo: Memo) -> Entry:
     line = matter.body_line + blank if body else 1
     details = (
         ("Repository", memo.repository or ("unknown" if memo.repository is None else "none")),
-        ("Name", memo.name),
+        ("Name", memo.given_name),
         ("Created", matter.text("created_at")),
         ("Updated", matter.text(_UPDATED)),
     )
@@ -248,7 +249,7 @@ def _entry(memo: Memo) -> Entry:
         date=leading_date(matter.text(_UPDATED)) or leading_date(day or ""),
         end_line=line + body.count("\n"),
         summary=memo.summary or None,
-        context=memo.name,
+        context=memo.given_name,
         actions=("edit", "forget", "move", "open", *closing),
         details=tuple(detail for detail in details if detail[1]),
     )

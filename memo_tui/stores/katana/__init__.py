@@ -13,6 +13,7 @@ READERS = ("Katana",)
 PERSONAL = ("soul", "user", "routines")  # the roles of the files that may lie in core/
 WORK, PROJECT, SESSION, NOTES = "work", "project", "session", "notes"
 PROJECT_FILE = "sessions.md"
+ARCHIVE = "work-archive"
 OLD_VAULT = os.path.join("katana-agent", "agent", "memory")
 
 Listing = dict[str, os.DirEntry[str]]
@@ -63,8 +64,11 @@ def _vault(root: str, present: Container[str] = ()) -> Store:
         for listing in (inner, top)
         if f"{role}.md" in listing
     ]
-    if "work.md" in top:
-        files.append(StoreFile(NAME, top["work.md"].path, WORK, READERS))
+    files += [
+        StoreFile(NAME, top[f"{role}.md"].path, role, READERS)
+        for role in (WORK, ARCHIVE)
+        if f"{role}.md" in top
+    ]
     watches = [Watch(root, ("*.md", "core", "projects", "sessions")), Watch(core), Watch(sessions)]
     watches.append(Watch(projects, ("*",)))
     if "projects" in top:

@@ -15,7 +15,7 @@ _FILE = "katana.toml"
 
 class Settings(NamedTuple):
     automatic: bool = False
-    limit: int | None = DEFAULT_LIMIT  # None while the setting cannot be read: nothing is trimmed then
+    limit: int | None = DEFAULT_LIMIT  # None while the setting cannot be read: nothing is archived then
     problems: tuple[Problem, ...] = ()
 
 
@@ -27,7 +27,7 @@ def read_settings(vault: str, home: str) -> Settings:
         if not isinstance(table, dict):
             raise Refusal("memory must be a table, written [memory]")
     except Refusal as refusal:
-        message = f"{refusal.message}; until it is mended, saves ask first and the work log is not trimmed"
+        message = f"{refusal.message}; until it is mended, saves ask first and nothing is archived"
         return Settings(limit=None, problems=(Problem(path, None, message),))
     faults = []
     mode = str(table.get("mode", "manual")).strip().lower()
@@ -36,7 +36,7 @@ def read_settings(vault: str, home: str) -> Settings:
     limit = table.get("max_entries", DEFAULT_LIMIT)
     if type(limit) is not int or limit < 1:
         shown = one_line(repr(limit), 30)
-        faults.append(f"max_entries must be a whole number above 0, not {shown}; the work log is not trimmed")
+        faults.append(f"max_entries must be a whole number above 0, not {shown}; nothing is archived")
         limit = None
     return Settings(mode == "auto", limit, tuple(Problem(path, None, fault) for fault in faults))
 

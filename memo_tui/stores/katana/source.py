@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from memo_tui import clock
-from memo_tui.analysis.secrets.scan import mask
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named
@@ -14,16 +13,26 @@ from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
 from memo_tui.model import STORED, Entry, Flag, Note, Problem, Receipt, Refusal, Splice, StoreFile, Target
 from memo_tui.stores.ids import derive_ids
-from memo_tui.stores.katana import NAME, PERSONAL, PROJECT, READERS, SESSION, WORK, log, wording
+from memo_tui.stores.katana import (
+    ARCHIVE,
+    NAME,
+    PERSONAL,
+    PROJECT,
+    READERS,
+    SESSION,
+    WORK,
+    archive,
+    log,
+    wording,
+)
 from memo_tui.stores.katana.settings import Settings, read_settings
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.text.display import one_line, plural, short_path
 
 _NAMED = ("soul", "user", WORK, "routines")
-_LOGS = (WORK, PROJECT)
+_LOGS = (WORK, ARCHIVE, PROJECT)
 _LOG_FLAGS = (Flag.WORK, Flag.LOG)
 _PLACEHOLDER = re.compile(r"(?:[^:\n]{1,40}: )?\([^()\n]*\)")
-_TRIMMED_NAMED = 5
 
 
 class KatanaSource(MarkdownSource):
@@ -49,7 +58,7 @@ class KatanaSource(MarkdownSource):
         ids = derive_ids(file.path, [f"## {record.title}\n{record.body}" for record in records])
         for id, record in zip(ids, records, strict=True):
             day, label = record.date_and_label()
-            tagged = file.role == WORK and day
+            tagged = file.role != PROJECT and day
             entries.append(
                 Entry(
                     id,
@@ -83,7 +92,11 @@ class KatanaSource(MarkdownSource):
     def targets(self, disk: Disk) -> Sequence[Target]:
         automatic = self._settings().automatic
         named = {self._path_of(role): role for role in _NAMED}
-        others = [file for file in self.store.files if file.path not in named and file.role != SESSION]
+        others = [
+            file
+            for file in self.store.files
+            if file.path not in named and file.role not in (SESSION, ARCHIVE)
+        ]
         files = [*map(self.file_at, named), *others]
         return [self._target(file, named.get(file.path, file.path), automatic, disk) for file in files]
 
@@ -120,20 +133,17 @@ class KatanaSource(MarkdownSource):
     # Planning
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
-        from memo_tui.analysis.summary import condense
-
         role, settings = self.file_at(target.path).role, self._settings()
-        text, notices = condense(note.text)
-        note = note._replace(text=text)
+        notices: tuple[str, ...] = ()
         if role in _NAMED:
             self.start_file(target.path, wording.template(role), draft)
         if role in _LOGS:
             receipt = self._add_record(note, target.path, draft)
-            notices += wording.length_hints(text)
+            notices += wording.length_hints(note.text)
         else:
             receipt = super().add(wording.worded(note, role, target.sections), target, draft)
         if role == WORK and settings.limit:
-            notices += self._trim(target.path, settings.limit, draft)
+            notices += self._archive(target.path, settings.limit, draft)
         faults = (f"{short_path(problem.path)}: {problem.message}" for problem in settings.problems)
         return receipt._replace(target=target.name, warnings=(*notices, *faults))
 
@@ -153,20 +163,23 @@ class KatanaSource(MarkdownSource):
         entry = self._logged(self.file_at(path), log.records(self.document(path, draft)))[0]
         return self.receipt("remember", f"Saved to {self.place(entry)}", entry)
 
-    def _trim(self, path: str, limit: int, draft: Draft) -> tuple[str, ...]:
+    def _archive(self, path: str, limit: int, draft: Draft) -> tuple[str, ...]:
         document = self.document(path, draft)
-        if not (over := log.records(document)[limit:]):
+        records = log.records(document)
+        if not (over := archive.overflow(records, limit)):
             return ()
-        if document.unclosed:  # the last record may hide any number of others
-            return (
-                f"Nothing is trimmed until the fence or comment on line {document.unclosed.line} is closed",
-            )
-        draft.splice(path, log.remove(document, over))
-        named = [one_line(mask(f"{record.title}: {record.body}"), 100) for record in over[:_TRIMMED_NAMED]]
-        if rest := over[_TRIMMED_NAMED:]:
-            named.append(f"{len(rest):,} more, down to {one_line(mask(rest[-1].title), 60)}")
-        return tuple(
-            f"The work log keeps {plural(limit, 'entry', 'entries')}; trimmed: {name}" for name in named
+        archive_path = self._path_of(ARCHIVE)
+        for file in (path, archive_path):
+            with self.changing(file, draft) as checked:
+                if checked.unclosed:  # it hides the entries below it
+                    where = f"line {checked.unclosed.line} of {os.path.basename(file)}"
+                    return (f"Nothing is archived until the fence or comment on {where} is closed",)
+        archive.move(document, over, path, archive_path, draft)
+        newest = max(records[at].date_and_label()[0] or "" for at in over)
+        return (
+            f"The work log keeps {plural(limit, 'entry', 'entries')}. Archived in "
+            f"{os.path.basename(archive_path)}, and still searched: the oldest {len(over):,}"
+            + (f", up to {newest}" if newest else ""),
         )
 
     def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:

@@ -44,6 +44,20 @@ def slugify(name: str) -> str:
     return f"{slug[: MAX_SLUG_CHARACTERS - 7].rstrip('-')}-{hashlib.sha256(slug.encode()).hexdigest()[:6]}"
 
 
+def task_slug(name: str) -> str:
+    """A slug that only this task has: `Fix login` is `fix-login`, but `c#` is not `c`, nor `API` `api`."""
+    import hashlib
+    import unicodedata
+
+    words = unicodedata.normalize("NFC", name).replace("_", " ").replace("-", " ").split()
+    bare = filter(None, (word.lstrip("(\"'").rstrip(",.:;!?)\"'") for word in words))
+    spelt = "-".join(word.lower() if word == word.capitalize() else word for word in bare)
+    slug = slugify(name)
+    if not slug or slug == spelt:
+        return slug
+    return f"{slug[: MAX_SLUG_CHARACTERS - 7].rstrip('-')}-{hashlib.sha256(spelt.encode()).hexdigest()[:6]}"
+
+
 def is_conflict_copy(path: str) -> bool:
     """Whether a file-syncing service made this name. A task may well be about conflicts itself."""
     name = os.path.basename(path)

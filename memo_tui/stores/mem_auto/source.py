@@ -1,5 +1,6 @@
 """Planning changes to mem-auto's logs and handoffs."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -37,10 +38,13 @@ from memo_tui.stores.mem_auto import (
 from memo_tui.stores.mem_auto.branches import Branches
 from memo_tui.stores.mem_auto.conflicts import conflict_copies
 from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log, Record
-from memo_tui.stores.mem_auto.names import HANDOFFS, handoff_slug, is_conflict_copy, original_of, slugify
+from memo_tui.stores.mem_auto.names import HANDOFFS, handoff_slug, is_conflict_copy, original_of, task_slug
 from memo_tui.stores.mem_auto.tags import defused
 from memo_tui.text.display import one_line, plural, short_path
+from memo_tui.text.sameness import says_the_same
 
+# The options of a proposed handoff: its task, and a digest of the text that it would replace.
+TASK, BASIS = "task", "basis"
 _WHOLE_FILES = (reader.HANDOFF_KIND, reader.FILE_KIND)
 _DEFUSED = "A tag in the text was set off, since it would have been read as the entry's own"
 
@@ -129,12 +133,14 @@ class MemAuto(Source):
     # Candidates
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        if TASK in note.options:
+            return self._accept_handoff(note, draft)
         path = self._todays_log()
         if not draft.text(path):
             draft.append(path, f"# {clock.today()}\n")
         log = writable(path, Log(draft.text(path)))
         text = defused(note.text).strip()
-        known = [e for e in self._entries(path, draft) if e.status == WAITING and e.text == text]
+        known = [e for e in self._entries(path, draft) if e.status == WAITING and says_the_same(e.text, text)]
         if not known:
             draft.splice(path, log_edits.append(log, f"[Candidate] [{clock.now():%H:%M}]", note.text))
         entry = (known or self._entries(path, draft))[-1]
@@ -176,12 +182,12 @@ class MemAuto(Source):
     def handoff_path(self, slug: str) -> str:
         """The task's one file, named by its slug or in full. A new task's is dated today."""
         stem = slug.strip().removesuffix(".md")
-        name = slugify(stem)
+        name = task_slug(stem)
         if not name:
             raise Refusal(f"{one_line(slug, 40)!r} cannot name a task; use a few words, such as fix-login")
         existing = [path for path in files_in(self.handoff_folder()) if not is_conflict_copy(path)]
         same = [path for path in existing if os.path.basename(path)[:-3] == stem]
-        same = same or [path for path in existing if slugify(handoff_slug(path)) == name]
+        same = same or [path for path in existing if task_slug(handoff_slug(path)) == name]
         return same[-1] if same else os.path.join(self.handoff_folder(), f"{clock.today()}__{name}.md")
 
     def write_handoff(self, path: str, text: str, draft: Draft) -> Receipt:
@@ -189,6 +195,19 @@ class MemAuto(Source):
         _replace_file(path, text, draft)
         entry = reader.note_entry(path, draft.text(path))
         return self._receipt("handoff", message, entry)._replace(target=handoff_slug(path))
+
+    def proposed_handoff(self, path: str, text: str, disk: Disk) -> Note:
+        """A handoff's new text as a proposal, which replaces the file's when it is accepted."""
+        task = os.path.basename(path)[:-3]
+        return Note(text, "candidate", options={"kind": "handoff", TASK: task, BASIS: _digest(path, disk)})
+
+    def _accept_handoff(self, note: Note, draft: Draft) -> Receipt:
+        path = self.handoff_path(note.options[TASK])
+        if draft.exists(path) and _digest(path, draft) != note.options.get(BASIS):
+            raise Refusal(
+                f"{self._name(path)} has changed since this was proposed; decline it, or save it elsewhere"
+            )
+        return self.write_handoff(path, note.text, draft)
 
     def handoff_folder(self) -> str:
         return find_named(self.store.root, HANDOFFS) or os.path.join(self.store.root, HANDOFFS)
@@ -273,6 +292,10 @@ def writable(path: str, log: Log) -> Log:
 def _locate(entry: Entry, disk: Disk) -> tuple[Log, Record]:
     log = writable(entry.path, Log(disk.text(entry.path)))
     return log, next(record for record in log.records if record.line == entry.line)
+
+
+def _digest(path: str, disk: Disk) -> str:
+    return hashlib.sha256(disk.bytes(path) or b"").hexdigest()[:16]
 
 
 def _replace_file(path: str, text: str, draft: Draft) -> None:

@@ -28,6 +28,8 @@ from memo_tui.text.display import one_line, short_path
 
 _FILE = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n(.*)", re.DOTALL)
 _ID = re.compile(r"p-[0-9a-f]{6}(?=\.md$)")
+REASON = "refused"  # the option that says why the text could not be saved as it is
+_UNLISTED = ("kind", "dir", "basis", REASON)
 _NOTE_KEYS = ("to", "section", "project", "quote", "folder", "author")
 
 
@@ -86,7 +88,7 @@ class PendingSource(Source):
             actions=("accept", "decline", "retarget"),
             readers=tuple(map(str, readers)) if isinstance(readers, list) else (),
             details=_details(note),
-            warning="The target is only a guess" if note.doubtful else None,
+            warning=note.options.get(REASON) or ("The target is only a guess" if note.doubtful else None),
         )
         return Reading((entry,))
 
@@ -123,7 +125,7 @@ def _details(note: Note) -> tuple[tuple[str, str], ...]:
     author = (note.author or "").removeprefix(AGENT_PREFIX)
     who = {"person": "you", "script": "a script"}.get(author, author)
     origin = " in ".join(filter(None, (who, note.folder and short_path(note.folder))))
-    options = [(key.capitalize(), value) for key, value in note.options.items() if key not in ("kind", "dir")]
+    options = [(key.capitalize(), value) for key, value in note.options.items() if key not in _UNLISTED]
     return (*([("From", origin)] if origin else []), *options)
 
 

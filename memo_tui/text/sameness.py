@@ -1,0 +1,40 @@
+"""Whether two texts say the same. Taking two for one loses a memory, so any doubt makes them differ."""
+
+import re
+import unicodedata
+
+_LITERAL = re.compile(r"""(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|"[^"\n]*")""", re.DOTALL)
+_GAP = re.compile(r"\s+")
+_SENTENCE_START = re.compile(r"(?:^|(?<=\w[.!?] ))[^\W\d_](?:[^\W\d_]|['’])*+(?=,? |$)")
+_FULL_STOP = re.compile(r"(?<=[\w`\")])[.。]\Z")
+# What a store puts in front of a saved text.
+_LEAD = re.compile(r"(?:NEW: )?(?:\d{4}-\d\d-\d\d: )?")
+
+
+def plain(text: str) -> str:
+    """The text without its wrapping, the capitals that open its sentences and its last full stop.
+
+    Every other letter's case and every sign stay, since `-d` is not `-D` and `5 Mb` is not `5 MB`.
+    """
+    parts = _LITERAL.split(_FULL_STOP.sub("", unicodedata.normalize("NFC", text).strip()))
+    parts[::2] = [_SENTENCE_START.sub(_uncapitalised, _GAP.sub(_gap, prose)) for prose in parts[::2]]
+    return "".join(parts)
+
+
+def says_the_same(known: str, text: str) -> bool:
+    """Whether `known` says `text`. Only `known` may have a store's date or `NEW:` in front of it."""
+    return plain(text.removeprefix("NEW: ")) in (
+        plain(known.removeprefix("NEW: ")),
+        plain(_LEAD.sub("", known, count=1)),
+    )
+
+
+def _gap(found: re.Match[str]) -> str:
+    """Indentation stays, since it nests lists and code."""
+    _, line_end, indent = found[0].rpartition("\n")
+    return line_end + indent if line_end and indent else " "
+
+
+def _uncapitalised(found: re.Match[str]) -> str:
+    word = found[0]
+    return word.lower() if word[1:].islower() or word in ("A", "I") else word
