@@ -223,6 +223,10 @@ class Library:
         """Whether a routed note wants a project tag that only the person can give."""
         return self._saving.lacks_project(note)
 
+    def condensed(self, notes: Sequence[Note], text: str) -> str | None:
+        """A shorter text to offer the person for these routed notes, if there is one."""
+        return self._saving.condensed(notes, text)
+
     def unused_options(self, note: Note) -> list[str]:
         """Those of a routed note's options that its target has no use for."""
         return self._saving.unused_options(note)

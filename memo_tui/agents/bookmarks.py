@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-import re
 from typing import Any, BinaryIO
 
 from memo_tui.storage.state import read_state, state_lock, write_state
+from memo_tui.text.sameness import plain
 
 _STATE = "suggest"
 _HEAD_BYTES = 1024
@@ -57,5 +57,4 @@ def head_digest(file: BinaryIO, offset: int) -> str:
 
 
 def _words_digest(text: str) -> str:
-    words = " ".join(re.findall(r"\w+", text.casefold()))
-    return hashlib.sha256(words.encode()).hexdigest()[:16]
+    return hashlib.sha256(plain(text).encode(errors="replace")).hexdigest()[:16]

@@ -56,6 +56,9 @@ def _propose(workspace: Workspace, conclusion: str) -> Receipt:
         return saving.propose(note)
     except Refusal as refusal:  # nobody reads a hook's answer
         return saving.hold(note, refusal)
+    except KeyboardInterrupt:  # the hook's time ran out while it waited for a store's lock
+        saving.hold(note, Refusal("Its store was busy"))
+        raise
 
 
 def _refuse_many() -> Receipt:

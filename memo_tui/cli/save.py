@@ -85,7 +85,8 @@ def _confirm(context: Context, note: Note, notes: list[Note], override: bool) ->
                 )
                 notes = library.route(note, split=True)
             context.preview(library.save(notes, allow_secret=override, dry_run=True))
-            choice = _choice(context)
+            shorter = library.condensed(notes, note.text)
+            choice = _choice(context, bool(shorter))
             if choice == "y":
                 return library.save(notes, allow_secret=override)
         if choice == "n":
@@ -96,14 +97,19 @@ def _confirm(context: Context, note: Note, notes: list[Note], override: bool) ->
                 note, notes = note._replace(text=typed), []
             except Refusal as refusal:
                 context.warn(refusal.message)
+        elif choice == "c" and shorter:
+            note, notes = note._replace(text=shorter), []
         elif choice == "t":
             note, notes = note._replace(to=_other_target(context, note) or note.to), []
 
 
-def _choice(context: Context) -> str:
-    answer = context.ask("Save? [y]es, [n]o, [e]dit, other [t]arget:")
-    while answer is not None and answer[:1].lower() not in ("y", "n", "e", "t"):
-        answer = context.ask("Type y, n, e or t:")
+def _choice(context: Context, can_condense: bool) -> str:
+    keys, offer = "yne", ""
+    if can_condense:
+        keys, offer = "ynec", "[c]ondense (no long code or logs), "
+    answer = context.ask(f"Save? [y]es, [n]o, [e]dit, {offer}other [t]arget:")
+    while answer is not None and answer[:1].lower() not in (*keys, "t"):
+        answer = context.ask(f"Type {', '.join(keys)} or t:")
     return "n" if answer is None else answer[0].lower()
 
 

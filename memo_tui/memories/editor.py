@@ -14,7 +14,7 @@ from memo_tui.memories import targets
 from memo_tui.memories.targets import Places
 from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
 from memo_tui.review import outside
-from memo_tui.stores.mem_auto.names import slugify
+from memo_tui.stores.mem_auto.names import task_slug
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import forbids, is_reversed, self_contained, wording
 
@@ -116,7 +116,7 @@ class Editing:
     def done(self, ref: Ref) -> Receipt:
         """A handoff also goes by the slug that it was written with."""
         if isinstance(ref, str) and not self._workspace.current().find(ref.strip()):
-            task = ("Task", slugify(ref))
+            task = ("Task", task_slug(ref))
             named = [e for e in self._workspace.entries(flag=Flag.HANDOFF) if task in e.details]
             ref = named[0] if len(named) == 1 else ref
         return self._simple("done", ref)

@@ -61,12 +61,12 @@ def test_a_plan_is_refused_once_a_log_has_changed(library, project, home):
 
 
 @pytest.mark.parametrize("adopt", [False, True])
-def test_an_open_global_handoff_is_shown_and_dropped_or_adopted(library, project, home, adopt):
+def test_an_open_global_handoff_stays_or_is_adopted(library, project, home, adopt):
     log = write(
         home / ".agents/memories/2026-12-20.md", "### [Handoff] Tidy dotfiles\r\n- **Goal**: one repo\r\n"
     )
     plan = library.housekeeping.plan_migration(adopt=adopt)
-    assert adopt or "one repo" in "\n".join(plan.lines)
+    before = log.read_bytes()
     library.housekeeping.apply(plan)
-    assert log.read_text() == ""
+    assert log.read_bytes() == (b"" if adopt else before)
     assert (project / ".memories/handoffs/2026-12-20__tidy-dotfiles.md").exists() == adopt

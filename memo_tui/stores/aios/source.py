@@ -36,6 +36,7 @@ from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
 from memo_tui.stores.aios.rows import dumped, read_rows, stamp, text_of
 from memo_tui.stores.contract import Source
 from memo_tui.text.display import one_line, short_path
+from memo_tui.text.sameness import plain
 
 _OPTIONS = ("evidence", "entities", "confidence", "scope", "supersedes", "date")
 _TELLING_KEYS = (
@@ -153,10 +154,12 @@ class AiosSource(Source):
     def _answer_to_repeat(
         self, claim: proposals.Claim, ledger: Ledger, statuses: Sequence[str]
     ) -> Receipt | None:
+        said = plain(claim.text)
         twins = [
             fact
             for fact in ledger.facts.values()
-            if (fact.text, fact.scope) == (claim.text, claim.scope)
+            if fact.scope == claim.scope
+            and plain(fact.text) == said
             and (fact.scope == SHARED or fact.agent == claim.agent)
             and fact.id not in (*claim.supersedes, *ledger.copies)
         ]

@@ -103,7 +103,7 @@ def test_done_can_be_undone_after_a_later_edit(library, monkeypatch):
 def test_a_save_writes_one_file_in_the_tools_form(home, origin):
     with Library.open(cwd=clone(home / "x", origin)) as library:
         receipt = library.remember(
-            "Body\n---\nstatus: done", to="copilot", name="Café Plan!", summary='A "b"\n\\c', yes=True
+            "Body\n---\nstatus: done", to="copilot", name="cafe-plan", summary='A "b"\n\\c', yes=True
         )
         assert library.get(receipt.id)[3:5] == ("wip", "Body\n---\nstatus: done")
     path = Path(receipt.path)
@@ -134,12 +134,30 @@ def test_an_origin_from_an_included_config_counts(home):
         assert library.remember("x", to="copilot", yes=True).path.endswith("-o-r-x.md")
 
 
-def test_a_given_name_updates_but_a_derived_one_never_overwrites(library):
-    old = library.get("k3v9x2ab")
-    receipt = library.remember("New body", to="copilot", name="Forecast Cache", yes=True)
-    new = library.get("k3v9x2ab")
-    assert (receipt.id, new.path, new.summary, new.text) == (old.id, old.path, old.summary, "New body")
-    assert 'created_at: "2026-12-08T14:02:45+0100"' in Path(new.path).read_text()
+def test_names_that_reduce_to_one_slug_stay_apart_and_each_updates_its_own(library):
+    names = ["c++", "c#", "c", "C", "кэш", "очередь", "x" * 60 + "a", "x" * 60 + "b"]
+    saved = [library.remember(f"About {name}", to="copilot", name=name, yes=True).id for name in names]
+    assert [library.get(id).text for id in saved] == [f"About {name}" for name in names]
+    assert [library.remember("New", to="copilot", name=name, yes=True).id for name in names] == saved
+
+
+def test_a_memo_that_may_be_another_repositorys_is_never_replaced(library, memos):
+    before = snapshot(memos)
+    library.remember("Ours", to="copilot", name="docs-sidebar-order", yes=True)
+    assert before.items() < snapshot(memos).items()
+
+
+@pytest.mark.parametrize("clue", ["clone", "text"])
+def test_a_longer_repositorys_memo_is_not_served(home, memos, clue):
+    body = "See https://example.com/org/api-docs/pull/3" if clue == "text" else "Sort by title"
+    write(memos / "2026-12-01-abcd1234-org-api-docs-order.md", f'---\nstatus: "wip"\n---\n{body}\n')
+    if clue == "clone":
+        clone(home / "handbook", "https://example.com/org/api-docs")
+    with Library.open(cwd=clone(home / "api", "https://example.com/org/api")) as library:
+        assert ids(library) == set()
+
+
+def test_a_derived_name_never_overwrites(library):
     assert library.remember("Forecast cache", to="copilot", yes=True).path.endswith("-forecast-cache-2.md")
     with pytest.raises(Refusal, match="summary cannot be empty"):
         library.remember("x", to="copilot", summary=" ", yes=True)

@@ -76,11 +76,20 @@ def test_each_target_has_its_own_form(library, vault):
     assert library.remember("Be kind", to="soul", section="vibe", yes=True).text == "Be kind"
 
 
-def test_long_code_is_dropped_and_long_prose_only_gets_a_hint(library):
-    prose = "One thing. Another thing. A third. A fourth. A fifth."
-    receipt = library.remember(prose + "\n```\n" + "x = 1\n" * 6 + "```", to="work", yes=True)
-    assert receipt.text == prose
-    assert ["code block" in receipt.warnings[0], "long for a work entry" in receipt.warnings[1]] == [True] * 2
+STEPS = "Release like this:\n```sh\n" + "".join(f"step{n}\n" for n in range(1, 7)) + "```"
+LEVELS = "Log levels we use:\nDEBUG: local work only\nINFO: one line for each request\nERROR: pages whoever"
+
+
+@pytest.mark.parametrize("to", ["work", "soul", "user", "routines"])
+@pytest.mark.parametrize("text", [STEPS, LEVELS, "One. Two more. A third. A fourth. A fifth."])
+def test_a_save_cuts_nothing(bare, text, to):
+    assert bare.get(bare.remember(text, to=to, yes=True).id).text.endswith(text)
+
+
+def test_a_move_cuts_no_code(library, project):
+    write(project / "AGENTS.md", "- " + STEPS.replace("\n", "\n  ") + "\n")
+    moved = library.move(library.entries(file=str(project / "AGENTS.md"))[0], "routines")
+    assert STEPS in library.get(moved.id).text
 
 
 def test_looking_creates_nothing_and_a_save_creates_one_file(bare, home, vault):
@@ -117,39 +126,61 @@ def test_auto_mode_saves_at_once_but_asks_for_core_files(core, vault):
     assert core.remember("Be brief", to="soul").status == "waiting"
 
 
-def test_the_limit_trims_from_the_bottom_and_says_so_beforehand(library, home, vault):
+def test_the_limit_archives_the_oldest_and_says_so_beforehand(library, home, vault):
     write(vault.parent / "katana.toml", "[memory]\nmax_entries = 12\n")
     before = snapshot(home)
     preview = library.remember("New", to="work", dry_run=True)
-    assert "2026-11-03 — tide-api: Split the ingest worker" in preview.warnings[0]
+    assert "work-archive.md, and still searched: the oldest 1, up to 2026-11-03" in preview.warnings[0]
     assert "-Split the ingest worker from the web process." in [
         line for d in preview.diffs for line in d.lines
     ]
     library.remember("New", to="work", yes=True)
     assert (vault / "work.md").read_text("utf-8").endswith("[retry-after] hint.\n")
+    old = library.recall("split the ingest worker")[0]
+    assert (old.path, old.date, old.project) == (str(vault / "work-archive.md"), "2026-11-03", "tide-api")
+    assert Flag.LOG in old.flags
     library.undo()
     assert snapshot(home) == before
 
 
-def test_only_adding_trims(bare, vault):
-    write(vault / "work.md", "".join(f"## 2026-01-01 — a\nentry {n}\n\n" for n in range(210)))
+def test_only_adding_archives_and_a_long_log_loses_nothing(bare, vault):
+    write(vault / "work.md", "".join(f"## 2026-01-01 — a\nentry {n}\n\n" for n in range(1000)))
     bare.edit(bare.entries()[0], "changed")
-    assert len(bare.entries()) == 210
-    receipt = bare.remember("New", to="work", yes=True)
-    assert (len(bare.entries()), bare.entries()[-1].text) == (200, "entry 198")
-    assert "6 more" in receipt.warnings[-1]
+    before = {entry.text for entry in bare.entries()}
+    assert not (vault / "work-archive.md").exists()
+    bare.remember("New", to="work", yes=True)
+    assert {entry.text for entry in bare.entries()} == before | {"New"}
+    assert len(bare.entries(file=str(vault / "work.md"))) == 200
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("order", ["123456", "654321", "315264"])
+def test_the_archive_takes_the_oldest_in_any_order_and_undo_is_exact(bare, vault, order, ending):
+    text = "# Log\n\n" + "\n".join(f"## 2026-01-0{day} — a\nday {day}\n" for day in order)
+    write(vault / "work.md", text.rstrip().replace("\n", ending).encode())
+    write(vault.parent / "katana.toml", "[memory]\nmax_entries = 4\n")
+    states = []
+    for new in ("New", "Newer"):
+        states.append(snapshot(vault))
+        bare.remember(new, to="work", yes=True)
+    archived = bare.entries(file=str(vault / "work-archive.md"))
+    assert sorted(entry.text for entry in archived) == ["day 1", "day 2", "day 3", "day 4"]
+    assert len(bare.entries()) == 8
+    for state in reversed(states):
+        bare.undo()
+        assert snapshot(vault) == state
 
 
 @pytest.mark.parametrize("setting", ["max_entries = 0", 'max_entries = "5"', "max_entries = true", "oops"])
-def test_an_invalid_limit_warns_and_trims_nothing(bare, vault, setting):
+def test_an_invalid_limit_warns_and_archives_nothing(bare, vault, setting):
     write(vault / "work.md", "## 2026-01-01 — a\nx\n" * 200)
     write(vault.parent / "katana.toml", f"[memory]\n{setting}\n")
     assert "katana.toml" in bare.remember("New", to="work", yes=True).warnings[0]
     assert len(bare.entries()) == 201
-    assert "not trimmed" in bare.sources()[-1].problems[0].message
+    assert "nothing is archived" in bare.sources()[-1].problems[0].message
 
 
-def test_nothing_is_trimmed_behind_an_open_fence(bare, vault):
+def test_nothing_is_archived_behind_an_open_fence(bare, vault):
     write(vault / "work.md", "## 2026-01-02 — a\n```\n## 2026-01-01 — a\nhidden\n")
     write(vault.parent / "katana.toml", "[memory]\nmax_entries = 1\n")
     assert "line 5" in bare.remember("New", to="work", yes=True).warnings[0]

@@ -107,18 +107,28 @@ def test_a_secret_in_a_closed_entry_is_masked_and_can_be_redacted(library, proje
     assert log.read_text() == "- [Rejected] [10:00] Deploy with the token in the vault\n"
 
 
+def test_tasks_whose_names_reduce_to_one_slug_keep_their_own_files(library):
+    names = ["c#", "c", "c++", "API", "api", "v1.2", "v1-2", ".env", "env", "кэш"]
+    saved = [library.housekeeping.write_handoff(name, f"About {name}") for name in names]
+    assert [library.get(receipt.id).text for receipt in saved] == [f"About {name}" for name in names]
+    for name, receipt in zip(names, saved, strict=True):
+        assert library.housekeeping.write_handoff(name, "New").id == receipt.id
+        assert library.housekeeping.write_handoff(receipt.target, "Newer").id == receipt.id
+    assert library.done("c#").id == saved[0].id
+
+
 def test_a_handoff_is_updated_in_place_and_closed_by_deleting_it(library, project):
     folder = project / ".memories/handoffs"
     old = handoff(library, "Cursor paging")
     assert library.housekeeping.write_handoff("Cursor Paging", "# Paging\n\nNearly done.").id == old.id
     assert (folder / "2026-12-21__cursor-paging.md").read_text() == "# Paging\n\nNearly done.\n"
     receipt = library.housekeeping.write_handoff("../../New task", "Begun.")
-    assert receipt.path == str(folder / "2026-12-25__new-task.md")
+    assert receipt.path.startswith(str(folder / "2026-12-25__new-task"))
     library.done(receipt.id)
     assert len(list(folder.iterdir())) == 2
     library.undo()
     assert handoff(library, "Begun").id == receipt.id
-    assert library.done("New Task").id == receipt.id
+    assert library.done("../../New Task").id == receipt.id
     with pytest.raises(Refusal, match="No entry has the id"):
         library.done("new-task")
 

@@ -1,0 +1,94 @@
+"""What an agent says reaches the person, and never replaces their text unasked."""
+
+import json
+
+import pytest
+
+from memo_tui import Library, Refusal
+from memo_tui.model import Note, agent
+from tests.support import memo
+
+
+@pytest.fixture
+def claude(project):
+    with Library.open(actor=agent("claude")) as opened:
+        yield opened
+
+
+def declaring(conclusion, useful=""):
+    return f"ok\n<!--memory: verified=yes, useful={useful}, conclusion={conclusion}-->"
+
+
+@pytest.mark.parametrize("to", ["soul", "aios", "candidate", "amplifier", "copilot", "agents"])
+@pytest.mark.parametrize("decide", ["skip", "accept", "decline"])
+def test_another_flag_is_no_repeat(library, claude, to, decide):
+    def propose(text):
+        return claude.agents.remember(Note(text, to), evidence="README.md:1")
+
+    getattr(library, decide)(propose("Delete branches with git branch -d").id)
+    other = propose("Delete branches with git branch -D")
+    assert other.event and library.get(other.id).text.endswith("-D")
+    assert propose("delete branches with git branch -D.").id == other.id
+
+
+def test_the_same_words_under_another_heading_are_no_repeat(library, claude):
+    library.remember("Indent with tabs", to="agents", section="Go", yes=True)
+    assert claude.remember("Indent with tabs", to="agents", section="Go").status == "stored"
+    assert claude.remember("Indent with tabs", to="agents", section="Make").status == "waiting"
+
+
+def test_an_agent_replaces_its_own_handoff_but_not_the_persons(library, claude):
+    first = claude.housekeeping.write_handoff("moor", "One")
+    assert claude.housekeeping.write_handoff("moor", "Two").status == "stored"
+    with open(first.path, "a") as file:
+        file.write("Ask Ada first\n")
+    claude.housekeeping.write_handoff("moor", "Two\nAsk Ada first")  # repeating it does not make it theirs
+    third, fourth = (claude.housekeeping.write_handoff("moor", text) for text in ("Three", "Four"))
+    assert third.status == "waiting" and library.get(first.id).text == "Two\nAsk Ada first"
+    library.accept(third.id)
+    assert library.get(first.id).text == "Three"
+    with pytest.raises(Refusal, match="has changed since"):
+        library.accept(fourth.id)
+
+
+def test_a_hooks_refused_conclusion_waits_with_the_reason(library, project):
+    text = "Since yesterday the seed script needs Redis"
+    memo("ingest", stdin=json.dumps({"cwd": str(project), "last_assistant_message": declaring(text)}))
+    (held,) = [entry for entry in library.waiting() if entry.text == text]
+    assert "yesterday" in held.warning
+    saved = library.accept(held, text="The seed script needs Redis", evidence="README.md:1")
+    assert library.get(saved.id).source == "aios"
+
+
+def test_a_conclusion_waits_without_its_secret(library, claude, home):
+    token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    (receipt,) = claude.agents.ingest(declaring(f"The deploy uses {token}"))
+    assert "secret" in library.get(receipt.id).warning
+    assert not [path for path in home.rglob("*") if path.is_file() and token.encode() in path.read_bytes()]
+
+
+def test_too_many_ids_do_not_cost_the_conclusion(claude):
+    receipts = claude.agents.ingest(declaring("Seeds need Redis", ",".join(f"m-{n}" for n in range(51))))
+    assert [(receipt.status, receipt.ok) for receipt in receipts] == [("waiting", True), (None, False)]
+
+
+def test_a_list_is_not_split_from_its_lead_in(library):
+    text = (
+        "Never do these:\n- I live in Lisbon with my family.\n- Fixed the flaky ingest test and shipped it."
+    )
+    assert [note.text for note in library.route(Note(text), split=True)] == [text]
+
+
+def test_claude_notes_and_amplifier_topics_with_like_names_stay_apart(library):
+    saved = [library.remember(text, to="claude", yes=True) for text in ("Use c++", "Use c#", "Use C")]
+    assert [library.get(receipt.id).text for receipt in saved] == ["Use c++", "Use c#", "Use C"]
+    with pytest.raises(Refusal, match="cannot name a topic"):
+        library.remember("Use modules", topic="c++", yes=True)
+
+
+def test_a_decline_with_a_caseless_fingerprint_holds_for_its_own_text_only(library, claude, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("memo_tui.review.inbox.fingerprint", lambda text: "0123456789abcdef")
+        library.decline(claude.remember("Use git branch -D", to="soul").id)
+    assert claude.remember("Use git branch -D", to="soul").status == "declined"
+    assert claude.remember("Use git branch -d", to="soul").status == "waiting"
