@@ -246,6 +246,13 @@ def test_remember_asks_on_a_terminal(library, home, monkeypatch, typed, code, sa
     assert " ".join(found) == saved
 
 
+@pytest.mark.parametrize(("typed", "whole"), [("y\n", True), ("c\ny\n", False)])
+def test_a_text_is_condensed_only_when_the_person_asks(library, typed, whole):
+    text = "Moored it:\n```\n" + "step\n" * 6 + "```"
+    assert on_a_terminal(typed, "remember", text, "--to", "work").returncode == 0
+    assert [e.text for e in library.entries() if "Moored" in e.text] == [text if whole else "Moored it:"]
+
+
 def test_missing_evidence_is_asked_for_on_a_terminal(library):
     assert on_a_terminal("docs/feed.md\n", "review", "accept", "c5e2f960").returncode == 0
     assert len(library.waiting(source="aios")) == 3

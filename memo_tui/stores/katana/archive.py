@@ -1,6 +1,6 @@
 """Retention: the work log's oldest entries move to an archive beside it, and none is deleted."""
 
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import line_ending, with_line_ending
@@ -16,7 +16,8 @@ def overflow(records: list[log.Record], limit: int) -> list[int]:
     # A log may be written in either order, which decides between entries of one day.
     rising = sum((a < b) - (a > b) for a, b in pairwise(filter(None, days))) > 0
     # An undated entry goes with the one above it. Those at the very top go last.
-    days = [day or "9999" for day in accumulate(days, lambda above, day: day or above)]
+    above = "9999"
+    days = [above := day or above for day in days]
     by_age = sorted(range(len(days)), key=lambda at: (days[at], at if rising else -at))
     return sorted(at + 1 for at in by_age[: max(0, len(records) - limit)])
 
