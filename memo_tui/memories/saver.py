@@ -15,7 +15,7 @@ from memo_tui.memories.targets import Place, Places
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
-from memo_tui.stores.pending.source import REASON, enqueue
+from memo_tui.stores.pending.source import WARNING, enqueue
 from memo_tui.text.display import one_line
 
 
@@ -70,7 +70,7 @@ class Saving:
             text=checked_text(mask(note.text).replace("\0", "\ufffd"), allow_secret=True),
             folder=environment.cwd,
             author=self._workspace.actor,
-            options={**note.options, REASON: reason},
+            options={**note.options, WARNING: reason},
         )
         try:
             note, place = self._placed(note)

@@ -45,6 +45,7 @@ def test_an_agent_replaces_its_own_handoff_but_not_the_persons(library, claude):
     claude.housekeeping.write_handoff("moor", "Two\nAsk Ada first")  # repeating it does not make it theirs
     third, fourth = (claude.housekeeping.write_handoff("moor", text) for text in ("Three", "Four"))
     assert third.status == "waiting" and library.get(first.id).text == "Two\nAsk Ada first"
+    assert "replaces the text of the handoff moor" in library.get(third.id).warning
     library.accept(third.id)
     assert library.get(first.id).text == "Three"
     with pytest.raises(Refusal, match="has changed since"):

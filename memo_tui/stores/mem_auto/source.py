@@ -199,7 +199,9 @@ class MemAuto(Source):
     def proposed_handoff(self, path: str, text: str, disk: Disk) -> Note:
         """A handoff's new text as a proposal, which replaces the file's when it is accepted."""
         task = os.path.basename(path)[:-3]
-        return Note(text, "candidate", options={"kind": "handoff", TASK: task, BASIS: _digest(path, disk)})
+        warning = f"Accepting replaces the text of the handoff {handoff_slug(path)}"
+        options = {"kind": "handoff", "warning": warning, TASK: task, BASIS: _digest(path, disk)}
+        return Note(text, "candidate", options=options)
 
     def _accept_handoff(self, note: Note, draft: Draft) -> Receipt:
         path = self.handoff_path(note.options[TASK])

@@ -28,8 +28,8 @@ from memo_tui.text.display import one_line, short_path
 
 _FILE = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n(.*)", re.DOTALL)
 _ID = re.compile(r"p-[0-9a-f]{6}(?=\.md$)")
-REASON = "refused"  # the option that says why the text could not be saved as it is
-_UNLISTED = ("kind", "dir", "basis", REASON)
+WARNING = "warning"  # the option with what the person should know before accepting
+_UNLISTED = ("kind", "dir", "basis", WARNING)
 _NOTE_KEYS = ("to", "section", "project", "quote", "folder", "author")
 
 
@@ -88,7 +88,7 @@ class PendingSource(Source):
             actions=("accept", "decline", "retarget"),
             readers=tuple(map(str, readers)) if isinstance(readers, list) else (),
             details=_details(note),
-            warning=note.options.get(REASON) or ("The target is only a guess" if note.doubtful else None),
+            warning=note.options.get(WARNING) or ("The target is only a guess" if note.doubtful else None),
         )
         return Reading((entry,))
 
