@@ -49,14 +49,16 @@ async def an_agent_proposes(person):
         library.remember(
             "Ask before adding a dependency", to="soul", quote="don't add packages without asking me"
         )
-    await person.until(lambda: any("dependency" in entry.text for entry in person.session.waiting()))
+    await person.until(
+        lambda: any("dependency" in entry.text for entry in person.session.snapshots.waiting())
+    )
 
 
 async def an_agent_edits(person):
     rules = person.home / ".claude/CLAUDE.md"
     added = "- Always ask before pushing\n- Never ask before pushing\n"
     rules.write_text(rules.read_text("utf-8") + added, "utf-8")
-    await person.until(lambda: any("pushing" in entry.text for entry in person.session.waiting()))
+    await person.until(lambda: any("pushing" in entry.text for entry in person.session.snapshots.waiting()))
 
 
 async def stills():

@@ -29,6 +29,6 @@ def run(library: Library, *, demo: bool = False) -> int:
         app.run()
     finally:
         gc.enable()
-    for line in app.session.last_words():
+    for line in app.session.exit_messages():
         print(line, file=sys.stderr)
     return app.return_code or 0

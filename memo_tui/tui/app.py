@@ -12,7 +12,8 @@ from textual.screen import Screen
 from memo_tui.library import Library
 from memo_tui.tui import keyboard, themes
 from memo_tui.tui.main_screen import MainScreen
-from memo_tui.tui.session import WRITES, Session
+from memo_tui.tui.session import Session
+from memo_tui.tui.write_queue import WRITES
 
 _WIDTHS = [(0, "-narrow"), (72, "-medium"), (100, "-broad"), (150, "-wide")]
 _HEIGHTS = [(0, "-short"), (18, "-tall"), (30, "-roomy")]

@@ -24,15 +24,15 @@ class Checkup:
             self._timer.stop()
         if wanted_now:
             self.run()
-        elif self._session.snapshot.stored <= MOST_ENTRIES_UNASKED:
+        elif self._session.snapshots.latest.stored <= MOST_ENTRIES_UNASKED:
             self._timer = self._session.app.set_timer(QUIET_SECONDS, self.run)
 
     def run(self) -> None:
         session = self._session
-        if self._stale and session.loaded:
+        if self._stale and session.snapshots.loaded:
             self._stale = False
-            session.jobs.latest("doctor", lambda: (session.writes_done, session.library.doctor()), self._keep)
+            session.jobs.latest("doctor", lambda: (session.writes.done, session.library.doctor()), self._keep)
 
     def _keep(self, found: tuple[int, Sequence[Finding]]) -> None:
-        self._session.findings_writes, self._session.findings = found
+        self._session.snapshots.findings_writes, self._session.snapshots.findings = found
         self._checked()

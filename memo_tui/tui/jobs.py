@@ -65,7 +65,7 @@ class Jobs:
         self._asked += 1
         number = self._asked
 
-        def hand_over(receive: Callable[[Any], object], outcome: object) -> None:
+        def hand_to_ui(receive: Callable[[Any], object], outcome: object) -> None:
             try:
                 if number > self._delivered.get(lane, 0):
                     self._delivered[lane] = number
@@ -83,7 +83,7 @@ class Jobs:
                 receive, outcome = self._failed, error
             with self._changed:
                 self._undelivered += 1
-            self._post(lambda: hand_over(receive, outcome))
+            self._post(lambda: hand_to_ui(receive, outcome))
 
         with self._changed:
             queue = self._queues.setdefault(lane, deque())

@@ -37,7 +37,9 @@ async def deliver(app: App[None], session: Session, event: events.Key | events.P
     assert isinstance(screen, Keyed)
     if session.type_ahead.drops(event):
         if session.type_ahead.dropped == 1 and len(app.screen_stack) == 1:
-            session.say(f"{session.said.text} (what you typed next was ignored)", session.said.tone)
+            session.say(
+                f"{session.feedback.said.text} (what you typed next was ignored)", session.feedback.said.tone
+            )
         return
     session.keys_pressed += 1
     screen.before_key(event.key if isinstance(event, events.Key) else "")
@@ -49,7 +51,7 @@ async def deliver(app: App[None], session: Session, event: events.Key | events.P
         if isinstance(event, events.Key):
             await _press(app, session, screen, event.key)
     except Exception as error:
-        session.fail(error)
+        session.feedback.fail(error)
         session.type_ahead.start_dropping()
     if isinstance(app.screen, Keyed):
         app.screen.after_key()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memo_tui.library import Library
 from memo_tui.model import Budget, Entry
-from memo_tui.tui.session import key_of
+from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.store_tree import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
 from memo_tui.tui.views import styled
 

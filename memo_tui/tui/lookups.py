@@ -36,7 +36,7 @@ class Lookups(Generic[Question, Answer]):
     def want(self, questions: Sequence[Question]) -> None:
         """These, in order, in place of whatever was wanted before."""
         self._wanted = questions
-        self._session.after_painting(self._next)
+        self._session.feedback.after_painting(self._next)
 
     def _next(self) -> None:
         if self._running:
@@ -55,12 +55,12 @@ class Lookups(Generic[Question, Answer]):
         try:
             return [self._find(question)]
         except Exception as error:
-            self._session.post(partial(self._session.fail, error))
+            self._session.feedback.post(partial(self._session.feedback.fail, error))
             return []
 
     def _keep(self, question: Question, found: list[Answer]) -> None:
         self._running = False
-        self._session.after_painting(self._next)
+        self._session.feedback.after_painting(self._next)
         if len(self._answers) > MOST_ANSWERS:
             self._answers = {kept: self._answers[kept] for kept in self._wanted if kept in self._answers}
             self._fresh &= {question, *self._answers}

@@ -22,7 +22,7 @@ from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.key_bar import KeyBar
 from memo_tui.tui.widgets.notice import UnseenNotice
 from memo_tui.tui.widgets.status_line import StatusLine
-from memo_tui.tui.widgets.top_bar import Standing, TopBar
+from memo_tui.tui.widgets.top_bar import TopBar, TopBarState
 
 
 class MainScreen(Screen[None], Keyed, inherit_bindings=False):
@@ -49,11 +49,11 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         yield from (self._top_bar, self._notice, self.tab, self.status, self._key_bar)
 
     def on_mount(self) -> None:
-        self.session.on_say = self._say
-        self.session.on_reload = self._reloaded
+        self.session.feedback.on_say = self._say
+        self.session.snapshots.on_reload = self._reloaded
         self.tab.take_focus()
         self.tab.shown()
-        self.session.start()
+        self.session.snapshots.start()
 
     def on_descendant_focus(self, _: events.DescendantFocus) -> None:
         self.after_key()
@@ -67,7 +67,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         if self.focused is None or not self.focused.display or self.tab not in self.focused.ancestors:
             self.tab.take_focus()
         if key != "exclamation_mark":
-            self.session.override = None
+            self.session.writes.override = None
         # A message outlasts the next key, which may have been typed before it appeared.
         lasts = self.status.tone == "working" or isinstance(self.focused, TakesText)
         if not lasts and self.session.keys_pressed > self._said_at + 1:
@@ -75,12 +75,17 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
     def after_key(self) -> None:
         session, environment = self.session, self.session.library.environment
-        counts = (len(session.waiting()), session.snapshot.stored, len(session.findings or ()), 0)
+        counts = (
+            len(session.snapshots.waiting()),
+            session.snapshots.latest.stored,
+            len(session.snapshots.findings or ()),
+            0,
+        )
         tabs = zip(("review", "memories", "health", "history"), counts, strict=True)
         project = "all projects" if environment.all_projects else environment.project
-        live = session.live or not self._started
+        live = session.snapshots.live or not self._started
         self._top_bar.show(
-            Standing(
+            TopBarState(
                 tuple((name, f"{n:,}" if n else "") for name, n in tabs),
                 self.showing,
                 project,
@@ -88,7 +93,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
                 self._demo,
             )
         )
-        self._notice.show(0 if self.showing == "history" else session.snapshot.unseen)
+        self._notice.show(0 if self.showing == "history" else session.snapshots.latest.unseen)
         self.status.count_refused(session.refused)
         if self.focused:
             self._key_bar.update_keys()
@@ -100,7 +105,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
             self.tab.explain(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.session.override is not None or None if action == "override" else True
+        return self.session.writes.override is not None or None if action == "override" else True
 
     async def action_show(self, name: str) -> None:
         if name not in self.tabs:
@@ -133,15 +138,15 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
     def action_undo(self) -> None:
         self.session.undone_at = self.session.keys_pressed
-        self.session.write(self.session.library.undo)
+        self.session.writes.add(self.session.library.undo)
 
     def action_redo(self) -> None:
         self.session.undone_at = self.session.keys_pressed
-        self.session.write(self.session.library.redo)
+        self.session.writes.add(self.session.library.redo)
 
     def action_override(self) -> None:
-        if self.session.override:
-            self.session.override()
+        if self.session.writes.override:
+            self.session.writes.override()
 
     def action_projects(self) -> None:
         library = self.session.library
@@ -152,25 +157,30 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
                 "Showing every project" if library.environment.all_projects else "Other projects are hidden"
             )
 
-        self.session.look_again(toggle)
+        self.session.snapshots.look_again(toggle)
 
     def action_refresh(self) -> None:
         def refresh() -> str:
-            changed = self.session.library.refresh(progress=self.session.progress("Indexing"))
+            changed = self.session.library.refresh(progress=self.session.feedback.progress("Indexing"))
             return "Took in what had changed" if changed else "Everything is up to date"
 
-        self.session.look_again(refresh)
-        self.session.watch()
+        self.session.snapshots.look_again(refresh)
+        self.session.snapshots.watch()
 
     def action_toggle_dark(self) -> None:
-        from memo_tui.tui.flows.appearance import toggle_dark
+        from memo_tui.tui.flows.theme_choice import toggle_dark
 
         toggle_dark(self.session)
 
     async def action_palette(self) -> None:
-        from memo_tui.tui.flows.palette import open_palette
+        from memo_tui.tui.palette import open_palette
 
-        await open_palette(self)
+        async def superseded() -> None:
+            await self.action_show("memories")
+            await self.tab.run_action("superseded")
+
+        self.tab.take_focus()
+        await open_palette(self, self.session, superseded)
 
     async def action_help(self) -> None:
         from memo_tui.tui.dialogs.help import help_for
@@ -190,20 +200,20 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         self._checkup.files_changed(wanted_now=self.showing == "health")
         if not self._started:
             self._started = True
-            self.session.live = True
-            self.session.after_painting(self._go_live)
+            self.session.snapshots.live = True
+            self.session.feedback.after_painting(self._go_live)
 
     def _go_live(self) -> None:
         if self.status.tone == "working":
             self.session.say("")
         if self._complaint:
             self.session.say(self._complaint, "refused")
-        elif problems := self.session.snapshot.problems:
+        elif problems := self.session.snapshots.latest.problems:
             self.session.say(_first_problem(problems), "warning", "3 shows Health")
         if not gc.isenabled():
             gc.freeze()  # what start-up made stays, and need not be looked through again
             gc.enable()
-        self.session.go_live()
+        self.session.snapshots.go_live()
 
     def _checked(self) -> None:
         if self.showing == "health":

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from memo_tui.model import Receipt, Refusal
 from memo_tui.text.display import one_line, plural
 
+T = TypeVar("T")
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]
 # The library names command-line options as ways out; the app has keys for them.
@@ -39,6 +40,13 @@ def in_app_words(message: str) -> str:
 def without_options(refusal: Refusal) -> Refusal:
     refusal.message = in_app_words(refusal.message)
     return refusal
+
+
+def attempt(work: Callable[[], T]) -> T | Refusal:
+    try:
+        return work()
+    except Refusal as refusal:
+        return without_options(refusal)
 
 
 def unexpected(error: Exception) -> Refusal:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memo_tui.library import Library
 from memo_tui.model import Entry, Shelf, Store
-from memo_tui.tui.session import key_of
+from memo_tui.tui.entry_key import key_of
 
 PAGE = 100
 Pages = dict[int, Sequence[Entry]]

@@ -54,14 +54,14 @@ class Person:
             await self.drained()
             await self.until(lambda: self.session.idle and not self.session.type_ahead.dropping)
             await self.pilot.pause(0)
-        if self.session.failures:
-            raise self.session.failures[0]
+        if self.session.feedback.failures:
+            raise self.session.feedback.failures[0]
 
     async def until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
         while not condition():
-            if self.session.failures:
-                raise self.session.failures[0]
+            if self.session.feedback.failures:
+                raise self.session.feedback.failures[0]
             assert time.monotonic() < deadline, self.screen
             await asyncio.sleep(0.01)
 

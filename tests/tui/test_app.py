@@ -97,9 +97,9 @@ async def test_no_color_leaves_no_colour(project, monkeypatch):
 
 async def test_p_shows_other_projects(project):
     async with running() as person:
-        stored = person.session.snapshot.stored
+        stored = person.session.snapshots.latest.stored
         await person.press("p")
-        assert person.session.snapshot.stored > stored
+        assert person.session.snapshots.latest.stored > stored
         assert "all projects" in person.lines[0]
 
 

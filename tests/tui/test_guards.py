@@ -68,7 +68,7 @@ async def test_a_slow_write_says_so(project, monkeypatch):
 async def test_a_refusal_is_counted_until_it_is_dealt_with(project):
     async with running((80, 24)) as person:
         stuck = await person.go_to("answers 429")
-        person.session.write(lambda: person.library.accept(stuck), on=[stuck], leaving=True)
+        person.session.writes.add(lambda: person.library.accept(stuck), on=[stuck], leaving=True)
         await person.settle()
         await person.press("g", "d")
         assert person.status.startswith("✗ 1 refused · ✓")
@@ -165,7 +165,7 @@ async def test_a_search_covers_every_store_and_escape_stays_on_the_result(projec
         hit = person.tab.current
         assert hit.source != "katana"
         await person.press("escape")
-        assert person.tab.rows.count == person.session.snapshot.stored
+        assert person.tab.rows.count == person.session.snapshots.latest.stored
         assert person.tab.current.id == hit.id
 
 

@@ -176,7 +176,7 @@ async def test_the_app_goes_quiet_after_a_write_while_a_transcript_grows(project
         await person.pilot.pause(0.5)
         await person.press("3", "1")
         reloads = []
-        monkeypatch.setattr(person.session, "on_reload", lambda: reloads.append(time.monotonic()))
+        monkeypatch.setattr(person.session.snapshots, "on_reload", lambda: reloads.append(time.monotonic()))
         for _ in range(10):
             with transcript.open("a") as file:
                 file.write("{}\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from memo_tui.model import Refusal
-from memo_tui.tui.session import WRITES
+from memo_tui.tui.write_queue import WRITES
 from tests.support import write
 from tests.tui.driving import running
 
@@ -40,7 +40,7 @@ async def test_quitting_puts_unsaved_text_in_a_file(user):
     async with running() as person:
         person.burst("+", *"Half a thought", "escape", "+", *" more")
         await person.settle()
-    (line,) = person.session.last_words()
+    (line,) = person.session.exit_messages()
     assert Path(line.partition(" is in ")[2]).expanduser().read_text("utf-8") == "Half a thought more\n"
 
 
@@ -49,7 +49,7 @@ async def test_a_text_that_may_hold_a_secret_is_not_kept_and_that_is_said(user, 
         person.burst("+", *SECRET)
         await person.settle()
         assert "--allow-secret" not in person.screen
-    (line,) = person.session.last_words()
+    (line,) = person.session.exit_messages()
     assert "secret" in line
     assert not any(b"Zk21" in file.read_bytes() for file in home.rglob("*") if file.is_file())
 

@@ -7,9 +7,9 @@ from textual.content import Content
 
 from memo_tui.library import Library
 from memo_tui.model import Note, Receipt, Target
+from memo_tui.tui.dialogs.destination import Destination, choose_destination
 from memo_tui.tui.dialogs.dialog import Then
 from memo_tui.tui.dialogs.editor import Editor, Typed
-from memo_tui.tui.flows.targets import Destination, choose_destination
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field

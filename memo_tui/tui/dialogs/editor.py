@@ -13,7 +13,9 @@ from memo_tui.model import Entry, Receipt, Refusal
 from memo_tui.tui import keys
 from memo_tui.tui.dialogs.dialog import Dialog, Then
 from memo_tui.tui.drafts import NEW_MEMORY
-from memo_tui.tui.session import Session, attempt, key_of
+from memo_tui.tui.entry_key import key_of
+from memo_tui.tui.outcomes import attempt
+from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field, muted, notice
 from memo_tui.tui.widgets.detail import Detail
@@ -128,14 +130,14 @@ class Editor(Dialog[Typed], Relabels):
         if self._keep():
             self.session.say("Not saved", hint=f"{'e' if self._entry else '+'} brings your text back")
         super().action_cancel()
-        self.session.reload()
+        self.session.snapshots.reload()
 
     def _keep(self) -> bool:
         if self._opened_with:
             self.session.drafts.drop(self._key, self._opened_with.text)
         changed = bool(self.text.strip()) and self.text != self._original.strip("\n").rstrip()
         if changed:
-            self.session.keep_draft(self._entry, self.text, self._refusal())
+            self.session.drafts.keep_for(self._entry, self.text, self._refusal())
         return changed
 
     async def _submit(self, *, allow_secret: bool) -> None:

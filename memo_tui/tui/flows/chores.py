@@ -35,11 +35,11 @@ class Chores:
         def way_out(refusal: Refusal) -> str | None:
             if refusal.code != "secret":
                 return None
-            self._session.override = partial(self.sync, direction, True)
+            self._session.writes.override = partial(self.sync, direction, True)
             return "! sends it anyway, if it is no secret"
 
         self._session.say("Syncing…", "working")
-        self._session.write(
+        self._session.writes.add(
             lambda: self._library.housekeeping.sync(
                 direction, allow_secret=allow_secret, report=self._report
             ),
@@ -59,7 +59,7 @@ class Chores:
 
     def rebuild_index(self) -> None:
         self._session.say("Indexing…", "working")
-        self._session.write(self._library.rebuild_index, undoable=False)
+        self._session.writes.add(self._library.rebuild_index, undoable=False)
 
     async def show_stores(self) -> None:
         groups: list[list[Block]] = [
@@ -87,7 +87,7 @@ class Chores:
         await self._session.app.push_screen(Reader(Content("Overview"), diffs.spaced(overview, blocks)))
 
     def _report(self, doing: str) -> None:
-        self._session.post(partial(self._session.say, doing, "working"))
+        self._session.feedback.post(partial(self._session.say, doing, "working"))
 
     def _plan(self, title: str, make: Callable[[], Plan], *, final: bool = False) -> None:
         pressed = self._session.keys_pressed
@@ -95,7 +95,7 @@ class Chores:
         def show(plan: Plan) -> None:
             def apply(_: None) -> None:
                 work = partial(self._library.housekeeping.apply, plan, report=self._report)
-                self._session.write(work, undoable=not final)
+                self._session.writes.add(work, undoable=not final)
 
             if plan.question and self._session.keys_pressed != pressed:  # the next y may mean accept
                 self._session.say("The plan came after you had gone on, so nothing was done; ask again")

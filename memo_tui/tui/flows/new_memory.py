@@ -6,7 +6,8 @@ from memo_tui.model import Note, Refusal
 from memo_tui.tui.dialogs.composer import Composed, Composer
 from memo_tui.tui.dialogs.prompt import Prompt
 from memo_tui.tui.flows.typed_text import save_typed
-from memo_tui.tui.session import Session, attempt
+from memo_tui.tui.outcomes import attempt
+from memo_tui.tui.session import Session
 from memo_tui.tui.views.blocks import muted
 
 

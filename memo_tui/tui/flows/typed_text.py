@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from memo_tui.model import Entry, Refusal
 from memo_tui.tui.drafts import NEW_MEMORY
+from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.outcomes import Outcome
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Session
 
 ANYWAY = "! saves it anyway, if it is no secret"
 
@@ -27,13 +28,13 @@ def save_typed(
         holder = refusal.entry if refusal.code == "changed" else entry
         if holder and not {"edit", "accept"} & set(holder.actions):
             holder = None
-        session.keep_draft(holder, text, refusal)
+        session.drafts.keep_for(holder, text, refusal)
         if refusal.code == "secret":
-            session.override = lambda: save_typed(
+            session.writes.override = lambda: save_typed(
                 session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused
             )
             return ANYWAY
         return refused(refusal) or f"{'e' if holder else '+'} brings your text back"
 
     on = leaving or ([entry] if entry else [])
-    session.write(lambda: write(allow_secret), on=on, leaving=bool(leaving), refused=keep)
+    session.writes.add(lambda: write(allow_secret), on=on, leaving=bool(leaving), refused=keep)

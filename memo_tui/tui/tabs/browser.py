@@ -9,8 +9,9 @@ from textual.widget import Widget
 
 from memo_tui.model import Entry
 from memo_tui.text.display import plural
+from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.listing import Limit, Listing, Request, is_unloaded, read_limits, read_listing
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Session
 from memo_tui.tui.store_tree import PAGE, Pages, build_tree, read_around, read_rows
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.views import diffs, entries, shelves, styled
@@ -54,7 +55,7 @@ class Browser(EntryTab):
     # Reading
 
     def reload(self) -> None:
-        snapshot = self.session.snapshot
+        snapshot = self.session.snapshots.latest
         if snapshot is self._built_from:
             self.rows.repaint()
             return
@@ -62,7 +63,7 @@ class Browser(EntryTab):
         self.relations.expire()
         self.shelves.take(build_tree(snapshot.shelves, snapshot.stores))
         self.ask_for_rows()
-        self.session.after_painting(self._ask_for_limits)
+        self.session.feedback.after_painting(self._ask_for_limits)
 
     def narrowed(self) -> None:
         self.ask_for_rows()
@@ -72,13 +73,13 @@ class Browser(EntryTab):
 
     async def settle(self) -> None:
         behind = self.listing.request.subject != self._request.subject
-        if self.session.loaded and (behind or not self._read_once):
+        if self.session.snapshots.loaded and (behind or not self._read_once):
             self._take(await self.session.ask(self._reading()))
             self.session.jobs.forget("rows")
 
     def entry_at(self, row: int) -> Entry | None:
         entry = self.listing.at(row)
-        return None if entry is None or self.session.is_leaving(entry, self.listing.writes) else entry
+        return None if entry is None or self.session.writes.is_leaving(entry, self.listing.writes) else entry
 
     async def every_entry(self) -> Sequence[Entry]:
         listing, node = self.listing, self.listing.request.node
@@ -97,7 +98,7 @@ class Browser(EntryTab):
         row, entry = (
             (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, self._hit(request))
         )
-        writes = self.session.snapshot.writes
+        writes = self.session.snapshots.latest.writes
         return partial(read_listing, self.library, self._request, writes, row, self.sought or entry)
 
     def _hit(self, request: Request) -> Entry | None:
@@ -107,7 +108,7 @@ class Browser(EntryTab):
     def _take(self, listing: Listing) -> None:
         hit = self._hit(listing.request)
         old, self.listing, row = self.listing, listing, self.rows.cursor
-        self._read_once = self.session.loaded
+        self._read_once = self.session.snapshots.loaded
         same = old.request.subject == listing.request.subject
         if same and listing.find(old.at(row), row) is None:
             self.lose(old.at(row))

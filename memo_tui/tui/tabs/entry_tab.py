@@ -6,10 +6,10 @@ from textual.content import Content
 
 from memo_tui.model import Entry
 from memo_tui.text.display import plural
-from memo_tui.tui.drafts import EntryKey
-from memo_tui.tui.flows import stored
+from memo_tui.tui.entry_key import EntryKey, key_of
+from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.tab import Tab
 from memo_tui.tui.views import entries
 from memo_tui.tui.views.blocks import Block
@@ -66,12 +66,14 @@ class EntryTab(Tab):
 
     def badges(self, entry: Entry) -> list[Content]:
         key = key_of(entry)
-        return entries.badges(entry, self.session.refusals.get(key), bool(self.session.drafts.newest(key)))
+        return entries.badges(
+            entry, self.session.writes.refusals.get(key), bool(self.session.drafts.newest(key))
+        )
 
     def alerts(self, entry: Entry) -> list[Block]:
         draft = self.session.drafts.newest(key_of(entry))
         typed = draft and ("(hidden: it may hold a secret)" if draft.private else draft.text)
-        return entries.alerts(entry, self.session.refusals.get(key_of(entry)), typed)
+        return entries.alerts(entry, self.session.writes.refusals.get(key_of(entry)), typed)
 
     def why_not(self, label: str) -> str:
         if (entry := self.current) is None:
@@ -114,8 +116,8 @@ class EntryTab(Tab):
         self.show_current()
 
     def action_copy(self) -> None:
-        stored.copy(self.session, [entry.text for entry in self.chosen])
+        stored_memories.copy(self.session, [entry.text for entry in self.chosen])
 
     async def action_why(self) -> None:
         if entry := self.current:
-            await stored.why(self.session, entry)
+            await stored_memories.why(self.session, entry)

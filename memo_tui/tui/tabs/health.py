@@ -9,10 +9,10 @@ from textual.content import Content
 
 from memo_tui.model import CHORES, Entry, Finding, Fix, Refusal
 from memo_tui.tui import keys
-from memo_tui.tui.flows import stored
+from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.outcomes import Outcome
-from memo_tui.tui.session import Session, attempt
+from memo_tui.tui.outcomes import Outcome, attempt
+from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.tab import Tab, follow
 from memo_tui.tui.views import diffs, findings, styled
 from memo_tui.tui.views.blocks import muted
@@ -27,7 +27,7 @@ class HealthTab(Tab):
         super().__init__(session)
         self.items: Sequence[Finding] = ()
         self._settling: dict[str, int] = {}  # a finding's id, and the write that settles it
-        self._refusals = session.refused_fixes
+        self._refusals = session.writes.refused_fixes
         self._previews = Lookups(session, "fix preview", self._dry_run, lambda _: self.show_current())
 
     @property
@@ -37,12 +37,18 @@ class HealthTab(Tab):
     def reload(self) -> None:
         session, old = self.session, [finding.id for finding in self.items]
         standing = [
-            one for one in session.findings or () if self._settling.get(one.id, 0) <= session.findings_writes
+            one
+            for one in session.snapshots.findings or ()
+            if self._settling.get(one.id, 0) <= session.snapshots.findings_writes
         ]
         self.items = [finding for finding in standing if self.holds_typed(finding.kind, finding.message)]
         looking = [muted("Looking through every store…")]
         empty = (
-            looking if session.findings is None else self.nothing_matches() if standing else findings.HEALTHY
+            looking
+            if session.snapshots.findings is None
+            else self.nothing_matches()
+            if standing
+            else findings.HEALTHY
         )
         self._previews.expire()
         self.rows.show(
@@ -109,13 +115,13 @@ class HealthTab(Tab):
             return
         chosen = await session.ask(partial(self._entries_of, finding, fix))
         if fix.action == "purge":
-            await stored.confirm_purge(session, chosen, partial(carry_out, undoable=False))
+            await stored_memories.confirm_purge(session, chosen, partial(carry_out, undoable=False))
         elif fix.action == "move":
-            await stored.move(session, chosen)
+            await stored_memories.move(session, chosen)
         elif fix.action == "edit":
-            await stored.edit(session, chosen[0])
+            await stored_memories.edit(session, chosen[0])
         else:
-            await stored.open_file(
+            await stored_memories.open_file(
                 session, chosen[0], finding.line if finding.path == chosen[0].path else None
             )
 
@@ -144,6 +150,6 @@ class HealthTab(Tab):
             self._refusals[finding.id] = refusal
 
         self._refusals.pop(finding.id, None)
-        self.session.write(work, undoable=undoable, refused=badge)
-        self._settling[finding.id] = self.session.last_write
+        self.session.writes.add(work, undoable=undoable, refused=badge)
+        self._settling[finding.id] = self.session.writes.asked
         self.reload()

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from memo_tui.model import Event
 from memo_tui.tui import keys
-from memo_tui.tui.flows import stored
+from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.tab import Tab, follow
 from memo_tui.tui.views import events, styled
@@ -45,7 +45,7 @@ class HistoryTab(Tab):
         self.reload()
 
     def reload(self) -> None:
-        limit = self._limit and self._limit + self.session.snapshot.unseen
+        limit = self._limit and self._limit + self.session.snapshots.latest.unseen
         self.session.jobs.latest("history", partial(self.library.history, limit), self._take)
 
     def narrowed(self) -> None:
@@ -85,17 +85,19 @@ class HistoryTab(Tab):
 
     def action_revert(self) -> None:
         if event := self.current:
-            self.session.write(partial(self.library.undo, event.id))
+            self.session.writes.add(partial(self.library.undo, event.id))
 
     def action_copy(self) -> None:
         if event := self.current:
-            stored.copy(self.session, [event.text or event.message])
+            stored_memories.copy(self.session, [event.text or event.message])
 
     def _take(self, found: Sequence[Event]) -> None:
         self._events = found
         if self.display and (unseen := {event.id for event in found if event.unseen}):
             self._unseen |= unseen
-            self.session.jobs.latest("seen", self.library.mark_history_seen, lambda _: self.session.reload())
+            self.session.jobs.latest(
+                "seen", self.library.mark_history_seen, lambda _: self.session.snapshots.reload()
+            )
         self._list()
         if self._just_shown:
             self._just_shown = False

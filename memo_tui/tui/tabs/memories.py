@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from memo_tui.model import SUPERSEDED, Entry, Receipt
 from memo_tui.tui import keys
-from memo_tui.tui.flows import stored
+from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.tabs.browser import Browser
 
 _ON_CHOSEN = {"forget": "forget", "purge": "forget", "move": "move", "done": "done", "reopen": "reopen"}
@@ -70,18 +70,20 @@ class MemoriesTab(Browser):
 
     async def action_edit(self) -> None:
         if entry := self.current:
-            await stored.edit(self.session, entry)
+            await stored_memories.edit(self.session, entry)
 
     async def action_edit_outside(self) -> None:
         if entry := self.current:
-            await stored.edit(self.session, entry, outside=True)
+            await stored_memories.edit(self.session, entry, outside=True)
 
     async def action_open(self) -> None:
         if entry := self.current:
-            await stored.open_file(self.session, entry)
+            await stored_memories.open_file(self.session, entry)
 
     def action_forget(self) -> None:
-        stored.for_each(self.session, "forget", self.take_chosen(), self.library.forget, leaving=True)
+        stored_memories.for_each(
+            self.session, "forget", self.take_chosen(), self.library.forget, leaving=True
+        )
         self._move_on()
 
     async def action_purge(self) -> None:
@@ -89,19 +91,21 @@ class MemoriesTab(Browser):
 
         def purge() -> None:
             self.clear_marks()
-            self.session.write(lambda: self.library.purge(chosen), on=chosen, leaving=True, undoable=False)
+            self.session.writes.add(
+                lambda: self.library.purge(chosen), on=chosen, leaving=True, undoable=False
+            )
             self._move_on()
 
-        await stored.confirm_purge(self.session, chosen, purge)
+        await stored_memories.confirm_purge(self.session, chosen, purge)
 
     async def action_move(self) -> None:
-        await stored.move(self.session, self.chosen, self.clear_marks)
+        await stored_memories.move(self.session, self.chosen, self.clear_marks)
 
     async def action_share(self) -> None:
-        await stored.share(self.session, self.chosen, self.clear_marks)
+        await stored_memories.share(self.session, self.chosen, self.clear_marks)
 
     async def action_merge(self) -> None:
-        await stored.merge(self.session, self.chosen, self.clear_marks)
+        await stored_memories.merge(self.session, self.chosen, self.clear_marks)
 
     def action_done(self) -> None:
         self._each("done", self.library.done)
@@ -113,7 +117,7 @@ class MemoriesTab(Browser):
         self._each("cite", self.library.cite)
 
     def _each(self, name: str, action: Callable[[Entry], Receipt]) -> None:
-        stored.for_each(self.session, name, self.take_chosen(), action)
+        stored_memories.for_each(self.session, name, self.take_chosen(), action)
 
     def _move_on(self) -> None:
         """Off the rows that are on their way out, so that the next key finds another."""

@@ -10,12 +10,12 @@ from textual.content import Content
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keys
-from memo_tui.tui.drafts import EntryKey
-from memo_tui.tui.flows import stored
-from memo_tui.tui.flows.accept import Accepting, accept_as
+from memo_tui.tui.entry_key import EntryKey, key_of
+from memo_tui.tui.flows import stored_memories
+from memo_tui.tui.flows.acceptance import Acceptance, accept_as
 from memo_tui.tui.lookups import Lookups
-from memo_tui.tui.outcomes import quoted
-from memo_tui.tui.session import Session, attempt, key_of
+from memo_tui.tui.outcomes import attempt, quoted
+from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.entry_tab import EntryTab
 from memo_tui.tui.tabs.tab import follow
 from memo_tui.tui.views import entries, review, styled
@@ -31,7 +31,7 @@ class ReviewTab(EntryTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.items: Sequence[Entry] = ()
-        self._accepting = Accepting(session, self._list)
+        self._acceptance = Acceptance(session, self._list)
         self._previews = Lookups(session, "preview", self._dry_run, self._learnt)
         self._skipped: set[EntryKey] = set()
         self._has_transcripts: bool | None = None
@@ -41,7 +41,10 @@ class ReviewTab(EntryTab):
     def reload(self) -> None:
         self._previews.expire()
         self.relations.expire()
-        known = {*map(key_of, self.items), *self.session.arrived}  # the cursor goes to what undo brings back
+        known = {
+            *map(key_of, self.items),
+            *self.session.arrivals.unvisited,
+        }  # the cursor goes to what undo brings back
         current = self.current
         self._list()
         if current and current not in self.items:
@@ -66,7 +69,7 @@ class ReviewTab(EntryTab):
     def draw(self, row: int, width: int) -> Sequence[Content]:
         entry = self.items[row]
         marks = self.badges(entry)
-        if key_of(entry) in self.session.arrived:
+        if key_of(entry) in self.session.arrivals.unvisited:
             marks.insert(0, entries.badge("new", styled.PRIMARY))
         if key_of(entry) in self._skipped:
             marks.append(Content.styled("skipped", f"italic {styled.MUTED}"))
@@ -74,7 +77,7 @@ class ReviewTab(EntryTab):
 
     def _list(self) -> None:
         session, old = self.session, list(map(key_of, self.items))
-        waiting = session.waiting()
+        waiting = session.snapshots.waiting()
         self.items = [
             entry
             for entry in waiting
@@ -83,18 +86,18 @@ class ReviewTab(EntryTab):
         ]
         self.keep_marks(waiting)
         self.say_unmarked(self.keep_marks(self.items))
-        if session.loaded and not waiting and self._has_transcripts is None:
+        if session.snapshots.loaded and not waiting and self._has_transcripts is None:
             self._has_transcripts = False
             session.jobs.latest(
                 "transcripts", lambda: self.library.agents.has_transcripts(), self._offer_suggest
             )
-        if not session.loaded:
+        if not session.snapshots.loaded:
             empty: list[Block] = [muted("Reading your memories…")]
         else:
             empty = (
                 self.nothing_matches()
                 if waiting
-                else review.empty(session.snapshot.stored, self._has_transcripts)
+                else review.empty(session.snapshots.latest.stored, self._has_transcripts)
             )
         cursor = follow(old, list(map(key_of, self.items)), self.rows.cursor)
         self.rows.show(len(self.items), cursor, empty=empty)
@@ -111,10 +114,10 @@ class ReviewTab(EntryTab):
         if (entry := self.current) is None:
             self.detail.show(())
             return
-        self.session.arrived.discard(key_of(entry))
-        decision = self._accepting.decision_for(entry)
+        self.session.arrivals.unvisited.discard(key_of(entry))
+        decision = self._acceptance.decision_for(entry)
         ahead = self.items[self.rows.cursor : self.rows.cursor + 2]  # so that the next is ready too
-        wanted = [(one, self._accepting.decision_for(one)) for one in ahead if "accept" in one.actions]
+        wanted = [(one, self._acceptance.decision_for(one)) for one in ahead if "accept" in one.actions]
         self._previews.want(wanted)
         self.relations.want(ahead)
         preview, relations = self._preview(entry), self.relations.get(entry) or ()
@@ -130,7 +133,7 @@ class ReviewTab(EntryTab):
         self.learnt(what[0])
 
     def _preview(self, entry: Entry) -> Receipt | Refusal | None:
-        return self._previews.get((entry, self._accepting.decision_for(entry)))
+        return self._previews.get((entry, self._acceptance.decision_for(entry)))
 
     def _replaceable(self) -> list[Relation]:
         entry = self.current
@@ -169,10 +172,10 @@ class ReviewTab(EntryTab):
     async def action_accept(self) -> None:
         chosen = self.take_chosen()
         if len(chosen) > 1:
-            self._accepting.several(chosen)
+            self._acceptance.several(chosen)
             return
-        known = self._preview(chosen[0]) or self.session.refusals.get(key_of(chosen[0]))
-        await self._accepting.answer_first(chosen[0], self._accepting.decision_for(chosen[0]), known)
+        known = self._preview(chosen[0]) or self.session.writes.refusals.get(key_of(chosen[0]))
+        await self._acceptance.answer_first(chosen[0], self._acceptance.decision_for(chosen[0]), known)
 
     def action_decline(self) -> None:
         self._decline(self.chosen, None)
@@ -187,20 +190,22 @@ class ReviewTab(EntryTab):
             GAP,
             muted("The reason is kept with the decline."),
         ]
-        earlier = self.session.answers.get(key_of(chosen[0]), "")
+        earlier = self.session.drafts.answers.get(key_of(chosen[0]), "")
         await self.app.push_screen(
             Prompt("Decline", about, "Because…", partial(self._decline, chosen), earlier)
         )
 
     def action_expire(self) -> None:
-        stored.for_each(self.session, "expire", self.take_chosen(), self.library.expire, leaving=True)
+        stored_memories.for_each(
+            self.session, "expire", self.take_chosen(), self.library.expire, leaving=True
+        )
         self._list()
 
     def action_skip(self) -> None:
         skipped = self.take_chosen()
         self._skipped.update(map(key_of, skipped))
         for entry in skipped:
-            self.session.refusals.pop(key_of(entry), None)
+            self.session.writes.refusals.pop(key_of(entry), None)
         what = quoted(entries.headline(skipped[0])) if len(skipped) == 1 else len(skipped)
         self.session.say(f"Skipped {what}: still waiting")
         self.rows.repaint()
@@ -209,25 +214,25 @@ class ReviewTab(EntryTab):
     def action_trust(self) -> None:
         if entry := self.current:
             same_file = [one for one in self.items if one.file == entry.file and "trust" in one.actions]
-            self.session.write(partial(self.library.trust, entry), on=same_file, leaving=True)
+            self.session.writes.add(partial(self.library.trust, entry), on=same_file, leaving=True)
             self._list()
 
     async def action_edit(self) -> None:
         if entry := self.current:
-            await self._accepting.edit(entry, outside=False)
+            await self._acceptance.edit(entry, outside=False)
 
     async def action_edit_outside(self) -> None:
         if entry := self.current:
-            await self._accepting.edit(entry, outside=True)
+            await self._acceptance.edit(entry, outside=True)
 
     async def action_retarget(self) -> None:
-        from memo_tui.tui.flows.targets import Destination, choose_destination
+        from memo_tui.tui.dialogs.destination import Destination, choose_destination
 
         chosen = [entry for entry in self.chosen if "retarget" in entry.actions]
 
         def keep(to: Destination) -> None:
             for entry in chosen:
-                self._accepting.decisions[key_of(entry)] = Decision(to=to.target.name, section=to.section)
+                self._acceptance.decisions[key_of(entry)] = Decision(to=to.target.name, section=to.section)
             self.session.say(f"Goes to {to}", hint="a accepts")
             self.show_current()
 
@@ -244,8 +249,8 @@ class ReviewTab(EntryTab):
         entry, olds = self.items[self.rows.cursor], [relation.entry for relation in self._replaceable()]
 
         async def replace(old: Entry) -> None:
-            decision = self._accepting.decision_for(entry)._replace(replaces=old, note_replaced=noted)
-            await self._accepting.answer_first(entry, decision, self._preview(entry))
+            decision = self._acceptance.decision_for(entry)._replace(replaces=old, note_replaced=noted)
+            await self._acceptance.answer_first(entry, decision, self._preview(entry))
 
         if len(olds) == 1:
             await replace(olds[0])
@@ -258,19 +263,19 @@ class ReviewTab(EntryTab):
 
         def report(found: Sequence[Entry]) -> None:
             session.say(f"Found {plural(len(found), 'new suggestion')} in your agents' transcripts", "done")
-            session.reload()
+            session.snapshots.reload()
 
         if not session.jobs.busy("suggest"):
             session.say("Reading transcripts…", "working")
-            progress = session.progress("Reading transcripts")
+            progress = session.feedback.progress("Reading transcripts")
             session.jobs.latest(
                 "suggest", lambda: self.library.agents.suggest(progress, session.stop), report
             )
 
     def _decline(self, chosen: Sequence[Entry], because: str | None) -> None:
         if because:
-            self.session.answers[key_of(chosen[0])] = because
+            self.session.drafts.answers[key_of(chosen[0])] = because
         self.clear_marks()
         decline = partial(self.library.decline, because=because or None)
-        stored.for_each(self.session, "decline", chosen, decline, leaving=True)
+        stored_memories.for_each(self.session, "decline", chosen, decline, leaving=True)
         self._list()

@@ -133,8 +133,8 @@ class Tab(Container, Relabels):
         elif self.search_box and self.search_box.display:
             await self.search_box.action_clear()
         elif self.session.refused:
-            self.session.refusals.clear()
-            self.session.refused_fixes.clear()
+            self.session.writes.refusals.clear()
+            self.session.writes.refused_fixes.clear()
             self.session.say("")
             self.rows.repaint()
             self.show_current()

@@ -11,12 +11,12 @@ from textual.strip import Strip
 from memo_tui.tui import keys
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out
-from memo_tui.tui.widgets.painted import Painted
+from memo_tui.tui.widgets.canvas import Canvas
 
 AROUND_A_DIALOG = 7  # lines of its border, margins, field and footer
 
 
-class Detail(Painted, can_focus=True):
+class Detail(Canvas, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.LIST]
 
     def __init__(

@@ -13,13 +13,13 @@ from textual.strip import Strip
 from memo_tui.tui import keys
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out, ruled
-from memo_tui.tui.widgets.painted import Painted
+from memo_tui.tui.widgets.canvas import Canvas
 
 GUTTER = 2
 MOST_PAINTED = 500
 
 
-class LineList(Painted, can_focus=True):
+class LineList(Canvas, can_focus=True):
     """Rows are numbers; `draw(row, width)` gives the lines of one.
 
     `moved` and `chosen` are called at once rather than posted, so the next key finds their work done.

@@ -10,7 +10,7 @@ from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 
 
-class Standing(NamedTuple):
+class TopBarState(NamedTuple):
     tabs: tuple[tuple[str, str], ...] = ()  # name and count
     current: str = ""
     project: str | None = None
@@ -24,32 +24,30 @@ class TopBar(Bar):
             super().__init__()
             self.name = name
 
-    standing = Standing()
+    state = TopBarState()
 
-    def show(self, standing: Standing) -> None:
-        if standing != self.standing:
-            self.standing = standing
+    def show(self, state: TopBarState) -> None:
+        if state != self.state:
+            self.state = state
             self.refresh()
 
     def press(self, key: str) -> None:
         self.post_message(self.TabClicked(key))  # a digit would be typed into an open search
 
     def parts(self, width: int) -> Sequence[Part]:
-        standing = self.standing
-        demo = Content.styled(" DEMO ", f"bold reverse {styled.WARN}") if standing.demo else Content()
+        state = self.state
+        demo = Content.styled(" DEMO ", f"bold reverse {styled.WARN}") if state.demo else Content()
         for detail in (3, 2, 1, 0):
             parts = self._tabs(detail)
             room = width - sum(text.cell_length for text, _ in parts) - demo.cell_length
             if room >= (20 if detail == 3 else 0):
                 break
-        state = (
-            Content.styled("● live", styled.GOOD)
-            if standing.live
-            else Content.styled("○ not live", styled.WARN)
+        liveness = (
+            Content.styled("● live", styled.GOOD) if state.live else Content.styled("○ not live", styled.WARN)
         )
-        sample = "sample data" if standing.demo else None
+        sample = "sample data" if state.demo else None
         choices: Sequence[Sequence[str | Content | None]]
-        choices = ([sample, standing.project, state], [standing.project, state], [state], [])
+        choices = ([sample, state.project, liveness], [state.project, liveness], [liveness], [])
         texts = [styled.dotted(choice) for choice in choices]
         right = next((text.pad(1, 1) for text in texts if text.cell_length + 3 <= room), Content())
         return [*parts, (Content(" " * (room - right.cell_length)) + demo + right, None)]
@@ -57,8 +55,8 @@ class TopBar(Bar):
     def _tabs(self, detail: int) -> list[Part]:
         """From 3, with a digit before each tab, down to 0, where only the current one has a name."""
         parts: list[Part] = [(Content.styled(" memo ", styled.KEY).pad_right(1), None)] if detail > 1 else []
-        for number, (name, count) in enumerate(self.standing.tabs, 1):
-            current = name == self.standing.current
+        for number, (name, count) in enumerate(self.state.tabs, 1):
+            current = name == self.state.current
             digit = f"{number} " if detail == 3 else ""
             title = name.capitalize() if detail or current else str(number)
             counted = f" {count}" if count and (detail or current) else ""

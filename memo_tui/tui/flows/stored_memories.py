@@ -8,9 +8,10 @@ from textual.content import Content
 
 from memo_tui.model import Entry, Flag, Receipt, Refusal
 from memo_tui.text.display import plural, visible
-from memo_tui.tui.drafts import Draft
+from memo_tui.tui.drafts import UnsavedText
+from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, events, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, heading, muted, notice
 
@@ -27,7 +28,7 @@ def for_each(
 ) -> None:
     """One action on one entry, or on several as one step of undo."""
 
-    progress, numbers = session.progress(f"{name.capitalize()} {len(chosen):,}"), count()
+    progress, numbers = session.feedback.progress(f"{name.capitalize()} {len(chosen):,}"), count()
 
     def counted(entry: Entry) -> Receipt:
         progress(next(numbers), len(chosen))
@@ -36,7 +37,7 @@ def for_each(
     def work() -> Sequence[Receipt]:
         return [action(chosen[0])] if len(chosen) == 1 else session.library.batch(name, chosen, counted)
 
-    session.write(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
+    session.writes.add(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
 
 
 def named(chosen: Sequence[Entry]) -> str:
@@ -112,29 +113,31 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
 
     library = session.library
     # A refused version is offered again as it was typed, beside the text that it was based on.
-    before, start = session.file_drafts.get(entry.path) or (None, None)
+    before, start = session.drafts.files.get(entry.path) or (None, None)
     if before is None or start is None:
         before = start = await session.ask(lambda: library.file_text(entry))
     after = edit_copy(session.app, start, line or entry.line)
 
     def drop_draft() -> None:
-        session.file_drafts.pop(entry.path, None)
+        session.drafts.files.pop(entry.path, None)
         session.drafts.drop_all((entry.path, ""))
 
     def save(allow_secret: bool = False) -> None:
         drop_draft()
-        session.write(lambda: library.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep)
+        session.writes.add(
+            lambda: library.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep
+        )
 
     def keep(refusal: Refusal) -> str:
         old = set(before.splitlines())
         typed = "\n".join(text for text in after.splitlines() if text not in old)
         if refusal.code == "changed":  # offering it again could only be refused again
-            session.keep_draft(None, typed, refusal)
+            session.drafts.keep_for(None, typed, refusal)
             return "+ holds the lines you typed"
-        session.file_drafts[entry.path] = (before, after)
-        session.drafts.keep((entry.path, ""), Draft(typed, refusal, private=refusal.code == "secret"))
+        session.drafts.files[entry.path] = (before, after)
+        session.drafts.keep((entry.path, ""), UnsavedText(typed, refusal, private=refusal.code == "secret"))
         if refusal.code == "secret":
-            session.override = lambda: save(allow_secret=True)
+            session.writes.override = lambda: save(allow_secret=True)
             return ANYWAY
         return "o opens your version again"
 
@@ -148,7 +151,7 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
 async def move(
     session: Session, chosen: Sequence[Entry], started: Callable[[], object] = lambda: None
 ) -> None:
-    from memo_tui.tui.flows.targets import Destination, choose_destination
+    from memo_tui.tui.dialogs.destination import Destination, choose_destination
 
     def go(to: Destination) -> None:
         for_each(
@@ -160,7 +163,7 @@ async def move(
 
 
 async def share(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
-    from memo_tui.tui.flows.targets import Destination, choose_destination
+    from memo_tui.tui.dialogs.destination import Destination, choose_destination
 
     library = session.library
 

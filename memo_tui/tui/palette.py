@@ -1,34 +1,31 @@
 """The command palette: every key that works now, and what is too rare to have one."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.content import Content
+from textual.screen import Screen
 
 from memo_tui.tui import keys
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
-from memo_tui.tui.flows.appearance import choose_theme
 from memo_tui.tui.flows.chores import Chores
-
-if TYPE_CHECKING:
-    from memo_tui.tui.main_screen import MainScreen
+from memo_tui.tui.flows.theme_choice import choose_theme
+from memo_tui.tui.session import Session
 
 Command = Callable[[], Awaitable[object] | None]
 
 
-async def open_palette(screen: MainScreen) -> None:
+async def open_palette(screen: Screen[None], session: Session, superseded: Command) -> None:
     async def run(command: Command) -> None:
         if pending := command():
             await pending
 
-    await screen.app.push_screen(Chooser(Content("Commands"), [*_rare(screen), *_bound(screen)], run))
+    await screen.app.push_screen(
+        Chooser(Content("Commands"), [*_rare(session, superseded), *_bound(screen)], run)
+    )
 
 
-def _bound(screen: MainScreen) -> list[Choice[Command]]:
-    screen.tab.take_focus()
+def _bound(screen: Screen[None]) -> list[Choice[Command]]:
     moving = {binding.action for binding in (*keys.LIST, *keys.PANES)} - {"zoom"} | {"palette"}
     commands: dict[str, Choice[Command]] = {}
     for key, (node, binding, enabled, _) in screen.active_bindings.items():
@@ -40,13 +37,8 @@ def _bound(screen: MainScreen) -> list[Choice[Command]]:
     return list(commands.values())
 
 
-def _rare(screen: MainScreen) -> list[Choice[Command]]:
-    session, chores = screen.session, Chores(screen.session)
-
-    async def superseded() -> None:
-        await screen.action_show("memories")
-        await screen.tab.run_action("superseded")
-
+def _rare(session: Session, superseded: Command) -> list[Choice[Command]]:
+    chores = Chores(session)
     commands: list[tuple[str, Command]] = [
         ("Theme: try and choose one", partial(choose_theme, session)),
         ("Overview: the last week, the stores and who reads them", chores.show_stores),

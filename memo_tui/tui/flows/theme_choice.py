@@ -4,7 +4,8 @@ from textual.content import Content
 
 from memo_tui.tui import themes
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
-from memo_tui.tui.session import WRITES, Session
+from memo_tui.tui.session import Session
+from memo_tui.tui.write_queue import WRITES
 
 
 def _keep(session: Session, name: str) -> None:

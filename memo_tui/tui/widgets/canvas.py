@@ -10,7 +10,7 @@ from textual.style import Style
 RECENT_LINES = 150
 
 
-class Painted(ScrollView, inherit_bindings=False):
+class Canvas(ScrollView, inherit_bindings=False):
     ALLOW_MAXIMIZE = False
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:

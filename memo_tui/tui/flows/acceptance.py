@@ -1,4 +1,4 @@
-"""Accepting what waits, and the questions that a refusal leads to."""
+"""Acceptance what waits, and the questions that a refusal leads to."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,10 +7,10 @@ from textual.content import Content
 
 from memo_tui.library import Library
 from memo_tui.model import Decision, Entry, Receipt, Refusal
-from memo_tui.tui.drafts import EntryKey
-from memo_tui.tui.flows import stored
+from memo_tui.tui.entry_key import EntryKey, key_of
+from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
-from memo_tui.tui.session import Session, key_of
+from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, review, styled
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
 
@@ -26,7 +26,7 @@ def accept_as(
     return library.accept(entry, **decision._asdict(), allow_secret=allow_secret, dry_run=dry_run)
 
 
-class Accepting:
+class Acceptance:
     """Holds what the person has chosen for each waiting item until it is accepted."""
 
     def __init__(self, session: Session, queued: Callable[[], None]) -> None:
@@ -39,7 +39,7 @@ class Accepting:
 
     def several(self, chosen: Sequence[Entry]) -> None:
         library, decisions = self._session.library, {one: self.decision_for(one) for one in chosen}
-        stored.for_each(
+        stored_memories.for_each(
             self._session, "accept", chosen, lambda one: accept_as(library, one, decisions[one]), leaving=True
         )
         self._queued()
@@ -51,7 +51,7 @@ class Accepting:
 
         def way_out(refusal: Refusal) -> str | None:
             if refusal.code == "secret":
-                session.override = lambda: self.one(entry, decision, allow_secret=True)
+                session.writes.override = lambda: self.one(entry, decision, allow_secret=True)
                 return ANYWAY
             if refusal.code not in _QUESTIONS:
                 return None
@@ -60,7 +60,7 @@ class Accepting:
             return "a on it asks for that"
 
         if decision.text is None:
-            session.write(lambda: write(allow_secret), on=[entry], leaving=True, refused=way_out)
+            session.writes.add(lambda: write(allow_secret), on=[entry], leaving=True, refused=way_out)
         else:
             save_typed(
                 session,
@@ -89,7 +89,7 @@ class Accepting:
             if refusal.code == "needs-project":
                 self.one(entry, decision._replace(project=answer or placeholder))
             elif answer:
-                self._session.answers[key_of(entry)] = answer
+                self._session.drafts.answers[key_of(entry)] = answer
                 self.one(entry, decision._replace(evidence=answer))
 
         about = [
@@ -97,11 +97,11 @@ class Accepting:
             GAP,
             muted(refusal.message),
         ]
-        earlier = self._session.answers.get(key_of(entry), "")
+        earlier = self._session.drafts.answers.get(key_of(entry), "")
         await self._session.app.push_screen(Prompt(title, about, placeholder, go, earlier))
 
     async def edit(self, entry: Entry, *, outside: bool) -> None:
-        await stored.after_warning(self._session, entry, partial(self._edit, entry, outside))
+        await stored_memories.after_warning(self._session, entry, partial(self._edit, entry, outside))
 
     async def _edit(self, entry: Entry, outside: bool) -> None:
         from memo_tui.tui.dialogs.editor import Editor, Typed
@@ -134,7 +134,7 @@ class Accepting:
             title = styled.dotted([Content(name), entry.short_id, entries.origin(entry)])
             editor = Editor(session, title, save, entry=entry, original=original, dry_run=dry_run, verb=verb)
             await session.app.push_screen(editor)
-        elif (text := stored.edited_outside(session, entry, original)).strip() == original.strip():
+        elif (text := stored_memories.edited_outside(session, entry, original)).strip() == original.strip():
             session.say("Nothing was changed, so it is still waiting")
         else:
             save(Typed(text))
