@@ -1,6 +1,7 @@
 """The app class: it wires the session, the themes and the main screen together."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from memo_tui.library import Library
-from memo_tui.tui import keyboard, themes
+from memo_tui.tui import keyboard, keymap, themes
 from memo_tui.tui.main_screen import MainScreen
 from memo_tui.tui.session import Session
 from memo_tui.tui.write_queue import WRITES
@@ -33,16 +34,21 @@ class MemoApp(App[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     VERTICAL_BREAKPOINTS = _HEIGHTS
 
-    def __init__(self, library: Library, *, demo: bool = False) -> None:
+    def __init__(
+        self, library: Library, *, demo: bool = False, keys: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        """Build the app. `keys` gives actions, by name, other keys than their defaults."""
         super().__init__(ansi_color=True if themes.is_colourless() else None)
         self.session = Session(self, library)
         self.demo = demo
+        self._rebound_keys = keymap.rebind(keys or {})
         self._complaint = themes.apply(self, library)
 
     def get_default_screen(self) -> Screen[None]:
         return MainScreen(self.session, demo=self.demo, complaint=self._complaint)
 
     def on_mount(self) -> None:
+        self.set_keymap(self._rebound_keys)
         # After ctrl+z and `fg` the terminal is blank, and Textual believes that it is drawn.
         self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
 

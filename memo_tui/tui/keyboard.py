@@ -8,7 +8,8 @@ the focus. Here each key is finished before the next one is looked at.
 from textual import events
 from textual.app import App
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import HasActions, action_of
 from memo_tui.tui.session import Session
 
 
@@ -28,8 +29,9 @@ class Keyed:
     def after_key(self) -> None:
         """Bring the footer up to date."""
 
-    def explain(self, action: str) -> None:
-        """Say why a key does nothing here."""
+    def opens_text(self, key: str) -> bool:
+        """Tell whether the key opens an editor or a dialog on some tab, so that text may follow it."""
+        return False
 
 
 async def deliver(app: App[None], session: Session, event: events.Key | events.Paste) -> None:
@@ -62,9 +64,9 @@ async def _press(app: App[None], session: Session, screen: Keyed, key: str) -> N
     if active and active.enabled:
         await app.run_action(active.binding.action, active.node)
         return
-    if active:
-        screen.explain(active.binding.description)
-    if key in keys.OPENERS and len(app.screen_stack) == 1:
+    if active and isinstance(active.node, HasActions) and (action := action_of(active.node, active.binding)):
+        active.node.explain(action)
+    if screen.opens_text(key):
         if not active:
-            session.say(f"“{key}” does nothing on this tab", hint="? shows the keys")
+            session.say(f"“{key}” does nothing on this tab", hint=f"{keymap.key('help')} shows the keys")
         session.type_ahead.start_dropping()

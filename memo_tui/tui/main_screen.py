@@ -1,33 +1,40 @@
 """The screen with the tabs, and the keys that work on all of them."""
 
 import gc
-from collections.abc import Sequence
-from importlib import import_module
-from typing import ClassVar
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.screen import Screen
 
 from memo_tui.model import Problem
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.checkup import Checkup
 from memo_tui.tui.keyboard import Keyed, TakesText
 from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.session import Session
+from memo_tui.tui.tabs import TABS, tab_class
 from memo_tui.tui.tabs.review import ReviewTab
 from memo_tui.tui.tabs.tab import Tab
 from memo_tui.tui.views import styled
+from memo_tui.tui.widgets.canvas import Canvas
 from memo_tui.tui.widgets.key_bar import KeyBar
 from memo_tui.tui.widgets.notice import UnseenNotice
 from memo_tui.tui.widgets.status_line import StatusLine
 from memo_tui.tui.widgets.top_bar import TopBar, TopBarState
 
 
-class MainScreen(Screen[None], Keyed, inherit_bindings=False):
+def _show_action(name: str, digit: int) -> Action["MainScreen"]:
+    title = name.capitalize()
+    return Action(
+        f"show_{name}", str(digit), title, f"Go to {title}", lambda screen: screen.action_show(name)
+    )
+
+
+class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.EVERYWHERE]
 
     def __init__(self, session: Session, *, demo: bool, complaint: str | None = None) -> None:
         super().__init__()
@@ -66,7 +73,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
     def before_key(self, key: str) -> None:
         if self.focused is None or not self.focused.display or self.tab not in self.focused.ancestors:
             self.tab.take_focus()
-        if key != "exclamation_mark":
+        if key not in keymap.keys_of("save_anyway"):
             self.session.writes.override = None
         # A message outlasts the next key, which may have been typed before it appeared.
         lasts = self.status.tone == "working" or isinstance(self.focused, TakesText)
@@ -75,13 +82,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
 
     def after_key(self) -> None:
         session, environment = self.session, self.session.library.environment
-        counts = (
-            len(session.snapshots.waiting()),
-            session.snapshots.latest.stored,
-            len(session.snapshots.findings or ()),
-            0,
-        )
-        tabs = zip(("review", "memories", "health", "history"), counts, strict=True)
+        tabs = [(name, tab.count_of(session)) for name, tab in TABS.items()]
         project = "all projects" if environment.all_projects else environment.project
         live = session.snapshots.live or not self._started
         self._top_bar.show(
@@ -98,19 +99,17 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         if self.focused:
             self._key_bar.update_keys()
 
-    def explain(self, action: str) -> None:
-        if action == "save anyway":
-            self.session.say("There is nothing to save anyway: ! follows a text that was refused as a secret")
-        else:
-            self.tab.explain(action)
+    def explain(self, action: Action[Any]) -> None:
+        if action.why_not:
+            self.session.say(action.why_not())
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.session.writes.override is not None or None if action == "override" else True
+    def opens_text(self, key: str) -> bool:
+        actions = (action for name in TABS for action in tab_class(name).ACTIONS)
+        return any(action.opens and key in keymap.keys_of(action.name) for action in actions)
 
     async def action_show(self, name: str) -> None:
         if name not in self.tabs:
-            module = import_module(f"memo_tui.tui.tabs.{name}")
-            self.tabs[name] = getattr(module, f"{name.capitalize()}Tab")(self.session)
+            self.tabs[name] = tab_class(name)(self.session)
             self.tabs[name].display = False
             await self.mount(self.tabs[name], before=self.status)
         if name != self.showing and self.status.tone != "working":
@@ -185,7 +184,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
     async def action_help(self) -> None:
         from memo_tui.tui.dialogs.help import help_for
 
-        await self.app.push_screen(help_for(self.showing))
+        await self.app.push_screen(help_for(key_groups([self.showing])))
 
     # News from the session
 
@@ -209,7 +208,7 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         if self._complaint:
             self.session.say(self._complaint, "refused")
         elif problems := self.session.snapshots.latest.problems:
-            self.session.say(_first_problem(problems), "warning", "3 shows Health")
+            self.session.say(_first_problem(problems), "warning", f"{keymap.key('show_health')} shows Health")
         if not gc.isenabled():
             gc.freeze()  # what start-up made stays, and need not be looked through again
             gc.enable()
@@ -219,6 +218,63 @@ class MainScreen(Screen[None], Keyed, inherit_bindings=False):
         if self.showing == "health":
             self.tab.reload()
         self.after_key()
+
+    ACTIONS: ClassVar[Sequence[Action["MainScreen"]]] = (
+        Action(
+            "save_anyway",
+            "exclamation_mark",
+            "save anyway",
+            "Save a text mistaken for a secret",
+            action_override,
+            when=lambda screen: screen.session.writes.override,
+            why_not=lambda: (
+                f"There is nothing to save anyway: {keymap.key('save_anyway')} "
+                "follows a text that was refused as a secret"
+            ),
+            footer=True,
+        ),
+        Action("undo", "u", "undo", "Undo your last action", action_undo, footer=True),
+        Action("redo", "U", "redo", "Redo", action_redo),
+        Action("search", "slash", "search", "Search every memory", action_search, footer=True),
+        Action("new", "plus", "new", "Remember something new", action_new, footer=True),
+        *(_show_action(name, digit) for digit, name in enumerate(TABS, 1)),
+        Action("projects", "p", "projects", "Show or hide other projects", action_projects),
+        Action("refresh", "R", "refresh", "Read every file again", action_refresh),
+        Action("toggle_dark", "ctrl+t", "light or dark", "Switch between light and dark", action_toggle_dark),
+        Action(
+            "palette", "ctrl+p colon", "palette", "Open the command palette", action_palette, palette=False
+        ),
+        Action("help", "question_mark f1", "help", "Show the keys", action_help, footer=True),
+        Action(
+            "suspend",
+            "ctrl+z",
+            "suspend",
+            "Suspend to the shell",
+            lambda screen: screen.app.run_action("suspend_process"),
+        ),
+        Action(
+            "quit",
+            "q ctrl+c ctrl+q",
+            "quit",
+            "Quit, once every write has finished",
+            lambda screen: screen.app.run_action("quit"),
+            footer=True,
+        ),
+    )
+
+
+def key_groups(tabs: Iterable[str] = TABS) -> dict[str, Sequence[Action[Any]]]:
+    """Return the actions of those tabs and then the others, as the help and docs/keys.md group them."""
+    from memo_tui.tui.dialogs.editor import Editor
+    from memo_tui.tui.widgets.search_box import SearchBox
+
+    return {
+        **{name.capitalize(): tab_class(name).ACTIONS for name in tabs},
+        "Everywhere": MainScreen.ACTIONS,
+        "Moving around": (*Canvas.ACTIONS, *Tab.ACTIONS),
+        "While searching": SearchBox.ACTIONS,
+        "In the editor": Editor.ACTIONS,
+    }
 
 
 def _first_problem(problems: Sequence[Problem]) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from memo_tui.model import Receipt, Refusal
 from memo_tui.text.display import one_line, plural
+from memo_tui.tui import keymap
 
 T = TypeVar("T")
 Tone = Literal["done", "info", "warning", "refused", "working"]
@@ -89,6 +90,8 @@ def summary(receipts: Sequence[Receipt], undoable: bool) -> tuple[str, Tone, str
     if len(messages) > 2:
         messages = [f"{plural(len(messages), 'change')} made. Last: {messages[-1]}"]
     warnings = list(dict.fromkeys(warning for receipt in receipts for warning in receipt.warnings))
-    hint = "U to redo" if receipts[-1].action == "undo" else "u to undo"
+    hint = (
+        f"{keymap.key('redo')} to redo" if receipts[-1].action == "undo" else f"{keymap.key('undo')} to undo"
+    )
     journalled = undoable and any(receipt.event for receipt in receipts)
     return " · ".join(messages + warnings), "warning" if warnings else "done", hint if journalled else ""

@@ -6,7 +6,8 @@ from functools import partial
 from textual.content import Content
 from textual.screen import Screen
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import action_of
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
 from memo_tui.tui.flows.chores import Chores
 from memo_tui.tui.flows.theme_choice import choose_theme
@@ -26,13 +27,12 @@ async def open_palette(screen: Screen[None], session: Session, superseded: Comma
 
 
 def _bound(screen: Screen[None]) -> list[Choice[Command]]:
-    moving = {binding.action for binding in (*keys.LIST, *keys.PANES)} - {"zoom"} | {"palette"}
     commands: dict[str, Choice[Command]] = {}
-    for key, (node, binding, enabled, _) in screen.active_bindings.items():
-        if enabled and binding.tooltip and binding.action not in moving:
+    for node, binding, enabled, _ in screen.active_bindings.values():
+        if enabled and (action := action_of(node, binding)) and action.palette:
             command = partial(screen.app.run_action, binding.action, node)
             commands.setdefault(
-                binding.action, Choice(command, binding.tooltip, keys.shown(key), binding.description)
+                action.name, Choice(command, action.help, keymap.key(action.name), action.label)
             )
     return list(commands.values())
 

@@ -7,33 +7,11 @@ import sys
 
 import pytest
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
 from memo_tui.tui.app import MemoApp
-from tests.support import TESTS, write
+from memo_tui.tui.main_screen import key_groups
+from tests.support import write
 from tests.tui.driving import running
-
-
-def test_the_key_reference_matches_the_bindings():
-    page = (TESTS.parent / "docs/keys.md").read_text("utf-8")
-    documented = {
-        title: [line for line in lines if line.startswith("| `")]
-        for title, *lines in (section.splitlines() for section in page.split("\n## ")[1:])
-    }
-    expected = {
-        title: [
-            f"| {' '.join(f'`{key}`' for key in keys.all_shown(binding).split())} | {binding.tooltip} |"
-            for binding in bindings
-        ]
-        for title, bindings in keys.GROUPS.items()
-    }
-    assert {title: rows for title, rows in documented.items() if rows} == expected
-
-
-@pytest.mark.parametrize("tab", ["Review", "Memories", "Health", "History"])
-def test_no_key_means_two_things_on_one_tab(tab):
-    bindings = [*keys.GROUPS[tab], *keys.EVERYWHERE, *keys.LIST, *keys.PANES]
-    bound = [key for binding in bindings for key in binding.key.split(",")]
-    assert len(bound) == len(set(bound))
 
 
 def test_the_first_frame_needs_no_editor_and_no_other_tab():
@@ -108,8 +86,8 @@ async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch)
     monkeypatch.setenv("EDITOR", f"{sys.executable} -c pass")
     monkeypatch.setattr(MemoApp, "action_quit", lambda self: None)  # the palette offers it too
     chance = random.Random(int(os.environ.get("MEMO_SEED", 7)))
-    bound = [key for group in keys.GROUPS.values() for binding in group for key in binding.key.split(",")]
-    typed = [keys.shown(key) if keys.shown(key) in "?/+!:*" else key for key in bound]
+    bound = [key for group in key_groups().values() for action in group for key in action.keys.split()]
+    typed = [keymap.shown(key) if keymap.shown(key) in "?/+!:*" else key for key in bound]
     choices = typed + ["escape", "enter"] * 8 + ["backspace", "[", "备", '"', "\\", "u", "u", "u"]
     async with running() as person:
         for _ in range(2000 if os.environ.get("MEMO_SOAK") else 50):

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from memo_tui.library import Library
 from memo_tui.model import Note, Receipt, Target
+from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
 from memo_tui.tui.dialogs.dialog import Then
 from memo_tui.tui.dialogs.editor import Editor, Typed
@@ -40,10 +41,8 @@ class Composer(Editor):
 
         super().__init__(session, Content("New memory"), routed, placeholder="What should be remembered?")
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("next_target", "choose_target"):
-            return len(self._targets) > 1
-        return super().check_action(action, parameters)
+    def has_targets(self) -> bool:
+        return len(self._targets) > 1
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
         library, destination = self.session.library, self._destination
@@ -80,5 +79,9 @@ class Composer(Editor):
         label = next((target.label for target in self._targets if target.name == note.to), note.to or "")
         parts: list[str | Content | None] = [styled.line(label, "bold"), receipt.section, receipt.project]
         if note.doubtful:
-            parts.append(Content.assemble(("? a guess: ", styled.WARN), styled.hint("tab", "changes it")))
+            parts.append(
+                Content.assemble(
+                    ("? a guess: ", styled.WARN), styled.hint(keymap.key("next_target"), "changes it")
+                )
+            )
         return field("Goes to", styled.dotted(parts))

@@ -48,7 +48,10 @@ class Dialog(ModalScreen[None], Keyed, Generic[Result], inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
-            self.app.simulate_key("escape")
+            self.app.simulate_key(self.closing_key())
+
+    def closing_key(self) -> str:
+        return "escape"
 
     def before_key(self, key: str) -> None:
         if self.focused is not self._first:

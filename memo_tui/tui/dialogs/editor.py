@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.widgets import TextArea
 
 from memo_tui.model import Entry, Receipt, Refusal
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.dialogs.dialog import Dialog, Then
 from memo_tui.tui.drafts import NEW_MEMORY
 from memo_tui.tui.entry_key import key_of
@@ -19,7 +20,6 @@ from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field, muted, notice
 from memo_tui.tui.widgets.detail import Detail
-from memo_tui.tui.widgets.key_bar import Relabels
 from memo_tui.tui.widgets.text_editor import TextEditor
 
 # Saving is the way out of these, so they do not hold the dialog open.
@@ -31,8 +31,8 @@ class Typed(NamedTuple):
     allow_secret: bool = False
 
 
-class Editor(Dialog[Typed], Relabels):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.EDITOR, Binding("ctrl+c", "cancel", show=False)]
+class Editor(HasActions, Dialog[Typed]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "cancel", show=False)]
     HINT = "Type the text. What it would change shows here."
 
     def __init__(
@@ -78,17 +78,18 @@ class Editor(Dialog[Typed], Relabels):
     def on_text_area_changed(self, _: TextArea.Changed) -> None:
         self.update_preview()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        refusal = self._refusal()
-        return {
-            "save_anyway": bool(refusal and refusal.code == "secret"),
-            "start_over": self._resumed is not None,
-            "next_target": False,
-            "choose_target": False,
-        }.get(action, True)
+    def closing_key(self) -> str:
+        return keymap.keys_of("close_editor")[0]
 
-    def label_for(self, action: str) -> str | None:
-        return self._verb if action == "save" else None
+    def has_targets(self) -> bool:
+        """Tell whether the text can go elsewhere, which only a new memory can."""
+        return False
+
+    async def action_next_target(self) -> None:
+        raise NotImplementedError
+
+    async def action_choose_target(self) -> None:
+        raise NotImplementedError
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
         """The work, for another thread, of showing what this text would do."""
@@ -104,7 +105,10 @@ class Editor(Dialog[Typed], Relabels):
         if self.text.strip() and (refusal is None or refusal.code in _ANSWERED_BY_SAVING):
             await self._submit(allow_secret=False)
         else:
-            self._show_preview(self.text, refusal or Refusal("The text is empty; type some, or press esc"))
+            self._show_preview(
+                self.text,
+                refusal or Refusal(f"The text is empty; type some, or press {keymap.key('close_editor')}"),
+            )
             self.app.bell()
 
     async def action_save_anyway(self) -> None:
@@ -128,7 +132,9 @@ class Editor(Dialog[Typed], Relabels):
     def action_cancel(self) -> None:
         self._closed_by_key = True
         if self._keep():
-            self.session.say("Not saved", hint=f"{'e' if self._entry else '+'} brings your text back")
+            self.session.say(
+                "Not saved", hint=f"{keymap.key('edit' if self._entry else 'new')} brings your text back"
+            )
         super().action_cancel()
         self.session.snapshots.reload()
 
@@ -159,3 +165,59 @@ class Editor(Dialog[Typed], Relabels):
         self._refused = (text, outcome) if isinstance(outcome, Refusal) else None
         self._preview.show([*above, *(diffs.warnings(outcome) if isinstance(outcome, Refusal) else outcome)])
         self.after_key()
+
+    ACTIONS: ClassVar[Sequence[Action["Editor"]]] = (
+        Action("save", "enter ctrl+s", "save", "Save", action_save, footer=lambda editor: editor._verb),
+        Action(
+            "save_typed_anyway",
+            "ctrl+g",
+            "save anyway",
+            "Save a text mistaken for a secret",
+            action_save_anyway,
+            when=lambda editor: (refusal := editor._refusal()) and refusal.code == "secret",
+            silent=True,
+            footer=True,
+        ),
+        Action(
+            "close_editor",
+            "escape",
+            "close",
+            "Close; what you typed is kept for next time",
+            action_cancel,
+            footer=True,
+        ),
+        Action(
+            "next_target",
+            "tab",
+            "target",
+            "Send a new memory to the next target",
+            lambda editor: editor.action_next_target(),
+            when=lambda editor: editor.has_targets(),
+            silent=True,
+            footer=True,
+        ),
+        Action(
+            "choose_target",
+            "ctrl+t",
+            "choose",
+            "Choose a new memory's file and section",
+            lambda editor: editor.action_choose_target(),
+            when=lambda editor: editor.has_targets(),
+            silent=True,
+            footer=True,
+        ),
+        Action(
+            "new_line", "ctrl+j shift+enter", "new line", "Start a new line", action_new_line, footer=True
+        ),
+        Action("continue_outside", "ctrl+o", "$EDITOR", "Go on in $EDITOR", action_edit_outside, footer=True),
+        Action(
+            "start_over",
+            "ctrl+r",
+            "start over",
+            "Drop what you typed",
+            action_start_over,
+            when=lambda editor: editor._resumed is not None,
+            silent=True,
+            footer=True,
+        ),
+    )

@@ -1,8 +1,12 @@
 """The help, made from the bindings."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from textual.content import Content
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import Action
 from memo_tui.tui.dialogs.reader import Reader
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, heading
@@ -14,26 +18,27 @@ _LEGEND = (
     ("−", styled.BAD, "A removal"),
     ("▲", styled.WARN, "It has a warning; the detail says which"),
     ("?", styled.BAD, "It cannot be accepted as it is"),
-    ("●", styled.WARN, "Marked with space"),
+    ("●", styled.WARN, "Marked with {mark}"),
     ("✗", styled.BAD, "Your last action on it was refused"),
     ("━━┄ ▃", styled.PRIMARY, "How much of its agent's limit a file uses"),
     ("━━━! !", styled.BAD, "A file is over that limit"),
 )
 
 
-def help_for(tab: str) -> Reader:
-    """The keys of one tab first, then the marks, then the keys that belong to none."""
-    names = [tab.capitalize(), *list(keys.GROUPS)[4:]]
+def help_for(key_groups: Mapping[str, Sequence[Action[Any]]]) -> Reader:
+    """Show the first group of keys, then what the marks mean, then the other groups."""
     groups: list[list[Block]] = []
-    for name in names:
-        width = max(len(keys.all_shown(binding)) for binding in keys.GROUPS[name])
+    for title, actions in key_groups.items():
+        keys = {action.name: keymap.all_shown(action.name) for action in actions}
+        width = max(map(len, keys.values()), default=0) + 2
         rows = [
-            Paragraph(
-                Content(binding.tooltip), Content.styled(keys.all_shown(binding).ljust(width + 2), styled.KEY)
-            )
-            for binding in keys.GROUPS[name]
+            Paragraph(Content(action.help), Content.styled(keys[action.name].ljust(width), styled.KEY))
+            for action in actions
         ]
-        groups.append([heading(name, styled.ACCENT), *rows])
-    marks = [Paragraph(Content(says), Content.styled(mark.ljust(8), style)) for mark, style, says in _LEGEND]
+        groups.append([heading(title, styled.ACCENT), *rows])
+    marks = [
+        Paragraph(Content(says.format(mark=keymap.key("mark"))), Content.styled(mark.ljust(8), style))
+        for mark, style, says in _LEGEND
+    ]
     groups.insert(1, [heading("Marks", styled.ACCENT), *marks])
     return Reader(Content("Keys"), diffs.spaced(*groups))

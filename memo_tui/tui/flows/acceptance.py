@@ -7,9 +7,10 @@ from textual.content import Content
 
 from memo_tui.library import Library
 from memo_tui.model import Decision, Entry, Receipt, Refusal
+from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
-from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
+from memo_tui.tui.flows.typed_text import anyway_hint, save_typed
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, review, styled
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
@@ -52,12 +53,12 @@ class Acceptance:
         def way_out(refusal: Refusal) -> str | None:
             if refusal.code == "secret":
                 session.writes.override = lambda: self.one(entry, decision, allow_secret=True)
-                return ANYWAY
+                return anyway_hint()
             if refusal.code not in _QUESTIONS:
                 return None
             if session.keys_pressed == pressed:  # else the person is somewhere else by now
                 session.app.call_next(self.ask, entry, decision, refusal)
-            return "a on it asks for that"
+            return f"{keymap.key('accept')} on it asks for that"
 
         if decision.text is None:
             session.writes.add(lambda: write(allow_secret), on=[entry], leaving=True, refused=way_out)
@@ -120,7 +121,10 @@ class Acceptance:
         def save(typed: Typed) -> None:
             session.drafts.drop(key_of(entry), typed.text)
             if still_a_removal(typed.text):
-                session.say("Nothing was changed, so it is still waiting", hint="d keeps it as it is")
+                session.say(
+                    "Nothing was changed, so it is still waiting",
+                    hint=f"{keymap.key('decline')} keeps it as it is",
+                )
             else:
                 self.one(entry, reworded(typed.text), typed.allow_secret)
 

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from memo_tui.model import Plan, Refusal, SyncStatus
 from memo_tui.text.display import plural
+from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.reader import Reader
 from memo_tui.tui.keyboard import TakesText
 from memo_tui.tui.outcomes import in_app_words
@@ -36,7 +37,7 @@ class Chores:
             if refusal.code != "secret":
                 return None
             self._session.writes.override = partial(self.sync, direction, True)
-            return "! sends it anyway, if it is no secret"
+            return f"{keymap.key('save_anyway')} sends it anyway, if it is no secret"
 
         self._session.say("Syncing…", "working")
         self._session.writes.add(

@@ -8,9 +8,10 @@ from textual.content import Content
 
 from memo_tui.model import Entry, Flag, Receipt, Refusal
 from memo_tui.text.display import plural, visible
+from memo_tui.tui import keymap
 from memo_tui.tui.drafts import UnsavedText
 from memo_tui.tui.entry_key import key_of
-from memo_tui.tui.flows.typed_text import ANYWAY, save_typed
+from memo_tui.tui.flows.typed_text import anyway_hint, save_typed
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, events, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, heading, muted, notice
@@ -133,13 +134,13 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
         typed = "\n".join(text for text in after.splitlines() if text not in old)
         if refusal.code == "changed":  # offering it again could only be refused again
             session.drafts.keep_for(None, typed, refusal)
-            return "+ holds the lines you typed"
+            return f"{keymap.key('new')} holds the lines you typed"
         session.drafts.files[entry.path] = (before, after)
         session.drafts.keep((entry.path, ""), UnsavedText(typed, refusal, private=refusal.code == "secret"))
         if refusal.code == "secret":
             session.writes.override = lambda: save(allow_secret=True)
-            return ANYWAY
-        return "o opens your version again"
+            return anyway_hint()
+        return f"{keymap.key('open')} opens your version again"
 
     if after == before:
         drop_draft()

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from memo_tui.model import Entry, Refusal
+from memo_tui.tui import keymap
 from memo_tui.tui.drafts import NEW_MEMORY
 from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.outcomes import Outcome
 from memo_tui.tui.session import Session
 
-ANYWAY = "! saves it anyway, if it is no secret"
+
+def anyway_hint() -> str:
+    return f"{keymap.key('save_anyway')} saves it anyway, if it is no secret"
 
 
 def save_typed(
@@ -33,8 +36,8 @@ def save_typed(
             session.writes.override = lambda: save_typed(
                 session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused
             )
-            return ANYWAY
-        return refused(refusal) or f"{'e' if holder else '+'} brings your text back"
+            return anyway_hint()
+        return refused(refusal) or f"{keymap.key('edit' if holder else 'new')} brings your text back"
 
     on = leaving or ([entry] if entry else [])
     session.writes.add(lambda: write(allow_secret), on=on, leaving=bool(leaving), refused=keep)

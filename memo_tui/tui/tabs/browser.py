@@ -20,12 +20,15 @@ from memo_tui.tui.widgets.shelf_tree import ShelfTree
 
 SEARCH_THREADS = 3  # so that a slow query holds up no newer one
 MOST_PAGES = 30
-_EMPTY: list[Block] = [
-    muted("No memories yet. What your agents write about you and your projects shows here."),
-    GAP,
-    offer("+", "remember something"),
-    offer("p", "show other projects"),
-]
+
+
+def _empty() -> list[Block]:
+    return [
+        muted("No memories yet. What your agents write about you and your projects shows here."),
+        GAP,
+        offer("new", "remember something"),
+        offer("projects", "show other projects"),
+    ]
 
 
 class Browser(EntryTab):
@@ -124,17 +127,17 @@ class Browser(EntryTab):
 
     def _show_rows(self, cursor: int | None = None, *, hold: bool = True) -> None:
         request = self.listing.request
-        empty = _EMPTY if self._read_once else [muted("Reading your memories…")]
+        empty = _empty() if self._read_once else [muted("Reading your memories…")]
         if request.query:
             within = f" in {request.node.source}" if request.node.source else ""
             empty = [
                 muted(f"Nothing{within} matches “{request.query}”."),
                 GAP,
-                *([offer("/", "searches every store")] if within else []),
-                offer("esc", "clears the search"),
+                *([offer("search", "searches every store")] if within else []),
+                offer("back", "clears the search"),
             ]
         elif request.status:
-            empty = [muted(f"Nothing here is {request.status}."), GAP, offer("esc", "shows what is stored")]
+            empty = [muted(f"Nothing here is {request.status}."), GAP, offer("back", "shows what is stored")]
         self.rows.show(self.listing.size, cursor, dividers=self._dividers(), empty=empty, hold=hold)
         self.moved()
 

@@ -1,11 +1,15 @@
 """A tab whose rows are entries, which can be marked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from textual.content import Content
 
-from memo_tui.model import Entry
+from memo_tui.library import Library
+from memo_tui.model import Entry, Receipt
 from memo_tui.text.display import plural
+from memo_tui.tui.actions import Action
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
@@ -56,13 +60,13 @@ class EntryTab(Tab):
         self.clear_marks()
         return chosen
 
-    def chosen_allow(self, action: str) -> bool | None:
-        """None is Textual's word for a key that is known but does not work now."""
-        return any(action in entry.actions for entry in self.chosen) or None
+    @property
+    def on_list(self) -> bool:
+        """Tell whether keys act on the entries, and not on another pane."""
+        return True
 
-    def current_allows(self, action: str | None = None) -> bool | None:
-        entry = self.current
-        return bool(entry and (action is None or action in entry.actions)) or None
+    def queued(self, *, leaving: bool) -> None:
+        """Update the list after a write on the chosen entries was queued."""
 
     def badges(self, entry: Entry) -> list[Content]:
         key = key_of(entry)
@@ -75,11 +79,13 @@ class EntryTab(Tab):
         typed = draft and ("(hidden: it may hold a secret)" if draft.private else draft.text)
         return entries.alerts(entry, self.session.writes.refusals.get(key_of(entry)), typed)
 
-    def why_not(self, label: str) -> str:
+    def why_not(self, action: Action[Any]) -> str:
         if (entry := self.current) is None:
-            return super().why_not(label)
+            return super().why_not(action)
+        if action.why_not:
+            return action.why_not()
         cause = entry.warning or f"this {entry.kind} does not allow it"
-        return f"“{label.capitalize()}” does not work on {entry.short_id}: {cause}"
+        return f"“{action.label.capitalize()}” does not work on {entry.short_id}: {cause}"
 
     def is_marked(self, row: int) -> bool:
         return bool(self.marks and (entry := self.entry_at(row)) and key_of(entry) in self.marks)
@@ -121,3 +127,81 @@ class EntryTab(Tab):
     async def action_why(self) -> None:
         if entry := self.current:
             await stored_memories.why(self.session, entry)
+
+
+def has_entry(tab: EntryTab) -> bool:
+    return tab.current is not None
+
+
+def on_entry(tab: EntryTab) -> bool:
+    return tab.on_list and has_entry(tab)
+
+
+def current_allows(action: str) -> Callable[[EntryTab], object]:
+    return lambda tab: tab.on_list and (entry := tab.current) and action in entry.actions
+
+
+def any_chosen_allows(action: str) -> Callable[[EntryTab], bool]:
+    return lambda tab: tab.on_list and any(action in entry.actions for entry in tab.chosen)
+
+
+def counted(label: str) -> Callable[[EntryTab], str]:
+    """Make a footer label that says how many rows are marked, such as `accept 3`."""
+    return lambda tab: f"{label} {len(tab.marks):,}" if tab.marks else label
+
+
+def batch_action(
+    name: str,
+    keys: str,
+    help: str,
+    write: Callable[[Library, Entry], Receipt],
+    *,
+    when: Callable[[EntryTab], object] | None = None,
+    leaving: bool = False,
+    footer: bool | Callable[[EntryTab], str] = True,
+) -> Action[EntryTab]:
+    """Declare an action that writes each chosen entry, all in one step of undo.
+
+    By default it applies when an entry has `name` among its actions. `leaving` takes the rows off the list.
+    """
+
+    def run(tab: EntryTab) -> None:
+        stored_memories.for_each(
+            tab.session, name, tab.take_chosen(), partial(write, tab.library), leaving=leaving
+        )
+        tab.queued(leaving=leaving)
+
+    return Action(name, keys, name, help, run, when=when or any_chosen_allows(name), footer=footer)
+
+
+MARKING: tuple[Action[EntryTab], ...] = (
+    Action(
+        "mark",
+        "space",
+        "mark",
+        "Mark or unmark; the next action takes every marked row",
+        EntryTab.action_mark,
+        when=on_entry,
+        footer=True,
+    ),
+    Action(
+        "mark_all",
+        "A asterisk",
+        "mark all",
+        "Mark every row, or none",
+        EntryTab.action_mark_all,
+        when=has_entry,
+    ),
+)
+COPY: Action[EntryTab] = Action(
+    "copy", "c", "copy", "Copy the text to the clipboard", EntryTab.action_copy, when=has_entry
+)
+WHY: Action[EntryTab] = Action(
+    "why",
+    "w",
+    "why",
+    "Show where it came from and every change to it",
+    EntryTab.action_why,
+    when=on_entry,
+    footer=True,
+)

@@ -2,27 +2,37 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.binding import BindingType
 from textual.content import Content
 
 from memo_tui.model import CHORES, Entry, Finding, Fix, Refusal
-from memo_tui.tui import keys
+from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.outcomes import Outcome, attempt
 from memo_tui.tui.session import Session
-from memo_tui.tui.tabs.tab import Tab, follow
+from memo_tui.tui.tabs.tab import FILTER, Tab, follow
 from memo_tui.tui.views import diffs, findings, styled
 from memo_tui.tui.views.blocks import muted
 
 _NOT_PREVIEWED = ("edit", "open", "move", "purge", *CHORES)
 
 
-class HealthTab(Tab):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.HEALTH]
+def _fix_action(name: str, keys: str, help: str) -> Action["HealthTab"]:
+    return Action(
+        name,
+        keys,
+        name.replace("_", " "),
+        help,
+        lambda tab: tab.action_fix(name),
+        when=lambda tab: tab._fixes_on(name),
+        footer=lambda tab: findings.short_labels(tab._fixes()).get(name, ""),
+        opens=name in findings.OWN_ACTIONS and name != "forget",
+    )
 
+
+class HealthTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.items: Sequence[Finding] = ()
@@ -74,28 +84,17 @@ class HealthTab(Tab):
         blocks = findings.detail(finding, self._refusals.get(finding.id), self._previews.get(finding))
         self.detail.show(blocks, finding.id)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "fix":
-            return bool(self._fixes_on(str(parameters[0]))) or None
-        return bool(self.items) or None if action == "dismiss" else True
-
-    def label_for(self, action: str) -> str | None:
-        if not action.startswith("fix("):
-            return None
-        labels = findings.short_labels(self._fixes())
-        return next((label for key, label in labels.items() if f"'{key}'" in action), "")
-
-    def why_not(self, label: str) -> str:
+    def why_not(self, action: Action[Any]) -> str:
         return (
             "This finding has no such fix; its keys are in the detail"
             if self.items
             else "There is no finding"
         )
 
-    async def action_fix(self, key: str) -> None:
+    async def action_fix(self, name: str) -> None:
         from memo_tui.tui.dialogs.chooser import Choice, Chooser
 
-        finding, fixes = self.items[self.rows.cursor], self._fixes_on(key)
+        finding, fixes = self.items[self.rows.cursor], self._fixes_on(name)
         if len(fixes) == 1:
             await self._apply(finding, fixes[0])
         else:
@@ -130,13 +129,13 @@ class HealthTab(Tab):
             self._settle(finding, partial(self.library.dismiss, finding.id))
 
     def _fixes(self) -> dict[str, Fix]:
-        return findings.keyed_fixes(finding) if (finding := self.current) else {}
+        return findings.fixes_by_action(finding) if (finding := self.current) else {}
 
-    def _fixes_on(self, key: str) -> list[Fix]:
-        if fix := self._fixes().get(key):
+    def _fixes_on(self, name: str) -> list[Fix]:
+        if fix := self._fixes().get(name):
             return [fix]
         offered = self.current.fixes if self.current else ()
-        return [fix for fix in offered if findings.OWN_KEYS.get(fix.action) == key]
+        return [fix for fix in offered if fix.action == name]
 
     def _entries_of(self, finding: Finding, fix: Fix) -> list[Entry]:
         shown = {entry.id: entry for entry in finding.entries}
@@ -153,3 +152,25 @@ class HealthTab(Tab):
         self.session.writes.add(work, undoable=undoable, refused=badge)
         self._settling[finding.id] = self.session.writes.asked
         self.reload()
+
+    ACTIONS: ClassVar[Sequence[Action["HealthTab"]]] = (
+        _fix_action("first_fix", "a", "Apply the first fix that has no key of its own"),
+        _fix_action("second_fix", "b", "Apply the second such fix"),
+        _fix_action("third_fix", "c", "Apply the third such fix"),
+        _fix_action("merge", "m", "Merge the duplicates"),
+        _fix_action("edit", "e", "Edit the memory"),
+        _fix_action("move", "t", "Move the memory"),
+        _fix_action("forget", "x", "Forget the memory"),
+        _fix_action("purge", "X", "Purge the memory, for good"),
+        _fix_action("open", "o", "Open the file in $EDITOR"),
+        Action(
+            "dismiss",
+            "d",
+            "dismiss",
+            "Dismiss the finding for good",
+            action_dismiss,
+            when=lambda tab: tab.items,
+            footer=True,
+        ),
+        FILTER,
+    )

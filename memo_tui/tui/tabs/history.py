@@ -1,17 +1,17 @@
 """History: what changed, when and by whom."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.binding import BindingType
 from textual.content import Content
 
 from memo_tui.model import Event
-from memo_tui.tui import keys
+from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.session import Session
-from memo_tui.tui.tabs.tab import Tab, follow
+from memo_tui.tui.tabs.tab import FILTER, Tab, follow
 from memo_tui.tui.views import events, styled
 from memo_tui.tui.views.blocks import GAP, Block, muted, offer
 
@@ -24,8 +24,6 @@ _EMPTY: list[Block] = [
 
 
 class HistoryTab(Tab):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.HISTORY]
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.items: Sequence[Event] = ()
@@ -66,19 +64,13 @@ class HistoryTab(Tab):
         self.detail.set_titles(
             styled.dotted([styled.line(event.action, "bold"), event.id, styled.ago(event.time)])
         )
-        way_back = [GAP, offer("r", "undoes this change")] if event.undoable and not event.undone else []
+        way_back = [GAP, offer("revert", "undoes this change")] if event.undoable and not event.undone else []
         self.detail.show([*events.detail(event), *way_back], event.id)
         if self._limit and self.rows.cursor + 20 > self._limit and len(self._events) >= self._limit:
             self._limit *= 4
             self.reload()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        event = self.current
-        if action == "revert":
-            return bool(event and event.undoable and not event.undone) or None
-        return bool(event) or None if action == "copy" else True
-
-    def why_not(self, label: str) -> str:
+    def why_not(self, action: Action[Any]) -> str:
         if (event := self.current) is None:
             return "There is no change yet"
         return "That is undone already" if event.undone else "That cannot be undone"
@@ -114,3 +106,19 @@ class HistoryTab(Tab):
         empty = self.nothing_matches() if self._events else _EMPTY
         self.rows.show(len(self.items), cursor, empty=empty)
         self.moved()
+
+    ACTIONS: ClassVar[Sequence[Action["HistoryTab"]]] = (
+        Action(
+            "revert",
+            "r",
+            "undo this",
+            "Undo this change, whoever made it",
+            action_revert,
+            when=lambda tab: (event := tab.current) and event.undoable and not event.undone,
+            footer=True,
+        ),
+        replace(FILTER, footer=True),
+        Action(
+            "copy", "c", "copy", "Copy the text to the clipboard", action_copy, when=lambda tab: tab.current
+        ),
+    )

@@ -1,55 +1,38 @@
 """Memories: the keys that tidy what is stored."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
-from textual.binding import BindingType
-
-from memo_tui.model import SUPERSEDED, Entry, Receipt
-from memo_tui.tui import keys
+from memo_tui.model import SUPERSEDED
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.tabs.browser import Browser
-
-_ON_CHOSEN = {"forget": "forget", "purge": "forget", "move": "move", "done": "done", "reopen": "reopen"}
-_ON_CURRENT = {"edit": "edit", "edit_outside": "edit", "open": "open"}
+from memo_tui.tui.tabs.entry_tab import (
+    COPY,
+    MARKING,
+    WHY,
+    any_chosen_allows,
+    batch_action,
+    counted,
+    current_allows,
+    has_entry,
+)
 
 
 class MemoriesTab(Browser):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.MEMORIES]
+    @property
+    def on_list(self) -> bool:
+        return self.screen.focused is not self.shelves
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "unfold":
-            return self.screen.focused is self.shelves and bool(self.shelves.current.key)
-        if self.screen.focused is self.shelves and action in (
-            *_ON_CHOSEN,
-            *_ON_CURRENT,
-            "mark",
-            "merge",
-            "why",
-        ):
-            return None
-        if action in _ON_CHOSEN:
-            return self.chosen_allow(_ON_CHOSEN[action])
-        if action in _ON_CURRENT:
-            return self.current_allows(_ON_CURRENT[action])
-        if action in ("mark", "mark_all", "why", "copy", "cite", "share"):
-            return self.current_allows()
-        return len(self.marks) > 1 or None if action == "merge" else True
+    def why_not(self, action: Action[Any]) -> str:
+        if not self.on_list:
+            return f"That key works on a memory; {keymap.key('next_pane')} goes to the list"
+        return super().why_not(action)
 
-    def label_for(self, action: str) -> str | None:
-        if action == "unfold":
-            return None if self.shelves.current.children else ""
-        return (
-            f"{action} {len(self.marks):,}" if self.marks and action in ("forget", "merge", "move") else None
-        )
-
-    def why_not(self, label: str) -> str:
-        if self.screen.focused is self.shelves:
-            return "That key works on a memory; tab goes to the list"
-        return "Mark two or more with space, then merge" if label == "merge" else super().why_not(label)
-
-    def action_unfold(self) -> None:
-        self.shelves.toggle_fold()
+    def queued(self, *, leaving: bool) -> None:
+        if leaving:
+            self._move_on()
 
     def action_everything(self) -> None:
         self.shelves.action_first()
@@ -68,23 +51,13 @@ class MemoriesTab(Browser):
         if not self.shelves.display:
             self.take_focus()
 
-    async def action_edit(self) -> None:
+    async def action_edit(self, outside: bool = False) -> None:
         if entry := self.current:
-            await stored_memories.edit(self.session, entry)
-
-    async def action_edit_outside(self) -> None:
-        if entry := self.current:
-            await stored_memories.edit(self.session, entry, outside=True)
+            await stored_memories.edit(self.session, entry, outside=outside)
 
     async def action_open(self) -> None:
         if entry := self.current:
             await stored_memories.open_file(self.session, entry)
-
-    def action_forget(self) -> None:
-        stored_memories.for_each(
-            self.session, "forget", self.take_chosen(), self.library.forget, leaving=True
-        )
-        self._move_on()
 
     async def action_purge(self) -> None:
         chosen = self.chosen
@@ -107,21 +80,107 @@ class MemoriesTab(Browser):
     async def action_merge(self) -> None:
         await stored_memories.merge(self.session, self.chosen, self.clear_marks)
 
-    def action_done(self) -> None:
-        self._each("done", self.library.done)
-
-    def action_reopen(self) -> None:
-        self._each("reopen", self.library.reopen)
-
-    def action_cite(self) -> None:
-        self._each("cite", self.library.cite)
-
-    def _each(self, name: str, action: Callable[[Entry], Receipt]) -> None:
-        stored_memories.for_each(self.session, name, self.take_chosen(), action)
-
     def _move_on(self) -> None:
         """Off the rows that are on their way out, so that the next key finds another."""
         rows, here = self.rows, self.rows.cursor
         near = (*range(here, min(here + 100, rows.count)), *range(here - 1, max(here - 100, -1), -1))
         rows.repaint()
         rows.move_to(next((row for row in near if self.entry_at(row)), here))
+
+    ACTIONS: ClassVar[Sequence[Action["MemoriesTab"]]] = (
+        Action(
+            "fold",
+            "enter",
+            "fold",
+            "Fold or unfold a store or a file",
+            lambda tab: tab.shelves.toggle_fold(),
+            when=lambda tab: not tab.on_list and tab.shelves.current.key,
+            silent=True,
+            footer=lambda tab: "fold" if tab.shelves.current.children else "",
+        ),
+        Action(
+            "edit", "e", "edit", "Edit", action_edit, when=current_allows("edit"), footer=True, opens=True
+        ),
+        Action(
+            "edit_outside",
+            "E",
+            "edit in $EDITOR",
+            "Edit in $EDITOR",
+            lambda tab: tab.action_edit(outside=True),
+            when=current_allows("edit"),
+            opens=True,
+        ),
+        batch_action(
+            "forget",
+            "x",
+            "Forget",
+            lambda library, entry: library.forget(entry),
+            leaving=True,
+            footer=counted("forget"),
+        ),
+        Action(
+            "purge",
+            "X",
+            "purge",
+            "Purge: forget it and wipe memo's own copies, for good",
+            action_purge,
+            when=any_chosen_allows("forget"),
+            opens=True,
+        ),
+        Action(
+            "merge",
+            "m",
+            "merge",
+            "Merge the marked memories, after a preview",
+            action_merge,
+            when=lambda tab: tab.on_list and len(tab.marks) > 1,
+            why_not=lambda: f"Mark two or more with {keymap.key('mark')}, then merge",
+            footer=counted("merge"),
+            opens=True,
+        ),
+        Action(
+            "move",
+            "t",
+            "move",
+            "Move to another section, file or store",
+            action_move,
+            when=any_chosen_allows("move"),
+            footer=counted("move"),
+            opens=True,
+        ),
+        Action(
+            "share",
+            "T",
+            "copy to",
+            "Copy to an agent that lacks it",
+            action_share,
+            when=has_entry,
+            opens=True,
+        ),
+        batch_action(
+            "done", "d", "Mark a memo or a handoff done", lambda library, entry: library.done(entry)
+        ),
+        batch_action("reopen", "r", "Reopen a memo", lambda library, entry: library.reopen(entry)),
+        Action(
+            "open",
+            "o",
+            "open",
+            "Open its file in $EDITOR, at the line",
+            action_open,
+            when=current_allows("open"),
+            footer=True,
+            opens=True,
+        ),
+        *MARKING,
+        WHY,
+        COPY,
+        batch_action(
+            "cite",
+            "i",
+            "Cite: record that it was useful",
+            lambda library, entry: library.cite(entry),
+            when=has_entry,
+            footer=False,
+        ),
+        Action("sidebar", "b", "sidebar", "Hide or show the stores", action_sidebar),
+    )

@@ -2,32 +2,41 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.binding import BindingType
 from textual.content import Content
 
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line, plural
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import Action
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.flows.acceptance import Acceptance, accept_as
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.outcomes import attempt, quoted
 from memo_tui.tui.session import Session
-from memo_tui.tui.tabs.entry_tab import EntryTab
-from memo_tui.tui.tabs.tab import follow
+from memo_tui.tui.tabs.entry_tab import (
+    COPY,
+    MARKING,
+    WHY,
+    EntryTab,
+    any_chosen_allows,
+    batch_action,
+    counted,
+    current_allows,
+    has_entry,
+)
+from memo_tui.tui.tabs.tab import FILTER, follow
 from memo_tui.tui.views import entries, review, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted
 
-_NEEDS = {"accept": "accept", "decline": "decline", "decline_because": "decline", "expire": "expire"}
-_NEEDS |= {"retarget": "retarget"}
+
+def _nothing_to_replace() -> str:
+    return "There is no similar or contradicting memory to replace"
 
 
 class ReviewTab(EntryTab):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.REVIEW]
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.items: Sequence[Entry] = ()
@@ -143,31 +152,13 @@ class ReviewTab(EntryTab):
 
     # Keys
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in _NEEDS:
-            return self.chosen_allow(_NEEDS[action])
-        if action in ("edit", "edit_outside"):
-            return self.current_allows("accept")
-        if action == "trust":
-            return self.current_allows("trust")
-        if action in ("skip", "mark", "mark_all", "copy", "why"):
-            return self.current_allows()
-        return bool(self._replaceable()) or None if action in ("replace", "override_rule") else True
-
-    def label_for(self, action: str) -> str | None:
-        if action == "suggest":
-            return None if self._has_transcripts and not self.items else ""
-        return f"{action} {len(self.marks):,}" if self.marks and action in ("accept", "decline") else None
-
-    def explain(self, label: str) -> None:
-        super().explain(label)
-        if label in ("accept", "decline"):  # each of a run of keys gets an item of its own
+    def explain(self, action: Action[Any]) -> None:
+        super().explain(action)
+        if action.name in ("accept", "decline"):  # each of a run of keys gets an item of its own
             self.rows.action_step(1)
 
-    def why_not(self, label: str) -> str:
-        if label in ("replace", "overrule") and self.current:
-            return "There is no similar or contradicting memory to replace"
-        return super().why_not(label)
+    def queued(self, *, leaving: bool) -> None:
+        self._list()
 
     async def action_accept(self) -> None:
         chosen = self.take_chosen()
@@ -195,12 +186,6 @@ class ReviewTab(EntryTab):
             Prompt("Decline", about, "Because…", partial(self._decline, chosen), earlier)
         )
 
-    def action_expire(self) -> None:
-        stored_memories.for_each(
-            self.session, "expire", self.take_chosen(), self.library.expire, leaving=True
-        )
-        self._list()
-
     def action_skip(self) -> None:
         skipped = self.take_chosen()
         self._skipped.update(map(key_of, skipped))
@@ -217,13 +202,9 @@ class ReviewTab(EntryTab):
             self.session.writes.add(partial(self.library.trust, entry), on=same_file, leaving=True)
             self._list()
 
-    async def action_edit(self) -> None:
+    async def action_edit(self, outside: bool = False) -> None:
         if entry := self.current:
-            await self._acceptance.edit(entry, outside=False)
-
-    async def action_edit_outside(self) -> None:
-        if entry := self.current:
-            await self._acceptance.edit(entry, outside=True)
+            await self._acceptance.edit(entry, outside=outside)
 
     async def action_retarget(self) -> None:
         from memo_tui.tui.dialogs.destination import Destination, choose_destination
@@ -233,15 +214,12 @@ class ReviewTab(EntryTab):
         def keep(to: Destination) -> None:
             for entry in chosen:
                 self._acceptance.decisions[key_of(entry)] = Decision(to=to.target.name, section=to.section)
-            self.session.say(f"Goes to {to}", hint="a accepts")
+            self.session.say(f"Goes to {to}", hint=f"{keymap.key('accept')} accepts")
             self.show_current()
 
         preview = self._preview(chosen[0])
         start = preview.path if isinstance(preview, Receipt) else chosen[0].target
         await choose_destination(self.session, "Save to", keep, start=start)
-
-    async def action_override_rule(self) -> None:
-        await self.action_replace(noted=True)
 
     async def action_replace(self, noted: bool = False) -> None:
         from memo_tui.tui.dialogs.chooser import Choice, Chooser
@@ -279,3 +257,110 @@ class ReviewTab(EntryTab):
         decline = partial(self.library.decline, because=because or None)
         stored_memories.for_each(self.session, "decline", chosen, decline, leaving=True)
         self._list()
+
+    ACTIONS: ClassVar[Sequence[Action["ReviewTab"]]] = (
+        Action(
+            "accept",
+            "a y",
+            "accept",
+            "Accept",
+            action_accept,
+            when=any_chosen_allows("accept"),
+            footer=counted("accept"),
+        ),
+        Action(
+            "decline",
+            "d n",
+            "decline",
+            "Decline",
+            action_decline,
+            when=any_chosen_allows("decline"),
+            footer=counted("decline"),
+        ),
+        Action(
+            "decline_with_reason",
+            "D",
+            "decline with a reason",
+            "Decline with a reason",
+            action_decline_because,
+            when=any_chosen_allows("decline"),
+            opens=True,
+        ),
+        Action("skip", "s", "skip", "Skip: leave it waiting", action_skip, when=has_entry, footer=True),
+        Action(
+            "edit",
+            "e",
+            "edit",
+            "Edit, then accept",
+            action_edit,
+            when=current_allows("accept"),
+            footer=True,
+            opens=True,
+        ),
+        Action(
+            "edit_outside",
+            "E",
+            "edit in $EDITOR",
+            "Edit in $EDITOR, then accept",
+            lambda tab: tab.action_edit(outside=True),
+            when=current_allows("accept"),
+            opens=True,
+        ),
+        Action(
+            "retarget",
+            "t",
+            "target",
+            "Choose the file and section that it goes to",
+            action_retarget,
+            when=any_chosen_allows("retarget"),
+            footer=True,
+            opens=True,
+        ),
+        Action(
+            "replace",
+            "r",
+            "replace",
+            "Accept in place of a similar or contradicting memory",
+            action_replace,
+            when=_replaceable,
+            why_not=_nothing_to_replace,
+            footer=True,
+        ),
+        Action(
+            "overrule",
+            "O",
+            "overrule",
+            "Replace a memory, and name it in a Replaces: line",
+            lambda tab: tab.action_replace(noted=True),
+            when=_replaceable,
+            why_not=_nothing_to_replace,
+        ),
+        batch_action(
+            "expire",
+            "x",
+            "Close it as out of date",
+            lambda library, entry: library.expire(entry),
+            leaving=True,
+        ),
+        Action(
+            "trust",
+            "T",
+            "trust file",
+            "Trust the file: stop reviewing outside changes to it",
+            action_trust,
+            when=current_allows("trust"),
+            footer=True,
+        ),
+        *MARKING,
+        FILTER,
+        COPY,
+        WHY,
+        Action(
+            "suggest",
+            "S",
+            "suggest",
+            "Look for lasting preferences in agents' transcripts",
+            action_suggest,
+            footer=lambda tab: "suggest" if tab._has_transcripts and not tab.items else "",
+        ),
+    )

@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 
-from memo_tui.tui import keys
+from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.keyboard import Keyed
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, muted, offer
 from memo_tui.tui.widgets.detail import Detail
-from memo_tui.tui.widgets.key_bar import Relabels
 from memo_tui.tui.widgets.line_list import LineList
 
 if TYPE_CHECKING:
     from memo_tui.tui.widgets.search_box import SearchBox
 
 
-class Tab(Container, Relabels):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.PANES]
+class Tab(HasActions, Container):
     ROW_HEIGHT = 2
     PLACEHOLDER = "Narrow this list"
 
@@ -74,11 +71,11 @@ class Tab(Container, Relabels):
     def clear_marks(self) -> bool:
         return False
 
-    def explain(self, label: str) -> None:
-        self.session.say(self.why_not(label))
+    def explain(self, action: Action[Any]) -> None:
+        self.session.say(self.why_not(action))
 
-    def why_not(self, label: str) -> str:
-        return f"There is nothing here to {label}"
+    def why_not(self, action: Action[Any]) -> str:
+        return f"There is nothing here to {action.label}"
 
     # Shared behaviour
 
@@ -101,7 +98,7 @@ class Tab(Container, Relabels):
         return all(word in whole for word in self.typed.casefold().split())
 
     def nothing_matches(self) -> list[Block]:
-        return [muted(f"Nothing matches “{self.typed.strip()}”."), offer("esc", "clears the search")]
+        return [muted(f"Nothing matches “{self.typed.strip()}”."), offer("back", "clears the search")]
 
     def title_list(self, title: str | Content, marked: int = 0) -> None:
         marks = Content.styled(f"{marked:,} marked", f"bold {styled.WARN}") if marked else None
@@ -117,9 +114,6 @@ class Tab(Container, Relabels):
             else panes.index(self.rows) - step
         )
         self.screen.set_focus(panes[(at + step) % len(panes)])
-
-    def action_scroll_detail(self, lines: int) -> None:
-        self.detail.action_step(lines)
 
     def action_zoom(self) -> None:
         self.set_class(bool(self.rows.count) and not self.has_class("-zoomed"), "-zoomed")
@@ -154,6 +148,55 @@ class Tab(Container, Relabels):
             self.typed = typed
             self.set_class(bool(typed), "-narrowed")
             self.narrowed()
+
+    ACTIONS: ClassVar[Sequence[Action[Any]]] = (
+        Action(
+            "next_pane",
+            "tab l right",
+            "next pane",
+            "Next pane",
+            lambda tab: tab.action_pane(1),
+            palette=False,
+        ),
+        Action(
+            "previous_pane",
+            "shift+tab h left",
+            "previous pane",
+            "Previous pane",
+            lambda tab: tab.action_pane(-1),
+            palette=False,
+        ),
+        Action(
+            "scroll_down",
+            "J",
+            "scroll down",
+            "Scroll the detail down",
+            lambda tab: tab.detail.action_step(3),
+            palette=False,
+        ),
+        Action(
+            "scroll_up",
+            "K",
+            "scroll up",
+            "Scroll the detail up",
+            lambda tab: tab.detail.action_step(-3),
+            palette=False,
+        ),
+        Action("zoom", "z", "zoom", "Give the detail the whole screen, or take it back", action_zoom),
+        Action(
+            "back",
+            "escape",
+            "back",
+            "Leave the zoom; else clear the marks, the search, or the refusals",
+            lambda tab: tab.action_back(),
+            palette=False,
+        ),
+    )
+
+
+FILTER: Action[Tab] = Action(
+    "filter", "f", "filter", "Narrow this list to rows that hold some words", Tab.action_filter, opens=True
+)
 
 
 def same_place(keys: Sequence[object], key: object, cursor: int) -> int | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from memo_tui.tui import keymap
 from memo_tui.tui.views import styled
 
 LABEL_WIDTH = 12
@@ -54,8 +55,9 @@ def heading(title: str, style: str = styled.MUTED) -> Rule:
     return Rule(styled.line(title, f"bold {style}"))
 
 
-def offer(key: str, label: str) -> Paragraph:
-    return Paragraph(styled.line(label), Content.styled(f"{key}  ", styled.KEY))
+def offer(action: str, label: str) -> Paragraph:
+    """Show the key of an action with what it does here."""
+    return Paragraph(styled.line(label), Content.styled(f"{keymap.key(action)}  ", styled.KEY))
 
 
 def ruled(title: Content, width: int, character: str = "─") -> Content:

@@ -10,6 +10,7 @@ from textual.content import Content
 from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, wording
+from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
@@ -115,7 +116,11 @@ def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
 def alerts(entry: Entry, refusal: Refusal | None, draft: str | None) -> list[Block]:
     blocks: list[Block] = [notice("✗", refusal.message, styled.BAD)] if refusal else []
     if draft is not None:
-        blocks.append(field("You typed", styled.line(draft) + Content("  ") + styled.hint("e", "goes on")))
+        blocks.append(
+            field(
+                "You typed", styled.line(draft) + Content("  ") + styled.hint(keymap.key("edit"), "goes on")
+            )
+        )
     if entry.warning:
         blocks.append(notice("▲", entry.warning, styled.WARN))
     elif Flag.OUTDATED in entry.flags:

@@ -8,6 +8,7 @@ from textual.content import Content
 from memo_tui.model import Entry, Finding, Fix, Refusal
 from memo_tui.text.display import one_line, plural
 from memo_tui.text.headings import wording
+from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, entries, styled
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
 
@@ -20,18 +21,19 @@ _KINDS = {
     "duplicate": ("≈", styled.SECONDARY),
     "stale": ("◷", styled.ACCENT),
 }
-OWN_KEYS = {"merge": "m", "edit": "e", "move": "t", "forget": "x", "purge": "X", "open": "o"}
+OWN_ACTIONS = ("merge", "edit", "move", "forget", "purge", "open")
+SPARE_ACTIONS = ("first_fix", "second_fix", "third_fix")
 MOST_ENTRIES = 12
 
 
-def keyed_fixes(finding: Finding) -> dict[str, Fix]:
-    """A fix keeps the key that its action has in Memories; the others get a, b and c."""
+def fixes_by_action(finding: Finding) -> dict[str, Fix]:
+    """Give each fix the action that applies it: the one of the same name in Memories, or a spare one."""
     keyed: dict[str, Fix] = {}
     actions = [fix.action for fix in finding.fixes]
     for fix in finding.fixes:
-        own = OWN_KEYS.get(fix.action, "") if actions.count(fix.action) == 1 else ""
-        if key := next((key for key in (*own, "a", "b", "c") if key not in keyed), None):
-            keyed[key] = fix
+        own = [fix.action] if fix.action in OWN_ACTIONS and actions.count(fix.action) == 1 else []
+        if name := next((name for name in (*own, *SPARE_ACTIONS) if name not in keyed), None):
+            keyed[name] = fix
     return keyed
 
 
@@ -42,14 +44,14 @@ def short_labels(keyed: Mapping[str, Fix]) -> dict[str, str]:
         verb, alike = fix.action.split("-")[0], [one for one in keyed.values() if one.action == fix.action]
         if len(alike) == 1:
             labels[key] = f"{verb} {len(fix.ids):,}" if _takes_several(fix) else verb
-        elif len(set(map(_gist, alike))) == len(alike):
-            labels[key] = _gist(fix)
+        elif len(set(map(_short_label, alike))) == len(alike):
+            labels[key] = _short_label(fix)
         else:
             labels[key] = f"{verb} #{alike.index(fix) + 1}"
     return labels
 
 
-def _gist(fix: Fix) -> str:
+def _short_label(fix: Fix) -> str:
     return one_line(fix.label[:1].lower() + fix.label[1:].partition(" (")[0].replace(" into ", " → "), 20)
 
 
@@ -81,8 +83,8 @@ def _without_place(finding: Finding) -> str:
 
 
 def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | None) -> list[Block]:
-    keyed = keyed_fixes(finding)
-    fixes: list[Block] = [offer(key, _long_label(fix)) for key, fix in keyed.items()]
+    keyed = fixes_by_action(finding)
+    fixes: list[Block] = [offer(name, _long_label(fix)) for name, fix in keyed.items()]
     if finding.kind in ("conflict", "duplicate") and len(finding.entries) > 1:
         one, other, *rest = finding.entries
         said = "These contradict each other. Which holds?" if finding.kind == "conflict" else finding.message
@@ -92,25 +94,29 @@ def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | N
     quoted = [_side(entry, {}) for entry in rest[:MOST_ENTRIES]]
     if len(rest) > MOST_ENTRIES:
         quoted.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
-    first = next(iter(keyed), "")
+    first = keymap.key(next(iter(keyed))) if keyed else ""
     would = [*diffs.warnings(preview), *diffs.written(preview)] if preview else []
     return diffs.spaced(
         [Paragraph(styled.prose(said, "bold"))],
         [notice("✗", refusal.message, styled.BAD)] if refusal else [],
         about,
         *quoted[:2],
-        [*fixes, offer("d", "Dismiss for good")],
+        [*fixes, offer("dismiss", "Dismiss for good")],
         *quoted[2:],
-        [Paragraph(styled.hint(first, "would change:").stylize(styled.MUTED, 1)), *would] if would else [],
+        [Paragraph(styled.hint(first, "would change:").stylize(styled.MUTED, len(first))), *would]
+        if would
+        else [],
     )
 
 
 def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
-    keeps = next((key for key, fix in keyed.items() if fix.ids[:1] == (entry.id,) and key in "abc"), None)
+    keeps = next(
+        (key for key, fix in keyed.items() if fix.ids[:1] == (entry.id,) and key in SPARE_ACTIONS), None
+    )
     facts = styled.dotted([", ".join(entry.readers), entry.date])
     title = heading(entry.short_id)
     if keeps:
-        title = title._replace(title=styled.hint(keeps, "keeps this"))
+        title = title._replace(title=styled.hint(keymap.key(keeps), "keeps this"))
     folder, name = os.path.split(styled.place(entry.path, entry.line))
     where = [muted(name), Paragraph(styled.line(f"in {folder}", styled.MUTED), lines=1), Paragraph(facts)]
     return [title, Paragraph(styled.prose(wording(entry)), lines=12), *where]

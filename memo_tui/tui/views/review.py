@@ -7,15 +7,18 @@ from textual.content import Content
 
 from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text.display import plural
+from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, entries, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, muted, offer
 
-_OUTSIDE_KEYS = [
-    muted("This was changed outside memo."),
-    offer("a", "keeps the change"),
-    offer("d", "puts back what was there"),
-    offer("T", "trusts this file from now on"),
-]
+
+def _outside_keys() -> list[Block]:
+    return [
+        muted("This was changed outside memo."),
+        offer("accept", "keeps the change"),
+        offer("decline", "puts back what was there"),
+        offer("trust", "trusts this file from now on"),
+    ]
 
 
 def detail(
@@ -30,12 +33,12 @@ def detail(
         outcome = [preview._replace(warnings=tuple(w for w in preview.warnings if w != entry.warning))]
     lines = diffs.line_diffs(saved_part(entry, preview).diffs) if isinstance(preview, Receipt) else []
     if "trust" in entry.actions:
-        lines += [*([GAP] if lines else []), *_OUTSIDE_KEYS]
+        lines += [*([GAP] if lines else []), *_outside_keys()]
     # A refusal that is already shown needs no second line from the preview.
     caution = [] if alerts and isinstance(preview, Refusal) else diffs.warnings(outcome)
     related = entries.related(relations)
     if entries.replaceable(relations) and "accept" in entry.actions and not entry.before:
-        related.append(offer("r", "accepts this in place of the old one"))
+        related.append(offer("replace", "accepts this in place of the old one"))
     facts = [
         *entries.facts(entry),
         *_destination(entry, decision, preview),
@@ -58,17 +61,22 @@ def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | 
     blocks: list[Block] = [field("Goes to", where)]
     if preview.doubtful and not decision.to:
         blocks.append(
-            field("", Content.assemble(("? a guess: ", styled.WARN), styled.hint("t", "changes it")))
+            field(
+                "",
+                Content.assemble(
+                    ("? a guess: ", styled.WARN), styled.hint(keymap.key("retarget"), "changes it")
+                ),
+            )
         )
     return [*blocks, diffs.readers(preview.readers or entry.readers)]
 
 
 def empty(stored: int, has_transcripts: bool | None) -> list[Block]:
-    offers: list[Block] = [offer("+", "remember something new")]
+    offers: list[Block] = [offer("new", "remember something new")]
     if stored:
-        offers.insert(0, offer("2", f"browse your {plural(stored, 'memory', 'memories')}"))
+        offers.insert(0, offer("show_memories", f"browse your {plural(stored, 'memory', 'memories')}"))
     if has_transcripts:
-        offers.insert(0, offer("S", "look for lasting preferences in your agents' transcripts"))
+        offers.insert(0, offer("suggest", "look for lasting preferences in your agents' transcripts"))
     about = "What your agents propose, and what they change in their files, waits here for your answer."
     return diffs.spaced(
         [Paragraph(Content.styled("✓ Nothing is waiting", f"bold {styled.GOOD}"))],

@@ -1,5 +1,8 @@
 """The base of the widgets that draw their own lines."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region
@@ -7,10 +10,12 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
 
+from memo_tui.tui.actions import Action, HasActions
+
 RECENT_LINES = 150
 
 
-class Canvas(ScrollView, inherit_bindings=False):
+class Canvas(HasActions, ScrollView, inherit_bindings=False):
     ALLOW_MAXIMIZE = False
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
@@ -61,3 +66,38 @@ class Canvas(ScrollView, inherit_bindings=False):
         if subtitle is not None and not subtitle.is_same(old_subtitle):
             self.border_subtitle = subtitle or None
         self._titles = (title, old_subtitle if subtitle is None else subtitle)
+
+    def action_step(self, rows: int) -> None:
+        raise NotImplementedError
+
+    def action_page(self, pages: int) -> None:
+        raise NotImplementedError
+
+    def action_first(self) -> None:
+        raise NotImplementedError
+
+    def action_last(self) -> None:
+        raise NotImplementedError
+
+    ACTIONS: ClassVar[Sequence[Action["Canvas"]]] = (
+        Action("down", "j down", "down", "Next row", lambda pane: pane.action_step(1), palette=False),
+        Action("up", "k up", "up", "Previous row", lambda pane: pane.action_step(-1), palette=False),
+        Action(
+            "page_down",
+            "pagedown ctrl+d",
+            "page down",
+            "Down a page",
+            lambda pane: pane.action_page(1),
+            palette=False,
+        ),
+        Action(
+            "page_up",
+            "pageup ctrl+u",
+            "page up",
+            "Up a page",
+            lambda pane: pane.action_page(-1),
+            palette=False,
+        ),
+        Action("first", "g home", "first", "First row", lambda pane: pane.action_first(), palette=False),
+        Action("last", "G end", "last", "Last row", lambda pane: pane.action_last(), palette=False),
+    )

@@ -1,14 +1,12 @@
 """A scrolling pane of wrapped text."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.content import Content
 from textual.geometry import Size
 from textual.strip import Strip
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out
 from memo_tui.tui.widgets.canvas import Canvas
@@ -17,8 +15,6 @@ AROUND_A_DIALOG = 7  # lines of its border, margins, field and footer
 
 
 class Detail(Canvas, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.LIST]
-
     def __init__(
         self, blocks: Sequence[Block] = (), id: str | None = None, classes: str | None = None
     ) -> None:
@@ -41,8 +37,8 @@ class Detail(Canvas, can_focus=True):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return min(len(lay_out(self._blocks, max(width - 1, 2))), max(viewport.height - AROUND_A_DIALOG, 1))
 
-    def action_step(self, lines: int) -> None:
-        self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
+    def action_step(self, rows: int) -> None:
+        self.scroll_to(y=self.scroll_offset.y + rows, animate=False, force=True)
 
     def action_page(self, pages: int) -> None:
         self.action_step(pages * max(self.height - 1, 1))
@@ -64,7 +60,7 @@ class Detail(Canvas, can_focus=True):
         old, self._lines = self._lines, lay_out(self._blocks, self.width) if self.width > 1 else []
         # A new size costs a layout of the screen, so text that fits keeps the size at zero.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
-        more = styled.hint("J", "scrolls") if self.virtual_size.height else None
+        more = styled.hint(keymap.key("scroll_down"), "scrolls") if self.virtual_size.height else None
         if bool(more) != bool(self.border_subtitle):
             self.border_subtitle = more
         if len(old) != len(self._lines) or not all(map(Content.is_same, old, self._lines)):

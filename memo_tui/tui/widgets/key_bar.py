@@ -1,17 +1,20 @@
 """The footer: the keys that work now."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from textual.binding import Binding
 from textual.content import Content
 
-from memo_tui.tui import keys
+from memo_tui.tui import keymap
+from memo_tui.tui.actions import HasActions, action_of
 from memo_tui.tui.keyboard import TakesText
 from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 
-# When the line is too short, these are the last to go.
-_KEPT = ("u", "slash", "question_mark")
-_FIRST_TO_GO = ("w", "q")
+# When the line is too short, these actions are the last to go.
+_KEPT = ("undo", "search", "help")
+_FIRST_TO_GO = ("why", "quit")
 
 
 class Relabels:
@@ -21,35 +24,60 @@ class Relabels:
         return None
 
 
+class Offer(NamedTuple):
+    name: str
+    key: str
+    label: str
+
+
 class KeyBar(Bar):
-    offered: tuple[tuple[str, str], ...] = ()
+    offered: tuple[Offer, ...] = ()
 
     def update_keys(self) -> None:
-        labels: dict[str, tuple[str, str]] = {}
+        by_node: dict[object, dict[str, Offer]] = {}
         typing = isinstance(self.screen.focused, TakesText)
         for key, (node, binding, enabled, _) in self.screen.active_bindings.items():
-            if typing and len(keys.shown(key)) == 1 and keys.shown(key).isascii():
+            if typing and len(keymap.shown(key)) == 1 and keymap.shown(key).isascii():
                 continue  # it would be typed
-            if enabled and binding.show and binding.action not in labels:
-                label = node.label_for(binding.action) if isinstance(node, Relabels) else None
-                labels[binding.action] = (key, binding.description if label is None else label)
-        offered = tuple(pair for pair in labels.values() if pair[1])
-        offered = tuple(sorted(offered, key=lambda pair: pair[0] != "exclamation_mark"))
+            name, offers = binding.id or binding.action, by_node.setdefault(node, {})
+            if enabled and binding.show and name not in offers:
+                offers[name] = Offer(name, key, _label(node, binding))
+        found = (
+            offer
+            for node, offers in by_node.items()
+            for offer in _in_declared_order(node, offers)
+            if offer.label
+        )
+        offered = tuple(sorted(found, key=lambda offer: offer.name != "save_anyway"))
         if offered != self.offered:
             self.offered = offered
             self.refresh()
 
     def parts(self, width: int) -> Sequence[Part]:
-        parts: list[Part] = [
-            (styled.hint(keys.shown(key), label).pad_right(2), key) for key, label in self.offered
-        ]
-        needed = sum(text.cell_length for text, _ in parts) - 2
+        parts: dict[str, Part] = {
+            name: (styled.hint(keymap.shown(key), label).pad_right(2), key)
+            for name, key, label in self.offered
+        }
+        needed = sum(text.cell_length for text, _ in parts.values()) - 2
         if needed <= width:
-            return [*parts[:-1], *((text.rstrip(), key) for text, key in parts[-1:])]
+            whole = list(parts.values())
+            return [*whole[:-1], *((text.rstrip(), key) for text, key in whole[-1:])]
         kept = _KEPT if width >= 70 else _KEPT[-1:]
-        spare = [part for part in reversed(parts[1:]) if part[1] not in kept]
-        for part in sorted(spare, key=lambda part: part[1] not in _FIRST_TO_GO):
+        spare = [name for name in reversed(list(parts)[1:]) if name not in kept]
+        for name in sorted(spare, key=lambda name: name not in _FIRST_TO_GO):
             if needed + 3 > width:
-                parts.remove(part)
-                needed -= part[0].cell_length
-        return [*parts, (Content.styled("…", styled.MUTED), "f1")]
+                needed -= parts.pop(name)[0].cell_length
+        # Help's last key is the one that also works while typing.
+        return [*parts.values(), (Content.styled("…", styled.MUTED), keymap.keys_of("help")[-1])]
+
+
+def _label(node: object, binding: Binding) -> str:
+    if (action := action_of(node, binding)) and callable(action.footer):
+        return action.footer(node)
+    return (isinstance(node, Relabels) and node.label_for(binding.action)) or binding.description
+
+
+def _in_declared_order(node: object, offers: dict[str, Offer]) -> list[Offer]:
+    """Sort a widget's offers as it declares them, because Textual moves a rebound key to the end."""
+    names = node.actions_by_name if isinstance(node, HasActions) else offers
+    return [offers[name] for name in names if name in offers]

@@ -5,12 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 from textual.content import Content
 from textual.geometry import Size
 from textual.strip import Strip
 
-from memo_tui.tui import keys
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Block, lay_out, ruled
 from memo_tui.tui.widgets.canvas import Canvas
@@ -26,7 +24,6 @@ class LineList(Canvas, can_focus=True):
     """
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"line-list--cursor", "line-list--marked"}
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.LIST]
 
     def __init__(
         self,

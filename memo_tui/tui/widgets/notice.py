@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.text.display import plural
+from memo_tui.tui import keymap
 from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 from memo_tui.tui.widgets.top_bar import TopBar
@@ -25,7 +26,11 @@ class UnseenNotice(Bar):
         said = f"● {plural(self._count, 'change was', 'changes were')} made without you"
         return [
             (
-                Content.assemble((said, f"bold {styled.WARN}"), "  ", styled.hint("4", "shows History")),
+                Content.assemble(
+                    (said, f"bold {styled.WARN}"),
+                    "  ",
+                    styled.hint(keymap.key("show_history"), "shows History"),
+                ),
                 "history",
             )
         ]

@@ -1,22 +1,19 @@
 """The line above a list that narrows it as you type."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Static
 
-from memo_tui.tui import keys
+from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.widgets.line_input import LineInput
 from memo_tui.tui.widgets.line_list import LineList
 
 
-class SearchBox(HorizontalGroup):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.SEARCH]
-
+class SearchBox(HasActions, HorizontalGroup):
     def __init__(
         self,
         placeholder: str,
@@ -49,3 +46,26 @@ class SearchBox(HorizontalGroup):
     async def action_clear(self) -> None:
         self.field.clear()
         await self.action_to_results()
+
+    ACTIONS: ClassVar[Sequence[Action["SearchBox"]]] = (
+        Action(
+            "to_results",
+            "enter",
+            "to results",
+            "Keep the search and go to its results",
+            action_to_results,
+            footer=True,
+        ),
+        Action(
+            "next_result", "down", "next", "Next result", lambda box: box.action_step_results(1), footer=True
+        ),
+        Action(
+            "previous_result",
+            "up",
+            "previous",
+            "Previous result",
+            lambda box: box.action_step_results(-1),
+            footer=True,
+        ),
+        Action("clear_search", "escape", "clear", "Clear the search", action_clear, footer=True),
+    )

@@ -3,6 +3,7 @@
 from textual.content import Content
 from textual.widget import Widget
 
+from memo_tui.tui import keymap
 from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import Paragraph, lay_out
@@ -47,7 +48,7 @@ class StatusLine(Widget):
         width, tone = max(self.size.width, 20), self.tone
         note = Content.styled(f"✗ {self._refused:,} refused", f"bold {styled.BAD}")
         if not self._text:
-            return [note + _hinted("esc dismisses") if self._refused else Content()]
+            return [note + _hinted(f"{keymap.key('back')} dismisses") if self._refused else Content()]
         glyph, style = _TONES[tone]
         lead = Content.styled(f"{glyph} ", f"bold {style}")
         if self._refused > (tone == "refused"):

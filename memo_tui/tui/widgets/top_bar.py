@@ -6,6 +6,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.message import Message
 
+from memo_tui.tui import keymap
 from memo_tui.tui.views import styled
 from memo_tui.tui.widgets.bar import Bar, Part
 
@@ -55,10 +56,11 @@ class TopBar(Bar):
     def _tabs(self, detail: int) -> list[Part]:
         """From 3, with a digit before each tab, down to 0, where only the current one has a name."""
         parts: list[Part] = [(Content.styled(" memo ", styled.KEY).pad_right(1), None)] if detail > 1 else []
-        for number, (name, count) in enumerate(self.state.tabs, 1):
+        for name, count in self.state.tabs:
+            key = keymap.key(f"show_{name}")
             current = name == self.state.current
-            digit = f"{number} " if detail == 3 else ""
-            title = name.capitalize() if detail or current else str(number)
+            digit = f"{key} " if detail == 3 else ""
+            title = name.capitalize() if detail or current else key
             counted = f" {count}" if count and (detail or current) else ""
             if current:
                 text = Content.styled(f" {digit}{title}{counted} ", f"bold reverse {styled.PRIMARY}")
