@@ -11,7 +11,8 @@ PAGE = Path(__file__).parent.parent / "docs/keys.md"
 
 def with_tables(page):
     for title, actions in key_groups().items():
-        rows = [f"| {' '.join(f'`{shown(key)}`' for key in one.keys.split())} | {one.help} |\n" for one in actions]
+        keys = [" ".join(f"`{shown(key)}`" for key in action.keys.split()) for action in actions]
+        rows = [f"| {cell} | {action.help} |\n" for cell, action in zip(keys, actions, strict=True)]
         heading = f"## {title}\n\n"
         before, _, after = page.partition(heading)
         table = "| key | does |\n|---|---|\n" + "".join(rows)

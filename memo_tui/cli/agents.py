@@ -1,4 +1,4 @@
-"""setup, suggest, ingest and mcp."""
+"""The commands setup, suggest, ingest and mcp connect memo to agents."""
 
 import _thread
 import signal
@@ -19,7 +19,7 @@ HOOK_SECONDS = 7
 
 
 class _AgentNames(tuple[str, ...]):
-    """For completion. Setup itself checks a name, since it also takes `Claude Code`."""
+    """These choices serve completion and accept any name, since setup also takes `Claude Code`."""
 
     def __contains__(self, name: object) -> bool:
         return True
@@ -119,7 +119,7 @@ def ingest(context: Context, options: Namespace) -> int:
 
 @contextmanager
 def _interrupted_after(seconds: float) -> Iterator[None]:
-    """As by Ctrl-C, so that locks are released on the way out."""
+    """Interrupt the block after that long, as Ctrl-C does, so that locks are released."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(seconds, _thread.interrupt_main)
     timer.start()

@@ -1,4 +1,4 @@
-"""`memo` and `memo demo`: opening the app."""
+"""The commands `memo` and `memo demo` open the app."""
 
 import sys
 from argparse import ArgumentParser, Namespace

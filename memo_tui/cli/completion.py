@@ -1,4 +1,4 @@
-"""Shell completion. Each script only hands the typed words back to `memo completion --complete`."""
+"""This command completes words in a shell. Each script hands them to `memo completion --complete`."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 

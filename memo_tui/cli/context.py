@@ -1,4 +1,4 @@
-"""What a command works with: the library, the two output streams, and the person if there is one."""
+"""The context gives a command the library, the two output streams, and the person if there is one."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ def is_terminal(stream: object) -> bool:
 
 
 def _print_result(text: str) -> None:
-    """A reader that has all it wants, as `head` does, stops neither the work nor its exit code."""
+    """Print to stdout. A reader that stops early, as `head` does, changes no work or exit code."""
     try:
         print(text, flush=True)
     except BrokenPipeError:
@@ -49,7 +49,7 @@ class Context:
         return self._library
 
     def open_library(self, *, actor: str, live: bool = False, cwd: str | None = None) -> Library:
-        """Another library than `library`, which the caller closes."""
+        """Open a library apart from `library`. The caller closes it."""
         progress = None if live else self._index_progress
         return Library.open(
             self.options.dir,
@@ -71,13 +71,13 @@ class Context:
     # Output. Lines given to `print`, `say` and `show` must be safe already: see `render` and `text`.
 
     def print(self, *lines: str) -> None:
-        """Results for people; silent under --json."""
+        """Print results for people, or nothing under --json."""
         self._end_progress()
         if lines and not self.json:
             _print_result("\n".join(lines))
 
     def say(self, *lines: str) -> None:
-        """Talk that is no result, on stderr."""
+        """Print a message that is no result on stderr."""
         self._end_progress()
         if lines:
             print("\n".join(lines), file=sys.stderr)
@@ -86,7 +86,7 @@ class Context:
         self.say(self.error_style.warning("! ") + one_line(message))
 
     def show(self, value: object, lines: Iterable[str]) -> None:
-        """The command's one result: `value` as JSON, or the lines."""
+        """Print the command's one result: `value` as JSON, or the lines."""
         if self.json:
             self._end_progress()
             _print_result(shapes.dumps(value))
@@ -97,7 +97,7 @@ class Context:
         self.show(entries, render.entry_rows(entries, self.style, highlights))
 
     def receipts(self, receipts: Sequence[Receipt]) -> int:
-        """Print them, and return the exit code."""
+        """Print receipts, and return the exit code."""
         if self.json:
             self.show(receipts, ())
         for receipt in receipts:
@@ -126,7 +126,7 @@ class Context:
             self.warn(f"and {len(problems) - 10} more; `memo sources` lists them")
 
     def progress(self, message: str) -> None:
-        """A line that the next one overwrites. Only on a terminal, and only once the wait is noticeable."""
+        """Show a line that the next overwrites, but only on a terminal and once the wait is noticeable."""
         if is_terminal(sys.stderr) and time.monotonic() - self._started > _PROGRESS_AFTER_SECONDS:
             print(f"\r\x1b[K{one_line(message, 78)}", end="", file=sys.stderr, flush=True)
             self._progress_shown = True
@@ -142,7 +142,7 @@ class Context:
     # Input
 
     def ask(self, question: str) -> str | None:
-        """The person's answer, or None when there is nobody to ask or they pressed Ctrl-D."""
+        """Return the person's answer, or None when there is nobody to ask or they pressed Ctrl-D."""
         if not self.interactive:
             return None
         self._end_progress()
@@ -154,7 +154,7 @@ class Context:
         return yes or (self.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
 
     def text(self, given: str | Sequence[str]) -> str:
-        """A text from the command line, where `-` stands for stdin."""
+        """Return a text from the command line, where `-` stands for stdin."""
         text = given if isinstance(given, str) else " ".join(given)
         if text != "-":
             return text

@@ -1,4 +1,4 @@
-"""handoff, clean and sync."""
+"""The commands handoff, clean and sync look after a project's daily logs."""
 
 import os
 import sys
@@ -143,7 +143,7 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
 
 
 def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Receipt]:
-    """Housekeeping as the fix of a finding."""
+    """Clean or migrate the logs as the fix of a finding, and return the receipts."""
     housekeeping = context.library.housekeeping
     plan = housekeeping.plan_migration() if chore == "migrate" else housekeeping.plan_clean()
     if options.dry_run:
@@ -167,7 +167,7 @@ def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:
 
 
 def _row(line: str) -> str:
-    """Safe text that keeps its columns."""
+    """Make a line safe to print, keeping its columns."""
     return visible(line).replace("\n", " ")
 
 

@@ -1,4 +1,4 @@
-"""Running one command. Exit codes and failures have this one owner."""
+"""This module runs one command, and is the only owner of exit codes and failures."""
 
 import io
 import os

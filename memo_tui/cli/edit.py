@@ -1,4 +1,4 @@
-"""edit, forget, move, merge, done, reopen and cite."""
+"""The commands edit, forget, move, merge, done, reopen and cite change stored memories."""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial

@@ -1,4 +1,4 @@
-"""doctor: the findings, and fixing or dismissing one."""
+"""The doctor command lists the findings, and fixes or dismisses one."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -53,7 +53,7 @@ def doctor(context: Context, options: Namespace) -> int:
 
 
 def _narrowed(context: Context, findings: list[Finding], options: Namespace) -> list[Finding]:
-    """All stores are compared even so; a finding stays if any part of it is in view."""
+    """Keep the findings of which any part is in the chosen source or project."""
     source, project = getattr(options, "source", None), getattr(options, "project", None)
     if not (source or project):
         return findings

@@ -1,4 +1,4 @@
-"""undo, redo, history and why."""
+"""The commands undo, redo, history and why show changes and take them back."""
 
 import os
 from argparse import ArgumentParser, Namespace

@@ -1,5 +1,7 @@
-"""Reading what `memo ingest` is given. It runs after every reply of an agent, and most replies declare
-nothing, so this decides that before anything else is imported."""
+"""This module reads the input of `memo ingest`.
+
+It runs after every reply of an agent, and most declare nothing, so it decides that before other imports.
+"""
 
 import json
 import os
@@ -26,7 +28,7 @@ _read: list[Reply] = []
 
 
 def exits_early(arguments: list[str]) -> bool:
-    """Whether this is `memo ingest` on a reply that cannot hold a declaration, which is now answered."""
+    """Answer `memo ingest` at once if the reply cannot hold a declaration, and tell whether it did."""
     if arguments not in (["ingest"], ["ingest", "--json"]) or sys.stdin is None or sys.stdin.isatty():
         return False
     reply = take_reply()
@@ -50,7 +52,7 @@ def take_reply() -> Reply:
 
 
 def _read_input() -> bytes:
-    """Up to the end, or to the end of a hook's JSON, since an agent may leave the pipe open."""
+    """Read stdin to its end, or to the end of a hook's JSON, since an agent may leave the pipe open."""
     data = bytearray()
     tries = 20
     try:
@@ -87,7 +89,7 @@ def _parse(data: bytes) -> Reply:
 
 
 def _copilot_reply(path: str) -> object:
-    """Copilot sends only the path of its transcript, which lags behind the hook."""
+    """Wait for the reply in Copilot's transcript, which lags behind the hook that names it."""
     deadline = time.monotonic() + _TRANSCRIPT_WAIT_SECONDS
     while (reply := _final_reply(path)) is None and time.monotonic() < deadline:
         time.sleep(0.05)

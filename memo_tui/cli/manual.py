@@ -1,4 +1,4 @@
-"""help."""
+"""The help command describes every command, or one in full."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator

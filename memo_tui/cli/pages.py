@@ -1,4 +1,4 @@
-"""Pages that are filled evenly, so that the last is never a lone item."""
+"""This module fills pages evenly, so that the last is never a lone item."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

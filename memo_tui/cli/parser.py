@@ -1,4 +1,4 @@
-"""From the words on the command line to a command and its options."""
+"""The parser turns the words on the command line into a command and its options."""
 
 import argparse
 from typing import NoReturn
@@ -11,7 +11,7 @@ _LITERAL = "\0"  # no real argument can hold it
 
 
 class UsageError(Exception):
-    """The command was called wrongly: exit code 2."""
+    """This error means that the command was called wrongly, and gives exit code 2."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -27,7 +27,7 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
 
 
 def split_command(arguments: list[str]) -> tuple[str | None, list[str]]:
-    """The command's name, wherever it stands among the common options, and the other words."""
+    """Return the command's name, wherever it stands among the common options, and the other words."""
     for at, word in enumerate(arguments):
         if not word.startswith("-") and (at == 0 or arguments[at - 1] not in _TAKE_A_VALUE):
             return word, arguments[:at] + arguments[at + 1 :]
@@ -59,7 +59,7 @@ def parser_for(command: Command) -> Parser:
 
 
 def parse(command: Command, words: list[str]) -> argparse.Namespace:
-    """Options may stand between positional words, and everything after `--` is text."""
+    """Parse a command's words. Options may stand between them, and everything after `--` is text."""
     if "--" in words:
         at = words.index("--")
         words = words[:at] + [_LITERAL + word for word in words[at + 1 :]]

@@ -1,4 +1,4 @@
-"""recall, list and show."""
+"""The commands recall, list and show print stored memories."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Entries, receipts and events as lines for people. All outside text is made safe here."""
+"""This module turns entries, receipts and events into lines for people, and makes their text safe."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -150,7 +150,7 @@ def receipt_lines(receipt: Receipt, style: Style) -> Iterator[str]:
 
 
 def plan_lines(receipt: Receipt, style: Style) -> Iterator[str]:
-    """What a dry run would do. Its message is in the past tense, so it is not used."""
+    """Describe what a dry run would do. The receipt's message is in the past tense, so it is not used."""
     where = short_path(receipt.target or "")
     heading = {
         "remember": f"Save to {where}",

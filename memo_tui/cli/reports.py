@@ -1,4 +1,4 @@
-"""overview, sources and index."""
+"""The commands overview, sources and index report on the stores and rebuild the index."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""review, and its decisions."""
+"""The review command lists what is waiting, and decides on it."""
 
 import os
 from argparse import SUPPRESS, ArgumentParser, Namespace

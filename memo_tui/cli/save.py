@@ -1,4 +1,4 @@
-"""remember and checkpoint."""
+"""The commands remember and checkpoint save a new text."""
 
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""Colour and width for one stream. Meaning never rests on the colour."""
+"""A style gives colour and width to one stream. Meaning never rests on the colour."""
 
 import os
 import re
@@ -43,7 +43,7 @@ class Style:
         return re.sub(choices, lambda found: self._paint("1;33", found.group()), text, flags=re.IGNORECASE)
 
     def wrapped(self, text: str, indent: int) -> list[str]:
-        """One line of safe text, folded at the terminal's width in cells. A pipe gets it whole."""
+        """Fold one line of safe text at the terminal's width in cells. A pipe gets it whole."""
         room = max(20, (self.width or 0) - indent - 1)
         if self.width is None or len(text) * 2 <= room:
             return [text]

@@ -9,7 +9,7 @@ from memo_tui.model import Refusal
 
 @contextmanager
 def keeping(context: Context, typed: str | None) -> Iterator[None]:
-    """Text from the editor is in no shell history, so a refusal says where it is kept."""
+    """Save the typed text to a file if the block is refused, since it is in no shell history."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The full-screen app. Importing this package does not import Textual."""
+"""This package is the full-screen app. Importing it does not import Textual."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from memo_tui.library import Library
 
 
-def favour_the_keyboard() -> None:
-    """Settings for the whole process. Textual reads its own when it is imported."""
+def tune_for_keys() -> None:
+    """Tune the process for quick keys. Call this before importing Textual, which reads its settings then."""
     gc.disable()  # imports make no garbage; the app turns it on again after its first frame
     gc.set_threshold(*gc.get_threshold()[:2], 100)  # a full collection takes as long as a keystroke
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick; idle, there is none
@@ -21,7 +21,7 @@ def favour_the_keyboard() -> None:
 
 def run(library: Library, *, demo: bool = False) -> int:
     """Open the app on a live library, and return its exit code."""
-    favour_the_keyboard()
+    tune_for_keys()
     try:
         from memo_tui.tui.app import MemoApp
 

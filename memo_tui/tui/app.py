@@ -1,4 +1,4 @@
-"""The app class: it wires the session, the themes and the main screen together."""
+"""The app class wires the session, the themes and the main screen together."""
 
 import asyncio
 from collections.abc import Mapping, Sequence

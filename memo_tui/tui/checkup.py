@@ -1,4 +1,4 @@
-"""When to look for health findings: at once for someone who is looking, else when things are quiet."""
+"""The checkup looks for health findings: at once while Health is in view, else when things are quiet."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""Typed text that is not saved yet."""
+"""Drafts holds the typed text that is not saved yet."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class UnsavedText(NamedTuple):
 
 
 class Drafts:
-    """A refusal may arrive while another text is being typed, so drafts pile up and leave only by name."""
+    """Drafts keeps a pile of texts for each entry, since a refusal may arrive while another is typed."""
 
     def __init__(self, keep_in_file: Callable[[str], str]) -> None:
         self.files: dict[str, tuple[str, str]] = {}  # by path: the text before and after the editor

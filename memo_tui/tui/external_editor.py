@@ -1,4 +1,4 @@
-"""Handing the terminal to the person's own editor."""
+"""These functions hand the terminal to the person's own editor."""
 
 import signal
 import threading
@@ -11,7 +11,7 @@ from memo_tui.editor import edit_text
 
 
 def edit_copy(app: App[None], text: str, line: int | None = None) -> str:
-    """What the editor left in a private copy of the text. An editor that fails is a Refusal."""
+    """Open a private copy of the text in the editor, and return the result. A failure is a Refusal."""
     with nullcontext() if app.is_headless else app.suspend(), _interrupts_left_to_the_editor():
         try:
             return edit_text(text, line=line)

@@ -51,7 +51,7 @@ class Feedback:
             self.app.call_later(guarded)
 
     def after_painting(self, callback: Callable[[], None]) -> None:
-        """Background work starts once the screen is drawn, so that it does not compete with that."""
+        """Run a callback once the screen is drawn, so that background work does not delay the frame."""
         if not self._after_painting:
             self.app.set_timer(PAINTING_TIME, self._painted)
         self._after_painting[callback] = None

@@ -1,7 +1,7 @@
-"""Disk, git and index work, off the UI thread.
+"""Jobs runs disk, git and index work off the UI thread.
 
-These are plain threads because Textual's workers give no order, and keep the process alive while a
-long read finishes.
+These are plain threads because Textual's workers give no order, and keep the process alive while a long read
+finishes.
 """
 
 import threading
@@ -15,7 +15,7 @@ Job = Callable[[], None]
 
 
 class Jobs:
-    """Runs work in named lanes and hands each outcome to the UI thread through `post`."""
+    """This class runs work in named lanes and hands each outcome to the UI thread through `post`."""
 
     def __init__(self, post: Callable[[Job], object], failed: Callable[[Exception], None]) -> None:
         self._post = post
@@ -106,7 +106,7 @@ class Jobs:
 
 
 def throttled(report: Callable[[int, int], object], every: float = 0.1) -> Callable[[int, int], None]:
-    """A progress callback that says nothing about quick work, and then speaks only now and then."""
+    """Wrap a progress callback so that it reports nothing for quick work, and then only now and then."""
     last = time.monotonic()
 
     def progress(done: int, total: int) -> None:

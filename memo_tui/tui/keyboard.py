@@ -1,8 +1,8 @@
-"""Keys take effect strictly in the order they were typed.
+"""This module delivers keys strictly in the order they were typed.
 
-Textual hands a key to the focused widget's queue and runs its binding once it has bubbled back, so in a
-burst such as `/deploy` the `d` would reach the list, and decline something, before the search box has
-the focus. Here each key is finished before the next one is looked at.
+Textual hands a key to the focused widget's queue and runs its binding once it has bubbled back, so in a burst
+such as `/deploy` the `d` would reach the list, and decline something, before the search box has the focus.
+Here each key is finished before the next one is looked at.
 """
 
 from textual import events
@@ -14,14 +14,14 @@ from memo_tui.tui.session import Session
 
 
 class TakesText:
-    """A widget that printable keys and pastes go to."""
+    """This mixin marks a widget that receives printable keys and pastes."""
 
     def take_text(self, text: str) -> None:
         raise NotImplementedError
 
 
 class Keyed:
-    """A screen's part in handling keys."""
+    """This mixin holds the hooks that a screen is called with around each key."""
 
     def before_key(self, key: str) -> None:
         """Make sure that something has the focus."""

@@ -1,4 +1,4 @@
-"""What the list of memories holds: part of a shelf, or the results of a search. Read off the UI thread."""
+"""A listing is what the list of memories shows: part of a store, or search results."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Request(NamedTuple):
 
     @property
     def subject(self) -> object:
-        """The cursor keeps its place for as long as this stays the same."""
+        """Return what is being listed. The cursor keeps its place while this stays the same."""
         return self.node.key, self.query, self.status
 
 
@@ -55,7 +55,7 @@ class Limit(NamedTuple):
 
 
 def read_listing(library: Library, request: Request, writes: int, row: int, entry: Entry | None) -> Listing:
-    """A shelf is read around the cursor, which is at `row`, on `entry`."""
+    """Read the rows for a request. A store is read around the cursor, which is at `row`, on `entry`."""
     node = request.node
     if request.query:
         found = library.search(request.query, limit=request.limit, source=node.source, status=request.status)

@@ -1,4 +1,4 @@
-"""Answers that are too slow for a key press, fetched in the background and remembered."""
+"""Lookups fetches answers that are too slow for a key press in the background, and remembers them."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ MOST_ANSWERS = 300
 
 
 class Lookups(Generic[Question, Answer]):
-    """An expired answer is still given until the new one comes, so that a pane does not flicker."""
+    """This class caches answers. It gives an expired one until the new one comes, to avoid flicker."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Lookups(Generic[Question, Answer]):
         self._fresh.clear()
 
     def want(self, questions: Sequence[Question]) -> None:
-        """These, in order, in place of whatever was wanted before."""
+        """Ask for these answers, in order, in place of whatever was wanted before."""
         self._wanted = questions
         self._session.feedback.after_painting(self._next)
 
@@ -51,7 +51,7 @@ class Lookups(Generic[Question, Answer]):
                 return
 
     def _try(self, question: Question) -> list[Answer]:
-        """No answer when it fails; the failure is reported, and the next question still gets its turn."""
+        """Find one answer. A failure is reported and gives none, so the next question still gets its turn."""
         try:
             return [self._find(question)]
         except Exception as error:

@@ -1,4 +1,4 @@
-"""The screen with the tabs, and the keys that work on all of them."""
+"""The main screen holds the tabs, and the actions that work on all of them."""
 
 import gc
 from collections.abc import Iterable, Sequence
@@ -156,14 +156,14 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
                 "Showing every project" if library.environment.all_projects else "Other projects are hidden"
             )
 
-        self.session.snapshots.look_again(toggle)
+        self.session.snapshots.change_view(toggle)
 
     def action_refresh(self) -> None:
         def refresh() -> str:
             changed = self.session.library.refresh(progress=self.session.feedback.progress("Indexing"))
             return "Took in what had changed" if changed else "Everything is up to date"
 
-        self.session.snapshots.look_again(refresh)
+        self.session.snapshots.change_view(refresh)
         self.session.snapshots.watch()
 
     def action_toggle_dark(self) -> None:

@@ -1,4 +1,4 @@
-"""What came of a write, and how to say it in a line."""
+"""These functions collect the outcome of a write and put it into one line."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -57,7 +57,10 @@ def unexpected(error: Exception) -> Refusal:
 def of(
     work: Callable[[], Outcome], failed: Callable[[Exception], None]
 ) -> tuple[list[Receipt], Refusal | None]:
-    """What was done, and the refusal that ended it. A fault counts as one, so that typed text is kept."""
+    """Run a write, and return its receipts and the refusal that ended it.
+
+    A fault counts as a refusal, so that typed text is kept.
+    """
     try:
         outcome = work()
     except Refusal as refusal:
@@ -74,7 +77,7 @@ def of(
 
 
 def _with_text(receipt: Receipt) -> str:
-    """A message names an id, and the list shows none."""
+    """Add the entry's text to a receipt's message, because the list shows no ids."""
     start = one_line(receipt.text or "")[:16]
     if not receipt.text or start in receipt.message or receipt.action == "purge":
         return receipt.message
@@ -83,7 +86,7 @@ def _with_text(receipt: Receipt) -> str:
 
 
 def summary(receipts: Sequence[Receipt], undoable: bool) -> tuple[str, Tone, str]:
-    """The message, its tone, and a hint at the way back."""
+    """Return the message for some receipts, its tone, and a hint at how to take them back."""
     if not receipts:
         return "There was nothing to do", "info", ""
     messages = [_with_text(receipt) for receipt in receipts]

@@ -1,4 +1,4 @@
-"""The command palette: every key that works now, and what is too rare to have one."""
+"""The command palette offers every action that works now, and those too rare to have a key."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""`memo recall -i`: a few lines under the prompt, in which one memory is chosen."""
+"""The picker is `memo recall -i`: a few lines under the prompt, in which one memory is chosen."""
 
 import os
 import sys
@@ -26,7 +26,7 @@ MOST_RESULTS = 100
 
 
 def pick(library: Library, query: str, **filters: Any) -> Entry | None:
-    """The chosen entry, or None when the person cancels. Nothing is drawn on stdout."""
+    """Return the chosen entry, or None when the person cancels. Nothing is drawn on stdout."""
     picker = Picker(library, query, filters)
     with _on_the_terminal():
         chosen = picker.run(inline=True)
@@ -37,7 +37,7 @@ def pick(library: Library, query: str, **filters: Any) -> Entry | None:
 
 @contextmanager
 def _on_the_terminal() -> Iterator[None]:
-    """Textual reads stdin and draws on stderr, so those that are redirected go to the terminal meanwhile."""
+    """Point a redirected stdin and stderr at the terminal meanwhile, since Textual uses both."""
     redirected = [number for number in (0, 2) if not os.isatty(number)]
     with ExitStack() as undo:
         if redirected:
@@ -119,7 +119,7 @@ class Picker(App[Entry]):
             self._search()
 
     def on_input_submitted(self) -> None:
-        """Enter that runs ahead of the results waits for them."""
+        """Pick the entry under the cursor, once the results for what was typed have come."""
         self._choosing = self._answered != self._typed
         if not self._choosing and self._results.entries:
             self.exit(self._results.entries[self._cursor])

@@ -52,7 +52,7 @@ class Session:
         self.feedback.say(text, tone, hint)
 
     async def ask(self, work: Callable[[], T]) -> T:
-        """A quick read that a key needs before it can go on. Later keys keep their turn meanwhile."""
+        """Run a quick read that a key needs before it can go on. Later keys keep their turn meanwhile."""
         return await asyncio.to_thread(work)
 
     def exit_messages(self) -> list[str]:

@@ -67,7 +67,7 @@ class Snapshots:
         show()
 
     def go_live(self) -> None:
-        """What can wait for the first frame."""
+        """Start the work that could wait for the first frame: recovery, a full read and the watcher."""
         self._jobs.in_order(WRITES, self._library.recover, self._recovered)
         self.reload()
         self.watch()
@@ -89,7 +89,7 @@ class Snapshots:
     def reload(self) -> None:
         self._jobs.latest("snapshot", self._read, self._show)
 
-    def look_again(self, work: Callable[[], str]) -> None:
+    def change_view(self, work: Callable[[], str]) -> None:
         """Change what is in view, after the writes that are queued. What comes into view is no arrival."""
 
         def run() -> tuple[str, Sequence[Entry]]:
@@ -121,7 +121,7 @@ class Snapshots:
         return not (found.is_stored or found.actions)
 
     def waiting(self) -> list[Entry]:
-        """What waits, without what a key has already decided."""
+        """Return the waiting items, without those that a key has already decided."""
         return [
             entry for entry in self.latest.waiting if not self._writes.is_leaving(entry, self.latest.writes)
         ]

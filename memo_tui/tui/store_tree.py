@@ -1,4 +1,4 @@
-"""Stores, files and sections as a tree, and reading any part of one a page at a time."""
+"""This module arranges stores, files and sections as a tree, and reads any part a page at a time."""
 
 import os
 from collections import Counter
@@ -15,7 +15,7 @@ Pages = dict[int, Sequence[Entry]]
 
 
 class Node(NamedTuple):
-    """A stretch of the stored entries, which are in the order of stores, files and lines."""
+    """A node is a range of the stored entries, which are in the order of stores, files and lines."""
 
     key: tuple[str, ...]
     label: str
@@ -87,7 +87,7 @@ def unfolded_rows(tree: Node, folds: Mapping[tuple[str, ...], bool]) -> list[Nod
 
 
 def is_unfolded(node: Node, folds: Mapping[tuple[str, ...], bool]) -> bool:
-    """A store of a few files starts unfolded."""
+    """Tell whether a node is unfolded. A store of a few files starts that way."""
     return folds.get(node.key, node.depth == 0 and 1 < len(node.children) <= min(3, node.size - 1))
 
 
@@ -107,7 +107,7 @@ def read_around(library: Library, node: Node, row: int) -> Pages:
 
 
 def row_of(library: Library, node: Node, entry: Entry) -> int | None:
-    """Where an entry is now, however far it has moved."""
+    """Return the row that an entry is on now, however far it has moved."""
     above = 0
     for file in node.files():
         if file.file == entry.file:

@@ -1,4 +1,4 @@
-"""Our theme, in dark and light. Textual's own are offered beside it."""
+"""This module holds our dark and light themes, and the rule that chooses a theme."""
 
 import os
 from typing import Any

@@ -1,4 +1,4 @@
-"""Text that was typed for a box which did not open must not run as commands."""
+"""This module drops text that was typed for a box which did not open, so that it runs no commands."""
 
 from textual import events
 from textual.message import Message
@@ -8,12 +8,12 @@ _PART_OF_TYPING = ("enter", "tab", "backspace", "ctrl+j", "ctrl+s")
 
 
 def _now() -> float:
-    """By the clock that keys are stamped with, which differs between systems."""
+    """Return the time by the clock that keys are stamped with, which differs between systems."""
     return Message().time
 
 
 class TypeAhead:
-    """Drops keys until the typing pauses, or a key comes that is no part of a text, such as escape."""
+    """This class drops keys until the typing pauses, or a key such as escape comes."""
 
     def __init__(self) -> None:
         self._until = 0.0

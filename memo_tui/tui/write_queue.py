@@ -36,7 +36,7 @@ class WriteQueue:
         self._leaving: dict[EntryKey, int] = {}
 
     def is_leaving(self, entry: Entry, writes_seen: int) -> bool:
-        """Whether a write that takes this entry away is newer than what a list has read."""
+        """Tell whether a write that takes this entry away is newer than what a list has read."""
         return self._leaving.get(key_of(entry), 0) > writes_seen
 
     def add(

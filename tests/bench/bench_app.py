@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from memo_tui import Library
-from memo_tui.tui import favour_the_keyboard
+from memo_tui.tui import tune_for_keys
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row, scratch_home
 from tests.bench.terminal import COLUMNS, LINES, terminal
 from tests.support import write
@@ -122,7 +122,7 @@ def _typing(home):
 
 async def _keystrokes():
     """Timed inside the app, since only it knows which query a frame belongs to. Frames are drawn in full."""
-    favour_the_keyboard()
+    tune_for_keys()
     from memo_tui.tui.app import MemoApp
     from tests.tui.driving import running
 

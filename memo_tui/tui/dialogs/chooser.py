@@ -1,4 +1,4 @@
-"""Pick one of several, narrowing by typing."""
+"""The chooser is a dialog that picks one item from a list, which typing narrows."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -25,7 +25,10 @@ class Choice(NamedTuple, Generic[T]):
 
 
 class Chooser(Dialog[T]):
-    """`other` turns the typed text into one more choice; `browsed` follows the cursor, None on cancel."""
+    """A chooser offers `choices`, and `other` turns the typed text into one more.
+
+    `browsed` is called with the value under the cursor, and with None on cancel.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "choose"),

@@ -1,4 +1,4 @@
-"""A new memory, with what goes where shown as you type."""
+"""The composer is the editor for a new memory. It shows where the text would go as you type."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Choosing a file, and then a section of it."""
+"""These dialogs choose a file, and then a section of it."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -25,7 +25,10 @@ async def choose_destination(
     start: str | None = None,
     known_to: Collection[str] | None = None,
 ) -> None:
-    """`start` is a target's name or path. With `known_to`, only files that other agents read are offered."""
+    """Ask for a file and a section, starting at the target whose name or path is `start`.
+
+    With `known_to`, only files that other agents read are offered.
+    """
     targets = await session.ask(session.library.targets)
     if known_to is not None:
         targets = [target for target in targets if set(target.readers) - set(known_to)]

@@ -1,4 +1,4 @@
-"""What every dialog has: a titled box, a footer of its own, and a result."""
+"""A dialog is a titled box with a footer of its own and a result."""
 
 from collections.abc import Awaitable, Callable
 from inspect import isawaitable
@@ -21,7 +21,7 @@ CANCEL = Binding("escape,ctrl+c", "cancel", "cancel")
 
 
 class Dialog(ModalScreen[None], Keyed, Generic[Result], inherit_bindings=False):
-    """`then` runs before the next key is looked at, which a screen's own callback does not promise."""
+    """A dialog passes its result to `then` before the next key, which Textual's callback does not promise."""
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "app.quit", show=False)]

@@ -1,4 +1,4 @@
-"""Write or reword a text, with what it would change shown underneath as you type."""
+"""The editor is a dialog for writing a text. It shows what the text would change as you type."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -92,7 +92,7 @@ class Editor(HasActions, Dialog[Typed]):
         raise NotImplementedError
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
-        """The work, for another thread, of showing what this text would do."""
+        """Return a function, for another thread, that shows what this text would do."""
         return lambda: diffs.plan(self._dry_run(text), text)
 
     def update_preview(self) -> None:

@@ -1,4 +1,4 @@
-"""The help, made from the bindings."""
+"""The help lists the actions with their keys, and what the marks mean."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

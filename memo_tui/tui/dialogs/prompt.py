@@ -1,4 +1,4 @@
-"""One question with a one-line answer."""
+"""The prompt is a dialog that asks one question and takes a one-line answer."""
 
 from collections.abc import Sequence
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""Text to read, and perhaps to agree to."""
+"""The reader is a dialog that shows a text, and may ask for agreement."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -14,7 +14,7 @@ from memo_tui.tui.widgets.key_bar import Relabels
 
 
 class Reader(Dialog[None], Relabels):
-    """With `agree`, only `y` goes ahead: enter is too easily pressed twice."""
+    """A reader shows blocks of text. With `agree`, only `y` goes ahead, as enter is easily pressed twice."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "agree", "yes"),

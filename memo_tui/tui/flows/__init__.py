@@ -1,1 +1,1 @@
-"""What happens between a key and a write: dialogs, previews and the ways out of a refusal."""
+"""This package holds the steps between a key and a write: dialogs, previews and ways out of a refusal."""

@@ -1,4 +1,4 @@
-"""Acceptance what waits, and the questions that a refusal leads to."""
+"""This flow accepts a waiting item, and asks the questions that a refusal leads to."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,7 +28,7 @@ def accept_as(
 
 
 class Acceptance:
-    """Holds what the person has chosen for each waiting item until it is accepted."""
+    """This class holds what the person has chosen for each waiting item until it is accepted."""
 
     def __init__(self, session: Session, queued: Callable[[], None]) -> None:
         self._session = session

@@ -1,4 +1,4 @@
-"""The rarer work of the palette: cleaning, migration, sync and the index."""
+"""Chores are the palette's rarer commands: cleaning, migration, sync and rebuilding the index."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -111,7 +111,7 @@ class Chores:
         self._session.jobs.latest("chore", make, show)
 
     def _open(self, reader: Reader) -> None:
-        """An answer that took a while must not open under the fingers of someone who is typing."""
+        """Open a slow answer, unless the person is typing or in another dialog by now."""
         session = self._session
         if len(session.app.screen_stack) == 1 and not isinstance(session.app.focused, TakesText):
             session.say("")

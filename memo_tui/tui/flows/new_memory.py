@@ -1,4 +1,4 @@
-"""`+`: write a memory."""
+"""This flow writes a new memory."""
 
 from collections.abc import Sequence
 

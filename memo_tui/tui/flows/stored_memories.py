@@ -1,4 +1,4 @@
-"""What can be done to stored memories, from any tab."""
+"""These flows act on stored memories, from any tab."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -27,7 +27,7 @@ def for_each(
     undoable: bool = True,
     refused: Callable[[Refusal], str | None] | None = None,
 ) -> None:
-    """One action on one entry, or on several as one step of undo."""
+    """Queue one action on each chosen entry, all as one step of undo."""
 
     progress, numbers = session.feedback.progress(f"{name.capitalize()} {len(chosen):,}"), count()
 
@@ -46,7 +46,7 @@ def named(chosen: Sequence[Entry]) -> str:
 
 
 async def after_warning(session: Session, entry: Entry, open_editor: Callable[[], Awaitable[None]]) -> None:
-    """An editor must hold the real text, so it asks before it shows a masked one."""
+    """Open an editor, asking first if the entry is masked, because an editor shows the real text."""
     from memo_tui.tui.dialogs.reader import Reader
 
     if Flag.SECRET not in entry.flags:
@@ -109,7 +109,7 @@ def edited_outside(session: Session, entry: Entry, original: str) -> str:
 
 
 async def open_file(session: Session, entry: Entry, line: int | None = None) -> None:
-    """The editor gets a copy, and what comes back goes through the writer."""
+    """Open a copy of the entry's file in the person's editor, and save the result through the writer."""
     from memo_tui.tui.external_editor import edit_copy
 
     library = session.library
@@ -184,7 +184,7 @@ async def share(session: Session, chosen: Sequence[Entry], started: Callable[[],
 async def merge(
     session: Session, chosen: Sequence[Entry], started: Callable[[], object] = lambda: None
 ) -> None:
-    """The first survives, with a text that the person may reword."""
+    """Merge the chosen memories into the first, whose text the person may reword."""
     await after_warning(session, chosen[0], partial(_merge, session, chosen, started))
 
 
@@ -254,7 +254,7 @@ async def why(session: Session, entry: Entry) -> None:
 
 
 def copy(session: Session, texts: Sequence[str]) -> None:
-    """As displayed: masked, and with nothing that a terminal would obey when it is pasted."""
+    """Copy texts to the clipboard as displayed: masked, and with nothing that a terminal would obey."""
     text = "\n".join(visible(text) for text in texts)
     session.app.copy_to_clipboard(text)
     session.say(f"Copied {plural(len(text), 'character')} to the clipboard", "done")

@@ -1,4 +1,4 @@
-"""Choosing a theme, which is remembered."""
+"""These flows change the theme and remember the choice."""
 
 from textual.content import Content
 

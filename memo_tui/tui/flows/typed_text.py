@@ -1,4 +1,4 @@
-"""Writing a text that the person typed, so that no refusal loses it."""
+"""This flow saves a typed text in such a way that no refusal loses it."""
 
 from collections.abc import Callable, Sequence
 
@@ -24,7 +24,7 @@ def save_typed(
     leaving: Sequence[Entry] = (),
     refused: Callable[[Refusal], str | None] = lambda _: None,
 ) -> None:
-    """`write` is told whether a secret is allowed. A refused text comes back on `e`, or else on `+`."""
+    """Queue `write`, which is told whether a secret is allowed, and keep the text if it is refused."""
     session.drafts.drop(key_of(entry) if entry else NEW_MEMORY, text)
 
     def keep(refusal: Refusal) -> str:

@@ -1,4 +1,4 @@
-"""Browsing and searching the stored memories: the tree, the list and the preview."""
+"""The browser shows and searches the stored memories, in a tree, a list and a preview."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -14,9 +14,9 @@ from memo_tui.tui.listing import Limit, Listing, Request, is_unloaded, read_limi
 from memo_tui.tui.session import Session
 from memo_tui.tui.store_tree import PAGE, Pages, build_tree, read_around, read_rows
 from memo_tui.tui.tabs.entry_tab import EntryTab
-from memo_tui.tui.views import diffs, entries, shelves, styled
+from memo_tui.tui.views import diffs, entries, store_rows, styled
 from memo_tui.tui.views.blocks import GAP, Block, field, muted, offer
-from memo_tui.tui.widgets.shelf_tree import ShelfTree
+from memo_tui.tui.widgets.store_pane import StorePane
 
 SEARCH_THREADS = 3  # so that a slow query holds up no newer one
 MOST_PAGES = 30
@@ -37,7 +37,7 @@ class Browser(EntryTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.shelves = ShelfTree(self.ask_for_rows)
+        self.store_pane = StorePane(self.ask_for_rows)
         self.listing = Listing(Request(), {})
         self.status: str | None = None  # of what is listed, when that is not the stored
         self._request = Request()
@@ -46,14 +46,14 @@ class Browser(EntryTab):
         self._read_once = False
 
     def compose(self) -> ComposeResult:
-        yield self.shelves
+        yield self.store_pane
         yield from super().compose()
 
     def on_mount(self) -> None:
-        self.shelves.set_titles(Content("Stores"))
+        self.store_pane.set_titles(Content("Stores"))
 
     def panes(self) -> list[Widget]:
-        return [self.shelves, *super().panes()] if self.shelves.display else super().panes()
+        return [self.store_pane, *super().panes()] if self.store_pane.display else super().panes()
 
     # Reading
 
@@ -64,7 +64,7 @@ class Browser(EntryTab):
             return
         self._built_from = snapshot
         self.relations.expire()
-        self.shelves.take(build_tree(snapshot.shelves, snapshot.stores))
+        self.store_pane.take(build_tree(snapshot.shelves, snapshot.stores))
         self.ask_for_rows()
         self.session.feedback.after_painting(self._ask_for_limits)
 
@@ -86,16 +86,16 @@ class Browser(EntryTab):
 
     async def every_entry(self) -> Sequence[Entry]:
         listing, node = self.listing, self.listing.request.node
-        if self._is_shelf:
+        if self._is_browsing:
             return await self.session.ask(lambda: read_rows(self.library, node, 0, node.size))
         return [entry for row in range(listing.size) if (entry := self.entry_at(row))]
 
     @property
-    def _is_shelf(self) -> bool:
+    def _is_browsing(self) -> bool:
         return not (self.listing.request.query or self.listing.request.status)
 
     def _reading(self) -> Callable[[], Listing]:
-        request = Request(self.shelves.current, self.typed.strip(), self.status)
+        request = Request(self.store_pane.current, self.typed.strip(), self.status)
         same = request.subject == self.listing.request.subject
         self._request = request._replace(limit=self._request.limit) if same else request
         row, entry = (
@@ -105,7 +105,7 @@ class Browser(EntryTab):
         return partial(read_listing, self.library, self._request, writes, row, self.sought or entry)
 
     def _hit(self, request: Request) -> Entry | None:
-        """The result that the cursor stays on, if this request ends a search."""
+        """Return the result that the cursor stays on, if this request ends a search."""
         return self.listing.at(self.rows.cursor) if self.listing.request.query and not request.query else None
 
     def _take(self, listing: Listing) -> None:
@@ -154,7 +154,7 @@ class Browser(EntryTab):
                 self.rows.repaint()
                 self.moved()
 
-        if self._is_shelf and row // PAGE not in listing.pages:
+        if self._is_browsing and row // PAGE not in listing.pages:
             self.session.jobs.latest(
                 "page", partial(read_around, self.library, listing.request.node, row), take
             )
@@ -163,17 +163,17 @@ class Browser(EntryTab):
         def take(limits: Mapping[str, Limit]) -> None:
             if limits != self._limits:
                 self._limits = limits
-                self.shelves.budgets = {path: limit.budget for path, limit in limits.items()}
-                self.shelves.repaint()
+                self.store_pane.budgets = {path: limit.budget for path, limit in limits.items()}
+                self.store_pane.repaint()
                 self._show_rows()
 
-        self.session.jobs.latest("limits", partial(read_limits, self.library, self.shelves.root), take)
+        self.session.jobs.latest("limits", partial(read_limits, self.library, self.store_pane.root), take)
 
     # Drawing
 
     def _dividers(self) -> dict[int, Callable[[], Content]]:
         node = self.listing.request.node
-        if not self._is_shelf or node.section:
+        if not self._is_browsing or node.section:
             return {}
         dividers: dict[int, Callable[[], Content]] = {}
         row = 0
@@ -182,9 +182,9 @@ class Browser(EntryTab):
             one_each = len(files) > 1 and store.size < 2 * len(files)  # a line per file would double the list
             for file in files:
                 if not node.file and not (one_each and file is not files[0]):
-                    dividers[row] = partial(shelves.file_divider, None if one_each else file, store.label)
+                    dividers[row] = partial(store_rows.file_divider, None if one_each else file, store.label)
                 if (limit := self._limits.get(file.file or "")) and limit.first_unloaded is not None:
-                    dividers[row + limit.first_unloaded] = partial(shelves.limit_divider, limit.budget)
+                    dividers[row + limit.first_unloaded] = partial(store_rows.limit_divider, limit.budget)
                 row += file.size
         return dividers
 
@@ -196,7 +196,7 @@ class Browser(EntryTab):
             return [styled.line(entries.headline(entry), f"strike {styled.MUTED}")]
         if self.listing.request.query:
             return [entries.found_row(entry, self.badges(entry), self.listing.pattern, width)]
-        unloaded = is_unloaded(entry, self.shelves.budgets.get(entry.file))
+        unloaded = is_unloaded(entry, self.store_pane.budgets.get(entry.file))
         return [entries.stored_row(entry, self.badges(entry), width, unloaded=unloaded)]
 
     def show_current(self) -> None:
@@ -219,9 +219,9 @@ class Browser(EntryTab):
     def _title(self) -> Content:
         listing, request = self.listing, self.listing.request
         if not request.query:
-            budget = self.shelves.budgets.get(request.node.file or "")
+            budget = self.store_pane.budgets.get(request.node.file or "")
             return styled.dotted(
-                [styled.line(request.node.label), request.status, budget and shelves.load(budget)]
+                [styled.line(request.node.label), request.status, budget and store_rows.load(budget)]
             )
         more = "Best " if listing.size == request.limit else ""
         found = Content(more + plural(listing.size, "match", "matches"))
@@ -233,7 +233,7 @@ class Browser(EntryTab):
 
     def _preview(self, entry: Entry) -> list[Block]:
         relations = self.relations.get(entry) or ()
-        budget = self.shelves.budgets.get(entry.file)
+        budget = self.store_pane.budgets.get(entry.file)
         facts = [
             *entries.whereabouts(entry),
             diffs.readers(entry.readers),
@@ -242,7 +242,7 @@ class Browser(EntryTab):
         if budget and is_unloaded(entry, budget):
             facts.append(field("Not loaded", f"{budget.reader} stops before this line", styled.BAD))
         elif budget:
-            facts.append(field("File size", shelves.load(budget)))
+            facts.append(field("File size", store_rows.load(budget)))
         body = entries.body(entry._replace(before=None), self.listing.pattern)
         return diffs.spaced(
             body, self.alerts(entry), [*facts, *entries.facts(entry)], entries.related(relations)
@@ -250,7 +250,7 @@ class Browser(EntryTab):
 
 
 def _follow(old: Listing, new: Listing, row: int) -> int:
-    """The cursor's entry in the new listing; if that is gone, whatever now follows the one above it."""
+    """Return the row of the cursor's entry in the new listing, or else the row after the one above it."""
     if (same := new.find(old.at(row), row)) is not None:
         return same
     above = new.find(old.at(row - 1), row) if row else None

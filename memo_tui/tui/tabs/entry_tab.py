@@ -1,4 +1,4 @@
-"""A tab whose rows are entries, which can be marked."""
+"""An entry tab lists entries, which can be marked. Its shared actions and conditions are here too."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -27,13 +27,13 @@ class EntryTab(Tab):
         self.relations = Lookups(session, f"related {self}", self.library.related, self.learnt)
 
     def lose(self, entry: Entry | None) -> None:
-        """The entry under the cursor has left the list, perhaps only while its file is being replaced."""
+        """Remember that the cursor's entry left the list, perhaps only while its file is being replaced."""
         if entry and self.sought is None:
             self._lost = entry, self.session.keys_pressed
 
     @property
     def sought(self) -> Entry | None:
-        """A lost entry that the cursor returns to, unless the person has gone on to something else."""
+        """Return the lost entry that the cursor goes back to, unless a key was pressed since."""
         return self._lost[0] if self._lost and self._lost[1] == self.session.keys_pressed else None
 
     def learnt(self, entry: Entry) -> None:
@@ -52,7 +52,7 @@ class EntryTab(Tab):
 
     @property
     def chosen(self) -> list[Entry]:
-        """What an action takes: the marked entries, or else the one under the cursor."""
+        """Return the entries that an action takes: the marked ones, or else the one under the cursor."""
         return list(self.marks.values()) or ([current] if (current := self.current) else [])
 
     def take_chosen(self) -> list[Entry]:
@@ -99,7 +99,7 @@ class EntryTab(Tab):
         return had
 
     def keep_marks(self, listed: Sequence[Entry]) -> int:
-        """A key must not act on a row that the list does not hold. Returns how many marks went."""
+        """Unmark the rows that are not listed, so that no key acts on them, and return their number."""
         had, held = len(self.marks), set(listed) if self.marks else ()
         self.marks = {key: entry for key, entry in self.marks.items() if entry in held}
         return had - len(self.marks)

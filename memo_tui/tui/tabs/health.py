@@ -1,4 +1,4 @@
-"""Health: findings, each with its fixes on keys."""
+"""The Health tab lists findings, each with its fixes on keys."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""History: what changed, when and by whom."""
+"""The History tab lists what changed, when and by whom."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Memories: the keys that tidy what is stored."""
+"""The Memories tab adds the actions that tidy stored memories to the browser."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -23,7 +23,7 @@ from memo_tui.tui.tabs.entry_tab import (
 class MemoriesTab(Browser):
     @property
     def on_list(self) -> bool:
-        return self.screen.focused is not self.shelves
+        return self.screen.focused is not self.store_pane
 
     def why_not(self, action: Action[Any]) -> str:
         if not self.on_list:
@@ -35,7 +35,7 @@ class MemoriesTab(Browser):
             self._move_on()
 
     def action_everything(self) -> None:
-        self.shelves.action_first()
+        self.store_pane.action_first()
 
     def action_superseded(self) -> None:
         self.status = None if self.status else SUPERSEDED
@@ -48,7 +48,7 @@ class MemoriesTab(Browser):
 
     def action_sidebar(self) -> None:
         self.toggle_class("-bare")
-        if not self.shelves.display:
+        if not self.store_pane.display:
             self.take_focus()
 
     async def action_edit(self, outside: bool = False) -> None:
@@ -81,7 +81,7 @@ class MemoriesTab(Browser):
         await stored_memories.merge(self.session, self.chosen, self.clear_marks)
 
     def _move_on(self) -> None:
-        """Off the rows that are on their way out, so that the next key finds another."""
+        """Move the cursor off the rows that are being removed, so that the next key finds another."""
         rows, here = self.rows, self.rows.cursor
         near = (*range(here, min(here + 100, rows.count)), *range(here - 1, max(here - 100, -1), -1))
         rows.repaint()
@@ -93,10 +93,10 @@ class MemoriesTab(Browser):
             "enter",
             "fold",
             "Fold or unfold a store or a file",
-            lambda tab: tab.shelves.toggle_fold(),
-            when=lambda tab: not tab.on_list and tab.shelves.current.key,
+            lambda tab: tab.store_pane.toggle_fold(),
+            when=lambda tab: not tab.on_list and tab.store_pane.current.key,
             silent=True,
-            footer=lambda tab: "fold" if tab.shelves.current.children else "",
+            footer=lambda tab: "fold" if tab.store_pane.current.children else "",
         ),
         Action(
             "edit", "e", "edit", "Edit", action_edit, when=current_allows("edit"), footer=True, opens=True

@@ -1,4 +1,4 @@
-"""Review: every queue in one list."""
+"""The Review tab shows every queue in one list."""
 
 from collections.abc import Sequence
 from functools import partial

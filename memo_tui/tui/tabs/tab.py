@@ -1,4 +1,4 @@
-"""What the tabs have in common: a list, a detail pane, and a box that narrows the list."""
+"""A tab has a list, a detail pane, and a box that narrows the list."""
 
 from __future__ import annotations
 
@@ -51,13 +51,13 @@ class Tab(HasActions, Container):
         raise NotImplementedError
 
     def reload(self) -> None:
-        """There is a new snapshot. Only the tab in view is told."""
+        """Take in a new snapshot. Only the tab in view is told."""
 
     def shown(self) -> None:
         self.reload()
 
     def narrowed(self) -> None:
-        """`typed` has changed."""
+        """Update the list after `typed` has changed."""
 
     async def settle(self) -> None:
         """Return when the list shows what was typed."""
@@ -200,13 +200,13 @@ FILTER: Action[Tab] = Action(
 
 
 def same_place(keys: Sequence[object], key: object, cursor: int) -> int | None:
-    """Where the cursor's row went, or None. Of equal rows, the nearest."""
+    """Return where the cursor's row went, or None. Of equal rows, the nearest counts."""
     places = [at for at, other in enumerate(keys) if other == key]
     return min(places, key=lambda at: abs(at - cursor), default=None)
 
 
 def follow(old: Sequence[object], new: Sequence[object], cursor: int) -> int:
-    """The cursor's new place: on its own row, else on what replaced it, else on the next that is left."""
+    """Return the cursor's new place: its own row, else what replaced it, else the next that is left."""
     if cursor >= len(old):
         return 0
     if (same := same_place(new, old[cursor], cursor)) is not None:

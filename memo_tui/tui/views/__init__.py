@@ -1,1 +1,1 @@
-"""Entries, diffs, findings and events as styled text. Pure functions: no widget, no I/O."""
+"""This package turns entries, diffs, findings and events into styled text, with no widget or I/O."""

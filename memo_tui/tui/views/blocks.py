@@ -1,4 +1,4 @@
-"""What a detail pane is made of, and how it is laid out at a width."""
+"""Blocks are the parts of a detail pane. This module lays them out at a width."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -14,7 +14,7 @@ _NOTHING = Content()
 
 
 class Paragraph(NamedTuple):
-    """Wrapped text that hangs after `lead`. `fill` styles its lines from edge to edge."""
+    """A paragraph is wrapped text that hangs after `lead`. `fill` styles its lines from edge to edge."""
 
     body: Content
     lead: Content = _NOTHING
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Side by side where there is room, else one above the other."""
+    """Columns stand side by side where there is room, else one above the other."""
 
     left: Sequence["Block"]
     right: Sequence["Block"]

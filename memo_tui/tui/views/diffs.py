@@ -1,4 +1,4 @@
-"""Changes as lines and as words. Signs and brackets carry the meaning; colour only helps."""
+"""These views show changes by line and by word. Signs carry the meaning, and colour only helps."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
 
 
 def word_diff(before: str, after: str) -> list[Block]:
-    """The old text over the new one, with the words that differ struck out or underlined."""
+    """Show the old text over the new one, with the words that differ struck out or underlined."""
     old, new = (_WORD.findall(visible(text[: styled.LONGEST_TEXT])) for text in (before, after))
     if max(len(old), len(new)) > MOST_WORDS:
         was, now = Content("".join(old)), Content("".join(new))
@@ -70,7 +70,7 @@ def warnings(preview: Preview) -> list[Block]:
 
 
 def written(preview: Preview, typed: str = "") -> list[Block]:
-    """The lines that a dry run would write. Receipts of one change may each carry all of them."""
+    """Show the lines that a dry run would write, once each, though several receipts may carry them."""
     if isinstance(preview, Refusal):
         return []
     diffs = list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs))
@@ -78,7 +78,7 @@ def written(preview: Preview, typed: str = "") -> list[Block]:
 
 
 def _typed_first(diffs: Sequence[Diff], typed: str) -> list[Diff]:
-    """A new file starts with a template, which must not push the person's own words out of view."""
+    """Put the typed lines first, so that a new file's template does not push them out of view."""
     start = typed.strip().splitlines()[0][:24].casefold()
     own: list[Diff] = []
     rest: list[Diff] = []
@@ -97,7 +97,7 @@ def readers(names: Sequence[str]) -> Paragraph:
 
 
 def plan(preview: Preview, typed: str = "") -> list[Block]:
-    """A whole dry run: what to beware of, who will read it, and the lines."""
+    """Show a whole dry run: its warnings, who will read the text, and the lines."""
     blocks = warnings(preview)
     if not isinstance(preview, Refusal):
         if names := list(dict.fromkeys(name for receipt in preview for name in receipt.readers)):
@@ -107,5 +107,5 @@ def plan(preview: Preview, typed: str = "") -> list[Block]:
 
 
 def spaced(*groups: Sequence[Block]) -> list[Block]:
-    """The groups that are not empty, with a blank line between them."""
+    """Join the groups that are not empty, with a blank line between them."""
     return [block for group in groups if group for block in (GAP, *group)][1:]

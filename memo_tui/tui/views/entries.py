@@ -1,4 +1,4 @@
-"""An entry as a row of a list, and as the content of a detail pane."""
+"""These views show an entry as a row of a list and in a detail pane."""
 
 import os
 import re
@@ -82,7 +82,7 @@ def _source_label(source: str | None) -> Content:
 
 
 def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: int) -> Content:
-    """A search result: the line that matched, scrolled so that the match shows."""
+    """Show a search result as the line that matched, scrolled so that the match is in view."""
     source = entry.source if width > 44 else None
     where = _row_end(*marks, source) if marks else _source_label(source)
     text = one_line(headline(entry), 2000)

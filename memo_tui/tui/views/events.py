@@ -1,4 +1,4 @@
-"""Events of the history, as rows and in full."""
+"""These views show events of the history, as rows and in full."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -67,7 +67,7 @@ def detail(event: Event) -> list[Block]:
 
 
 def story(events: Sequence[Event]) -> list[Block]:
-    """Everything that happened to one entry, oldest first."""
+    """Show everything that happened to one entry, oldest first."""
     groups: list[list[Block]] = []
     for event in events:
         undone = "undone" if event.undone else None

@@ -1,4 +1,4 @@
-"""Health findings, as rows and in full."""
+"""These views show health findings, as rows and in full."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ def fixes_by_action(finding: Finding) -> dict[str, Fix]:
 
 
 def short_labels(keyed: Mapping[str, Fix]) -> dict[str, str]:
-    """For the footer: each says how many memories it takes, or how it differs from its like."""
+    """Return a footer label for each fix: how many memories it takes, or how it differs from others."""
     labels = {}
     for key, fix in keyed.items():
         verb, alike = fix.action.split("-")[0], [one for one in keyed.values() if one.action == fix.action]

@@ -1,4 +1,4 @@
-"""All that a decision needs, and what an empty inbox says."""
+"""These views show a waiting item with all that a decision needs, and the empty inbox."""
 
 import os
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ def detail(
 
 
 def saved_part(entry: Entry, preview: Receipt) -> Receipt:
-    """That the item leaves its queue goes without saying, and would draw the eye from what is saved."""
+    """Return the preview without the item's removal from its queue, which would only distract."""
     saved = [diff for diff in preview.diffs if diff.path != entry.path or preview.path == entry.path]
     return preview._replace(diffs=tuple(saved) or preview.diffs)
 

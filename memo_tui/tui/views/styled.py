@@ -1,4 +1,4 @@
-"""The styles that text is written in, and the only doors through which outside text becomes Content."""
+"""This module holds the text styles, and the only functions that turn outside text into Content."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def line(text: str, style: str = "", limit: int = 400) -> Content:
 
 
 def prose(text: str, style: str = "") -> Content:
-    """Whole lines of outside text, with `code` tinted."""
+    """Show whole lines of outside text, with `code` tinted."""
     more = f"\n… {len(text) - LONGEST_TEXT:,} more characters" if len(text) > LONGEST_TEXT else ""
     return tint_code(Content.styled(visible(text[:LONGEST_TEXT]), style)).append_text(more, MUTED)
 
@@ -50,7 +50,7 @@ def hint(key: str, label: str) -> Content:
 
 
 def matcher(words: Sequence[str]) -> re.Pattern[str] | None:
-    """Finds words that start with one of these. Scripts without spaces match anywhere."""
+    """Return a pattern for words that start with one of these. Scripts without spaces match anywhere."""
     longest_first = sorted(filter(None, words), key=len, reverse=True)
     choices = [re.escape(word) for word in longest_first if not _SPACED_START.match(word)]
     # One frame around them all: this is compiled at every keystroke, and a class of letters is slow to.
@@ -64,7 +64,7 @@ def highlighted(content: Content, pattern: re.Pattern[str] | None) -> Content:
 
 
 def place(path: str, number: int | None = None) -> str:
-    """A path that fits a pane: the home as `~`, and a long middle left out."""
+    """Shorten a path to fit a pane, with the home as `~` and a long middle left out."""
     parts = short_path(path).split(os.sep)
     if len(parts) > 4 and sum(map(len, parts)) > 40:
         parts = [*parts[:2], "…", *parts[-2:]]
@@ -72,7 +72,7 @@ def place(path: str, number: int | None = None) -> str:
 
 
 def age(when: str | None) -> str:
-    """`now`, `5m`, `3h`, `2d`, `6w`, `4mo` or `2y`; empty when unknown."""
+    """Return an age such as `now`, `5m`, `3h`, `2d`, `6w`, `4mo` or `2y`, or nothing when it is unknown."""
     try:
         if when and len(when) > 10:
             seconds = (clock.now() - datetime.fromisoformat(when).astimezone()).total_seconds()
@@ -98,7 +98,7 @@ def ago(when: str | None) -> str:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One line with `right` at its end. The left side is cut first, unless that leaves it no room."""
+    """Make one line with `right` at its end. The left side is cut first, unless that leaves it no room."""
     room = width - right.cell_length - 1
     if not right or room < min(8, left.cell_length):
         return left.truncate(width, ellipsis=True, pad=True)

@@ -1,1 +1,1 @@
-"""The parts that tabs and dialogs are built from."""
+"""This package holds the widgets that tabs and dialogs are built from."""

@@ -1,4 +1,4 @@
-"""One line of text whose parts press a key when they are clicked."""
+"""A bar is one line of text whose parts press a key when they are clicked."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The base of the widgets that draw their own lines."""
+"""A canvas is a scrolling widget that draws its own lines."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -59,7 +59,7 @@ class Canvas(HasActions, ScrollView, inherit_bindings=False):
         super().notify_style_update()
 
     def set_titles(self, title: Content, subtitle: Content | None = None) -> None:
-        """Only Content is taken: a string would be read as markup."""
+        """Set the border's titles. They are Content, because a string would be read as markup."""
         old_title, old_subtitle = self._titles
         if not title.is_same(old_title):  # setting either repaints the pane
             self.border_title = title or None

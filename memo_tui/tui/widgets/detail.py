@@ -1,4 +1,4 @@
-"""A scrolling pane of wrapped text."""
+"""The detail is a scrolling pane of wrapped text."""
 
 from collections.abc import Sequence
 

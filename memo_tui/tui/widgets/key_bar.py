@@ -1,4 +1,4 @@
-"""The footer: the keys that work now."""
+"""The key bar is the footer, which shows the keys that work now."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _FIRST_TO_GO = ("why", "quit")
 
 
 class Relabels:
-    """A widget whose keys say more than their bindings do, such as `accept 3`."""
+    """This mixin lets a dialog with fixed keys change their labels in the footer."""
 
     def label_for(self, action: str) -> str | None:
         return None

@@ -1,4 +1,4 @@
-"""A field for one line of text."""
+"""A line input is a field for one line of text."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from memo_tui.tui.keyboard import TakesText
 
 
 class LineInput(Input, TakesText):
-    """`changed` is called at once, so a following key finds its work done."""
+    """This field calls `changed` at once, so that a following key finds its work done."""
 
     virtual_size = Reactive(Size(0, 0))  # Textual's own lays out the whole screen for each letter
 
@@ -29,7 +29,7 @@ class LineInput(Input, TakesText):
         self._changed(value)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """Enter, up, down and an idle ctrl+c belong to whatever holds the field."""
+        """Leave enter, up, down and an idle ctrl+c to whatever holds the field."""
         if action == "copy":
             return not self.selection.is_empty
         return action != "submit" and not action.startswith(("scroll_", "page_"))

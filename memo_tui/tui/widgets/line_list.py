@@ -1,4 +1,4 @@
-"""The one list. It draws only the rows in view, so its length costs nothing."""
+"""The line list serves every tab. It draws only the rows in view, so its length costs nothing."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
@@ -18,7 +18,7 @@ MOST_PAINTED = 500
 
 
 class LineList(Canvas, can_focus=True):
-    """Rows are numbers; `draw(row, width)` gives the lines of one.
+    """This list knows its rows only by number, and `draw(row, width)` gives the lines of one.
 
     `moved` and `chosen` are called at once rather than posted, so the next key finds their work done.
     """
@@ -150,7 +150,7 @@ class LineList(Canvas, can_focus=True):
         return row * self._row_height + bisect_right(self._divided, row)
 
     def _row_at(self, line: int) -> tuple[int, int]:
-        """The row on a line, and which of its lines that is; -1 for the divider above it."""
+        """Return the row on a line, and which of its lines that is, or -1 for the divider above it."""
         above = bisect_right(self._divider_lines, line)
         if above and self._divider_lines[above - 1] == line:
             return self._divided[above - 1], -1

@@ -1,4 +1,4 @@
-"""A line under the tabs for what must not be missed."""
+"""The notice is a line under the tabs that counts the changes made without the person."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The line above a list that narrows it as you type."""
+"""The search box is the line above a list that narrows it as you type."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar

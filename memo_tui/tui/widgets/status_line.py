@@ -1,4 +1,4 @@
-"""What just happened, in one line; a refusal may take a few."""
+"""The status line says what just happened. A refusal may take a few lines."""
 
 from textual.content import Content
 from textual.widget import Widget
@@ -30,7 +30,7 @@ class StatusLine(Widget):
             self.on_resize()
 
     def count_refused(self, count: int) -> None:
-        """This note outlasts the messages, so that a later success hides no refusal."""
+        """Show the number of refusals. It outlasts the messages, so that a later success hides none."""
         if count != self._refused:
             self._refused = count
             self.on_resize()

@@ -1,4 +1,4 @@
-"""The inline editor."""
+"""The text editor is the field in which a memory is typed."""
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -26,7 +26,7 @@ class TextEditor(TextArea, TakesText):
         self.replace(text, (0, 0), self.document.end, maintain_selection_offset=False)
 
     def get_line(self, line_index: int) -> Text:
-        """The document keeps the real characters; the terminal gets one harmless stand-in for each."""
+        """Return a line with a harmless stand-in for each control character. The document is unchanged."""
         line = super().get_line(line_index)
         if not line.plain.isprintable() or len(line) != len(self.document.get_line(line_index)):
             line.plain = "".join(map(_stand_in, self.document.get_line(line_index)))

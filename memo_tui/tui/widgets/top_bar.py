@@ -1,4 +1,4 @@
-"""The tabs with their counts, and where we are."""
+"""The top bar shows the tabs with their counts, the project, and whether the app is live."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -54,7 +54,7 @@ class TopBar(Bar):
         return [*parts, (Content(" " * (room - right.cell_length)) + demo + right, None)]
 
     def _tabs(self, detail: int) -> list[Part]:
-        """From 3, with a digit before each tab, down to 0, where only the current one has a name."""
+        """Draw the tabs. Detail 3 puts a key before each, and detail 0 names only the current one."""
         parts: list[Part] = [(Content.styled(" memo ", styled.KEY).pad_right(1), None)] if detail > 1 else []
         for name, count in self.state.tabs:
             key = keymap.key(f"show_{name}")

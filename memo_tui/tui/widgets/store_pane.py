@@ -1,4 +1,4 @@
-"""The stores, their files and their sections."""
+"""This pane lists the stores, their files and their sections."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -6,13 +6,13 @@ from textual.content import Content
 
 from memo_tui.model import Budget
 from memo_tui.tui.store_tree import EVERYTHING, Node, is_unfolded, unfolded_rows
-from memo_tui.tui.views import shelves
+from memo_tui.tui.views import store_rows
 from memo_tui.tui.widgets.line_list import LineList
 
 
-class ShelfTree(LineList):
+class StorePane(LineList):
     def __init__(self, moved: Callable[[], None]) -> None:
-        super().__init__(self._row, moved=moved, chosen=self.toggle_fold, id="shelves", classes="pane")
+        super().__init__(self._row, moved=moved, chosen=self.toggle_fold, id="stores", classes="pane")
         self.root = EVERYTHING
         self.budgets: Mapping[str, Budget] = {}
         self._nodes_shown: Sequence[Node] = [EVERYTHING]
@@ -23,7 +23,7 @@ class ShelfTree(LineList):
         return self._nodes_shown[self.cursor]
 
     def take(self, root: Node) -> None:
-        """The cursor stays on its node, or goes to the nearest one above that is left."""
+        """Show a new tree. The cursor stays on its node, or goes to the nearest one above that is left."""
         key = self.current.key
         self.root, self._nodes_shown = root, unfolded_rows(root, self._folds)
         holding = [at for at, node in enumerate(self._nodes_shown) if key[: len(node.key)] == node.key]
@@ -42,5 +42,5 @@ class ShelfTree(LineList):
         budget = self.budgets.get(file.file or "") if file.depth == 1 else None
         if node.key and node.depth == 0 and not unfolded:
             budgets = (self.budgets.get(child.file or "") for child in node.children)
-            budget = next((one for one in budgets if one and shelves.is_over(one)), budget)
-        return [shelves.row(node, unfolded, budget, width)]
+            budget = next((one for one in budgets if one and store_rows.is_over(one)), budget)
+        return [store_rows.row(node, unfolded, budget, width)]

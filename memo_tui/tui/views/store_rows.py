@@ -1,4 +1,4 @@
-"""A row of the tree of stores, and how much of a file its agent loads."""
+"""These views show a row of the tree of stores, and how much of a file its agent loads."""
 
 from textual.content import Content
 
@@ -38,7 +38,7 @@ def row(node: Node, unfolded: bool, budget: Budget | None, width: int) -> Conten
 
 
 def _with_its_end(label: str, room: int) -> str:
-    """The stores of one tool differ only in what their labels end with."""
+    """Shorten a label but keep its end, because the stores of one tool differ only there."""
     head, bracket, tail = label.partition(" (")
     if len(label) <= room or not bracket:
         return label
