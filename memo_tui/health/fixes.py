@@ -40,7 +40,7 @@ class Fixing:
                 return editing.merge(survivor, others, text=fix.text, dry_run=dry_run)
             case ["keep"], [kept, *_]:
                 dropped = [entry for entry in finding.entries if entry.id not in fix.ids]
-                return editing.merge(kept, dropped, dry_run=dry_run)
+                return editing.merge(kept, dropped, text=kept.text, dry_run=dry_run)
             case ["forget" | "purge" as action], _:
                 purge = action == "purge"
                 return editing.batch(

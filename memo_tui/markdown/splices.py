@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
-from memo_tui.markdown import render
+from memo_tui.markdown import generated, render
 from memo_tui.markdown.document import HEADING, ITEM, Block, Document
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
@@ -60,6 +60,7 @@ def add(document: Document, text: str, section: str | None = None) -> Splice:
         return _insert(document, _end_of_words(document.text), text, new_section=title)
     limit = next((other.start for other in document.headings if other.start > heading.start), None)
     end = len(document.text) if limit is None else limit
+    end = min([end, *(part.start for part in generated.parts(document) if part.start > heading.start)])
     blocks = [block.end for block in document.blocks if heading.start < block.start < end]
     # A comment that sits right on the next heading is about that heading, unless it is all there is.
     comments = [last for first, last in document.comments if heading.start < first < end]
@@ -122,7 +123,9 @@ def _insert(document: Document, at: int, text: str, new_section: str = "") -> Sp
     above = [block for block in document.blocks if block.end <= at][-2:]
     touching = bool(above) and above[-1].end == at
     if new_section:
-        lead += ("\n" if at else "") + f"## {new_section}\n" + "\n" * _airy(document)
+        # Where sections are top-level headings, a deeper one would belong to the last of them.
+        marks = "#" if sum(heading.level == 1 for heading in document.headings) > 1 else "##"
+        lead += ("\n" if at else "") + f"{marks} {new_section}\n" + "\n" * _airy(document)
     elif touching:
         loose = len(above) == 2 and above[0].kind == ITEM and whole[above[0].end : above[1].start].isspace()
         lead += "\n" * (above[-1].kind != ITEM or loose)

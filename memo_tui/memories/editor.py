@@ -1,6 +1,5 @@
 """Changes to stored memories."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from memo_tui.analysis.secrets.scan import mask
@@ -10,16 +9,14 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import readable
-from memo_tui.memories import targets
+from memo_tui.memories import targets, transfer
 from memo_tui.memories.targets import Places
 from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
 from memo_tui.review import outside
 from memo_tui.stores.mem_auto.names import task_slug
 from memo_tui.text.display import one_line, short_path
-from memo_tui.text.headings import forbids, is_reversed, self_contained, wording
+from memo_tui.text.headings import unsaid
 
-_WORD = re.compile(r"\w{3,}")
-_SOFT_WRAP = re.compile(r"(?<=\S) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
 
 
 class Editing:
@@ -159,30 +156,30 @@ class Editing:
                 to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
             )
             note = note._replace(quote=note.quote and mask(note.quote))
-            if not (entry.summary or forbids(note.section)):
-                note = note._replace(text=self_contained(note.text, entry.section, entry.context))
+            if place.target.path == entry.path and not (copy or entry.summary):
+                note = note._replace(text=entry.text)
+            note = note._replace(text=source.standalone(entry, note, place.target, transaction.draft))
             # A copy has its original to point to, for a store that asks where a fact comes from.
             if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
             refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
-            if place.target.one_line:
-                note = note._replace(text=_SOFT_WRAP.sub(" ", note.text))
+            note = transfer.fitted(note, entry, place.target)
             if copy or place.target.path != entry.path:
                 refuse_secrets(note.text)
             same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
             if same_store and not copy:
                 tagged = targets.tagged(note, place)
                 if moved := source.move(entry, tagged, place.target, transaction.draft):
-                    return _with_losses(targets.described(moved, note, place), entry)
+                    return targets.described(moved, note, place)
             saved = targets.add(note, place, transaction)
+            transfer.ensure_code_arrived(note, saved, place.target)
             if not copy:
                 if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
                     raise Refusal(f"{entry.short_id} is in {place.target.label} already")
                 source, entry = transaction.open(shown, "forget")
                 source.forget(entry, transaction.draft)
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
-            saved = saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
-            return saved if copy else _with_losses(saved, entry, note)
+            return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
 
         return self._changes.run("move", plan, dry_run=dry_run)
 
@@ -200,6 +197,8 @@ class Editing:
             raise Refusal("A merge takes a survivor and at least one other memory, each named once")
         if odd := next((entry for entry in entries if not entry.is_stored), None):
             raise Refusal(f"Cannot merge {odd.short_id}: it is {odd.status}, not a stored memory")
+        if text is None:
+            text = self._with_asides(kept, others)
 
         def step(entry: Entry) -> Receipt:
             if entry is not kept:
@@ -217,6 +216,18 @@ class Editing:
 
         receipts = self.batch("merge", entries, step)
         return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
+
+    def _with_asides(self, kept: Entry, others: Sequence[Entry]) -> str | None:
+        """The survivor's text with what only the others' titles and summaries say."""
+
+        def asides(entry: Entry) -> Sequence[str]:
+            return self._workspace.source(self._workspace.locate(entry)[0]).asides(entry, Disk())
+
+        said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
+        if not (extra := unsaid([aside for other in others for aside in asides(other)], said)):
+            return None
+        text = self.editable_text(kept)
+        return text + ("\n\n" if "\n" in text else " ") + f"({'; '.join(extra)})"
 
     def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
         """A survivor's id changes when its twins in the same file are forgotten."""
@@ -240,18 +251,3 @@ class Editing:
         if entry.kind in outside.KINDS:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry
-
-
-def _with_losses(moved: Receipt, entry: Entry, note: Note | None = None) -> Receipt:
-    """Warn of what the old place said about an entry and the new one does not. `note` is what was saved."""
-    lost = []
-    if note and entry.summary:
-        kept = set(_WORD.findall(f"{note.text} {moved.text}".casefold()))
-        for part in filter(None, (entry.summary, entry.context)):
-            if len(set(_WORD.findall(part.casefold())) - kept) > 1:
-                lost.append(f"“{one_line(mask(part), 120)}” may not have come along; undo brings it back")
-    elif moved.text == entry.text:
-        was, now = wording(entry), self_contained(entry.text, moved.section)
-        if is_reversed(entry) != (now != entry.text):
-            lost.append(f"It read “{one_line(mask(was), 60)}”, and now reads “{one_line(mask(now), 60)}”")
-    return moved.warned(*lost)

@@ -14,6 +14,7 @@ from typing import NoReturn
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.markdown.standalone import labelled
 from memo_tui.model import (
     Budget,
     Decision,
@@ -31,6 +32,7 @@ from memo_tui.model import (
     StoreFile,
     Target,
 )
+from memo_tui.text.headings import forbids, narrowing, self_contained
 
 
 class Source(ABC):
@@ -138,6 +140,20 @@ class Source(ABC):
     def note(self, entry: Entry, disk: Disk) -> Note:
         """The entry as something to save elsewhere, for a move or for accepting it into another store."""
         return Note(entry.text, entry.target, project=entry.project, date=entry.date, quote=entry.quote)
+
+    def asides(self, entry: Entry, disk: Disk) -> Sequence[str]:
+        """What the store says about an entry outside its text, such as a summary. The fullest is first."""
+        return [entry.summary] if entry.summary else []
+
+    def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
+        """The text of the entry's note with all that its place adds to it, for a move or a copy."""
+        if entry.summary:
+            return note.text
+        text = note.text if forbids(note.section) else self_contained(note.text, entry.section, entry.context)
+        # Within a file, the person chooses the heading on purpose.
+        for title in reversed(narrowing(entry, text) if target.path != entry.path else []):
+            text = text if title == note.section else labelled(title, text)
+        return text
 
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
         """Accept a waiting item into this same store. `decision.to` is None or one of its targets."""

@@ -8,7 +8,8 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patches import digest
 from memo_tui.markdown import restore as restoring
-from memo_tui.markdown import splices
+from memo_tui.markdown import placement, splices, standalone
+from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
 from memo_tui.model import (
@@ -27,7 +28,7 @@ from memo_tui.model import (
 from memo_tui.stores.contract import Source
 from memo_tui.stores.ids import derive_ids
 from memo_tui.text.display import one_line, short_path
-from memo_tui.text.headings import NEUTRAL_SECTIONS, self_contained, wording
+from memo_tui.text.headings import forbids, labels, lead_in, self_contained, wording
 
 
 class MarkdownSource(Source):
@@ -101,15 +102,30 @@ class MarkdownSource(Source):
         """What receipts call the file as a target."""
         return path
 
+    def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
+        document = self.document(entry.path, disk)
+        block = next((b for b in document.blocks if b.line == entry.line and entry.text in b.text), None)
+        if entry.summary or block is None:
+            return super().standalone(entry, note, target, disk)
+        if standalone.introduces(document, block):
+            raise Refusal(f"{entry.short_id} introduces the lines below it; move those, and each takes it along")
+        titles = labels(entry.section, entry.context)
+        led = lead_in(entry.context) and forbids(titles[-1])
+        text = note.text if led and forbids(note.section) else standalone.spelt_out(document, block, note.text)
+        plain = entry
+        if led:  # that is in the text by now, and must not be put there twice
+            plain = entry._replace(section=None, context=" › ".join(t for t in titles if not forbids(t)))
+        text = super().standalone(plain, note._replace(text=text), target, disk)
+        if target.path != entry.path:
+            days = (entry.date, *map(leading_date, [*reversed(titles), os.path.basename(entry.path)[:10]]))
+            text = standalone.dated(text, next(filter(None, days), None))
+        return standalone.tick(block) + text
+
     # Planning
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         with self.changing(target.path, draft) as document:
-            splice = (
-                splices.add(document, note.text, note.section)
-                if note.section
-                else _neutral_addition(document, note.text)
-            )
+            splice = placement.addition(document, note.text, note.section, note.project)
         entry = self.write(target.path, splice, draft)
         return self.receipt("remember", f"Saved to {self.place(entry)}", entry)._replace(target=target.name)
 
@@ -150,7 +166,7 @@ class MarkdownSource(Source):
                 floor = self.span_of(after, document)[1] if after else 0
                 text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
                 if (meant := _with_its_meaning(text, document, old)) is None:
-                    spelt_out = self.write(entry.path, _neutral_addition(document, wording(old)), draft)
+                    spelt_out = self.write(entry.path, placement.addition(document, wording(old)), draft)
                     return self.receipt("restore", f"Put back in {self.place(spelt_out)}", spelt_out)
                 text = meant
         if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
@@ -161,7 +177,7 @@ class MarkdownSource(Source):
         return receipt
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        """To another section of the same file. The text stays as it is, and so does its id."""
+        """To another section of the same file. A text that stands alone keeps its id."""
         if target.path != entry.path:
             return None
         if not note.section or section_key(note.section) == section_key(entry.section or ""):
@@ -169,7 +185,7 @@ class MarkdownSource(Source):
         # Two writes to one file would lose the entry if only the first happened, so add first.
         with self.changing(entry.path, draft) as document:
             block = self.block_of(entry, document)
-            addition = splices.add(document, block.text, note.section)
+            addition = placement.addition(document, _replaced(block.text, entry.text, note.text), note.section)
             draft.splice(entry.path, addition)
             document = self.document(entry.path, draft)
             shift = len(addition.text) if addition.start <= block.start else 0
@@ -260,18 +276,14 @@ class MarkdownSource(Source):
         )
 
 
+def _replaced(whole: str, words: str, new: str) -> str:
+    """A block's text with other words. Comments before them go after, so that a tick stays in front."""
+    before, _, after = whole.partition(words)
+    return before + new + after if new == words else f"{new} {before}".rstrip() + after
+
+
 def _reading(block: Block) -> str:
     return self_contained(block.text, block.section, block.context)
-
-
-def _neutral_addition(document: Document, text: str) -> Splice:
-    """At the end of the file, unless a heading or lead-in there would reverse the text."""
-    for title in (None, *NEUTRAL_SECTIONS):
-        addition = splices.add(document, text, title)
-        block = parse(splices.applied(document.text, addition)).block_from(addition.start)
-        if _reading(block) == block.text:
-            break
-    return addition
 
 
 def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:

@@ -1,6 +1,7 @@
-"""Entries that mean the opposite of their words, because they stand under a heading such as "Never"."""
+"""What a heading does to the entries below it: "Never" reverses them, and a project's name narrows them."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from memo_tui.model import Entry
@@ -26,6 +27,20 @@ _SAYS_SO_ITSELF = re.compile(
     r"(?![-`])\W{0,4}(?:never|do not|don['’]?t|no|avoid)[*_:,]{0,3}\s", re.IGNORECASE
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
+_WORD = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(r"\w+(?:[-./]\w+)*[+#]*")
+# A heading made only of these words narrows nothing. Any other may.
+_GENERAL = frozenset(
+    """a about additional agent agents all always and code coding context conventions core decisions durable
+    everywhere facts general global guidelines important index instructions learned learnings lessons long-term
+    me memories memory misc miscellaneous my notes other personal preferences principles project projects repo
+    repository rules style the things tips user workflow working""".split()
+)
+_CONDITION = re.compile(
+    r"(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
+    r"|deprecated|obsolete|legacy|outdated|rejected",
+    re.IGNORECASE,
+)
 
 
 def _words(label: str | None) -> str:
@@ -44,8 +59,69 @@ def forbids(label: str | None) -> bool:
 def labels(section: str | None, context: str | None) -> list[str]:
     """What an entry stands under, outermost first. A context ends with any lead-in or table header."""
     outer = context.split(" › ") if context else []
-    inner = [outer.pop()] if outer and outer[-1].endswith((":", "：", "**", ":*", ":_", "|")) else []
+    inner = [outer.pop()] if lead_in(context) else []
     return [*outer, *filter(None, [section]), *inner]
+
+
+def lead_in(context: str | None) -> bool:
+    """Whether a context ends with a lead-in or a table's header."""
+    return (context or "").endswith((":", "：", "**", ":*", ":_", "|"))
+
+
+def _subject(title: str) -> str:
+    """`tide-api` of `Project: tide-api (backend)`."""
+    words = _TOKEN.findall(title.casefold().partition(" (")[0])
+    return " ".join(word for word in words if word not in _GENERAL and not word.isdigit())
+
+
+def is_general(title: str | None) -> bool:
+    return not _subject(title or "")
+
+
+def _named_at(title: str, text: str) -> int | None:
+    """Where a text says that it is about a heading's subject. A plain word such as `web` must be set off."""
+    if not (subject := _subject(title)) or forbids(title):
+        return None
+    name = rf"`?{re.escape(subject)}`?(?![-./]?\w)"
+    if subject.replace(" ", "").isalpha():
+        name = rf"(?:\A|: )(?:in|for) {name}|\A{name}:|\({name}\)|the {name} (?:repo|project)|in {name}\W*\Z"
+    found = re.search(rf"(?<![\w./-])(?:{name})", text, re.IGNORECASE)
+    return found.start() if found else None
+
+
+def fitting(titles: Iterable[str], text: str, project: str | None = None) -> str | None:
+    """The heading of the project, or without one the first heading that the text says it is about."""
+    if project:
+        wanted = _subject(project) or project.casefold()
+        return next((title for title in titles if wanted in (_subject(title), title.casefold())), None)
+    named = {title: at for title in titles if (at := _named_at(title, text)) is not None}
+    return min(named, key=named.__getitem__, default=None)
+
+
+def narrowing(entry: Entry, text: str) -> list[str]:
+    """The headings above an entry that name a condition or a project, where the text does not."""
+    titles = labels(entry.section, entry.context)[: -1 if lead_in(entry.context) else None]
+    return [
+        title
+        for title in titles
+        if (subject := _subject(title))
+        and subject != (entry.project or "").casefold()
+        and not forbids(title)
+        # Topics are capitalised, and projects are written as their folders are.
+        and (_CONDITION.fullmatch(_words(title)) or (" " not in subject and subject in title))
+        and not subject.endswith(".md")
+        and unsaid([subject], text)
+    ]
+
+
+def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:
+    """Those of the remarks that have a word which neither the text nor an earlier one has."""
+    known, found = set(_WORD.findall(text.casefold())), []
+    for remark in filter(None, remarks):
+        if not known.issuperset(words := _WORD.findall(remark.casefold())):
+            known.update(words)
+            found.append(remark)
+    return found
 
 
 @lru_cache(maxsize=1024)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from memo_tui.analysis.overlap.overlaps import Conflict, Overlaps
 from memo_tui.health.findings import about_entries, allowed_fixes, file_name, listed, place, quoted
 from memo_tui.model import Entry, Finding, Fix
+from memo_tui.text.headings import is_reversed, wording
 
 _SURVIVORS_OFFERED = 3
 
@@ -33,11 +34,15 @@ def _merge_into(survivor: Entry, entries: Sequence[Entry]) -> Fix | None:
         return None
     losing = sorted({agent for other in others for agent in other.readers} - set(survivor.readers))
     costs = [f"{listed(losing)} would lose it"] if losing else []
-    if any(len(other.text) > 1.5 * len(survivor.text) + 10 for other in others):
-        costs.append("the shorter wording")
+    fullest = max(map(wording, others), key=len)
+    longer = len(fullest) > 1.5 * len(wording(survivor)) + 10
+    if longer:
+        if "edit" not in survivor.actions or is_reversed(survivor):
+            return None
+        costs.append("in the fuller wording")
     cost = f" ({'; '.join(costs)})" if costs else ""
     label = f"Merge into {file_name(survivor.path)}:{survivor.line or 1}{cost}"
-    return Fix("merge", label, tuple(entry.id for entry in (survivor, *others)))
+    return Fix("merge", label, tuple(entry.id for entry in (survivor, *others)), text=fullest if longer else None)
 
 
 def _conflict(conflict: Conflict) -> Finding:

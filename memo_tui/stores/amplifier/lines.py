@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memo_tui.files.encoding import line_ending
 from memo_tui.model import Splice
+from memo_tui.text.headings import fitting, is_general
 
 # Other bullets and capitals are read too, although Amplifier calls them malformed.
 _MEMORY = re.compile(r"(?:([-*+•]|\d{1,9}[.)])\s*)?\[([mM]-[0-9]{3,6})\](.*)")
@@ -100,6 +101,19 @@ def addition(text: str, line: str, section: str | None, *, first: bool = False) 
         return insertion(text, end, line)
     gap = [""] if text.strip() and text.splitlines()[-1].strip() else []
     return insertion(text, len(text), *gap, f"## {section}", line)
+
+
+def placed(text: str, memory_id: str, words: str, section: str | None, project: str | None = None) -> Splice:
+    """A memory under the heading that fits it. One that is about no project stands under no project's."""
+    line = render(memory_id, words)
+    headed = [one for one in lines_of(text) if heading(one)]
+    if headed and not headed[0].start and sum(one.content.startswith("# ") for one in headed) == 1:
+        headed = headed[headed[0].content.startswith("# ") :]  # the file's title
+    titles = [heading(one) or "" for one in headed]
+    section = section or fitting(titles, words, project) or project or next(filter(is_general, titles), None)
+    if section or not headed:
+        return addition(text, line, section)
+    return insertion(text, max((one.end for one in lines_of(text[: headed[0].start]) if one.content), default=0), line)
 
 
 def _top(text: str) -> int:

@@ -5,18 +5,16 @@ import os
 from memo_tui.model import Entry, Note, Refusal, Splice
 from memo_tui.stores.amplifier import TOPICS, lines, rules
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
-from memo_tui.text.headings import NEUTRAL_SECTIONS, forbids, self_contained
+from memo_tui.text.headings import forbids
 
 
-def insert(tree: Worktree, path: str, text: str, section: str | None) -> str:
+def insert(tree: Worktree, path: str, text: str, section: str | None, project: str | None = None) -> str:
     """Add a line under a new id, uncommitted."""
     before = tree.text(path)
     rules.refuse_duplicate(text, lines.memories(before), tree.name(path))
     memory_id = tree.next_id()
-    titles = [title for line in lines.lines_of(before) if (title := lines.heading(line))]
-    if not section and titles and self_contained(text, titles[-1]) != text:
-        section = NEUTRAL_SECTIONS[0]
-    tree.grow(path, lines.addition(before, lines.render(memory_id, text), rules.checked_section(section)))
+    section, project = rules.checked_section(section), rules.checked_section(project)
+    tree.grow(path, lines.placed(before, memory_id, text, section, project))
     return memory_id
 
 
@@ -28,8 +26,9 @@ def save(
     quote: str,
     writer: str,
     origin: str | None = None,
+    project: str | None = None,
 ) -> str:
-    memory_id = insert(tree, path, text, section)
+    memory_id = insert(tree, path, text, section, project)
     fields = {"quote": quoted(quote), "session": session(), "writer": writer, "action": "save"}
     tree.commit(
         f"[{memory_id}] {text}", {**fields, "target": tree.name(path), "suggestion-session": origin}, path
@@ -43,6 +42,9 @@ def open_topic(tree: Worktree, note: Note) -> str:
     slug = rules.checked_slug(note.options["topic"])
     path = os.path.join(tree.root, TOPICS, f"{slug}.md")
     if tree.text(path).strip():
+        purpose = lines.purpose(tree.text(path))
+        if note.options.get("summary", "").strip() not in ("", purpose):
+            raise Refusal(f"The topic {slug} has a purpose already; leave --summary out, or edit its file")
         return path
     if not tree.draft.exists(path) and len(tree.topics()) >= rules.TOPIC_FILES:
         raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; choose one of them", code="full")
@@ -57,13 +59,13 @@ def _purpose_from(slug: str) -> str:
     return f"Notes on {slug.replace('-', ' ').replace('_', ' ')}."
 
 
-def point_to(tree: Worktree, path: str, section: str | None) -> None:
+def point_to(tree: Worktree, path: str, section: str | None, project: str | None = None) -> None:
     """Without a pointer, Amplifier never learns that the topic exists."""
     name = tree.name(path)
     if all(memory.topic != name for memory in lines.memories(tree.text(tree.memory))):
         purpose = lines.purpose(tree.text(path)) or _purpose_from(os.path.basename(path)[:-3])
         text = rules.checked_text(f"{purpose.rstrip('.')} → {name}", "pointer")
-        pointer_id = save(tree, tree.memory, text, section, text, "human")
+        pointer_id = save(tree, tree.memory, text, section, text, "human", project=project)
         tree.draft.leave_for_undo({"pointer": [pointer_id, path]})
 
 
@@ -104,12 +106,14 @@ def _remove(tree: Worktree, entry: Entry) -> None:
     tree.draft.splice(entry.path, Splice(line.start, line.end, ""))
 
 
-def move(tree: Worktree, entry: Entry, path: str, section: str | None) -> None:
+def move(tree: Worktree, entry: Entry, path: str, section: str | None, text: str | None = None) -> None:
+    """`text` is its wording in the new place."""
     memory, section = locate(tree, entry), rules.checked_section(section)
-    line, before, name = lines.render(entry.id, memory.text), tree.text(path), tree.name(path)
+    text = rules.checked_text(text) if text and text != memory.text else memory.text
+    line, before, name = lines.render(entry.id, text), tree.text(path), tree.name(path)
     if path != entry.path:
-        rules.refuse_duplicate(memory.text, lines.memories(before), name)
-        tree.grow(path, lines.addition(before, line, section))
+        rules.refuse_duplicate(text, lines.memories(before), name)
+        tree.grow(path, lines.placed(before, entry.id, text, section))
         _remove(tree, entry)
     elif section is None or section.casefold() == (memory.section or "").casefold():
         raise Refusal(f"{entry.id} is already there; name another section or a topic")
@@ -120,7 +124,7 @@ def move(tree: Worktree, entry: Entry, path: str, section: str | None) -> None:
         rules.refuse_overflow(before, tree.text(path), name)
     fields = {"session": session(), "writer": "human", "action": "move", "from": tree.name(entry.path)}
     paths = dict.fromkeys((path, entry.path))
-    tree.commit(f"move [{entry.id}] {entry.text}", {**fields, "target": name, "section": section}, *paths)
+    tree.commit(f"move [{entry.id}] {text}", {**fields, "target": name, "section": section}, *paths)
     tree.note_for_undo("move", entry.id, entry.text)
 
 

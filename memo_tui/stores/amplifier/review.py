@@ -3,7 +3,7 @@
 import json
 
 from memo_tui import clock
-from memo_tui.model import Entry, Refusal, Splice
+from memo_tui.model import Decision, Entry, Refusal, Splice
 from memo_tui.stores.amplifier import inbox, memories, rules, usage
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
 from memo_tui.text.display import one_line
@@ -17,12 +17,12 @@ def locate(tree: Worktree, entry: Entry) -> inbox.Suggestion:
     return next((item for item in named if item.first.number == entry.line), named[0])
 
 
-def accept(tree: Worktree, entry: Entry, path: str, section: str | None) -> str:
+def accept(tree: Worktree, entry: Entry, path: str, decision: Decision) -> str:
     item = locate(tree, entry)
     text = rules.checked_text(item.text)
     if not item.quote.strip():
         raise Refusal(f"{item.id} has no quote behind it; accept it in your own words, with --text")
-    memory_id = memories.save(tree, path, text, section, entry.quote or "", "suggestion", item.session)
+    memory_id = memories.save(tree, path, text, decision.section, entry.quote or "", "suggestion", item.session, decision.project)
     close_as_accepted(tree, entry, f"[{memory_id}]")
     return memory_id
 
@@ -40,14 +40,14 @@ def close_as_accepted(tree: Worktree, entry: Entry, destination: str) -> None:
     tree.note_for_undo("accept", item.id, entry.text)
 
 
-def accept_corrected(tree: Worktree, entry: Entry, text: str, path: str, section: str | None) -> str:
+def accept_corrected(tree: Worktree, entry: Entry, text: str, path: str, decision: Decision) -> str:
     item = locate(tree, entry)
     if (origin := usage.origin_of(item.session, tree.root, tree.draft)) != "human":
         raise Refusal(
             f"{item.id} came from a {one_line(origin, 20)} session, so Amplifier allows no correction; "
             "decline it and save your own wording"
         )
-    memory_id = memories.insert(tree, path, text, section)
+    memory_id = memories.insert(tree, path, text, decision.section, decision.project)
     _remove(tree, entry)
     fields = {
         "quote": quoted(text),

@@ -144,10 +144,10 @@ class AmplifierSource(Source):
         if note.options.get("topic"):
             path = memories.open_topic(tree, note)
             memory_id = memories.save(tree, path, text, None, quote, writer)
-            memories.point_to(tree, path, note.section)
+            memories.point_to(tree, path, note.section, note.project)
         else:
             path = target.path
-            memory_id = memories.save(tree, path, text, note.section, quote, writer)
+            memory_id = memories.save(tree, path, text, note.section, quote, writer, project=note.project)
         return self._stored("remember", f"Saved to {tree.name(path)} as {memory_id}", memory_id, path, draft)
 
     def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
@@ -164,11 +164,11 @@ class AmplifierSource(Source):
         tree = self._tree(draft)
         if note.options.get("topic"):
             path = memories.open_topic(tree, note)
-            memories.move(tree, entry, path, None)
+            memories.move(tree, entry, path, None, note.text)
             memories.point_to(tree, path, note.section or entry.section)
         else:
             path = target.path
-            memories.move(tree, entry, path, note.section)
+            memories.move(tree, entry, path, note.section, note.text)
         moved = self._stored("move", f"Moved {entry.id} to {tree.name(path)}", entry.id, path, draft)
         return moved._replace(message=f"{moved.message}, under {moved.section}") if moved.section else moved
 
@@ -187,10 +187,10 @@ class AmplifierSource(Source):
         chosen = (target.path for target in self.targets(draft) if decision.to in (target.name, target.path))
         path = next(chosen, tree.memory)
         if decision.text is None or (decision.text.strip() == entry.text and entry.quote):
-            memory_id = review.accept(tree, entry, path, decision.section)
+            memory_id = review.accept(tree, entry, path, decision)
         else:
             text = rules.checked_text(decision.text)
-            memory_id = review.accept_corrected(tree, entry, text, path, decision.section)
+            memory_id = review.accept_corrected(tree, entry, text, path, decision)
         message = f"Accepted {entry.id} into {tree.name(path)} as {memory_id}"
         return self._stored("accept", message, memory_id, path, draft)
 

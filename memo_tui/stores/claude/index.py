@@ -1,6 +1,7 @@
 """MEMORY.md: which of its lines point to notes, and how much of it Claude Code loads."""
 
 import os
+import re
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -13,6 +14,7 @@ from memo_tui.stores.claude.links import linked_note
 
 MAX_LINES = 200
 MAX_CHARACTERS = 25_000  # in UTF-16 units
+_NEXT_POINTER = re.compile(r"\s*[;,·|]\s*(?=\[[^\[\]]+\]\([^():]+\.md\))")
 
 
 class Pointer(NamedTuple):
@@ -48,7 +50,14 @@ def pointers_to(note: str, document: Document, folder: str) -> list[Pointer]:
     return [pointer for pointer in pointers(document, folder) if pointer.note.lower() == note.lower()]
 
 
+def own_part(line: str) -> str:
+    """An index line up to the next pointer, where it lists several."""
+    return _NEXT_POINTER.split(line, maxsplit=1)[0]
+
+
 def removal(document: Document, pointer: Pointer) -> Splice:
+    if following := _NEXT_POINTER.search(document.text, pointer.start, pointer.end):
+        return Splice(document.text.index("[", pointer.start), following.end(), "")
     return (
         splices.remove(document, pointer.block) if pointer.alone else Splice(pointer.start, pointer.end, "")
     )

@@ -40,11 +40,15 @@ def lines_by_note(index: str) -> dict[str, str]:
     return {path.lower(): bare(line) for line in reversed(lines) if (path := linked_note(line, folder))}
 
 
-def words_of(line: str) -> str:
-    """An index line's title and hook."""
+def title_and_hook(line: str) -> tuple[str, str]:
     title, _, rest = line.lstrip(_MARKS).partition("](")
     found = re.search(r"(?i)\.md[^)]{0,300}\)", rest)
-    return f"{title[1:]} {rest[found.end() if found else 0 :].strip(' *_|')}".strip()
+    return title[1:], re.sub(r"^[—–:-]\s+", "", rest[found.end() if found else 0 :].strip(" *_|"))
+
+
+def words_of(line: str) -> str:
+    """An index line's title and hook."""
+    return " — ".join(filter(None, title_and_hook(line)))
 
 
 def mentions(text: str, name: str) -> bool:

@@ -11,10 +11,12 @@ from memo_tui.git import run_git
 from memo_tui.markdown import frontmatter, splices
 from memo_tui.markdown import restore as restoring
 from memo_tui.markdown.document import Document
+from memo_tui.markdown.standalone import labelled
 from memo_tui.model import Budget, Entry, Note, Problem, Reading, Receipt, Refusal, Splice, StoreFile, Target
 from memo_tui.stores.claude import INDEX, INDEX_NAME, NAME, NOTE, READERS, folders, index, links, notes
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.text.display import one_line, short_path
+from memo_tui.text.headings import unsaid
 
 
 class Claude(MarkdownSource):
@@ -102,6 +104,26 @@ class Claude(MarkdownSource):
     def place(self, entry: Entry) -> str:
         return f"Claude Code's {super().place(entry)}"
 
+    def asides(self, entry: Entry, disk: Disk) -> Sequence[str]:
+        if entry.kind != NOTE:
+            return ()
+        text, details = self.document(self.index_path, disk).text, dict(entry.details)
+        lines = [" ".join(text[one.start : one.end].split()) for one in self._pointers(entry.path, disk)]
+        titles = [links.title_and_hook(index.own_part(line)) for line in lines]
+        remarks = [entry.summary, *(hook for _, hook in titles), *(title for title, _ in titles)]
+        return unsaid([*remarks, details.get("Name")], f"{entry.text} {details.get('Type', '')}")
+
+    def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
+        if entry.kind != NOTE:
+            return super().standalone(entry, note, target, disk)
+        if not (label := " — ".join(reversed(self.asides(entry, disk)))):
+            return note.text
+        return f"{label}\n\n{note.text}" if "\n\n" in note.text else labelled(label, note.text)
+
+    def note(self, entry: Entry, disk: Disk) -> Note:
+        kind = dict(entry.details).get("Type")
+        return super().note(entry, disk)._replace(options={"type": kind} if kind in notes.TYPES else {})
+
     # Planning
 
     def ensure_writable(self, disk: Disk, action: str) -> None:
@@ -122,9 +144,11 @@ class Claude(MarkdownSource):
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         if target.path != self.store.root:
             return super().add(note, target, draft)
-        kind = (note.section or "").lower() if (note.section or "").lower() in notes.TYPES else "project"
-        title = notes.title_of(note.options.get("name") or note.text)
-        description = notes.describe(note.options.get("summary") or note.text)
+        kind = (note.section or note.options.get("type", "project")).lower()
+        if kind not in notes.TYPES:
+            raise Refusal(f"A note's section is its type; choose one of {', '.join(notes.TYPES)}")
+        title = " ".join(note.options.get("name", "").split()) or notes.title_of(note.text)
+        description = " ".join(note.options.get("summary", "").split()) or notes.describe(note.text)
         path = notes.free_path(self.store.root, kind, title, draft)
         draft.write(path, notes.render(title, description, kind, note.text))
         saved = self._note(path, draft)

@@ -18,11 +18,16 @@ class Kept(NamedTuple):
     words: str
     closing: str
 
-    def fields(self, document: Document, block: Block) -> dict[str, str]:
+    def remarks(self, document: Document, block: Block) -> list[str]:
+        """What the comments say, one field at a time."""
         text = document.text
         comments = text[self.start : block.start] + self.opening + self.closing + text[block.end : self.end]
         bare = comments.replace("<!--", "|").replace("-->", "|")
-        return {name.lower(): value.strip() for name, value in _FIELD.findall(bare)}
+        return [" ".join(remark.split()) for remark in bare.split("|") if remark.strip()]
+
+    def fields(self, document: Document, block: Block) -> dict[str, str]:
+        found = _FIELD.findall("|".join(self.remarks(document, block)))
+        return {name.lower(): value.strip() for name, value in found}
 
 
 def attach(document: Document) -> list[Kept]:

@@ -29,6 +29,7 @@ from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.openclaw import DAILY, FILE_NAMES, READERS, bookkeeping, role_of, settings
 
 _HEAD_SHARE = 0.75  # of a cut file; the rest comes from its end
+_OWN_FIELDS = ("observed", "status", "importance", "openclaw")  # the rest say something to any agent
 _FLAGS = {"soul": (Flag.PREFERENCE,), "user": (Flag.PREFERENCE,), DAILY: (Flag.LOG,)}
 
 
@@ -93,6 +94,17 @@ class OpenClaw(MarkdownSource):
 
     def place(self, entry: Entry) -> str:
         return f"OpenClaw's {super().place(entry)}"
+
+    def asides(self, entry: Entry, disk: Disk) -> Sequence[str]:
+        document = self.document(entry.path, disk)
+        kept, block = self._kept(entry, document), self.block_of(entry, document)
+        return [remark for remark in kept.remarks(document, block) if not remark.lower().startswith(_OWN_FIELDS)]
+
+    def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
+        text = super().standalone(entry, note, target, disk)
+        if target.path == entry.path or not (asides := self.asides(entry, disk)):
+            return text
+        return text + ("\n" if "\n" in text else " ") + f"({'; '.join(asides)})"
 
     # Planning
 

@@ -1,0 +1,24 @@
+"""The check that no change goes where a generator's next run would wipe it."""
+
+from memo_tui.files.draft import Draft
+from memo_tui.markdown import generated
+from memo_tui.markdown.parser import parse
+from memo_tui.model import Refusal, Write
+from memo_tui.text.display import one_line, short_path
+
+_MARKS = (b"<", b"enerated", b"ENERATED")  # a file without any is not worth parsing
+
+
+def refuse_generated(draft: Draft) -> None:
+    originals = {step.path: step.before for step in reversed(draft.change().steps) if isinstance(step, Write)}
+    for path, data in originals.items():
+        if not (data and path.lower().endswith((".md", ".mdc")) and any(mark in data for mark in _MARKS)):
+            continue
+        before = parse(data.decode("utf-8-sig", "replace"))
+        if draft.exists(path) and (part := generated.changed(before, parse(draft.text(path)))):
+            what = "is generated" if part[:2] == (0, len(before.text)) else "has a generated block there"
+            raise Refusal(
+                f"{short_path(path)} {what}, so the change would be wiped; make it in the source. "
+                f"The file says: “{one_line(part.notice, 200)}”",
+                code="generated",
+            )
