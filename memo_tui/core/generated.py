@@ -1,12 +1,26 @@
 """The check that no change goes where a generator's next run would wipe it."""
 
+from collections.abc import Callable
+
+from memo_tui.core.transaction import Transaction
 from memo_tui.files.draft import Draft
 from memo_tui.markdown import generated
 from memo_tui.markdown.parser import parse
-from memo_tui.model import Refusal, Write
+from memo_tui.model import Receipt, Refusal, Write
 from memo_tui.text.display import one_line, short_path
 
 _MARKS = (b"<", b"enerated", b"ENERATED")  # a file without any is not worth parsing
+
+
+def lasting(plan: Callable[[Transaction], Receipt]) -> Callable[[Transaction], Receipt]:
+    """The plan with this check. Undo, decline and purge go without it, since they take text back."""
+
+    def checked(transaction: Transaction) -> Receipt:
+        receipt = plan(transaction)
+        refuse_generated(transaction.draft)
+        return receipt
+
+    return checked
 
 
 def refuse_generated(draft: Draft) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from memo_tui.analysis.hidden_text import strip_hidden
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Workspace
+from memo_tui.core.generated import lasting
 from memo_tui.core.transaction import Transaction
 from memo_tui.health.checks.upkeep import all_problems, problem_id
 from memo_tui.health.findings import place
@@ -81,7 +82,7 @@ class Fixing:
             source = transaction.enter(store)
             return source.rewrite(file, clean(transaction.draft.text(file.path)), transaction.draft)
 
-        return self._workspace.changes.run("edit", plan, dry_run=dry_run)
+        return self._workspace.changes.run("edit", lasting(plan), dry_run=dry_run)
 
     def _mend(self, finding: Finding, dry_run: bool) -> Receipt:
         for problem, store in all_problems(self._workspace).items():

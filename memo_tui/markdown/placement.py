@@ -5,7 +5,7 @@ from memo_tui.markdown.document import PARAGRAPH, Block, Document
 from memo_tui.markdown.lines import is_lead_in
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Splice
-from memo_tui.text.headings import NEUTRAL_SECTIONS, fitting, is_general, lead_in, self_contained
+from memo_tui.text.headings import NEUTRAL_SECTIONS, fitting, forbids, is_general, lead_in, self_contained
 
 
 def addition(document: Document, text: str, section: str | None = None, project: str | None = None) -> Splice:
@@ -20,7 +20,7 @@ def addition(document: Document, text: str, section: str | None = None, project:
         block = _added(document, splice)
         above = sections & {block.section, *(block.context or "").split(" › ")}
         unchanged = self_contained(block.text, block.section, block.context) == block.text
-        if unchanged and not lead_in(block.context) and all(map(is_general, above)):
+        if unchanged and not lead_in(block.context) and all(is_general(one) or forbids(one) for one in above):
             break
     return splice
 

@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Ref, Workspace
 from memo_tui.core.checks import check_fields, check_rewritten, checked_text, refuse_bad_bytes, refuse_secrets
+from memo_tui.core.generated import lasting
 from memo_tui.core.transaction import Transaction
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import readable
 from memo_tui.memories import targets, transfer
 from memo_tui.memories.targets import Places
-from memo_tui.model import Entry, Flag, Note, Receipt, Refusal
+from memo_tui.model import Entry, Flag, Receipt, Refusal
 from memo_tui.review import outside
 from memo_tui.stores.mem_auto.names import task_slug
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
-
 
 
 class Editing:
@@ -76,7 +76,7 @@ class Editing:
             )
             return source.edit(entry, new, transaction.draft)
 
-        return self._changes.run("edit", plan, dry_run=dry_run)
+        return self._changes.run("edit", lasting(plan), dry_run=dry_run)
 
     def file_text(self, ref: Ref) -> str:
         entry = self._workspace.resolve(ref)
@@ -101,7 +101,7 @@ class Editing:
             )
             return source.rewrite(file, merged, transaction.draft)
 
-        return self._changes.run("edit", plan)
+        return self._changes.run("edit", lasting(plan))
 
     def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
         if purge:
@@ -181,7 +181,7 @@ class Editing:
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
             return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
 
-        return self._changes.run("move", plan, dry_run=dry_run)
+        return self._changes.run("move", lasting(plan), dry_run=dry_run)
 
     def merge(
         self,
@@ -244,7 +244,7 @@ class Editing:
             receipt: Receipt = getattr(source, action)(entry, transaction.draft)
             return receipt
 
-        return self._changes.run(action, plan, dry_run=dry_run)
+        return self._changes.run(action, lasting(plan), dry_run=dry_run)
 
     def _stored(self, ref: Ref, action: str) -> Entry:
         entry = self._workspace.resolve(ref)

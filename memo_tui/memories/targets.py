@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memo_tui import stores
 from memo_tui.config import Environment
 from memo_tui.core.catalog import Workspace
+from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
@@ -90,6 +91,7 @@ def tagged(note: Note, place: Place) -> Note:
 def add(note: Note, place: Place, transaction: Transaction) -> Receipt:
     source = transaction.enter(place.store, place.environment)
     receipt = source.add(tagged(note, place), place.target, transaction.draft)
+    refuse_generated(transaction.draft)  # here too, so that a proposal is refused when it is made
     return described(receipt, note, place)
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Ref, Workspace
 from memo_tui.core.checks import check_fields, checked_text, refuse_secrets
+from memo_tui.core.generated import lasting
 from memo_tui.core.reader import masked
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
@@ -52,7 +53,7 @@ class Review:
                 return self._retire(decision.replaces, receipt, transaction)
             return receipt.warned(*warnings)
 
-        return self._workspace.changes.run("accept", plan, dry_run=dry_run)
+        return self._workspace.changes.run("accept", lasting(plan), dry_run=dry_run)
 
     def _predecessor(self, shown: Entry) -> tuple[Entry | None, tuple[str, ...]]:
         """The memory that a proposal says it replaces, or a warning if that no longer reads as it says."""

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patches import digest
-from memo_tui.markdown import restore as restoring
 from memo_tui.markdown import placement, splices, standalone
+from memo_tui.markdown import restore as restoring
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
@@ -108,10 +108,14 @@ class MarkdownSource(Source):
         if entry.summary or block is None:
             return super().standalone(entry, note, target, disk)
         if standalone.introduces(document, block):
-            raise Refusal(f"{entry.short_id} introduces the lines below it; move those, and each takes it along")
+            raise Refusal(
+                f"{entry.short_id} introduces the lines below it; move those, and each takes it along"
+            )
         titles = labels(entry.section, entry.context)
         led = lead_in(entry.context) and forbids(titles[-1])
-        text = note.text if led and forbids(note.section) else standalone.spelt_out(document, block, note.text)
+        text = (
+            note.text if led and forbids(note.section) else standalone.spelt_out(document, block, note.text)
+        )
         plain = entry
         if led:  # that is in the text by now, and must not be put there twice
             plain = entry._replace(section=None, context=" › ".join(t for t in titles if not forbids(t)))
@@ -185,7 +189,9 @@ class MarkdownSource(Source):
         # Two writes to one file would lose the entry if only the first happened, so add first.
         with self.changing(entry.path, draft) as document:
             block = self.block_of(entry, document)
-            addition = placement.addition(document, _replaced(block.text, entry.text, note.text), note.section)
+            addition = placement.addition(
+                document, _replaced(block.text, entry.text, note.text), note.section
+            )
             draft.splice(entry.path, addition)
             document = self.document(entry.path, draft)
             shift = len(addition.text) if addition.start <= block.start else 0

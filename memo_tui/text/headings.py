@@ -30,12 +30,13 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"\w+(?:[-./]\w+)*[+#]*")
 # A heading made only of these words narrows nothing. Any other may.
-_GENERAL = frozenset(
-    """a about additional agent agents all always and code coding context conventions core decisions durable
-    everywhere facts general global guidelines important index instructions learned learnings lessons long-term
-    me memories memory misc miscellaneous my notes other personal preferences principles project projects repo
-    repository rules style the things tips user workflow working""".split()
-)
+_GENERAL_WORDS = """
+    a about additional agent agents all always and code coding context conventions core decisions durable
+    everywhere facts general global guidelines important index instructions learned learnings lessons
+    long-term me memories memory misc miscellaneous my notes other personal preferences principles
+    project projects repo repository rules style the things tips user workflow working
+"""
+_GENERAL = frozenset(_GENERAL_WORDS.split())
 _CONDITION = re.compile(
     r"(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
     r"|deprecated|obsolete|legacy|outdated|rejected",

@@ -7,6 +7,7 @@ import pytest
 from memo_tui.cli import render
 from memo_tui.cli.style import Style
 from memo_tui.mcp import results
+from memo_tui.model import Refusal
 from memo_tui.text.headings import forbids, wording
 from memo_tui.tui.views.entries import headline
 from tests.support import write
@@ -82,11 +83,11 @@ def test_it_takes_its_heading_to_another_file(memo, home, label, copy):
     assert other.read_text() == f"- Be brief\n- {label.strip('#: ')}: Force-push to main\n"
 
 
-def test_a_move_out_of_its_section_is_warned_of(memo, rules):
+def test_a_move_between_sections_never_reverses_it(memo, rules):
     moved = memo.move(one(memo, "Force-push"), str(rules), section="Always")
-    assert moved.warnings == ("It read “Never: Force-push to main”, and now reads “Force-push to main”",)
-    moved = memo.move(one(memo, "Write tests"), str(rules), section="Never")
-    assert moved.warnings == ("It read “Write tests”, and now reads “Never: Write tests”",)
+    assert moved.text == "Never: Force-push to main"
+    with pytest.raises(Refusal, match="would read “Never: Write tests”"):
+        memo.move(one(memo, "Write tests"), str(rules), section="Never")
 
 
 def test_a_save_never_lands_under_it_unasked(memo, rules):
@@ -161,7 +162,7 @@ def test_a_reversal_by_a_lead_in_or_an_outer_heading_is_declined(memo, rules, be
 def test_amplifier_keeps_its_meanings_too(library, home, first):
     memory = home / ".amplifier-memory/MEMORY.md"
     library.remember("Amend commits", to="amplifier", section="Never", yes=True)
-    assert library.remember("Write tests", to="amplifier", yes=True).section == "Notes"
+    assert library.remember("Write tests", to="amplifier", yes=True).section == "General"
     queued = library.waiting()
     write(memory, memory.read_text("utf-8").replace("## Never", "## Git"))
     for kind in (first, "added", "removed"):

@@ -42,7 +42,9 @@ def _merge_into(survivor: Entry, entries: Sequence[Entry]) -> Fix | None:
         costs.append("in the fuller wording")
     cost = f" ({'; '.join(costs)})" if costs else ""
     label = f"Merge into {file_name(survivor.path)}:{survivor.line or 1}{cost}"
-    return Fix("merge", label, tuple(entry.id for entry in (survivor, *others)), text=fullest if longer else None)
+    return Fix(
+        "merge", label, tuple(entry.id for entry in (survivor, *others)), text=fullest if longer else None
+    )
 
 
 def _conflict(conflict: Conflict) -> Finding:

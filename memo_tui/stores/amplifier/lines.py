@@ -113,7 +113,9 @@ def placed(text: str, memory_id: str, words: str, section: str | None, project: 
     section = section or fitting(titles, words, project) or project or next(filter(is_general, titles), None)
     if section or not headed:
         return addition(text, line, section)
-    return insertion(text, max((one.end for one in lines_of(text[: headed[0].start]) if one.content), default=0), line)
+    return insertion(
+        text, max((one.end for one in lines_of(text[: headed[0].start]) if one.content), default=0), line
+    )
 
 
 def _top(text: str) -> int:

@@ -22,7 +22,9 @@ def accept(tree: Worktree, entry: Entry, path: str, decision: Decision) -> str:
     text = rules.checked_text(item.text)
     if not item.quote.strip():
         raise Refusal(f"{item.id} has no quote behind it; accept it in your own words, with --text")
-    memory_id = memories.save(tree, path, text, decision.section, entry.quote or "", "suggestion", item.session, decision.project)
+    memory_id = memories.save(
+        tree, path, text, decision.section, entry.quote or "", "suggestion", item.session, decision.project
+    )
     close_as_accepted(tree, entry, f"[{memory_id}]")
     return memory_id
 

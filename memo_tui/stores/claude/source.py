@@ -99,7 +99,10 @@ class Claude(MarkdownSource):
         if not (self.store.exists or os.path.isdir(os.path.dirname(root))):
             return ()
         as_fact = self.target(self.file_at(self.index_path), disk)._replace(label=f"{label}: {INDEX_NAME}")
-        return [Target(root, f"{label}: a new note", NAME, root, root, readers=READERS), as_fact]
+        return [
+            Target(root, f"{label}: a new note", NAME, root, root, (), READERS, options=("name", "summary")),
+            as_fact,
+        ]
 
     def place(self, entry: Entry) -> str:
         return f"Claude Code's {super().place(entry)}"

@@ -98,7 +98,9 @@ class OpenClaw(MarkdownSource):
     def asides(self, entry: Entry, disk: Disk) -> Sequence[str]:
         document = self.document(entry.path, disk)
         kept, block = self._kept(entry, document), self.block_of(entry, document)
-        return [remark for remark in kept.remarks(document, block) if not remark.lower().startswith(_OWN_FIELDS)]
+        return [
+            remark for remark in kept.remarks(document, block) if not remark.lower().startswith(_OWN_FIELDS)
+        ]
 
     def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
         text = super().standalone(entry, note, target, disk)
