@@ -16,6 +16,7 @@ from memo_tui.memories.targets import Places
 from memo_tui.model import WAITING, Decision, Entry, Flag, Receipt, Refusal
 from memo_tui.review import outside
 from memo_tui.text.display import one_line
+from memo_tui.text.headings import fitting
 
 
 class Review:
@@ -85,7 +86,9 @@ class Review:
         note = source.note(entry, transaction.draft)
         if (old := decision.replaces) and not (decision.section or decision.to):
             goes_to = Places(self._workspace, note).find(entry.target or entry.source).target
-            if goes_to.path == old.path:  # a replacement takes the old one's place
+            own = fitting(goes_to.sections, decision.text or note.text, decision.project)
+            # A replacement takes the old one's place, unless it is about another project.
+            if goes_to.path == old.path and not own:
                 decision = decision._replace(section=old.section)
         if not (decision.to or entry.target):
             return source.accept(entry, decision, transaction.draft)

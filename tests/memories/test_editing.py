@@ -236,12 +236,12 @@ def test_a_citation_has_only_its_own_file_read_again(library):
     assert totals == {1}
 
 
-def test_moving_a_note_names_the_hook_that_stays_behind(library, home):
+def test_moving_a_note_takes_its_hook_along(library, home):
     folder = next((home / ".claude/projects").glob("*/memory"))
     write(folder / "auth.md", "---\ndescription: JWT with refresh\n---\nJWT with refresh.\n")
     write(folder / "MEMORY.md", "- [Auth](auth.md) — never log the tokens\n")
-    (warning,) = library.move(library.recall("jwt refresh")[0], "agents").warnings
-    assert "never log the tokens" in warning
+    moved = library.move(library.recall("jwt refresh")[0], "agents")
+    assert moved.text == "Auth — never log the tokens: JWT with refresh."
 
 
 def test_a_tag_around_entries_stays_when_one_is_forgotten(library, project):

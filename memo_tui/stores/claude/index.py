@@ -52,11 +52,13 @@ def pointers_to(note: str, document: Document, folder: str) -> list[Pointer]:
 
 def own_part(line: str) -> str:
     """An index line up to the next pointer, where it lists several."""
-    return _NEXT_POINTER.split(line, maxsplit=1)[0]
+    following = _NEXT_POINTER.search(line, line.find("]("))
+    return line[: following.start()] if following else line
 
 
 def removal(document: Document, pointer: Pointer) -> Splice:
-    if following := _NEXT_POINTER.search(document.text, pointer.start, pointer.end):
+    link = document.text.index("](", pointer.start)
+    if following := _NEXT_POINTER.search(document.text, link, pointer.end):
         return Splice(document.text.index("[", pointer.start), following.end(), "")
     return (
         splices.remove(document, pointer.block) if pointer.alone else Splice(pointer.start, pointer.end, "")

@@ -30,7 +30,7 @@ def test_a_plain_accept_is_two_commits(checked, store, messages):
         ),
     ]
     assert git(store, "log", "-2", "--format=", "--name-only").split() == ["inbox.md", "MEMORY.md"]
-    assert (store / "MEMORY.md").read_text("utf-8").endswith(f"- [m-020] {TEXT}\n")
+    assert f"- [m-020] {TEXT}\n\n## lantern-web" in (store / "MEMORY.md").read_text("utf-8")
 
 
 def test_a_corrected_accept_is_one_commit(checked, messages):
