@@ -3,8 +3,26 @@
 from collections.abc import Mapping
 from typing import Any
 
+from memo_tui import model
 from memo_tui.model import Entry, Receipt
 from memo_tui.text.display import inert_json
+
+# The keys are spelt out, so that a new field of the model does not become a promise by accident.
+KEYS: dict[type, str] = {
+    Entry: "id source kind status text path line section project date end_line summary context quote before "
+    "target actions readers flags details aliases related owner warning reason matched_line",
+    Receipt: "ok action message id status target text path section project date readers warnings diffs "
+    "doubtful dry_run event code reason",
+    model.Diff: "path lines",
+    model.Event: "id time actor action message ids text quote diffs undone undoable unseen by_us",
+    model.Finding: "id kind ids message entries path line fixes",
+    model.Fix: "action label ids text",
+    model.Overview: "waiting stored written forgotten cited unseen warnings",
+    model.Problem: "path line message remedy chore",
+    model.StoreReport: "source path label stored waiting files readers project problems",
+    model.SyncStatus: "message remote branch branch_exists local_only remote_only modified lines diffs "
+    "warnings",
+}
 
 
 def dumps(value: object) -> str:
@@ -18,11 +36,10 @@ def shaped(value: Any) -> Any:
     if isinstance(value, Receipt) and value.dry_run:
         value = value._replace(status="planned", message=f"Dry run, nothing written: {value.message}")
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        fields = {key: shaped(item) for key, item in zip(value._fields, value, strict=True)}
+        fields = {key: shaped(getattr(value, key)) for key in KEYS[type(value)].split()}
         if isinstance(value, Entry):
-            del fields["file"]
             fields["details"] = [{"label": label, "value": text} for label, text in value.details]
-        return {"ok": value.ok, **fields} if isinstance(value, Receipt) else fields
+        return fields
     if isinstance(value, list | tuple):
         return [shaped(item) for item in value]
     if isinstance(value, Mapping):
