@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memo_tui.analysis.summary import FENCE
+from memo_tui.text.fences import FENCE
 
 _OPENING = re.compile(r"<!--\s{0,20}memory\s{0,20}:", re.IGNORECASE)
 _KEY = re.compile(r"\b(verified|useful|conclusion)\s{0,20}=", re.IGNORECASE)

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from memo_tui.analysis.overlap.quantities import MONTH_NAMES, MONTHS
+from memo_tui.text.date_names import MONTH_NAMES, MONTHS, WEEKDAY_NAMES
 
 _MONTH = "|".join(sorted(MONTHS, key=len, reverse=True))
-_DATE = rf"""(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,?[ ])?(?:the[ ])?(?:
+_WEEKDAY = "|".join(WEEKDAY_NAMES)
+_DATE = rf"""(?:(?:{_WEEKDAY}),?[ ])?(?:the[ ])?(?:
     (?P<iso>\d{{4}}[-/.]\d\d?[-/.]\d\d?)
   | (?P<numeric>\d\d?[/.]\d\d?[/.]\d{{4}})
   | (?:(?P<day>\d\d?)(?:st|nd|rd|th)?[ ](?:of[ ])?)?(?:(?:the[ ])?end[ ]of[ ])?(?P<month>{_MONTH})\b\.?
@@ -41,7 +42,7 @@ _DIVIDES_RECORDS = re.compile(
     r"\b(?:created|written|recorded|made|placed|issued|dated|older|data|rows|records|logs|from|covers?)\b",
     re.I,
 )
-_MAY_HAVE_DATE = re.compile(r"20\d\d|" + "|".join(name[:3].title() for name in MONTH_NAMES.split()))
+_MAY_HAVE_DATE = re.compile(r"20\d\d|" + "|".join(name[:3].title() for name in MONTH_NAMES))
 _FURTHEST_AHEAD = timedelta(days=183)
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)

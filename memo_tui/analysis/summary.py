@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memo_tui.text.display import plural
+from memo_tui.text.fences import FENCE
 
 MAX_CODE_LINES = 5
 _MIN_LOG_LINES = 3
-FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
 LOG_LINE = re.compile(
     r"""\[?\d{4}-\d\d-\d\d[T\ ]\d\d:\d\d:\d\d | \[?\d\d:\d\d:\d\d\b
       | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|FAILED|PASSED)\b

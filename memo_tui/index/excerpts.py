@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from memo_tui.index.english import BASE_FORMS
+from memo_tui.analysis.stems import BASE_FORMS, stem
 from memo_tui.index.query import Query
-from memo_tui.index.words import fold, is_unspaced, parts, stem, written_words
+from memo_tui.index.words import fold, is_unspaced, parts, written_words
 from memo_tui.model import Entry
 
 LONGEST_LINE = 240

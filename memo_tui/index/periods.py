@@ -4,17 +4,13 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from memo_tui.index.words import written_words
+from memo_tui.text.date_names import MONTHS, WEEKDAY_NAMES
 
 if TYPE_CHECKING:
     from datetime import date
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
 _NUMBER_NAMES = "one two three four five six seven eight nine ten eleven twelve"
-_MONTHS = {name: n for n, month in enumerate(_MONTH_NAMES.split(), 1) for name in (month, month[:3])} | {
-    "sept": 9
-}
-_WEEKDAYS = {name: number for number, name in enumerate(_DAY_NAMES.split())}
+_WEEKDAYS = {name: number for number, name in enumerate(WEEKDAY_NAMES)}
 _NUMBERS = {name: n for n, name in enumerate(_NUMBER_NAMES.split(), 1)} | {"a": 1, "couple": 2, "few": 3}
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _NEAR = {"today": 0, "tonight": 0, "yesterday": 1}
@@ -23,7 +19,7 @@ _BOUNDS = ("since", "after", "before", "until", "till")
 # "The Friday before 3 May" is near that day, and mostly told on it.
 _STRETCHES = {*_UNITS, *_WEEKDAYS, *_PARTS_OF_A_DAY, "weekend"}
 _BEFORE_A_MONTH = ("in", "during", "of", "from", "last", "early", "late", "mid", *_BOUNDS)
-_CUES = {*_MONTHS, *_WEEKDAYS, *_NEAR, "this", "last", "past", "previous", "ago"}
+_CUES = {*MONTHS, *_WEEKDAYS, *_NEAR, "this", "last", "past", "previous", "ago"}
 _LONGEST_DAYS = 3700
 _FIRST_YEAR = 2000
 
@@ -72,9 +68,9 @@ def _calendar(words: list[str], before: str, alone: bool) -> _Found | None:
         return _Found(1, (written,))
     if day := _day_number(first):
         length = 3 if words[1] == "of" else 2
-        month = _MONTHS.get(words[length - 1])
+        month = MONTHS.get(words[length - 1])
     else:
-        month, day = _MONTHS.get(first), _day_number(words[1])
+        month, day = MONTHS.get(first), _day_number(words[1])
         length = 2 if day else 1
     if not month:
         return None

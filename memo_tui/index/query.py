@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Callable
 
+from memo_tui.analysis import word_lists
+from memo_tui.analysis.stems import OWN_STEMS, stem
 from memo_tui.index import spelling
-from memo_tui.index.english import FRAMING_WORDS, OWN_STEMS, STOP_WORDS, SYNONYMS
 from memo_tui.index.periods import Period, find_period
 from memo_tui.index.records import date_mark
 from memo_tui.index.scope import MOST_ROWS, Postings, Scope, any_of
-from memo_tui.index.words import fold, is_unspaced, parts, stem, written_words
+from memo_tui.index.words import fold, is_unspaced, parts, written_words
 
 MOST_TERMS = 40
 SHORTEST_PREFIX = 3  # below it, a prefix fits too many words to rank them all
@@ -116,7 +117,11 @@ class Query:
     def _terms(self, text: str) -> list[Term]:
         terms: dict[str, Term] = {}
         minor: dict[str, Term] = {}
-        framing = FRAMING_WORDS | _ASKING_ABOUT_A_PERIOD if self.period else FRAMING_WORDS
+        framing = (
+            word_lists.words("search_framing") | _ASKING_ABOUT_A_PERIOD
+            if self.period
+            else word_lists.words("search_framing")
+        )
         before = ""
         chunks = text.split()
         for chunk, after in zip(chunks, [*chunks[1:], ""], strict=False):
@@ -128,12 +133,16 @@ class Query:
                 term = Term(word, joined=joined)
                 if is_unspaced(word):
                     term.joined = False
-                elif word in STOP_WORDS and not named:
+                elif word in word_lists.words("search_stop_words") and not named:
                     minor.setdefault(term.stem, term)
                     continue
                 elif not joined and not framing.isdisjoint((word, term.stem)):
                     term.need, term.weight = 0, 0.5
-                elif before in _ASKING and word != self.words[-1] and after.lower() in STOP_WORDS:
+                elif (
+                    before in _ASKING
+                    and word != self.words[-1]
+                    and after.lower() in word_lists.words("search_stop_words")
+                ):
                     term.need = 0.3  # "which car": the answer names a car, and need not say "car"
                 terms.setdefault(term.stem, term)
             before = words[-1] if words else ""
@@ -155,7 +164,9 @@ class Query:
         term.postings.append((exact, 1.0))
         if word in self._quoted or is_unspaced(word):
             return
-        groups = (group for group in SYNONYMS if word in group or term.stem in group)
+        groups = (
+            group for group in word_lists.groups("search_synonyms") if word in group or term.stem in group
+        )
         self._add(term, [stem(other) for group in groups for other in group], SYNONYM)
         unfinished = word == self._unfinished
         if len(word) < SHORTEST_PREFIX:
@@ -216,7 +227,10 @@ class Query:
             or (self._is_word and self._is_word(word))
         ):
             return
-        if word == self._unfinished and any(other.startswith(word) for other in STOP_WORDS | FRAMING_WORDS):
+        if word == self._unfinished and any(
+            other.startswith(word)
+            for other in word_lists.words("search_stop_words") | word_lists.words("search_framing")
+        ):
             term.need = 0
             return
         # The more of a query is understood, the likelier a stray word is right and only new.
@@ -229,7 +243,7 @@ class Query:
         if found := sorted(one for one in found if one[1]):
             _, _, self.repairs[word], term.stem = found[0]
             self._add(term, [term.stem], REPAIRED)
-            if self.repairs[word] in STOP_WORDS and len(self.terms) > 1:
+            if self.repairs[word] in word_lists.words("search_stop_words") and len(self.terms) > 1:
                 self.terms.remove(term)
         elif halves := self._halves(word):
             self.repairs[word] = " ".join(halves)

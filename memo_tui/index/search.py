@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from memo_tui.analysis import word_lists
 from memo_tui.index import excerpts, lists
-from memo_tui.index.english import ATTRIBUTES
 from memo_tui.index.query import SURELY_REPAIRED, SYNONYM, Query
 from memo_tui.index.ranking import Match, Ranking
 from memo_tui.index.records import sign_marks
@@ -131,7 +131,9 @@ def _convinces(match: Match, query: Query, scope: Scope) -> bool:
     terms = (term for number, term in enumerate(query.terms) if number in match.strengths)
     sure = {typed: word for typed, word in query.repairs.items() if len(typed) >= SURELY_REPAIRED}
     words = (sure.get(term.word, term.word) for term in terms if term.need and not term.joined)
-    return any(word in text and word.removesuffix("s") not in ATTRIBUTES for word in words)
+    return any(
+        word in text and word.removesuffix("s") not in word_lists.words("search_attributes") for word in words
+    )
 
 
 def _literally(text: str, scope: Scope, limit: int) -> Results:

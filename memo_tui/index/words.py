@@ -1,13 +1,9 @@
 """Text to words and stems. Entries and queries both go through here, so that they meet."""
 
 import re
-from functools import lru_cache
 
-from Stemmer import Stemmer
+from memo_tui.analysis.stems import LONGEST_WORD, stem
 
-from memo_tui.index.english import BASE_FORMS, OWN_STEMS
-
-LONGEST_WORD = 64
 # A trailing ++ or # is part of a name (C++, C#); any other punctuation parts words.
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:\+\+|#)(?![\w+#]))?")
 
@@ -36,17 +32,6 @@ def is_unspaced(word: str) -> bool:
     from memo_tui.index import scripts
 
     return scripts.is_unspaced(word)
-
-
-@lru_cache(maxsize=1024)  # a search asks several times for each word
-def stem(word: str) -> str:
-    """The stem of a folded word."""
-    if not (word.isascii() and word.isalpha()):
-        return word[:LONGEST_WORD]
-    if word in OWN_STEMS:
-        return OWN_STEMS[word]
-    # A stemmer is not safe to share between threads, and costs next to nothing to make.
-    return str(Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word[:LONGEST_WORD])))
 
 
 def parts(word: str) -> list[str]:

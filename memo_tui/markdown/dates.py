@@ -4,10 +4,8 @@ import re
 from datetime import date
 from functools import lru_cache
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)
-}
+from memo_tui.text.date_names import MONTHS
+
 _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 _DATE = re.compile(
     r"[*_\[(`]{0,4}(?:"
@@ -40,9 +38,9 @@ def _iso(parts: tuple[str, ...]) -> str | None:
     if parts[0]:
         year, month, day = map(int, parts[:3])
     elif parts[3]:
-        year, month, day = int(parts[5]), _MONTHS.get(parts[4].lower(), 0), int(parts[3])
+        year, month, day = int(parts[5]), MONTHS.get(parts[4].lower(), 0), int(parts[3])
     elif parts[6]:
-        year, month, day = int(parts[8]), _MONTHS.get(parts[6].lower(), 0), int(parts[7])
+        year, month, day = int(parts[8]), MONTHS.get(parts[6].lower(), 0), int(parts[7])
     else:
         month, day = sorted(map(int, parts[9:11]))
         year = int(parts[11])

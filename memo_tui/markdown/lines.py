@@ -2,12 +2,13 @@
 
 import re
 
+from memo_tui.text.fences import FENCE
+
 SPACE = "[ \t\xa0\u3000]"  # pasted text and some keyboards put the last two after a marker
 ITEM_MARKER = re.compile(rf"((?:[-*+]|[0-9]{{1,9}}[.)])(?:{SPACE}+|$)|•{SPACE}*)(\[[ xX]\]{SPACE}+)?")
 HEADING_MARKER = re.compile(rf"(#{{1,6}})(?:{SPACE}+|$)")
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
 LONE_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?>\s*\Z")
-_FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _COMMANDS = ("always ", "never ", "do not ", "don't ", "don’t ", "use ", "prefer ", "avoid ")
 
 
@@ -17,8 +18,8 @@ def width(space: str) -> int:
 
 def fence_of(content: str) -> str | None:
     """The backticks or tildes with which the line opens a fence."""
-    found = _FENCE.match(content)
-    return found.group() if found else None
+    found = FENCE.match(content)
+    return found[1] if found else None
 
 
 def closes_fence(line: str, fence: str) -> bool:

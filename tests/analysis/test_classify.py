@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.classifier import classify, split, user_section
-from memo_tui.analysis.classify.prototypes import PROTOTYPES
 from tests.support import labelled
 
 
@@ -23,7 +23,10 @@ def test_meaning_decides_where_wording_does_not():
 
     def embed(texts):
         return numpy.array(
-            [[1.0, 0.0] if t in PROTOTYPES["user"] or "Zebra" in t else [0.0, 1.0] for t in texts]
+            [
+                [1.0, 0.0] if t in word_lists.lines("typical_user") or "Zebra" in t else [0.0, 1.0]
+                for t in texts
+            ]
         )
 
     assert classify("Zebra crossing", embed) == ("user", False)

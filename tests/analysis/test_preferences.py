@@ -26,7 +26,7 @@ def test_proposes_only_the_lasting_sentence_and_quotes_it():
     "turn",
     [
         "Money is integer cents. No exceptions.",
-        "For the last time: it is uv. Not pip.",
+        "I keep telling you: it is uv. Not pip.",
         "New rule. Squash on merge.",
     ],
 )

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from memo_tui import Library
-from memo_tui.index.english import STOP_WORDS
+from memo_tui.analysis import word_lists
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row
 from tests.support import write
 
@@ -76,7 +76,11 @@ def questions(texts, count):
     for number in range(count):
         form, words = FORMS[number % len(FORMS)], []
         while len(words) < form.count("{}"):
-            words = [word for word in chance.choice(texts).lower().split() if word not in STOP_WORDS]
+            words = [
+                word
+                for word in chance.choice(texts).lower().split()
+                if word not in word_lists.words("search_stop_words")
+            ]
         asked.append(form.format(*chance.sample(words, form.count("{}"))))
     return asked
 

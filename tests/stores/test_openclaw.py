@@ -119,7 +119,7 @@ def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, work
     write(workspace / "SOUL.md", "Found.")
     write(workspace.parent / "openclaw.json", "{agents: {defaults: {workspace: '" + "/*" * 50_000)
     assert len(claw.entries()) == 1
-    assert "invalid JSON5" in claw.sources()[0].problems[0].message
+    assert "JSON5" in claw.sources()[0].problems[0].message
 
 
 def test_forgetting_spares_a_paragraph_that_only_a_comment_kept_apart(claw, workspace):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memo_tui.analysis.classify import vocabulary
+from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.cues import score
 from memo_tui.analysis.classify.routing_cues import CUES, USER_SECTIONS
 
@@ -58,28 +58,41 @@ def _wording_scores(text: str) -> Scores:
     scores = {"soul": 0.2, "user": 0.1, "work": 0.0}
     for label, cues in CUES.items():
         scores[label] += score(cues, plain)
-    scores["soul"] += _evidence(words, vocabulary.CONDUCT, 2)
-    scores["user"] += _evidence(words, vocabulary.LIFE, 2.5) + _evidence(words, vocabulary.FEELINGS, 3.5)
-    systems, craft = _evidence(words, vocabulary.SYSTEMS, 1.3), _evidence(words, vocabulary.CRAFT, 0.9)
+    scores["soul"] += _evidence(words, word_lists.words("routing_conduct"), 2)
+    scores["user"] += _evidence(words, word_lists.words("routing_life"), 2.5) + _evidence(
+        words, word_lists.words("routing_feelings"), 3.5
+    )
+    systems, craft = (
+        _evidence(words, word_lists.words("routing_systems"), 1.3),
+        _evidence(words, word_lists.words("routing_craft"), 0.9),
+    )
     scores["work"] += systems + craft
     scores["soul"] += craft
-    scores["user"] += _evidence(words, vocabulary.BORROWED, 1 if systems else 2.5)
+    scores["user"] += _evidence(words, word_lists.words("routing_borrowed"), 1 if systems else 2.5)
     opening = [word for word in words[:4] if word not in ("i", "we", "just", "finally", "today", "also")]
-    if opening and opening[0] in vocabulary.WORK_DONE:
+    if opening and opening[0] in word_lists.words("routing_work_done"):
         scores["work"] += 2.4 if systems or craft else 1.5
-    elif vocabulary.WORK_DONE.intersection(words):
+    elif word_lists.words("routing_work_done").intersection(words):
         scores["work"] += 1
     scores["soul"] += _order_weight(words)
-    if _TASTE.fullmatch(plain) and not (systems or craft or _evidence(words, vocabulary.CONDUCT, 1)):
+    if _TASTE.fullmatch(plain) and not (
+        systems or craft or _evidence(words, word_lists.words("routing_conduct"), 1)
+    ):
         scores["user"] += 2.4  # of nothing that an agent does, as far as these lists know
     return scores
 
 
 def _order_weight(words: Sequence[str]) -> float:
     """How surely the words open with an imperative. `Build times fell` and `Search ignores case` do not."""
-    if not words or words[0] not in vocabulary.ORDERS or _PREDICATES.intersection(words[1:3]):
+    if (
+        not words
+        or words[0] not in word_lists.words("routing_orders")
+        or _PREDICATES.intersection(words[1:3])
+    ):
         return 0
-    is_noun_too = words[0] in vocabulary.SYSTEMS or words[0] in vocabulary.CRAFT
+    is_noun_too = words[0] in word_lists.words("routing_systems") or words[0] in word_lists.words(
+        "routing_craft"
+    )
     return 1.5 if is_noun_too and any(word.endswith(("s", "ed")) for word in words[1:3]) else 3.5
 
 

@@ -3,10 +3,14 @@
 Quoted text and code stand as `x` in the sentence.
 """
 
+from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.cues import anywhere, words
-from memo_tui.analysis.classify.vocabulary import ORDERS
 
-ORDER = "(?:" + "|".join(sorted(ORDERS)) + "|install|touch|change|store|deploy|catch|mock|import|pull)"
+ORDER = (
+    "(?:"
+    + "|".join(sorted(word_lists.words("routing_orders")))
+    + "|install|touch|change|store|deploy|catch|mock|import|pull)"
+)
 HENCEFORTH = (
     "from (?:now|here|today|this point) on(?:wards?| out)?|(?:going|moving) forwards?"
     "|in (?:the )?future|for (?:the )?future(?: reference)?|henceforth"
@@ -44,14 +48,13 @@ _OUTLIVES_THE_TASK = (
     words(
         3,
         r"(?:our|my|the|team'?s?|house|project|repo) (?:convention|standard|style)(?: here| is|:|\W*$)",
-        "how we do (?:it|things)|that'?s (?:the )?(?:policy|rule)",
-        "(?:goes|applies) (?:for|to) (?:every|all|any)",
+        "how we do (?:it|things)",
         "(?:every|all|any|future) (?:of )?(?:my |our )?(?:project|repo|session)s?",
     ),
     words(
         3,
-        r"for the (?:\w+th|second|third|last) time|how many times|i keep (?:telling|having to|asking)",
-        r"i(?:'?ve)? (?:already )?(?:told you|said this)|(?:never|not|don'?t) \w+ (?:that|this|it) again",
+        r"how many times|i keep (?:telling|having to|asking)",
+        r"i(?:'?ve)? (?:already )?told you|(?:never|not|don'?t) \w+ (?:that|this|it) again",
     ),
     words(
         2,
@@ -68,12 +71,11 @@ _OUTLIVES_THE_TASK = (
 
 _HAS_NO_END = (
     words(3, f"(?:always|never|never ever) (?:{ORDER}|{_OTHER_ORDER})", after=_CLAUSE),
-    words(3, r"(?:don'?t|not) ever|(?:don'?t|no|not|never)\b.*, ever"),
+    words(3, r"(?:don'?t|not) ever"),
     words(
         2,
         r"(?<!\bit )(?<!this )(?<!that )(?:should|must) (?:always|never)",
         "(?:is|are) (?:banned|forbidden|off.limits|not allowed|mandatory)",
-        "always (?:goes|go|lives?|needs?) (?:in|through|under|an?)",
     ),
     words(
         2,
@@ -84,7 +86,7 @@ _HAS_NO_END = (
         2,
         r"in doubt|unsure|\w+ing",
         "you(?:'?re| are)?(?= )"
-        "(?! (?:are )?(?:get a|have|done|finish|can|look|need|want|think|check|run|open|see))",
+        "(?! (?:are )?(?:have|done|finish|can|look|need|want|think|check|run|open|see))",
         after="^(?:when|if) ",
     ),
     words(
@@ -95,8 +97,7 @@ _HAS_NO_END = (
     words(
         2,
         "(?:ask|check with|tell|warn) (?:me )?(?:first )?before",
-        "need (?:to ask|my (?:ok|permission|approval|go-ahead))",
-        r"before (?:you \w+ )?(?:every|any|each)(?:thing)?|after (?:every|each|any) (?:change|edit)",
+        r"before (?:every|any|each)(?:thing)?|after (?:every|each|any) (?:change|edit)",
     ),
     words(2, r"(?:stop|quit) (?!\w*thing)\w+ing(?! (?:the|that|this|it)\b)", after=_CLAUSE),
     words(2, r"no more \w+(?<!error)(?<!warning)s|you keep \w+ing"),
@@ -109,9 +110,7 @@ _HAS_NO_END = (
         "(?:use|do|write|keep|follow|prefer|name|put|allow|indent)",
         r"(?:this|our) (?:repo|project|codebase|team) (?:only )?(?:uses|follows|is \w+.only)",
     ),
-    words(
-        2, r"^prefer|(?:any|every)thing you|^for any(?:thing)?|^always\W*$|(?:all|any|every) (?:your|my|our)"
-    ),
+    words(2, r"^prefer|^always\W*$|(?:all|any|every) (?:your|my|our)"),
     words(
         2, r"^(?:\w+ )?(?:commit messages|commits|comments|prs|docstrings|functions|names) (?:should|must|go)"
     ),
@@ -123,7 +122,7 @@ _HAS_NO_END = (
         "(?:please|pls),? (?:even (?:when|if)|regardless|no matter)",
     ),
     # Each of these is too weak on its own.
-    words(1, r"^use\b.*\b(?:for|in) (?:all|every|any)\w*|^(?:use|keep)\b.*, not"),
+    words(1, r"^(?:use|keep)\b.*, not"),
     words(1, "in this (?:repo|project|codebase|team)|around here|anywhere|ever|any|all|every|always|never"),
     words(1, "don'?t|do not|no|avoid|only", after="^(?:please |pls )?"),
 )
@@ -139,7 +138,7 @@ _IS_A_TASTE = (
     words(
         2,
         r"i (?:really )?(?:don'?t |do not )?(?:like|love) (?:my|it when|when|to see|(?:\w+ ){0,2}\w+s)",
-        r"(?:call|address) me|i (?:only )?use \w+,? not|i(?:'m| am) (?:colou?r.?blind|dyslexic|a beginner)",
+        r"(?:call|address) me|i (?:only )?use \w+,? not",
     ),
     words(
         2,
@@ -163,7 +162,7 @@ _IS_ABOUT_THE_TASK = (
     ),
     words(
         -2,
-        r"crash(?:es|ed|ing)|fail(?:s|ed|ing)|throws|hangs|returns (?:null|none|undefined|an?|\d+)|broke",
+        r"crash(?:es|ed|ing)|fail(?:s|ed|ing)|throws|hangs|broke",
         r"i get|i'?m getting|line \d+",
         "th(?:is|at) (?:function|method|file|line|test|button|bug|error|page|loop)",
     ),

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memo_tui.analysis.classify.cues import score
 from memo_tui.analysis.classify.lasting_cues import CUES, HENCEFORTH, ORDER
-from memo_tui.analysis.summary import FENCE, LOG_LINE
+from memo_tui.analysis.summary import LOG_LINE
+from memo_tui.text.fences import FENCE
 
 # A longer message is mostly pasted, so only its two ends are read.
 MAX_TURN_CHARACTERS = 4000

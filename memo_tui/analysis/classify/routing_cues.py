@@ -1,6 +1,7 @@
 """Turns of phrase that point to one of Katana's files, or away from it."""
 
 from memo_tui.analysis.classify.cues import anywhere, words
+from memo_tui.text.date_names import MONTH_NAMES, WEEKDAY_NAMES
 
 _SUBJECT = r"^(?:(?:the )?user |s?he |they |i |we )?(?:really |strongly |also |just |finally )?"
 _CLAUSE = r"(?:^|[,;:.—–] ?|\band |\bso |\bplease )"
@@ -11,7 +12,7 @@ _RULE = (
     words(3.5, r"always|never|don'?t|do not|no need|no more|stop \w+ing", after=_CLAUSE),
     words(2.5, "no|only|less|fewer|more|please", after="^"),
     words(2.5, "when|whenever|if|before|unless|in case|once|for (?:any|every|all)", after="^"),
-    words(3, r"prefer\w*(?<!ences)|(?:would|'d) (?:rather|sooner)|dislikes?|can'?t stand"),
+    words(3, r"prefer\w*(?<!ences)|(?:would|'d) rather|dislikes?|can'?t stand"),
     words(2, "likes?|hates?|expects?|appreciates?|insists?|values?|favou?rs?", after=_SUBJECT),
     words(
         2,
@@ -24,8 +25,8 @@ _RULE = (
     words(3, "(?:when|whenever|that|if|after|because) i|you|your"),
     words(
         2.5,
-        r"pushed back|objected|complained|annoy\w+|irritat\w+|bother\w+|appreciate\w*",
-        "patroni[sz]ing|condescending|being (?:told|asked|called|shown)",
+        r"objected|complained|annoy\w+|irritat\w+|bother\w+|appreciate\w*",
+        "patroni[sz]ing|condescending",
     ),
     # One thing is ranked against another, or given its place.
     words(1, "over|before|instead|rather|than|only|not|max|at most|ever|every"),
@@ -33,7 +34,7 @@ _RULE = (
     words(1.5, "should(?:n'?t)?|must(?:n'?t)?|unless|without asking|off.limits|welcome"),
     words(1.5, "(?:is|are) (?:fine|ok|okay|enough|not wanted|unwelcome|noise|better)|beats?"),
     anywhere(1, ", (?:not|never|no|then) ", r"\b(?:any|anything|every time)\b"),
-    words(1, "commit messages?|variable names?|type hints?|code review|wall of text|tabs"),
+    words(1, "commit messages?|variable names?|type hints?|code review|tabs"),
     # A rule has no date.
     words(-1.5, "(?:was|were|had|went|took|got|came|made|broke|ago|today|yesterday|since|last)(?!.* i )"),
     anywhere(3, "不要|总是|务必|请|回答|回复|以后|偏好|ください|しないで|必ず|こと。?$"),
@@ -59,8 +60,9 @@ _LIFE = (
     words(1.2, r"\w{3,}ing|i'm|i am|my|finally", after="^"),
     words(
         1,
-        "(?:mon|tues|wednes|thurs|fri|satur|sun)day|days?|week|month|morning|afternoon|noon|again|still|since",
-        "january|february|march|april|june|july|august|september|october|november|december",
+        *WEEKDAY_NAMES,
+        "days?|week|month|morning|afternoon|noon|again|still|since",
+        *(month for month in MONTH_NAMES if month != "may"),
         r"\d ?[ap]m",
     ),
     words(

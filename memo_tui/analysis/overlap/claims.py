@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memo_tui.analysis.overlap import vocabulary
+from memo_tui.analysis import word_lists
 from memo_tui.analysis.overlap.quantities import NAMED, Quantity, read_quantity
-from memo_tui.analysis.overlap.words import canonical, tokens, word_set
+from memo_tui.analysis.overlap.words import canonical, listed_words, tokens, word_set
 
 
 class Family(NamedTuple):
@@ -19,10 +19,10 @@ class Family(NamedTuple):
 
 def _families() -> dict[str, tuple[Family, ...]]:
     families: dict[str, tuple[Family, ...]] = {}
-    for table in (vocabulary.ALTERNATIVES, vocabulary.OPPOSITES):
-        for line in table.strip().splitlines():
+    for table in ("overlap_alternatives", "overlap_opposites"):
+        for line in word_lists.lines(table):
             job, members = line.split(": ")
-            family = Family(members, word_set(job), table is vocabulary.OPPOSITES)
+            family = Family(members, word_set(job), table == "overlap_opposites")
             for member in word_set(members):
                 families[member] = (*families.get(member, ()), family)
     return families
@@ -31,15 +31,16 @@ def _families() -> dict[str, tuple[Family, ...]]:
 FAMILIES = _families()
 NAME, CHOICE = "name", "choice"
 
-_FILLERS = frozenset(vocabulary.FILLERS.split())
-_LIGHT = word_set(vocabulary.LIGHT)
-_LIGHT_AS_WRITTEN = frozenset(vocabulary.LIGHT.split())
-_NEGATIONS = frozenset([*vocabulary.NEGATIONS.split(), "avoids", "stopped", "skips", "omits"])
+_FILLERS = word_lists.words("overlap_fillers")
+_LIGHT = listed_words("overlap_light")
+_NEGATIONS = word_lists.words("overlap_negations")
 _NEGATIVE_FORMS = {
-    form: canonical(word) for word, forms in vocabulary.NEGATIVE_FORMS.items() for form in word_set(forms)
+    form: canonical(word)
+    for word, forms in (line.split(": ") for line in word_lists.lines("overlap_negative_forms"))
+    for form in word_set(forms)
 }
-_ADDITIVE = word_set(vocabulary.ADDITIVE)
-_PAST = frozenset(vocabulary.PAST.split())
+_ADDITIVE = listed_words("overlap_additive")
+_PAST = word_lists.words("overlap_past")
 _CHANGES = word_set("switch move migrate change upgrade")
 _PREFERS = word_set("prefer choose like")
 _BREAKS = frozenset(",;.()—–-")
@@ -48,7 +49,7 @@ _COPULAS = frozenset({"is", "are", "has", "have", "runs", "uses", "needs", "must
 _PRESENT = frozenset({"get", "gets", "go", "goes", "need", "stay", "expire", "take", "live", "use"})
 _PASSIVE = frozenset({"is", "are", "be", "get", "gets"})
 _STATES = frozenset({"stopped", "based", "enabled", "disabled", "preferred", "required", "allowed", "hosted"})
-_IMPERATIVES = frozenset(vocabulary.IMPERATIVES.split())
+_IMPERATIVES = word_lists.words("overlap_imperatives")
 _CONDITIONS = frozenset({"if", "when", "whenever", "unless", "while", "until", "except"})
 _OPENERS = frozenset({"in", "on", "for", "at", "during", "before", "after"})
 _ARTICLES = frozenset({"a", "an", "the", "only", "now", "always", "our", "my"})
@@ -71,7 +72,6 @@ _BEFORE_NAME = re.compile(
 )
 _AFTER_PASSIVE = re.compile(r"(?:is|are) (?:[a-z]+ed|sent|built|done|made|run) (?:to|by|in|on|with)")
 _ONE_OF_A_KIND = frozenset({"default", "main", "primary", "favourite", "favorite", "preferred", "current"})
-_HABITS = frozenset({"goes", "plays", "works", "does", "takes", "attends", "teaches", "visits", "meets"})
 _PAST_VERB = re.compile(r"[a-z]{2,}[^e]ed\Z")
 
 
@@ -129,21 +129,7 @@ class _Reader:
         )
 
     def _is_additive(self) -> bool:
-        if self._names_an_owner():
-            return False
-        # "Gym on Mondays" and "Swims on Mondays" tell of a habit, which other days can have too.
-        is_habit = (
-            "weekday" in self.slots.values()
-            and self.verb_at < 0
-            and self.lower[0] not in _IMPERATIVES
-            and "only" not in self.lower
-            and (self.lower[1:2] in (["on"], ["every"]) or self.lower[0] in _HABITS)
-        )
-        return is_habit or (not _ADDITIVE.isdisjoint(self.roots) and "max" not in self.roots)
-
-    def _names_an_owner(self) -> bool:
-        """As in "Priya owns the billing service", which only one can."""
-        return self.lower[1:3] in (["owns", "the"], ["leads", "the"]) and "also" not in self.lower
+        return not _ADDITIVE.isdisjoint(self.roots) and "max" not in self.roots
 
     def _take(self, at: int) -> int:
         """Read what starts at a token, and say how many tokens that was."""
@@ -214,12 +200,10 @@ class _Reader:
             )
         if word == "from":
             return not _CHANGES.isdisjoint(self.roots[:at]) and "to" in self.lower
-        return word in ("instead", "without") or (word == "replaced" and "with" in self.lower[at + 2 :])
+        return word in ("instead", "without")
 
     def _is_name_of_thing(self, at: int) -> bool:
-        """The language Go, the branch main, and Tim, who shares a stem with "time"."""
-        if self.lower[at] == self.roots[at] and self.lower[at] not in _LIGHT_AS_WRITTEN:
-            return True
+        """The language Go, and the branch main."""
         if self.lower[at] == "main":
             following = self.lower[at + 1] if at + 1 < len(self.lower) else "."
             return following in _FILLERS or following in _PUNCTUATION or following in ("branch", "not")
@@ -234,6 +218,8 @@ class _Reader:
         """None for a number that names something: the 2 of "server 2 is down"."""
         if at < self.verb_at or (at < 2 and self.lower[0] in _OPENERS):
             return None
+        if quantity.kind == "weekday":  # what merely happens on one day can happen on another too
+            return quantity.kind if self.lower[max(0, at - 2) : at] in (["is", "on"], ["are", "on"]) else None
         if quantity.kind == "duration" and self.lower[at - 1] == "every":
             return "frequency"
         if quantity.kind not in ("number", "amount"):
@@ -252,7 +238,7 @@ class _Reader:
                 return None  # one tests on many
             return CHOICE if families[0].is_quality or self._previous(at) in _BEFORE_CHOICE else None
         if not at:
-            return NAME if self._names_an_owner() else None
+            return None
         token = self.written[at]
         if token.islower() and token.isalpha() and "`" not in self.text:
             is_last = all(word in _PUNCTUATION for word in self.lower[at + 1 : at + 3])

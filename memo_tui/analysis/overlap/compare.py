@@ -3,12 +3,11 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from memo_tui.analysis.overlap import vocabulary
 from memo_tui.analysis.overlap.claims import CHOICE, FAMILIES, NAME, Claim
-from memo_tui.analysis.overlap.words import word_set
+from memo_tui.analysis.overlap.words import listed_words, word_set
 
 DUPLICATE, CONFLICT = "duplicate", "conflict"
-_CONTRASTING = word_set(vocabulary.CONTRASTING)
+_CONTRASTING = listed_words("overlap_contrasting")
 _SEQUENCE = word_set("before after than")
 _ONE_JOB = word_set("bundle build install package dependency manager")
 _NOTHING: frozenset[str] = frozenset()

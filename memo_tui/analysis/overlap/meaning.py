@@ -1,6 +1,6 @@
 """Repeats and contradictions in other words, through sentence embeddings. Needs the `semantic` extra.
 
-Closeness alone decides nothing: "Met Dana on Monday" is closer to "Met Dana on Thursday" than to any
+Closeness alone decides nothing: a sentence is closer to itself with one word swapped than to any
 paraphrase. So a pair must also be worded differently, and the words that differ must mean the same.
 """
 
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from memo_tui.analysis.overlap.claims import CHOICE, FAMILIES, NAME, Claim
 from memo_tui.analysis.overlap.compare import (
-    NEGATION,
     OTHER_CHOICE,
     OTHER_VALUE,
     SAME,
@@ -77,8 +76,7 @@ def judge_by_meaning(a: Statement, b: Statement, cosine: float, embed: Embed) ->
     if swaps_roles(one, other) or light_words_contrast(one, other) or _name_different_things(a, b):
         return None
     if one.negated != other.negated:
-        denied = _denies_broadly(one, other) or _denies_broadly(other, one)
-        return NEGATION if denied and may_conflict(a, b) else None
+        return None
     ours, theirs = _specifics(one, one.words - other.words), _specifics(other, other.words - one.words)
     if ours and theirs:
         verdict = _other_setting(one, other, ours, theirs) if may_conflict(a, b) else None
@@ -154,13 +152,6 @@ def _narrows(a: Claim, b: Claim) -> bool:
     few, many = sorted((a, b), key=lambda claim: len(claim.words))
     extra = many.words - few.words
     return bool(extra & many.conditions or _specifics(many, extra))
-
-
-def _denies_broadly(denial: Claim, claim: Claim) -> bool:
-    """As "No longer drinks coffee" does with "Drinks coffee every morning"."""
-    size = len(denial.order)
-    starts_alike = denial.negated and size > 1 and claim.order[:size] == denial.order
-    return starts_alike and len(claim.order) - size <= 2 and not (denial.rejected or claim.conditions)
 
 
 def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[str]) -> Verdict | None:

@@ -4,12 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-MONTH_NAMES = "january february march april may june july august september october november december"
-MONTHS = {
-    spelling: number for number, name in enumerate(MONTH_NAMES.split(), 1) for spelling in (name, name[:3])
-} | {"sept": 9}
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_WEEKDAYS = {spelling: day for day in _DAYS for spelling in (day, day + "s")}
+from memo_tui.text.date_names import MONTHS, WEEKDAY_NAMES
+
+_WEEKDAYS = {spelling: day for day in WEEKDAY_NAMES for spelling in (day, day + "s")}
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {name: str(number) for number, name in enumerate(_COUNTING.split())} | {
     "fifteen": "15",

@@ -5,21 +5,20 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from memo_tui.analysis.overlap import vocabulary
 from memo_tui.analysis.overlap.claims import Claim, read_claim
 from memo_tui.analysis.overlap.compare import CONFLICT, DUPLICATE, SAME, Verdict, compare
-from memo_tui.analysis.overlap.quantities import MONTH_NAMES
-from memo_tui.analysis.overlap.words import word_set
+from memo_tui.analysis.overlap.words import listed_words
 from memo_tui.model import Entry, Flag
+from memo_tui.text.date_names import MONTH_NAMES
 from memo_tui.text.headings import forbidding_label, forbids
 
 LONGEST_COMPARED = 1200  # characters; a longer text repeats another only word for word
 
 _NEVER_COMPARED = frozenset({Flag.POINTER, Flag.SECRET})
 _PASSING = frozenset({Flag.LOG, Flag.WORK, Flag.HANDOFF, Flag.CHECKPOINT})
-_TOPICS = word_set(vocabulary.TOPICS)
-_SUBJECTS = word_set(vocabulary.SUBJECTS)
-_MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES.split()) + ")"
+_TOPICS = listed_words("overlap_topics")
+_SUBJECTS = listed_words("overlap_subjects")
+_MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES) + ")"
 _DATE = (
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]\d{{4}}"
     rf"|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}}"

@@ -4,35 +4,24 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from memo_tui.analysis.overlap import vocabulary
-
-_IRREGULAR = {"goes": "go", "going": "go", "used": "use", "using": "use", "uses": "use", "added": "add"}
-_UNSTEMMED = frozenset(
-    {"windows", "teams", "rails", "pandas", "news", "https", "staging", "evening", "redis"}
-)
-_SUFFIX = re.compile(r"(?<=...)(?:ing|(?<!e)ed)\Z|(?<=..[^su])s\Z")
+from memo_tui.analysis import word_lists
+from memo_tui.analysis.stems import stem
 
 
-def stem(word: str) -> str:
-    if word in _UNSTEMMED or not (word.isascii() and word.isalpha()):
-        return word
-    word = _IRREGULAR.get(word, word)
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    word = _SUFFIX.sub("", word.replace("ings", "ing").replace("isation", "ization"))
-    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
-        word = word[:-1]
-    return word[:-2] + "iz" if len(word) > 6 and word.endswith("is") else word
+def _root(word: str) -> str:
+    return word if word in word_lists.words("overlap_unstemmed") or not word.isalpha() else stem(word)
 
 
 _STANDS_FOR = {
-    stem(word): stem(line.split()[0]) for line in vocabulary.SYNONYMS.splitlines() for word in line.split()
+    _root(word): _root(line.split()[0])
+    for line in word_lists.lines("overlap_synonyms")
+    for word in line.split()
 }
 
 
 @lru_cache(maxsize=1 << 16)
 def canonical(word: str) -> str:
-    root = stem(word)
+    root = _root(word)
     return _STANDS_FOR.get(root, root)
 
 
@@ -40,13 +29,18 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(map(canonical, words.split()))
 
 
+def listed_words(name: str) -> frozenset[str]:
+    return frozenset(map(canonical, word_lists.words(name)))
+
+
 _CONTRACTION = re.compile(
     r"\b(?:(do|does|did|is|are|was|were|should|must|would|could|has|have|need)n'?t|(?:ca|wo)n't)\b"
     r"|(?<=\w)'(?:s|re|ve|ll|d|m)\b",
     re.IGNORECASE,
 )
-_REPLACEMENTS = tuple(vocabulary.PHRASES.values())
-_PHRASE = re.compile(r"\b(?:" + "|".join(f"(?:{p})\\b()" for p in vocabulary.PHRASES) + ")")
+_PHRASES = [line.split(" -> ") for line in word_lists.lines("overlap_phrases")]
+_REPLACEMENTS = tuple(plain.strip('"') for _, plain in _PHRASES)
+_PHRASE = re.compile(r"\b(?:" + "|".join(f"(?:{p})\\b()" for p, _ in _PHRASES) + ")")
 _ASIDE = re.compile(
     r"<!--.{0,500}?-->|(?:\s#[^\W\d][\w-]{0,40}){1,9}\s{0,9}\Z|\A(?:NEW|NOTE|Note|IMPORTANT):", re.S
 )

@@ -5,7 +5,8 @@ from calendar import monthrange
 from datetime import date, timedelta
 from typing import NamedTuple
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from memo_tui.text.date_names import WEEKDAY_NAMES
+
 _DAYS = {
     **dict.fromkeys(("day before yesterday", "前天"), -2),
     **dict.fromkeys(("yesterday", "last night", "昨天", "昨日", "昨晚", "昨夜"), -1),
@@ -43,7 +44,7 @@ _ENGLISH_NUMBER = "|".join(sorted((word for word in _COUNTS if word.isascii()), 
 _ENGLISH = (
     rf"(?<![a-z0-9_./-])(?:(?P<day>{_ENGLISH_DAYS})"
     rf"|(?<!the )(?<!each )(?<!every )(?P<step>last|this past|this|next) "
-    rf"(?P<unit>weekend|week|month|quarter|year|{'|'.join(_WEEKDAYS)})(?! of )"
+    rf"(?P<unit>weekend|week|month|quarter|year|{'|'.join(WEEKDAY_NAMES)})(?! of )"
     rf"|(?P<count>[0-9]{{1,4}}|{_ENGLISH_NUMBER}) "
     r"(?P<span>minute|hour|day|week|month|year)s? (?P<way>ago|from now)"
     r")(?![a-z0-9_(/-]|\.[a-z])"
@@ -92,8 +93,8 @@ def _meaning(found: re.Match[str], today: date) -> date:
             today, parts["span"], _number(parts["count"]) * (1 if parts["way"] == "from now" else -1)
         )
     step = _STEPS.get(parts["step"], 0)
-    if parts["unit"] in _WEEKDAYS:
-        ahead = _WEEKDAYS.index(parts["unit"]) - today.weekday()
+    if parts["unit"] in WEEKDAY_NAMES:
+        ahead = WEEKDAY_NAMES.index(parts["unit"]) - today.weekday()
         return today + timedelta(days=step * ((step * ahead) % 7 or 7) if step else ahead)
     day = _shifted(today, parts["unit"], step)
     if parts.get("weekday") and _UNITS[parts["unit"]] == "week":

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import split_lines
+from memo_tui.text.fences import FENCE
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?"
 _EMPHASIS = r"(?P<emphasis>\*\*|__|)"
@@ -24,7 +25,6 @@ PREFIX = re.compile(
     r"(?P<indent>[ \t]*)(?:> ?){0,9}"
     r"(?:(?P<bullet>[-*+•]|\d{1,9}[.)])[ \t]+(?P<box>\[[ xX]\] +)?|(?P<hashes>#{1,6})[ \t]+)?"
 )
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _TICKS = re.compile(r"`+")
 _BLANKED = "\0"
 
@@ -40,8 +40,8 @@ def without_code(lines: Iterable[str]) -> Iterator[str]:
             closing = line.lstrip(" \t>").rstrip()
             fence = "" if closing.startswith(fence) and not closing.strip(fence[0]) else fence
             yield _BLANKED * len(line)
-        elif not prefix["hashes"] and (opening := _FENCE.match(words)):
-            fence, depth = opening.group(), len(prefix["indent"]) + bool(prefix["bullet"])
+        elif not prefix["hashes"] and (opening := FENCE.match(words)):
+            fence, depth = opening[1], len(prefix["indent"]) + bool(prefix["bullet"])
             yield _BLANKED * len(line)
         else:
             fence = ""

@@ -1,7 +1,8 @@
 """openclaw.json, which is JSON5: where the workspaces are, and how much of a file is loaded."""
 
 import os
-import re
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from memo_tui.config import Environment
@@ -11,9 +12,7 @@ from memo_tui.model import Refusal
 FILE_NAME = "openclaw.json"
 MAX_CHARACTERS = 20_000
 MAX_USER_CHARACTERS = 4_000
-# A comment, a string, a bare word or a sign. What is never closed runs to the end, so time stays linear.
-_TOKEN = r"""(?s)//[^\r\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|[^\s"'/,:{}\[\]]+|\S"""
-_ESCAPE = r"""(?s)\\(?:x([0-9a-fA-F]{2})|(\r\n|.))|\""""
+MAX_JSON5_CHARACTERS = 64 * 1024  # its parser is written in Python, and slow
 
 
 def state_dir(environment: Environment) -> str:
@@ -32,7 +31,7 @@ def workspaces(environment: Environment) -> dict[str, str]:
 
     def named(table: object) -> str | None:
         value = _table(table).get("workspace")
-        usable = isinstance(value, str) and value.strip() not in ("", "null") and "\0" not in value
+        usable = isinstance(value, str) and value.strip() and "\0" not in value
         return environment.expand(str(value).strip(), state) if usable else None
 
     shared = named(agents.get("defaults")) or environment.folder_from("OPENCLAW_WORKSPACE_DIR")
@@ -62,35 +61,27 @@ def read_agents(environment: Environment) -> dict[str, Any]:
     text = Disk().text(os.path.join(state_dir(environment), FILE_NAME))
     if "workspace" not in text and "bootstrapMaxChars" not in text:
         return {}
+    try:
+        return _table(_table(_parsed(text)).get("agents"))
+    except ValueError as error:
+        raise Refusal(f"invalid JSON5: {str(error).replace('<string>:', 'line ')}") from None
+    except RecursionError:
+        raise Refusal("invalid JSON5: it is nested too deeply") from None
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> object:
     import json
 
-    try:
-        return _table(_table(json.loads(_as_json(text), strict=False)).get("agents"))
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"invalid JSON5: {getattr(error, 'msg', 'it is nested too deeply')}") from None
+    with suppress(ValueError):  # OpenClaw itself writes plain JSON, which is far quicker to read
+        return json.loads(text)
+    if len(text) > MAX_JSON5_CHARACTERS:
+        raise Refusal(
+            f"its JSON5 is over the limit of {MAX_JSON5_CHARACTERS // 1024} KB; save it as plain JSON"
+        )
+    import json5
 
-
-def _as_json(text: str) -> str:
-    """JSON in which every key and scalar is a string."""
-    tokens: list[str] = []
-    for token in re.findall(_TOKEN, text):
-        if token.startswith(("//", "/*")):
-            continue
-        if token in "}]" and tokens[-1:] == [","]:
-            tokens.pop()
-        if token[0] in "\"'":
-            token = '"' + re.sub(_ESCAPE, _json_escape, token[1:-1]) + '"'
-        elif token not in ("{", "}", "[", "]", ",", ":"):
-            token = f'"{token}"'
-        tokens.append(token)
-    return "".join(tokens)
-
-
-def _json_escape(found: re.Match[str]) -> str:
-    if found[1]:
-        return "\\u00" + found[1]
-    letter = found[2] or '"'
-    return "\\" + letter if letter in '"\\bfnrtu' else letter.strip("\r\n")
+    return json5.loads(text)
 
 
 def _table(value: object) -> dict[str, Any]:
