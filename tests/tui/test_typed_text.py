@@ -60,3 +60,12 @@ async def test_a_false_alarm_in_a_merge_can_be_overridden(user):
         await person.type(f" {SECRET}")
         await person.press("ctrl+g")
     assert user.read_text("utf-8").endswith(f"## Preferences\n- Apples {SECRET}\n")
+
+
+@pytest.mark.parametrize("keys", [(), ("ctrl+l",)])
+async def test_a_new_memory_is_condensed_only_when_the_person_asks(user, keys):
+    async with running() as person:
+        person.burst("+", *"Moored", *["ctrl+j", *"INFO: a"] * 3)
+        await person.sees("takes out long code")
+        await person.press(*keys)
+        assert person.app.screen.text == "Moored" + ("" if keys else "\nINFO: a" * 3)

@@ -11,6 +11,7 @@ from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
 from memo_tui.tui.dialogs.dialog import Then
 from memo_tui.tui.dialogs.editor import Editor, Typed
+from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field
@@ -53,6 +54,10 @@ class Composer(Editor):
             places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
             if any(map(library.lacks_project, notes)):
                 places.append(field("Project", "asked for when you save", styled.MUTED))
+            if library.condensed(notes, text):
+                places.append(
+                    field("Shorter", styled.hint(keymap.key("condense"), "takes out long code and logs"))
+                )
             return [*places, *diffs.plan(receipts, text)]
 
         return preview
@@ -68,6 +73,14 @@ class Composer(Editor):
 
     async def action_choose_target(self) -> None:
         await choose_destination(self.session, "Save to", self._send_to)
+
+    async def action_condense(self) -> None:
+        library, text, destination = self.session.library, self.text, self._destination
+        shorter = await self.session.ask(
+            lambda: attempt(lambda: library.condensed(_routed(library, text, destination), text))
+        )
+        if isinstance(shorter, str) and text == self.text:
+            self._text.put(shorter)
 
     def _send_to(self, destination: Destination) -> None:
         self._destination = destination

@@ -91,6 +91,9 @@ class Editor(HasActions, Dialog[Typed]):
     async def action_choose_target(self) -> None:
         raise NotImplementedError
 
+    async def action_condense(self) -> None:
+        """Put the shorter text in the editor, which only a new memory has."""
+
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
         """Return a function, for another thread, that shows what this text would do."""
         return lambda: diffs.plan(self._dry_run(text), text)
@@ -205,6 +208,13 @@ class Editor(HasActions, Dialog[Typed]):
             when=lambda editor: editor.has_targets(),
             silent=True,
             footer=True,
+        ),
+        Action(
+            "condense",
+            "ctrl+l",
+            "condense",
+            "Take long code and logs out of a new Katana memory",
+            lambda editor: editor.action_condense(),
         ),
         Action(
             "new_line", "ctrl+j shift+enter", "new line", "Start a new line", action_new_line, footer=True
