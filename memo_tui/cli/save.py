@@ -58,6 +58,8 @@ def remember(context: Context, options: Namespace) -> int:
     override = options.allow_secret
     whole = library.route(note)
     if unused := library.unused_options(whole[0]):
+        if "summary" in unused and "topic" not in extras:  # it is the person's prose, not a setting
+            raise Refusal(f"{whole[0].to} has no place for --summary; make it part of the text, or see --to")
         context.warn(f"{whole[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to")
     if options.yes or not library.needs_consent(whole[0]):  # with no preview, a text is never split
         return context.receipts(library.save(whole, allow_secret=override, dry_run=options.dry_run))

@@ -253,6 +253,16 @@ def test_a_text_is_condensed_only_when_the_person_asks(library, typed, whole):
     assert [e.text for e in library.entries() if "Moored" in e.text] == [text if whole else "Moored it:"]
 
 
+def test_a_summary_is_kept_or_refused(library):
+    refused, kept = (
+        memo("remember", "Moor it", "--summary", "Zeppelins", "--to", to, "-y") for to in ("work", "claude")
+    )
+    assert refused.returncode == 1 and "no place for --summary" in refused.stderr
+    assert [e.summary for e in library.entries() if e.text == "Moor it"] == [
+        "Zeppelins"
+    ] and kept.returncode == 0
+
+
 def test_missing_evidence_is_asked_for_on_a_terminal(library):
     assert on_a_terminal("docs/feed.md\n", "review", "accept", "c5e2f960").returncode == 0
     assert len(library.waiting(source="aios")) == 3

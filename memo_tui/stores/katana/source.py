@@ -109,7 +109,7 @@ class KatanaSource(MarkdownSource):
         automatic = automatic and not label.lower().startswith("core/")
         return Target(
             name, label, NAME, self.store.root, file.path, sections, READERS, automatic, file.role == WORK
-        )
+        )._replace(options=("summary",) if file.role == PROJECT else ())
 
     def file_at(self, path: str) -> StoreFile:
         file = super().file_at(path)
