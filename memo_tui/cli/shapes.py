@@ -1,4 +1,4 @@
-"""The JSON of the commands. Keys may be added here; none is ever renamed or removed."""
+"""This module shapes the JSON of the commands. Keys may be added here; none is ever renamed or removed."""
 
 from collections.abc import Mapping
 from typing import Any
