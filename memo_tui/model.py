@@ -218,6 +218,7 @@ class Write(NamedTuple):
     after: bytes | None
     hunks: tuple[Hunk, ...]
     mode: int | None = None  # of a file that is deleted or comes back
+    link: str | None = None  # where it leads, when what is deleted or comes back is a symlink
 
 
 class Commit(NamedTuple):
@@ -235,6 +236,7 @@ class Patch(NamedTuple):
     created: bool = False
     encoding: str = "utf-8"
     mode: int | None = None  # of a deleted file
+    link: str | None = None  # where it leads, when what was deleted or came back is a symlink
 
 
 class Part(NamedTuple):

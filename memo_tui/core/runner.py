@@ -81,12 +81,22 @@ class Changes:
                 return self._preview(action, plan)
             with self.group(), state_lock(self._workspace.environment.data_dir):
                 recovered = self.recover()
-                receipt = self._attempt(action, plan)
+                try:
+                    receipt = self._attempt(action, plan)
+                except Refusal:
+                    with suppress(Refusal):
+                        self._finish_wiping()
+                    raise
+                receipt = receipt.warned(self._finish_wiping())
                 return receipt._replace(warnings=(recovered, *receipt.warnings)) if recovered else receipt
         except Refusal as refusal:
             refusal.message = one_line(mask(refusal.message))
             refusal.args = (refusal.message,)
             raise
+
+    def _finish_wiping(self) -> str | None:
+        noted = os.path.exists(state_path(self._workspace.environment.data_dir, PURGE))
+        return self.recover() if noted else None
 
     def _attempt(self, action: str, plan: Plan) -> Receipt:
         with self._writer.session() as hold:
@@ -109,12 +119,18 @@ class Changes:
         return receipt._replace(dry_run=True)
 
     def _write(self, transaction: Transaction, plan: Plan) -> Receipt:
-        receipt = self._finished(plan(transaction), transaction)
+        receipt = plan(transaction)
+        if transaction.action in ("edit", "forget") and "final" not in transaction.journalled:
+            from memo_tui.history.purge import wipe_removed_secrets
+
+            receipt = wipe_removed_secrets(transaction, receipt)
+        receipt = self._finished(receipt, transaction)
         if "reverses" not in transaction.journalled:
             self._workspace.outside.record_own_writes(transaction)
         change = transaction.draft.change()
-        # An undo that finds nothing left to do is recorded too, or the next undo would pick the same change.
-        if not (change.steps or "reverses" in transaction.journalled):
+        # What is final, and an undo with nothing left to do, are recorded even if they write nothing.
+        # Otherwise the next undo would pick the wrong change.
+        if not (change.steps or transaction.journalled.keys() & {"reverses", "final"}):
             return receipt
         record = Record(
             id=_new_id(),
@@ -133,7 +149,10 @@ class Changes:
         )._replace(**transaction.journalled)
         twins = transaction.renamed_twins()
         # Stores quote a text in their commits, where a secret would outlive the line that held it.
-        steps = [s if isinstance(s, Write) else s._replace(message=mask(s.message)) for s in change.steps]
+        steps = [
+            s if isinstance(s, Write) else s._replace(message=mask(transaction.wipe(s.message)))
+            for s in change.steps
+        ]
         self._writer.apply(record, steps)
         self._renamed.update(twins | {old: twins.get(new, new) for old, new in self._renamed.items()})
         return receipt._replace(event=record.id)

@@ -36,6 +36,8 @@ class Transaction:
         self.draft = Draft()
         self.ids: list[str] = []  # the entries acted on, under the ids they had before
         self.journalled: dict[str, Any] = {}  # more fields for the journal's record
+        self.opened: list[tuple[Entry, Entry]] = []  # each of them as it was shown, and unmasked
+        self.wipe: Callable[[str], str] = str  # takes what is purged out of a commit's message
         self._hold = hold
         self._renamed = renamed
         self._twins: list[tuple[Source, StoreFile, Entry, list[str]]] = []
@@ -62,6 +64,7 @@ class Transaction:
         if action and action not in entry.actions:
             raise Refusal(_not_allowed(entry, action))
         self.ids.append(entry.id)
+        self.opened.append((shown, entry))
         return source, entry
 
     def renamed_twins(self) -> dict[str, str]:

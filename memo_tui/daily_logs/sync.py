@@ -218,7 +218,7 @@ class Sync:
 
         # What was sent is now the base for whatever an agent has written since.
         merged = Contents(outcome.files, outcome.skipped)
-        receipt = self._take_in(action, commit, local.files, merged, message, outcome.notices)
+        receipt = self._take_in(action, commit, local.files, merged, message, outcome.notices, commit != tip)
         return receipt._replace(status="synced") if commit != tip else receipt
 
     def _take_in(
@@ -229,6 +229,7 @@ class Sync:
         incoming: Contents,
         message: Callable[[int], str],
         notices: tuple[str, ...] = (),
+        pushed: bool = False,
     ) -> Receipt:
         """Merge with the folder as it is under the lock. The writer plans again if a file changes."""
         planned: list[tuple[Contents, Outcome]] = []
@@ -255,6 +256,9 @@ class Sync:
             if changes:
                 transaction.enter_own("sync")
                 draft.append(self._record.trail, f"{commit} {time.time_ns()}\n")
+            # Recorded even with nothing to take back, or undo would go on to an earlier change.
+            if action == "compact" or (pushed and not changes):
+                transaction.journalled["final"] = True
             warnings = (*notices, *outcome.notices, *skip_notices(outcome), *remarks_on(local, changes))
             receipt = self._receipt(action, message(len(changes)), warnings)
             return receipt._replace(status="synced") if changes else receipt

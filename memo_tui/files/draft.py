@@ -86,6 +86,8 @@ class Draft(Disk):
             raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
         if patch.after_hash is not None and data is None:
             raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
+        if patch.link and data is None and self._link_again(patch.path, patch.link):
+            return
         exact = data is None or patches.digest(data) == patch.after_hash
         text, encoding = ("", patch.encoding) if data is None else decode(data, name)
         if not exact and (patches.is_back(patch.hunks, text) or _was_reset(patch, text, encoding)):
@@ -93,7 +95,22 @@ class Draft(Disk):
         inverse = [patches.inverted(hunk) for hunk in reversed(patch.hunks)]
         text, applied = patches.apply(text, inverse, name, exact=exact)
         result = None if patch.created and not text else Decoded(text, encoding)
-        self._record(patch.path, result, applied, patch.mode)
+        # A file that was created through a link goes, and the link stays.
+        through_link = result is None and not patch.link and os.path.islink(patch.path)
+        self._record(
+            os.path.realpath(patch.path) if through_link else patch.path, result, applied, patch.mode
+        )
+
+    def _link_again(self, path: str, link: str) -> bool:
+        """Put a symlink back. False when its target is gone, so that only a plain file can hold the text."""
+        target = os.path.join(os.path.dirname(path), link)
+        if (content := read_bytes(target)) is None:
+            return False
+        text, encoding = decode(content, short_path(target))
+        hunks = patches.hunks_between("", text)
+        patch = Patch(path, hunks, patches.digest(content), True, encoding, link=link)
+        self._add(patch, Write(path, None, content, hunks, link=link))
+        return True
 
     def change(self) -> Change:
         return Change(tuple(self._steps), tuple(part for part in self._parts if part.patches or part.undo))
@@ -115,12 +132,17 @@ class Draft(Disk):
                 mode = stat.S_IMODE(os.stat(path).st_mode)
         after_hash = None if after is None else patches.digest(after)
         counted = patches.with_twins_counted(hunks, result.text if result else "")
-        patch = Patch(
-            path, counted, after_hash, before is None, (result or self.decoded(path)).encoding, mode
-        )
+        link = os.readlink(path) if after is None and os.path.islink(path) else None
+        encoding = (result or self.decoded(path)).encoding
+        plain = tuple(hunk._replace(twins=0) for hunk in hunks)
+        patch = Patch(path, counted, after_hash, before is None, encoding, mode, link)
+        self._add(patch, Write(path, before, after, plain, mode, link))
+
+    def _add(self, patch: Patch, write: Write) -> None:
+        part = self._parts[-1]
         self._parts[-1] = part._replace(patches=(*part.patches, patch))
-        self._steps.append(Write(path, before, after, tuple(hunk._replace(twins=0) for hunk in hunks), mode))
-        self._contents[os.path.realpath(path)] = after
+        self._steps.append(write)
+        self._contents[os.path.realpath(write.path)] = write.after
 
 
 def _was_reset(patch: Patch, text: str, encoding: str) -> bool:

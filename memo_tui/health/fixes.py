@@ -57,8 +57,7 @@ class Fixing:
                 return editing.batch("move", entries, lambda e: editing.move(e, target, dry_run=dry_run))
             case ["redact" | "strip" as action, *whole_file], [entry]:
                 clean = self._clean_file if whole_file else self._clean_entry
-                receipt = clean(entry, _CLEANERS[action], dry_run)
-                return [_with_what_stays(receipt) if action == "redact" and not dry_run else receipt]
+                return [clean(entry, _CLEANERS[action], dry_run)]
             case ["mend"], _:
                 return [self._mend(finding, dry_run)]
         way_out = _BY_HAND.get(fix.action, "is not one that `memo doctor` offers")
@@ -95,11 +94,3 @@ class Fixing:
             lambda transaction: transaction.enter(store).mend(problem, transaction.draft),
             dry_run=dry_run,
         )
-
-
-def _with_what_stays(receipt: Receipt) -> Receipt:
-    warning = (
-        "The journal keeps the secret, for undo. To wipe it there too, `memo undo` and then Purge, "
-        "which removes the memory"
-    )
-    return receipt.warned(warning)

@@ -20,6 +20,7 @@ from memo_tui.text.display import one_line, plural
 _SEEN = "history-seen"
 _HARMLESS = ("propose", "cite")  # they change no memory
 _SAME_MOMENT_SECONDS = 5
+_FINAL = {action: f"that {action} is final" for action in ("push", "pull", "compact")}
 
 
 class History:
@@ -27,7 +28,6 @@ class History:
         self._workspace = workspace
         self._journal = workspace.changes.journal
         self._data_dir = workspace.environment.data_dir
-        self._told_stuck: set[str] = set()
 
     def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
         return proposals.answer(self._workspace, proposal_id, wait)
@@ -49,23 +49,30 @@ class History:
 
         return self._reverse("redo" if record.action == "undo" else "undo", named)
 
-    def _undo_last(self, passed: frozenset[str] = frozenset()) -> Receipt:
-        """A change that cannot be undone is refused. In the app, asking again goes on to the one before."""
+    def _undo_last(self) -> Receipt:
+        """A change that cannot be undone is refused, however often it is asked for."""
         actor = self._workspace.actor
+
+        def last(timeline: Timeline) -> list[Turn]:
+            turns = timeline.to_undo(actor)
+            if turns and (line := self._journal.damaged_after(turns[0].record)):
+                raise Refusal(
+                    f"Line {line} of the journal is damaged, and may be your last change; "
+                    f"`memo undo {turns[0].original.id}` takes back your change before it",
+                    code="malformed",
+                )
+            return turns
+
         try:
-            return self._reverse("undo", lambda timeline: timeline.to_undo(actor, passed))
+            return self._reverse("undo", last)
         except Refusal as refusal:
             timeline = Timeline(self._journal.records())
-            stuck = {turn.record.group for turn in timeline.to_undo(actor, passed)}
-            earlier = timeline.to_undo(actor, passed | stuck)
+            earlier = timeline.to_undo(actor, {turn.record.group for turn in timeline.to_undo(actor)})
             if refusal.code not in ("changed", "final") or not earlier:
                 raise
-            if stuck <= self._told_stuck:
-                return self._undo_last(passed | stuck)
             way_on = f"`memo undo {earlier[0].original.id}` takes back your change before it"
             if self._workspace.live:
-                self._told_stuck |= stuck
-                way_on = "Undo again to go on to your change before it"
+                way_on = "Earlier changes can be undone in History"
             raise Refusal(f"{refusal.message}. {way_on}", code=refusal.code) from None
 
     def redo(self) -> Receipt:
@@ -83,7 +90,8 @@ class History:
             reverses = []
             for turn in turns:
                 if not turn.reversible:
-                    raise Refusal(f"Cannot {action} {turn.original.id}: a purge made it final", code="final")
+                    cause = _FINAL.get(turn.original.action, "it is final, since its text was wiped")
+                    raise Refusal(f"Cannot {action} {turn.original.id}: {cause}", code="final")
                 start = len(transaction.draft.change().parts)
                 for part in reversed(turn.parts):
                     self._take_back(part, transaction)

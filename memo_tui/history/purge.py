@@ -1,6 +1,7 @@
-"""Forgetting a memory for good: from its store, and from every copy of ours."""
+"""Forgetting a memory or a secret for good: from its store, and from every copy of ours."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,122 +9,167 @@ from memo_tui.core.catalog import Ref, Workspace
 from memo_tui.core.runner import PURGE
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.folders import files_in
+from memo_tui.history.copies import named_copies, wipe_records
 from memo_tui.history.events import chain
-from memo_tui.history.git_traces import git_history_note
-from memo_tui.history.scrub import emptied, erased, eraser_for, secrets_in
-from memo_tui.model import STORED, WAITING, Entry, Receipt, Refusal
+from memo_tui.history.scrub import (
+    WIPED,
+    Eraser,
+    Wording,
+    emptied,
+    erased,
+    eraser_for,
+    known_texts,
+    secrets_in,
+    wiped_bytes,
+)
+from memo_tui.model import UPCOMING, WAITING, Entry, Flag, Receipt, Refusal, Write
 from memo_tui.review import outside
 from memo_tui.review.outside.scrub import wipe_names
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
-from memo_tui.storage.state import read_state, remove_state, state_lock, write_state
+from memo_tui.storage.journal import Record
+from memo_tui.storage.state import read_state, remove_state, write_state
+from memo_tui.stores.erasable import Erasable
 from memo_tui.text.display import short_path
 
 
 def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
-    changes = workspace.changes
+    records = workspace.changes.journal.records()
+    shown, entry_id, texts = _subject(workspace, ref, records)
+    ids = chain(records, entry_id)
+    own = _records_of(records, ids)
+    ended = [entry.text for id in ids for entry in workspace.index.find(id) if not entry.is_stored]
+    texts += (*known_texts(own, ids), *ended)
+    homes = [patch.path for record in own for part in record.parts for patch in part.patches]
+
+    def plan(transaction: Transaction) -> Receipt:
+        receipt = Receipt("forget", "", entry_id, "forgotten")
+        secrets = []
+        if shown:
+            secrets = _secrets_of(transaction, shown)
+            receipt = _remove(transaction, shown) or receipt
+        wording = Wording(texts, secrets)
+        transaction.ids.append(entry_id)
+        wipe_records(transaction, wording)
+        transaction.wipe = Eraser(wording.texts, secrets=wording.secrets).text
+        transaction.journalled |= {"final": True}
+        if not dry_run:
+            _note(workspace, ids, wording)
+        message = f"Purged {shown.short_id if shown else entry_id}; this cannot be undone"
+        copies = named_copies(transaction, wording, [*homes, *([shown.path] if shown else [])])
+        return receipt._replace(message=message, text=None).warned(*copies)
+
+    receipt = workspace.changes.run("forget", plan, dry_run=dry_run)
+    return receipt if dry_run else receipt._replace(diffs=())
+
+
+def _subject(
+    workspace: Workspace, ref: Ref, records: Sequence[Record]
+) -> tuple[Entry | None, str, list[str]]:
+    """The entry, unless only our own copies are left of it, with its id and its unmasked texts."""
     try:
         shown = workspace.resolve(ref)
     except Refusal as refusal:
         if refusal.code != "unknown-id" or not isinstance(ref, str):
             raise
-        return _purge_forgotten(workspace, workspace.spelt_out(ref), refusal, dry_run)
-    if shown.kind in outside.KINDS:
-        raise Refusal(f"Cannot purge {shown.short_id}: it is a change to a file; purge the memory itself")
-    entry = workspace.real(shown)
-    texts = list(filter(None, (entry.text, entry.summary, entry.quote)))
-    ids = chain(changes.journal.records(), entry.id)
-    copies = _copies(workspace, shown)
-
-    def plan(transaction: Transaction) -> Receipt:
-        declining = shown.status == WAITING and "forget" not in shown.actions
-        source, found = transaction.open(shown, "decline" if declining else "forget")
-        # Stores quote what they remove in their records and commits, so they get the masked text.
-        found = found._replace(text=shown.text, quote=shown.quote)
-        draft = transaction.draft
-        receipt = source.decline(found, None, draft) if declining else source.forget(found, draft)
-        transaction.journalled |= {"final": True}
-        if not dry_run:
-            _note_purge(workspace, ids, texts, awaited=1)
-        receipt = receipt._replace(message=f"Purged {shown.short_id}; this cannot be undone", text=None)
-        return receipt.warned(*_traces(entry, source.append_only), *copies)
-
-    if dry_run:
-        return changes.run("forget", plan, dry_run=True)
-    with changes.group(), state_lock(workspace.environment.data_dir):
-        try:
-            receipt = changes.run("forget", plan)
-        except Refusal:
-            with suppress(Refusal):
-                changes.recover()
+        if not _records_of(records, {workspace.spelt_out(ref)}):
             raise
-        left = changes.recover()
-    return receipt._replace(diffs=()).warned(left)
+        return None, workspace.spelt_out(ref), []
+    if shown.kind in outside.KINDS:
+        text = workspace.outside.editable_text(shown)  # refuses unless it is as displayed
+        if not shown.related:
+            return None, shown.id, [text]
+        shown = workspace.resolve(shown.related[0])
+    entry = workspace.real(shown)
+    return shown, entry.id, list(filter(None, (entry.text, entry.summary, entry.quote)))
 
 
-def _purge_forgotten(workspace: Workspace, entry_id: str, unknown: Refusal, dry_run: bool) -> Receipt:
-    """A memory that was forgotten earlier is still in the journal, which kept it for undo."""
-    records = workspace.changes.journal.records()
-    if not any(entry_id in (*record.ids, record.result) for record in records):
-        raise unknown
-    message = f"Purged {entry_id} from memo-tui's own records"
-    receipt = Receipt("forget", message, entry_id, "forgotten", dry_run=dry_run)
-    if not dry_run:
-        with workspace.changes.group(), state_lock(workspace.environment.data_dir):
-            workspace.changes.run("forget", lambda _: receipt)  # refuses whoever may not write
-            _note_purge(workspace, chain(records, entry_id), [], awaited=0)
-            receipt = receipt.warned(workspace.changes.recover())
-    return receipt
+def _records_of(records: Sequence[Record], ids: set[str]) -> list[Record]:
+    return [record for record in records if ids & {*record.ids, record.result} and len(record.reverses) <= 1]
 
 
-def _note_purge(workspace: Workspace, ids: set[str], texts: list[str], *, awaited: int) -> None:
+def _remove(transaction: Transaction, shown: Entry) -> Receipt | None:
+    """None for an entry that has ended and that its store keeps for good, where wiping is all there is."""
+    if "forget" not in shown.actions and shown.status == WAITING:
+        source, found = transaction.open(shown, "decline")
+        # A store keeps what was declined, so it is not given the text.
+        return source.decline(found._replace(text=WIPED, quote=None), None, transaction.draft)
+    if "forget" in shown.actions or shown.is_stored or shown.status == UPCOMING:
+        source, found = transaction.open(shown, "forget")
+        return source.forget(found._replace(text=shown.text, quote=shown.quote), transaction.draft)
+    return None
+
+
+def _secrets_of(transaction: Transaction, shown: Entry) -> list[str]:
+    """Read in the whole file, since a heading or a table's column may be what marks one."""
+    if Flag.SECRET not in shown.flags:
+        return []
+    text = transaction.workspace.real(shown).text
+    return [secret for secret in secrets_in(transaction.draft.text(shown.path)) if secret in text]
+
+
+def wipe_removed_secrets(transaction: Transaction, receipt: Receipt) -> Receipt:
+    """Make an edit or a forget that takes a secret out of its file wipe our copies of the secret too."""
+    opened, draft = transaction.opened, transaction.draft
+    if opened and not any(Flag.SECRET in shown.flags for shown, _ in opened):
+        return receipt
+    for shown, entry in opened:
+        source = transaction.workspace.source(transaction.workspace.locate(shown)[0])
+        if source.append_only and isinstance(source, Erasable):
+            source.erase(Wording((), secrets_in(entry.text)).wipe, draft)
+    writes = [step for step in draft.change().steps if isinstance(step, Write)]
+    before = (write.before.decode(errors="replace") for write in writes if write.before)
+    texts = (*before, *(entry.text for _, entry in opened))
+    after = [draft.bytes(write.path) or b"" for write in writes]
+    secrets = {secret for text in texts for secret in secrets_in(text)}
+    if not (gone := [one for one in secrets if not any(one.encode() in content for content in after)]):
+        return receipt
+    wording = Wording((), gone)
+    transaction.journalled |= {"final": True}
+    _note(transaction.workspace, set(), wording)
+    wiped = "The secret is wiped from memo-tui's own copies too, so this cannot be undone"
+    return receipt.warned(wiped, *named_copies(transaction, wording, ()))
+
+
+def _note(workspace: Workspace, ids: set[str], wording: Wording) -> None:
     """Recovery does the wiping, so that a crash cannot leave it half done."""
-    records = len(workspace.changes.journal.records()) + awaited
-    write_state(workspace.environment.data_dir, PURGE, {"ids": [*ids], "texts": texts, "records": records})
+    records = len(workspace.changes.journal.records()) + 1
+    noted = {"ids": [*ids], "texts": [*wording.texts], "secrets": [*wording.secrets], "records": records}
+    write_state(workspace.environment.data_dir, PURGE, noted)
 
 
 def finish_purge(workspace: Workspace) -> str | None:
-    """Under our lock: wipe what was noted, if the journal shows that its memory was forgotten.
+    """Under our lock: wipe what was noted, if the journal shows that its change was made.
 
     Says what could not be wiped.
     """
-    left = None
-    noted = read_state(workspace.environment.data_dir, PURGE)
-    if noted and len(workspace.changes.journal.records()) >= noted["records"]:
-        left = _wipe_our_copies(workspace, set(noted["ids"]), noted["texts"])
-    remove_state(workspace.environment.data_dir, PURGE)
-    return left
-
-
-def _copies(workspace: Workspace, shown: Entry) -> list[str]:
-    """Other memories with the same text, such as the log's line that it was promoted from."""
-    searches = (
-        workspace.search(shown.text[:300], status=one, words_only=True) for one in (STORED, "promoted")
-    )
-    found = (entry for results in searches for entry in results.entries)
-    same = [e for e in found if e.text == shown.text and e.file != shown.file]
-    return [f"{short_path(e.path)} holds the same text, as {e.short_id}" for e in same[:3]]
-
-
-def _traces(entry: Entry, append_only: bool) -> list[str]:
-    if append_only:
-        return [f"{short_path(entry.path)} is only ever appended to, so it still holds the text"]
-    note = git_history_note(entry.path, secrets_in(entry.text) or [max(entry.text.split("\n"), key=len)])
-    return [note] if note else []
-
-
-def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> str | None:
-    journal = workspace.changes.journal
     data_dir = workspace.environment.data_dir
-    own = [r for r in journal.records() if ids & {*r.ids, r.result} and len(r.reverses) <= 1]
+    noted = read_state(data_dir, PURGE)
+    if not (noted and len(workspace.changes.journal.records()) >= noted["records"]):
+        remove_state(data_dir, PURGE)
+        return None
+    wording = Wording(noted["texts"], noted.get("secrets", ()))
+    left = [_wipe_our_copies(workspace, set(noted["ids"]), wording)]
+    remove_state(data_dir, PURGE)
+    for path in Path(data_dir).rglob("*"):
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size and wording.is_in(path.read_bytes()):
+                left.append(f"{short_path(str(path))} still holds the text")
+    return ". ".join(filter(None, left)) or None
+
+
+def _wipe_our_copies(workspace: Workspace, ids: set[str], wording: Wording) -> str | None:
+    journal, environment = workspace.changes.journal, workspace.environment
+    own = _records_of(journal.records(), ids)
     own_ids = {record.id for record in own}
-    eraser = eraser_for(own, ids, texts, data_dir)
+    eraser = eraser_for(own, ids, wording, environment.data_dir)
     workspace.outside.purge(eraser.file)
     wipe_names(workspace, {patch.path for record in own for part in record.parts for patch in part.patches})
-    environment = workspace.environment
-    folders = (os.path.join(data_dir, "inbox"), environment.rescued_dir, environment.unsaved_dir)
+    folders = (os.path.join(environment.data_dir, "inbox"), environment.rescued_dir, environment.unsaved_dir)
     for path in (path for folder in folders for path in files_in(folder, "")):
         content = Path(path).read_bytes()
-        if (clean := eraser.file(content)) != content:
+        # These are the only copies of other texts, so no more goes than is surely the memory's.
+        clean = wiped_bytes(content, wording.wipe)
+        if clean != content:
             write_atomically(path, clean)
     left = None
     for clear in (workspace.outside.clear_cache, workspace.index.clear):
@@ -131,7 +177,7 @@ def _wipe_our_copies(workspace: Workspace, ids: set[str], texts: list[str]) -> s
             clear()
         except (Refusal, OSError):  # a read-only cache must not keep the text in the journal too
             left = f"The cache could not be wiped of the text; delete {short_path(environment.cache_dir)}"
-    remove_all_leftovers(workspace.environment.cache_dir)
+    remove_all_leftovers(environment.cache_dir)
     # Last, because only the journal knows the earlier wordings.
     journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))
     return left

@@ -1,9 +1,10 @@
 """Taking one memory's words out of other texts and records, and no more than its words."""
 
 import json
+import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -25,13 +26,47 @@ _SPELLINGS = (
 )
 
 
+class Wording:
+    """A memory's whole texts and its secrets, to find and wipe among other people's words."""
+
+    def __init__(self, texts: Iterable[str], secrets: Iterable[str] = ()) -> None:
+        self.texts = {text.strip() for text in texts} - {"", WIPED}
+        self.secrets = {*secrets, *(secret for text in self.texts for secret in secrets_in(text))}
+        # A password such as "postgres" is a plain word wherever nothing marks it as one.
+        self._plain = {secret for secret in self.secrets if secret.isalpha() and len(secret) < _TELLING}
+        self.telling = {text for text in self.texts if len(text) >= _TELLING} | self.secrets - self._plain
+        self._pattern = _any_of(self.telling, self.secrets - self._plain)
+        # The longest run of plain characters in each text survives any wrapping and escaping.
+        self._clues = {
+            max(re.findall(r"[A-Za-z0-9]+", text), key=len, default="").encode()
+            for text in self.texts | self.secrets
+        }
+
+    def wipe(self, text: str) -> str:
+        if text.strip() in self.texts:
+            return WIPED
+        if any(secret in text for secret in self._plain):
+            for found in sorted(find_secrets(text), key=lambda secret: -secret.start):
+                if text[found.start : found.end] in self._plain:
+                    text = text[: found.start] + WIPED + text[found.end :]
+        return self._pattern.sub(WIPED, text)
+
+    def may_be_in(self, content: bytes) -> bool:
+        return any(clue in content for clue in self._clues)
+
+    def is_in(self, content: bytes) -> bool:
+        return self.may_be_in(content) and self.wipe(text := content.decode(errors="replace")) != text
+
+
 class Eraser:
     """`texts` are a memory's wordings, and `lines` those that it had in its files."""
 
-    def __init__(self, texts: Collection[str], lines: Iterable[str] = ()) -> None:
+    def __init__(
+        self, texts: Collection[str], lines: Iterable[str] = (), secrets: Iterable[str] = ()
+    ) -> None:
         every = {*lines, *(line for text in texts for line in text.split("\n"))}
         every = {_BULLET.sub("", " ".join(line.split())) for line in every}
-        secrets = {secret for text in texts for secret in secrets_in(text)}
+        secrets = {*secrets, *(secret for text in texts for secret in secrets_in(text))}
         telling = {line for line in every if len(line) >= _TELLING and not _FORM.match(line)}
         self._pattern = _any_of({*texts, *telling}, secrets)
         self._lines = every - {""}
@@ -40,17 +75,21 @@ class Eraser:
         return self._pattern.sub(WIPED, text)
 
     def file(self, content: bytes) -> bytes:
-        """A copy in the data folder may be of a file that was not UTF-8, so each likely spelling is wiped."""
-        for encoding, errors in _SPELLINGS:
-            with suppress(UnicodeError):
-                content = self.text(content.decode(encoding, errors)).encode(encoding, errors)
-        return content
+        return wiped_bytes(content, self.text)
 
     def neighbour(self, line: str) -> str:
         """A line that only helps an undo to find its place, so that any doubt can go against it."""
         words = line.split()
         own = any(" ".join(words[skipped:]) in self._lines for skipped in range(3))  # a bullet, an id
         return WIPED if own else self.text(line)
+
+
+def wiped_bytes(content: bytes, wipe: Callable[[str], str]) -> bytes:
+    """A copy in the data folder may be of a file that was not UTF-8, so each likely spelling is wiped."""
+    for encoding, errors in _SPELLINGS:
+        with suppress(UnicodeError):
+            content = wipe(content.decode(encoding, errors)).encode(encoding, errors)
+    return content
 
 
 def secrets_in(text: str) -> list[str]:
@@ -72,20 +111,32 @@ def _any_of(texts: set[str], secrets: set[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns) or r"(?!)")
 
 
-def eraser_for(records: Sequence[Record], ids: set[str], texts: Iterable[str], data_dir: str) -> Eraser:
-    """With every wording that the memory's own records know."""
-    found = set(texts)
-    lines: list[str] = []
+def known_texts(records: Sequence[Record], ids: set[str]) -> set[str]:
+    """Every wording of a memory that its own records know."""
+    return {text for record in _only_about(records, ids) for text in (record.text, record.quote) if text}
+
+
+def _only_about(records: Sequence[Record], ids: set[str]) -> list[Record]:
+    """A change can also save or replace other memories, and its text is then theirs."""
+    return [record for record in records if not record.reverses and record.result in (None, *ids)]
+
+
+def eraser_for(records: Sequence[Record], ids: set[str], wording: Wording, data_dir: str) -> Eraser:
+    secrets = set(wording.secrets)
     for record in records:
         hunks = [hunk for part in record.parts for patch in part.patches for hunk in patch.hunks]
-        found.update(secret for hunk in hunks for secret in secrets_in("".join(hunk.old + hunk.new)))
-        # A change can also save or replace other memories, and its text is then theirs.
-        if record.reverses or record.result not in (None, *ids):
-            continue
-        found.update(filter(None, (record.text, record.quote)))
-        if record.action in ("edit", "forget"):
-            lines += _removed_lines(record, data_dir)
-    return Eraser(found, lines)
+        secrets.update(secret for hunk in hunks for secret in secrets_in("".join(hunk.old + hunk.new)))
+    removals = [record for record in _only_about(records, ids) if record.action in ("edit", "forget")]
+    lines = [line for record in removals for line in _removed_lines(record, data_dir)]
+    # A file that went with its one memory is named after the memory's words.
+    lines += (
+        os.path.splitext(os.path.basename(patch.path))[0]
+        for record in removals
+        for part in record.parts
+        for patch in part.patches
+        if patch.after_hash is None
+    )
+    return Eraser(wording.texts | known_texts(records, ids), lines, secrets)
 
 
 def _removed_lines(record: Record, data_dir: str) -> Iterator[str]:
@@ -98,8 +149,12 @@ def _removed_lines(record: Record, data_dir: str) -> Iterator[str]:
 
 def emptied(record: Record) -> Record:
     """One of the memory's own records."""
-    message = record.message if record.final else f"{record.action.capitalize()}: {WIPED}"
-    return record._replace(message=message, text=None, quote=None, reason=None, parts=(), final=True)
+    message = (
+        record.message if record.message.startswith("Purged ") else f"{record.action.capitalize()}: {WIPED}"
+    )
+    return record._replace(
+        message=message, target=None, text=None, quote=None, reason=None, parts=(), final=True
+    )
 
 
 def erased(record: Record, eraser: Eraser, emptied_ids: Collection[str]) -> Record:

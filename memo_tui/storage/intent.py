@@ -118,4 +118,4 @@ def _step(data: dict[str, Any]) -> Write | Commit:
     before, after = (
         None if data[key] is None else base64.b64decode(data[key]) for key in ("before", "after")
     )
-    return Write(data["path"], before, after, hunks_from(data["hunks"]), data.get("mode"))
+    return Write(data["path"], before, after, hunks_from(data["hunks"]), data.get("mode"), data.get("link"))

@@ -111,8 +111,10 @@ class Journal:
     def _forget(self) -> None:
         self._records: list[Record] = []
         self._damaged: list[int] = []
+        self._last_damage = (0, 0)  # its line, and how many records stand before it
         self._offset = self._lines = self._inode = 0
         self._last_line = b""
+        self._torn = False
 
     def records(self) -> list[Record]:
         """Oldest first. Only what was appended since the last call is parsed."""
@@ -124,7 +126,9 @@ class Journal:
             except OSError:
                 self._forget()
                 return []
-            return [*self._records, *filter(None, [_parsed(unended)])]
+            last = _parsed(unended)
+            self._torn = bool(unended.strip()) and not last
+            return [*self._records, *filter(None, [last])]
 
     def _read_on(self, file: BinaryIO) -> bytes:
         """Returns a last line without an end: it is being written, or torn, or an editor trimmed it."""
@@ -144,7 +148,16 @@ class Journal:
                 self._records.append(record)
             elif line.strip():
                 self._damaged.append(self._lines)
+                self._last_damage = self._lines, len(self._records)
         return b""
+
+    def damaged_after(self, record: Record) -> int | None:
+        """The number of a line after that record's which cannot be read."""
+        records = self.records()
+        if self._torn:
+            return self._lines + 1
+        line, before = self._last_damage
+        return line if any(other.id == record.id for other in records[:before]) else None
 
     def problems(self) -> list[Problem]:
         self.records()

@@ -39,7 +39,11 @@ def carry_out(step: Write, drain: Drain, *, undoing: bool = False) -> None:
     """Raises Outdated, having written nothing, unless the file is as planned or has only grown."""
     real = os.path.realpath(step.path)
     try:
-        if step.before is None:
+        if step.before is None and step.link:
+            os.makedirs(os.path.dirname(step.path), exist_ok=True)
+            os.symlink(step.link, step.path)
+            atomic.sync_folder(os.path.dirname(step.path))
+        elif step.before is None:
             atomic.create_exclusively(real, step.after or b"", step.mode)
         elif (addition := addition_of(step)) is not None:
             late = _late(step, read_bytes(real))

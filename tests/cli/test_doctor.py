@@ -84,7 +84,7 @@ def test_all_that_is_not_loaded_moves_to_one_target(home, project):
     assert index.read_text().count("Gauge g") == 200
 
 
-def test_redacting_says_what_the_journal_keeps(rules):
+def test_redacting_says_that_it_is_final(rules):
     write(rules, f"- CI uses {github_token()}\n")
     (finding,) = memo_json("doctor", code=1)
-    assert "journal keeps the secret" in memo("doctor", "--fix", finding["id"], "--yes").stderr
+    assert "cannot be undone" in memo("doctor", "--fix", finding["id"], "--yes").stderr

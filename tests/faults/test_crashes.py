@@ -27,7 +27,7 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
     if not SOAK:
         syncs = [point for point in points if point[1] == "fsync"]
         in_git = [point for point in points if point[1].startswith("git ")]
-        points = chance.sample(points, 8) + chance.sample(syncs, 3) + in_git[-5:]
+        points = [points[0], points[-1], *chance.sample(points, 6), *chance.sample(syncs, 3), *in_git[-5:]]
     outcomes = set()
     for number, call in points:
         print(f"killed at {number}: {call}")
@@ -38,7 +38,7 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
             outcomes.add(stage.check_beside(stage.append_as_another()))
         else:
             outcomes.add(stage.check())
-    assert not SOAK or outcomes == {"absent", "whole"} or name == "refused_by_hook"
+    assert outcomes == {"absent", "whole"} or name == "refused_by_hook"
 
     middle = range(len(stage.points) // 4, len(stage.points) * 3 // 4)
     for number in chance.sample(middle, 3 if SOAK else 1):
@@ -52,10 +52,12 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
 
 @pytest.mark.parametrize("name", QUICK if SOAK else ["accept-aios"])
 def test_so_it_is_after_ctrl_c(home, name, tally):
-    stage = Stage(home, name)
+    stage, outcomes = Stage(home, name), set()
     for number, call in list(enumerate(stage.points))[:: 1 if SOAK else 5]:
         if not call.startswith(("half", "git ")):
             print(f"interrupted at {number}: {call}")
             stage.reset()
-            tally["points of Ctrl-C"] += killed_at(number, stage.act, "SIGINT")
-            stage.check()
+            assert killed_at(number, stage.act, "SIGINT"), "the interrupt did not end the action"
+            tally["points of Ctrl-C"] += 1
+            outcomes.add(stage.check())
+    assert outcomes == {"absent", "whole"}

@@ -45,12 +45,13 @@ def test_an_undo_that_is_refused_names_the_change_before(library):
         library.undo()
 
 
-def test_in_the_app_a_second_undo_goes_on_past_one_that_was_refused(project):
+def test_in_the_app_no_number_of_undos_goes_past_one_that_was_refused(project):
     with Library.open(actor=PERSON, live=True) as library:
-        library.forget("m-012"), library.forget("m-013"), library.forget("m-017", purge=True)
-        with pytest.raises(Refusal, match="Undo again"):
-            library.undo()
-        assert [library.undo().id, library.undo().id] == ["m-013", "m-012"]
+        earlier, _ = library.forget("m-013"), library.forget("m-017", purge=True)
+        for _ in range(3):
+            with pytest.raises(Refusal, match=r"final.*in History"):
+                library.undo()
+        assert library.undo(earlier.event).id == "m-013"
 
 
 def test_a_new_action_ends_redo(library):

@@ -131,23 +131,29 @@ def test_a_save_is_found_under_its_id_and_undone_after_a_later_one(library, name
 def test_a_text_cannot_forge_or_swallow_entries(library, home, name):
     start = state(library, home)
     attempts = [
-        (1, lambda t=target: library.save([Note(FORGERY, t.name, options=OPTIONS.get(name, {}))]))
+        (1, lambda new, t=target: library.save([Note(new, t.name, options=OPTIONS.get(name, {}))]))
         for target in targets(library, name)
     ] + [
-        (0, lambda t=text, s=status: library.edit(current(library, name, t, s), FORGERY))
+        (0, lambda new, t=text, s=status: library.edit(current(library, name, t, s), new))
         for text, status, action in cases(library, name)
         if action == "edit" and (name, status, text) in start[1]
     ]
+    written = 0
     for added, attempt in attempts:
-        try:
-            attempt()
-        except Refusal:
-            assert state(library, home) == start
-            continue
-        texts = state(library, home)[1]
-        assert len(texts) == len(start[1]) + added
-        assert len([text for text in start[1] if text not in texts]) == 1 - added
-        library.undo()
+        # A store that holds one line an entry refuses the first, and must still take the second.
+        for forgery in (FORGERY, FORGERY.replace("\n", " ").replace("[m-900]", "m-900")):
+            try:
+                attempt(forgery)
+            except Refusal:
+                assert state(library, home) == start
+                continue
+            written += 1
+            texts = state(library, home)[1]
+            assert len(texts) == len(start[1]) + added
+            assert len([text for text in start[1] if text not in texts]) == 1 - added
+            library.undo()
+            break
+    assert written or (name == "pending" and not attempts)
 
 
 def test_an_unreadable_file_is_named_and_spoils_no_other_store(library, name):

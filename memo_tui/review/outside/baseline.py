@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from memo_tui.files.folders import files_in
 from memo_tui.files.patches import digest
 from memo_tui.model import Store, StoreFile
 from memo_tui.review.outside.cache import FOLDER, frozen
@@ -19,6 +20,7 @@ from memo_tui.storage.copies import keep_only, write_copy
 FORMAT = 1
 NO_FILE = ""  # the version of a file that does not exist
 RECORD = "baseline.json"
+_REQUIRED = {"version", "less", "extra"}
 
 Known = tuple[str, str]  # an entry's key, and a version that holds it
 
@@ -39,6 +41,7 @@ class Baseline(NamedTuple):
     credit: tuple[tuple[str, int], ...] = ()  # what git brought or took beyond what the file showed
     trusted: bool = False
     undone: bool = False  # if the file is gone or blank now, an undo did that, and no write is under way
+    lost: bool = False  # what was approved is no longer known, so every entry has come to wait
 
     @property
     def store(self) -> Store:
@@ -80,14 +83,27 @@ def short_hash(text: str) -> str:
 
 
 def from_bytes(data: bytes | None) -> Baseline | None:
-    """None for one that is missing or damaged: the file is then seen for the first time again."""
+    """None for one that is missing or damaged."""
     try:
         fields = {name: frozen(value) for name, value in json.loads(data or b"").items()}
-        if fields.pop("format") == FORMAT:
-            return Baseline(StoreFile(*fields.pop("file")), **fields)
-    except (ValueError, TypeError, KeyError, AttributeError):
+        if fields.pop("format") == FORMAT and fields.keys() >= _REQUIRED:
+            baseline = Baseline(StoreFile(*fields.pop("file")), **fields)
+            return baseline if _is_well_typed(baseline) else None
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         pass
     return None
+
+
+def _is_well_typed(baseline: Baseline) -> bool:
+    lists = (baseline.less, baseline.extra, baseline.pinned, baseline.earlier, baseline.credit)
+    texts = [baseline.root, baseline.version, baseline.mark, *baseline.file[:3], *baseline.less]
+    texts += (*baseline.versions(), *dict(baseline.extra), *dict(baseline.credit))
+    return (
+        set(map(type, lists)) == {tuple}
+        and set(map(type, texts)) == {str}
+        and all(type(count) is int for _, count in baseline.credit)
+        and type(baseline.trusted) is bool
+    )
 
 
 class Folder:
@@ -105,6 +121,9 @@ class Folder:
 
     def baseline(self) -> Baseline | None:
         return from_bytes(self._read(RECORD))
+
+    def names(self) -> list[str]:
+        return [os.path.basename(path) for path in files_in(self.path, "")]
 
     def offer(self, content: bytes | None) -> str:
         version = version_of(content)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 FOLDER = "seen"
 STORES = "stores.json"
+SPARE = "known-files.json"  # a second copy of STORES, outside FOLDER
 _CACHE = "outside.json"
 _BUSY_SECONDS = 0.5
 
@@ -60,14 +61,18 @@ def sighted_stores(workspace: Workspace) -> list[Store]:
     return [store for store in workspace.stores if store.exists or (project and store.project == project)]
 
 
-def load_json(path: str) -> dict[str, Any]:
-    """Empty when it is missing or damaged."""
+def load_stores(path: str) -> dict[str, Any]:
+    """The record of known files. It is empty when it is missing or any part of it is damaged."""
     try:
         with open(path, "rb") as file:
-            value = json.load(file)
-    except (OSError, ValueError):
+            stores: dict[str, Any] = json.load(file)
+        for seen in stores.values():
+            for names in (seen["paths"], *seen["folders"].values(), [*seen.get("marks", {}).values()]):
+                if not (isinstance(names, list) and set(map(type, names)) <= {str}):
+                    return {}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return {}
-    return value if isinstance(value, dict) else {}
+    return stores
 
 
 class Survey:
@@ -112,6 +117,8 @@ class Survey:
 
     def _all(self) -> list[tuple[str, Verdict]]:
         with self._lock:
+            if not self._known_stores():  # mending the record can bring back files that are gone
+                self.take_first_sights()
             subjects, verdicts = self._subjects(), self._cached()
             now = time.time()
             stale = [subject for subject in subjects if not _stands(verdicts.get(subject.path), subject, now)]
@@ -141,7 +148,7 @@ class Survey:
 
     def _known_stores(self) -> dict[str, Any]:
         if (stamp := stamp_of(self._stores_path)) != self._stores[0]:
-            self._stores = stamp, load_json(self._stores_path)
+            self._stores = stamp, load_stores(self._stores_path)
         return self._stores[1]
 
     def _look(self, subjects: list[Subject], wait: float) -> bool:
@@ -155,15 +162,18 @@ class Survey:
         except Refusal as refusal:  # with a data folder that cannot be written, reading must still work
             return refusal.code != "busy"
         with suppress(OSError):
-            write_copy(self._cache_path, json.dumps({__version__: dict(verdicts)}).encode())
+            body = json.dumps({__version__: dict(verdicts)}).encode()
+            write_copy(self._cache_path, b"%d\n%b" % (crc32(body), body))
         return True
 
     def _cached(self) -> dict[str, Verdict]:
         if self._verdicts is None:
             try:
-                saved = load_json(self._cache_path).get(__version__, {})
+                with open(self._cache_path, "rb") as file:
+                    checksum, body = int(file.readline()), file.read()
+                saved = json.loads(body).get(__version__, {}) if checksum == crc32(body) else {}
                 self._verdicts = {path: _verdict(*fields) for path, fields in saved.items()}
-            except (TypeError, ValueError, AttributeError):
+            except (OSError, TypeError, ValueError, AttributeError):
                 self._verdicts = {}
         return self._verdicts
 

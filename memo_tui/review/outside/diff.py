@@ -20,6 +20,7 @@ from memo_tui.stores import open_source
 from memo_tui.stores.ids import derive_ids
 from memo_tui.text.headings import is_reversed
 
+_LOST = "The record of what you had seen of this file was damaged, so all of it waits, old entries too"
 _EARLIER_KEPT = 10
 _READINGS_KEPT = 16
 _readings: dict[tuple[StoreFile, str], list["Seen"]] = {}
@@ -78,6 +79,25 @@ class Tracked:
         )
         self._note_clean()
 
+    def start_over(self, content: bytes | None) -> None:
+        """For a damaged record: all that the file holds waits, and so does what only its copies hold."""
+        now = {seen.key for seen in self.entries(self.folder.offer(content))}
+        gone: dict[str, str] = {}
+        for version in self.folder.names():
+            with suppress(Refusal):
+                gone |= {seen.key: version for seen in self.entries(version) if seen.key not in now}
+        self.baseline = self.baseline._replace(
+            version=NO_FILE, less=(), extra=tuple(gone.items()), clean=None, mark="", credit=(), lost=True
+        )
+
+    def _lacks_a_copy(self, version: str) -> bool:
+        """Whether a copy is damaged that is needed to tell what has changed by that version."""
+        needed = {self.baseline.version}
+        if self.baseline.extra:
+            now = {seen.key for seen in self.entries(version)}
+            needed |= {held for key, held in self.baseline.extra if key not in now}
+        return any(self.folder.content(one) is None for one in needed - {NO_FILE})
+
     def entries(self, version: str) -> list[Seen]:
         """Whichever project is in view, so that a change to another one's memory is not lost."""
         file = self.file._replace(variant="")
@@ -107,17 +127,18 @@ class Tracked:
 
     def compare(self, content: bytes | None, reflog: Reflog | None = None) -> list[Item]:
         """What waits. The baseline then rests on this content, and approves what it did before."""
-        before = self.baseline
         version = self.folder.offer(content)
-        lost = before.version != NO_FILE and self.folder.content(before.version) is None
-        if lost or (version == before.version and not (before.less or before.extra)):
+        if self._lacks_a_copy(version):
+            self.start_over(content)
+        before = self.baseline
+        if version == before.version and not (before.less or before.extra):
             self.baseline = before._replace(version=version, less=(), extra=(), undone=False)
             self._note_clean()
             return []
         current, approved = self.entries(version), self.approved()
         now, then = (Counter(seen.key for seen in side) for side in (current, approved))
         credit = Counter(dict(before.credit))
-        if reflog:
+        if reflog and not (before.lost and before.version == NO_FILE):
             credit.update(self._brought(reflog))
         added, removed = _without(current, now - then)[1], _without(approved, then - now)[1]
         added, by_git = _without(added, +credit)
@@ -145,7 +166,8 @@ class Tracked:
         day = clock.today()
         with suppress(OSError, ValueError, OverflowError):
             day = min(day, date.fromtimestamp(os.path.getmtime(self.file.path)))
-        return [masked(_entry(id, item, day.isoformat())) for id, item in zip(ids, items, strict=True)]
+        entries = (_entry(id, item, day.isoformat()) for id, item in zip(ids, items, strict=True))
+        return [masked(entry._replace(warning=_LOST if self.baseline.lost else None)) for entry in entries]
 
     def is_in_view(self, items: list[Item]) -> bool:
         """A source reads nothing from a file that belongs to a project which is not shown."""
@@ -174,7 +196,7 @@ class Tracked:
 
     def _note_clean(self) -> None:
         variant = short_hash(self.file.variant) if "](" in self.file.variant else self.baseline.variant
-        self.baseline = self.baseline._replace(clean=self.baseline.version, variant=variant)
+        self.baseline = self.baseline._replace(clean=self.baseline.version, variant=variant, lost=False)
 
     def _brought(self, reflog: Reflog) -> Counter[str]:
         net: Counter[str] = Counter()
@@ -259,5 +281,4 @@ def _entry(id: str, item: Item, day: str) -> Entry:
         details=tuple(details),
         aliases=(),
         related=(new.id,) if new else (),
-        warning=None,
     )

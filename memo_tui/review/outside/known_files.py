@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from memo_tui.files.folders import folders_in
 from memo_tui.model import Store
-from memo_tui.review.outside.cache import FOLDER, STORES, load_json, store_key
+from memo_tui.review.outside.baseline import Folder
+from memo_tui.review.outside.cache import FOLDER, SPARE, STORES, load_stores, store_key
 from memo_tui.review.outside.reflog import Reflogs
 from memo_tui.storage.copies import write_copy
 
@@ -16,9 +18,21 @@ class Sightings:
 
     def __init__(self, data_dir: str, reflogs: Reflogs) -> None:
         self._reflogs = reflogs
-        self._path = os.path.join(data_dir, FOLDER, STORES)
-        self._stores: dict[str, Any] = load_json(self._path)
-        self._changed = False
+        self._paths = os.path.join(data_dir, FOLDER, STORES), os.path.join(data_dir, SPARE)
+        first, spare = map(load_stores, self._paths)
+        self._stores: dict[str, Any] = first or spare
+        self._changed = first != spare
+        self._lost = not self._stores and any(map(os.path.exists, self._paths))
+        if not self._stores:
+            for folder in folders_in(os.path.join(data_dir, FOLDER)):
+                if baseline := Folder(folder).baseline():
+                    self.note(baseline.store, [baseline.file.path])
+                    self._stores[store_key(baseline.store)]["lost"] = True
+
+    def may_have_seen(self, store: Store, path: str) -> bool:
+        """Whether a file without a baseline may have lost it, so that this is no first sight."""
+        seen = self._stores.get(store_key(store), {})
+        return self._lost or "lost" in seen or path in seen.get("paths", ())
 
     def new_since(self, store: Store, path: str) -> str | None:
         """The reflog's mark at a sight that found no such file, or no folder on the way to it.
@@ -40,6 +54,8 @@ class Sightings:
         seen = self._stores.get(store_key(store))
         if seen is None:
             seen = self._stores[store_key(store)] = {"paths": [], "folders": {}}
+            self._changed = True
+        if store.files and seen.pop("lost", False):
             self._changed = True
         known = set(seen["paths"])
         if added := [path for path in paths if path not in known]:
@@ -69,8 +85,8 @@ class Sightings:
                     self._changed = True
 
     def save(self) -> None:
-        if self._changed:
-            write_copy(self._path, json.dumps(self._stores).encode())
+        for path in self._paths if self._changed else ():
+            write_copy(path, json.dumps(self._stores).encode())
 
 
 def _names(folder: str) -> list[str]:

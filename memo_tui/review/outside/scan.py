@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from memo_tui.core.catalog import Workspace
 from memo_tui.files.disk import read_bytes
 from memo_tui.model import Refusal, Store, StoreFile
-from memo_tui.review.outside.baseline import Folder, version_of
+from memo_tui.review.outside.baseline import RECORD, Folder, version_of
 from memo_tui.review.outside.cache import Subject, Verdict, sighted_stores, stamp_of, store_key
 from memo_tui.review.outside.diff import Tracked
 from memo_tui.review.outside.known_files import Sightings
@@ -54,12 +54,14 @@ class Looking:
         self.sightings = Sightings(workspace.environment.data_dir, self.reflogs)
 
     def track(self, store: Store, file: StoreFile, content: bytes | None) -> Tracked:
-        """The file with its baseline. Without one, all of a new file waits, and nothing of any other."""
+        """The file with its baseline. Without one, all of it waits, unless this is its first sight."""
         tracked = Tracked(
             self._workspace, store, file, Folder.of(self._workspace.environment.data_dir, file.path)
         )
         if baseline := tracked.folder.baseline():
             tracked.baseline = baseline
+        elif RECORD in tracked.folder.names() or self.sightings.may_have_seen(store, file.path):
+            tracked.start_over(content)
         elif content is None or (mark := self.sightings.new_since(store, file.path)) is None:
             tracked.take_as_seen(content, self.reflogs.of(file.path))
         else:
@@ -71,6 +73,8 @@ class Looking:
         stamp, saved = subject.stamp(), folder.baseline()
         held = Verdict(stamp, {folder.record: stamp_of(folder.record)}, earlier.items if earlier else ())
         file = subject.file or (saved and saved.file._replace(path=subject.path))
+        if not file and folder.names():
+            file = self._workspace.source(subject.store).file_at(subject.path)
         if not file or (saved and saved.trusted):
             return held._replace(items=(), trusted=bool(file))
         reflog = self.reflogs.of(subject.path)

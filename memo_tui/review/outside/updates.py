@@ -1,5 +1,6 @@
 """What one change does to the baselines: the person's decisions, and our own writes."""
 
+import os
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -94,12 +95,18 @@ class Ledger:
                 tracked.folder.save_versions(tracked.baseline)
                 self.looking.sightings.note_file(tracked.store, path)
                 self.looking.sightings.save()
-            entered = {"minus": account.minus, "plus": account.plus, "trusted": account.trusted}
+            entered: dict[str, Any] = {
+                "minus": account.minus,
+                "plus": account.plus,
+                "trusted": account.trusted,
+            }
+            if os.path.islink(path):  # it may be gone when this is undone
+                entered["target"] = os.path.realpath(path)
             _write(transaction, tracked.folder, tracked.baseline, {"path": path, **entered})
 
     def take_back(self, part: Part, transaction: Transaction) -> None:
         entered = part.undo
-        folder = Folder.of(self._workspace.environment.data_dir, entered["path"])
+        folder = Folder.of(self._workspace.environment.data_dir, entered.get("target", entered["path"]))
         if baseline := from_bytes(transaction.draft.bytes(folder.record)):
             minus, plus = ([(key, version) for key, version in entered[side]] for side in ("plus", "minus"))
             trusted = None if entered["trusted"] is None else not entered["trusted"]

@@ -3,11 +3,12 @@
 import json
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.files.folders import files_in, folders_in
 from memo_tui.model import (
     PERSON,
     SCRIPT,
@@ -27,8 +28,8 @@ from memo_tui.model import (
     Target,
 )
 from memo_tui.stores import aios
+from memo_tui.stores.aios import erasure, pinned, proposals, reader
 from memo_tui.stores.aios import history as story
-from memo_tui.stores.aios import pinned, proposals, reader
 from memo_tui.stores.aios import undo as undoing
 from memo_tui.stores.aios.appends import REASON_CHARACTERS, Appender
 from memo_tui.stores.aios.facts import SHARED, Fact, short
@@ -255,6 +256,15 @@ class AiosSource(Source):
         log.retract(fact)
         undoing.remember(draft, ended=[fact])
         return self._receipt("forget", f"Retracted {entry.short_id} in AIOS", fact, "forgotten")
+
+    def record_files(self) -> Sequence[str]:
+        layout = self.layout
+        spaces = folders_in(layout.events) if layout.storage == "split" else ()
+        events = [path for space in spaces for path in files_in(space, ".json")] or [layout.events]
+        return [*events, *layout.session_files(), layout.receipts, layout.feedback]
+
+    def erase(self, wipe: Callable[[str], str], draft: Draft) -> None:
+        erasure.erase(Ledger(self.layout, draft), wipe, draft)
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         raise Refusal(f"{entry.short_id} is in AIOS already, which has no sections; choose another store")

@@ -182,7 +182,9 @@ def test_our_copies_are_private_and_damage_to_them_spoils_nothing(memo, home, fi
         for damage in (b"", b'{"format": 1, "a": [1]}'):
             write(path, damage)
             with Library.open() as library:
-                assert texts(library) == []
+                for item in library.waiting():
+                    assert "damaged" in item.warning
+                    library.accept(item)
                 write(file, file.read_text() + f"- Number {number}, {len(damage)}.\n")
                 [item] = library.waiting()
                 library.accept(item)

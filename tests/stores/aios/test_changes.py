@@ -226,8 +226,13 @@ def test_an_agents_checkpoint_waits_for_the_person(checked):
     assert checked.get(checked.accept(waiting.id).id).kind == "checkpoint"
 
 
-def test_a_purge_names_the_log_that_keeps_the_text(checked):
-    assert "events.jsonl" in checked.forget("3f9a1c20", purge=True).warnings[0]
+def test_a_purge_takes_the_text_out_of_the_log(checked, files):
+    text = checked.get("3f9a1c20").text
+    others = [live for live in files.live().values() if live != text]
+    with Library.open(actor=PERSON) as library:
+        library.forget("3f9a1c20", purge=True)
+    assert list(files.live().values()) == others
+    assert not [path for path in files.root.rglob("*.jsonl") if text in path.read_text()]
 
 
 def test_the_first_save_creates_the_store_but_only_in_a_repository(checked, files, home):
