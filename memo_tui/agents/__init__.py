@@ -62,7 +62,11 @@ class Agents:
         """Register with the named agents, or all that are installed. A receipt for each piece."""
         from memo_tui.agents.setup import Setup
 
-        return Setup(self._workspace.environment, remove=remove, dry_run=dry_run).run(names)
+        receipts = Setup(self._workspace.environment, remove=remove, dry_run=dry_run).run(names)
+        changed = [receipt for receipt in receipts if receipt.status in ("added", "removed")]
+        if changed and not dry_run:
+            self._workspace.changes.note_final("setup", "; ".join(receipt.message for receipt in changed))
+        return receipts
 
     @staticmethod
     def masked(text: str) -> str:

@@ -94,6 +94,16 @@ class Changes:
             refusal.args = (refusal.message,)
             raise
 
+    def note_final(self, action: str, message: str) -> None:
+        """Record a change that was made outside the writer, so that undo stops at it."""
+
+        def plan(transaction: Transaction) -> Receipt:
+            transaction.journalled["final"] = True
+            return Receipt(action, message)
+
+        with suppress(Refusal):  # the change is made, so it must not be reported as refused
+            self.run(action, plan)
+
     def _finish_wiping(self) -> str | None:
         noted = os.path.exists(state_path(self._workspace.environment.data_dir, PURGE))
         return self.recover() if noted else None

@@ -18,9 +18,11 @@ from memo_tui.storage.state import read_state, write_state
 from memo_tui.text.display import one_line, plural
 
 _SEEN = "history-seen"
-_HARMLESS = ("propose", "cite")  # they change no memory
+_HARMLESS = ("propose", "cite", "setup")  # they change no memory
 _SAME_MOMENT_SECONDS = 5
-_FINAL = {action: f"that {action} is final" for action in ("push", "pull", "compact")}
+_FINAL = {action: f"that {action} is final" for action in ("push", "compact")} | {
+    "setup": "a setup is changed by `memo setup` and `memo setup --remove`"
+}
 
 
 class History:
@@ -182,7 +184,11 @@ class History:
     def _unseen(self, records: Sequence[Record]) -> list[Record]:
         seen = read_state(self._data_dir, _SEEN)
         start = next((at + 1 for at, record in enumerate(records) if record.id == seen), 0)
-        return [r for r in records[start:] if r.actor != PERSON and r.action not in _HARMLESS]
+        return [r for r in records[start:] if r.actor != PERSON and _changes_memories(r)]
+
+
+def _changes_memories(record: Record) -> bool:
+    return record.action not in _HARMLESS and bool(record.parts or record.action not in _FINAL)
 
 
 def chain(records: Sequence[Record], entry_id: str) -> set[str]:

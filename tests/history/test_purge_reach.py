@@ -156,6 +156,13 @@ def test_undo_stops_at_a_damaged_line_of_the_journal(library, home, end):
         library.undo()
 
 
+def test_undo_stops_at_a_setup(library):
+    library.forget("m-013")
+    library.agents.setup(["codex"])
+    with pytest.raises(Refusal, match="memo setup --remove"):
+        library.undo()
+
+
 @pytest.mark.parametrize("compact", [False, True])
 def test_undo_stops_at_a_push_or_a_compaction(library, home, project, compact):
     git(home, "init", "-q", "--bare", "remote.git")

@@ -213,7 +213,7 @@ def test_while_nothing_changes_no_parser_is_loaded_and_nothing_is_written(memo, 
     count, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert count == "1"
     assert [
-        name for name in modules if re.search(r"markdown|yaml|rapidfuzz|storage\.|outside\.(?!survey)", name)
+        name for name in modules if re.search(r"markdown|yaml|rapidfuzz|storage\.|outside\.(?!cache)", name)
     ] == []
     assert stamps == {path: path.stat().st_mtime_ns for path in (home / ".local").rglob("*")}
 
