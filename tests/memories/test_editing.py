@@ -27,12 +27,12 @@ def leaked(library, home):
 def test_a_secret_on_disk_is_masked_everywhere_but_in_the_editor(library, leaked):
     receipts = [
         library.edit(find(library, "A neighbour"), "Next door"),
-        library.forget(leaked),
         library.undo(),
     ]
+    assert TOKEN in library.editable_text(leaked.id)
+    receipts.append(library.forget(leaked))
     shown = [receipts, library.entries(), library.waiting(), library.history(), library.why(leaked.id)]
     assert TOKEN not in json.dumps(shaped(shown))
-    assert TOKEN in library.editable_text(leaked.id)
 
 
 def test_masked_text_is_never_written_back(library, leaked):
@@ -69,7 +69,8 @@ def test_a_secret_never_enters_a_commit_message(library, home):
     store = home / ".amplifier-memory"
     with (store / "MEMORY.md").open("a") as file:
         file.write(f"- [m-030] Deploy with {TOKEN}\n")
-    library.edit("m-030", "Deploy with the vault's token"), library.undo(), library.forget("m-030")
+        file.write(f"- [m-031] Release with {TOKEN}\n")
+    library.edit("m-031", "Release with the vault's token"), library.forget("m-030")
     log = git(store, "log", "--format=%B")
     assert "forgot [m-030] Deploy with" in log and TOKEN not in log
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
 from memo_tui.files.disk import Disk
@@ -202,6 +202,17 @@ class AmplifierSource(Source):
         review.decline(self._tree(draft), entry, reason)
         message = f"Declined {entry.id}; Amplifier will not suggest it again"
         return self._receipt("decline", message, entry, "declined")._replace(reason=reason, target=None)
+
+    def record_files(self) -> Sequence[str]:
+        return [path_of(self.root, amplifier.DECLINED), os.path.join(self.root, amplifier.USAGE)]
+
+    def erase(self, wipe: Callable[[str], str], draft: Draft) -> None:
+        declined, _ = paths = self.record_files()
+        before = draft.text(declined)
+        for path in filter(draft.exists, paths):
+            draft.write(path, wipe(draft.text(path)))
+        if draft.text(declined) != before:
+            self._tree(draft).commit("declined: purge a text", {}, declined)
 
     def cite(self, entry: Entry, draft: Draft) -> Receipt:
         path = os.path.join(self.root, amplifier.USAGE)
