@@ -4,7 +4,9 @@ import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from itertools import takewhile
 
+from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import files_in
@@ -22,8 +24,10 @@ from memo_tui.model import (
     Reading,
     Receipt,
     Refusal,
+    Splice,
     StoreFile,
     Target,
+    Write,
 )
 from memo_tui.stores import amplifier
 from memo_tui.stores.amplifier import history as story
@@ -207,12 +211,21 @@ class AmplifierSource(Source):
         return [path_of(self.root, amplifier.DECLINED), os.path.join(self.root, amplifier.USAGE)]
 
     def erase(self, wipe: Callable[[str], str], draft: Draft) -> None:
-        declined, _ = paths = self.record_files()
-        before = draft.text(declined)
-        for path in filter(draft.exists, paths):
-            draft.write(path, wipe(draft.text(path)))
-        if draft.text(declined) != before:
-            self._tree(draft).commit("declined: purge a text", {}, declined)
+        declined, used = self.record_files()
+        for line in reversed(list(lines.lines_of(draft.text(declined)))):
+            old = inbox.read_decline(line.content)
+            # The quote and the reason of a wiped text say the same in other words.
+            gone = wipe(old.text) != old.text
+            new = f"- {old.date or clock.today()} {wipe(old.text)}" if gone else wipe(line.content)
+            if new != line.content:
+                start = draft.text(declined).index(line.content, line.start)
+                draft.splice(declined, Splice(start, start + len(line.content), new))
+        if draft.exists(used):
+            draft.write(used, wipe(draft.text(used)))
+        steps = takewhile(lambda step: isinstance(step, Write), reversed(draft.change().steps))
+        uncommitted = {step.path for step in steps if isinstance(step, Write)}
+        if wiped := uncommitted & {declined, path_of(self.root, amplifier.INBOX)}:
+            self._tree(draft).commit("purge: wipe a text from the records", {}, *sorted(wiped))
 
     def cite(self, entry: Entry, draft: Draft) -> Receipt:
         path = os.path.join(self.root, amplifier.USAGE)
