@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memo_tui import model
+from memo_tui.files.encoding import readable
 from memo_tui.model import Entry, Receipt
 from memo_tui.text.display import inert_json
 
@@ -23,6 +24,7 @@ KEYS: dict[type, str] = {
     model.SyncStatus: "message remote branch branch_exists local_only remote_only modified lines diffs "
     "warnings",
 }
+_QUOTING = ("text", "section", "quote", "lines")
 
 
 def dumps(value: object) -> str:
@@ -37,6 +39,8 @@ def shaped(value: Any) -> Any:
         value = value._replace(status="planned", message=f"Dry run, nothing written: {value.message}")
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         fields = {key: shaped(getattr(value, key)) for key in KEYS[type(value)].split()}
+        if isinstance(value, Receipt | model.Event | model.Diff):  # they quote files as those are
+            fields |= {key: _readable(fields[key]) for key in _QUOTING if fields.get(key)}
         if isinstance(value, Entry):
             fields["details"] = [{"label": label, "value": text} for label, text in value.details]
         return fields
@@ -45,6 +49,10 @@ def shaped(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: shaped(item) for key, item in value.items()}
     return value
+
+
+def _readable(value: str | list[str]) -> str | list[str]:
+    return readable(value) if isinstance(value, str) else list(map(readable, value))
 
 
 def _stdout_is_utf8() -> bool:

@@ -12,7 +12,7 @@ from memo_tui.editor import edit_text
 from memo_tui.files.settings import read_toml
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
-from tests.support import write
+from tests.support import memo_json, write
 
 MIXED = "- Le café — 潮位\n".encode() + b"- Don\x92t push on Fridays\n"
 
@@ -57,6 +57,12 @@ def test_every_store_names_a_bad_byte(library, store):
     assert "".join(entry.text for entry in library.entries(status="all")).encode()
     if entries(library, path):
         assert sum("UTF-8" in problem.message for problem in problems(library, path)) == 1
+
+
+def test_json_shows_a_bad_byte_as_the_replacement_character(library, path):
+    (receipt,) = memo_json("forget", entries(library, path)[1].id)
+    assert receipt["text"] == "Don\ufffdt push on Fridays"
+    assert "-- Don\ufffdt push on Fridays" in receipt["diffs"][0]["lines"]
 
 
 def test_an_edit_must_retype_the_character(library, path):

@@ -110,7 +110,8 @@ def test_commands_that_change_memories(pinned):
 
 def test_commands_for_upkeep_and_agents(pinned, home):
     (handoff,) = pinned("handoff write paging 'Cursor paging is half done'", [RECEIPT])
-    (closed,) = pinned(f"done {handoff['id']}", [RECEIPT])
+    pinned(f"done {handoff['id']}", [RECEIPT])
+    closed = next(entry for entry in pinned("list --status all", [ENTRY]) if "reopen" in entry["actions"])
     check(ingested := memo_json("ingest", stdin=DECLARATION), [RECEIPT])
     assert ingested
     finding = pinned("doctor", [FINDING], code=1)[0]

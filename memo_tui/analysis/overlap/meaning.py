@@ -21,6 +21,7 @@ from memo_tui.analysis.overlap.compare import (
 )
 from memo_tui.analysis.overlap.statements import Statement, may_conflict, same_place, says_something
 from memo_tui.analysis.overlap.words import canonical, tokens
+from memo_tui.text.date_names import WEEKDAY_NAMES
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
@@ -115,8 +116,9 @@ def _is_understood(statement: Statement) -> bool:
 
 
 def _specifics(claim: Claim, words: frozenset[str]) -> frozenset[str]:
-    """Values, tools and identifiers, which have no paraphrase."""
-    return frozenset(word for word in words if word in claim.slots or word in FAMILIES or not word.isalpha())
+    """Values, days, tools and identifiers, which have no paraphrase."""
+    named = (claim.slots, FAMILIES, WEEKDAY_NAMES)
+    return frozenset(word for word in words if any(word in each for each in named) or not word.isalpha())
 
 
 def _name_different_things(a: Statement, b: Statement) -> bool:
