@@ -1,0 +1,71 @@
+"""What each agent is told when it starts in a folder. One module for each agent holds its rules.
+
+`load` gives one agent's files in order, `reach.Reaches` says who gets a line, and `losses.lost_lines` what
+a planned change would take away. Importing the package or `places` loads no parser.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from memo_tui.config import Environment
+from memo_tui.loading import places
+
+if TYPE_CHECKING:
+    from memo_tui.files.disk import Disk
+    from memo_tui.loading.context import Context
+
+# Each agent's key, which is also its module, and the name that people know it by.
+AGENTS = {
+    "claude": "Claude Code",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
+    "copilot": "Copilot CLI",
+    "opencode": "opencode",
+    "cursor": "Cursor",
+    "vscode": "Copilot in VS Code",
+    "openclaw": "OpenClaw",
+    "hermes": "Hermes",
+}
+
+
+def installed(environment: Environment) -> list[str]:
+    """The agents that have made their folder on this machine."""
+    return [agent for agent in AGENTS if os.path.isdir(places.home_of(agent, environment))]
+
+
+def load(
+    agent: str,
+    environment: Environment,
+    disk: Disk | None = None,
+    listed: Sequence[str] | None = None,
+    arguments: Sequence[str] = (),
+) -> Context:
+    """What the agent gets when it is started in `environment.cwd` with these command-line arguments.
+
+    `disk` may be a Draft. `listed` is the result of `nested.list_markdown`; without it, git is asked.
+    """
+    return load_all(environment, [agent], disk, listed, arguments)[0]
+
+
+def load_all(
+    environment: Environment,
+    agents: Iterable[str] = AGENTS,
+    disk: Disk | None = None,
+    listed: Sequence[str] | None = None,
+    arguments: Sequence[str] = (),
+) -> list[Context]:
+    """`load` for several agents, reading each file once."""
+    from memo_tui.loading.collector import Collector
+    from memo_tui.loading.view import View
+
+    view = View(environment, disk, listed)
+    contexts = []
+    for agent in agents:
+        collector = Collector(agent, environment, view, arguments)
+        import_module(f"{__name__}.{agent}").collect(collector)
+        contexts.append(collector.finish())
+    return contexts

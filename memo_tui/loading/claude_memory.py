@@ -1,0 +1,121 @@
+"""Claude Code's auto memory: the project's index and notes, and those of its sub-agents."""
+
+import os
+import re
+
+from memo_tui.loading import cuts, places
+from memo_tui.loading.claude_markdown import gaps_in
+from memo_tui.loading.claude_settings import Settings
+from memo_tui.loading.collector import EVERYWHERE, Collector
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Loaded, Scope
+from memo_tui.loading.view import texts
+
+INDEX = "MEMORY.md"
+MAX_LINES = 200
+MAX_CHARACTERS = 25_000
+MAX_KEY = 200
+_TRANSCRIPT_HEAD = 256 * 1024
+
+
+def collect(out: Collector, settings: Settings) -> None:
+    variable = settings.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    disabled = settings.get("autoMemoryEnabled") is False if variable is None else variable
+    off = settings.switched_off or ("auto memory is turned off" if disabled else None)
+    used, *unused = memory_folders(out, settings)
+    _add_folder(out, used, ALWAYS, "the index of its auto memory", out.project, off)
+    for folder in unused:
+        out.notes(folder, "it uses the main checkout's memory, not this folder's", out.project, NEVER)
+    _add_sub_agents(out, off)
+
+
+def memory_folders(out: Collector, settings: Settings) -> list[str]:
+    """The folder in use, then those that older versions left for a worktree or a subfolder."""
+    for chosen in texts(settings.get("autoMemoryDirectory")):
+        if os.path.isabs(chosen) or chosen.startswith(("~/", "~\\")):
+            return [out.environment.expand(chosen)]
+    projects = os.path.join(out.home, "projects")
+    name = out.environment.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME", "").strip()
+    if name and out.environment.folder_from("CLAUDE_CONFIG_DIR"):
+        return [os.path.join(projects, name, "memory")]
+    starts = dict.fromkeys((out.project.project or out.top, out.top, out.cwd))
+    return [os.path.join(_project_folder(out, projects, start), "memory") for start in starts]
+
+
+def index_gaps(text: str) -> list[Gap]:
+    """What is not sent of an index. Frontmatter and comments do not count towards its limits."""
+    free = gaps_in(text)
+    kept = Loaded("", "", "", ALWAYS, "", text, gaps=tuple(free))
+    body = kept.text.strip()
+    end, limit = len("\n".join(body.split("\n")[:MAX_LINES])), f"{MAX_LINES} lines"
+    if (room := cuts.fitting(body, MAX_CHARACTERS, cuts.UNITS)) < end:
+        line_end = body.rfind("\n", 0, room + 1)
+        end, limit = line_end if line_end > 0 else room, f"{MAX_CHARACTERS:,} characters"
+    if end >= len(body):
+        return free
+    end += len(kept.text) - len(kept.text.lstrip())
+    for start, stop in kept.spans:
+        if end <= stop - start:
+            before = [gap for gap in free if gap.end <= start + end]
+            return before + cuts.tail_cut(text, start + end, f"only the first {limit} load")
+        end -= stop - start
+    return free
+
+
+def _add_folder(out: Collector, folder: str, loads: str, reason: str, scope: Scope, off: str | None) -> None:
+    if off:
+        out.notes(folder, off, scope, NEVER)
+        return
+    index = os.path.join(folder, INDEX)
+    out.add(index, loads, reason, scope, index_gaps(out.view.text(index)))
+    out.notes(folder, "a note that it opens when the index leads there", scope)
+
+
+def _add_sub_agents(out: Collector, off: str | None) -> None:
+    own = [os.path.join(folder, ".claude") for folder in dict.fromkeys((out.cwd, out.top))]
+    stores = [("user", os.path.join(out.home, "agent-memory"), EVERYWHERE)]
+    stores += [("project", os.path.join(folder, "agent-memory"), out.project) for folder in own]
+    stores += [("local", os.path.join(folder, "agent-memory-local"), out.project) for folder in own]
+    found = [(kind, folder, scope) for kind, store, scope in stores for folder in out.view.paths(store)]
+    if not found:
+        return
+    files = (
+        path for folder in (out.home, *own[::-1]) for path in out.view.tree(os.path.join(folder, "agents"))
+    )
+    heads = [out.view.frontmatter(path) for path in files if path.endswith(".md")]
+    kinds = {str(head.get("name")): head.get("memory") for head in heads}
+    for kind, folder, scope in found:
+        name = os.path.basename(folder)
+        # One that has no file here may come from a plugin, or from another project.
+        unused = (
+            f"the sub-agent {name} does not have `memory: {kind}`" if kinds.get(name, kind) != kind else None
+        )
+        reason = f"when the sub-agent {name} runs"
+        _add_folder(out, folder, ON_DEMAND, reason, scope._replace(only=name), off or unused)
+
+
+def _project_folder(out: Collector, projects: str, start: str) -> str:
+    """A long key is cut and gets a hash that varies by build, so the transcripts must tell."""
+    key = places.claude_key(start)
+    if len(key) <= MAX_KEY:
+        return os.path.join(projects, key)
+    prefix = os.path.join(projects, key[:MAX_KEY] + "-")
+    ran_in = {path: _ran_in(out, path) for path in out.view.paths(projects) if path.startswith(prefix)}
+    matching = [path for path, cwd in ran_in.items() if cwd and places.is_below(cwd, start)]
+    return next(iter(matching or (ran_in if list(ran_in.values()) == [""] else ())), prefix)
+
+
+def _ran_in(out: Collector, folder: str) -> str:
+    import json
+
+    for path in [path for path in out.view.paths(folder) if path.endswith(".jsonl") and os.path.isfile(path)][
+        :5
+    ]:
+        try:
+            with open(path, "rb") as file:  # far larger than what Disk reads
+                if found := re.search(
+                    rb'"cwd"\s*:\s*("(?:[^"\\]|\\.){1,4096}")', file.read(_TRANSCRIPT_HEAD)
+                ):
+                    return str(json.loads(found[1]))
+        except (OSError, ValueError):
+            continue
+    return ""

@@ -1,0 +1,142 @@
+"""What a loader works with: where the agent starts, the files, and the list that it fills."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from memo_tui.config import Environment
+from memo_tui.loading import globs, places
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, RANK, Context, Gap, Loaded, Piece, Scope
+from memo_tui.loading.view import View
+from memo_tui.text.display import short_path
+
+EVERYWHERE = Scope()
+YOURS, PROJECTS = "your file for every project", "the project's file"
+
+
+class Collector:
+    def __init__(self, agent: str, environment: Environment, view: View, arguments: Sequence[str]) -> None:
+        self.agent = agent
+        self.environment = environment
+        self.view = view
+        self.arguments = arguments
+        self.home = places.home_of(agent, environment)
+        self.cwd = environment.cwd
+        self.top = environment.repository.top if environment.repository else self.cwd
+        self.project = Scope(environment.repository.main if environment.repository else self.cwd)
+        self.path = places.folders_down(self.cwd, self.top)
+        self.files: list[Loaded] = []
+        self._pieces: list[Piece] = []
+        self._problems_before = set(view.problems)
+
+    def is_set(self, variable: str) -> bool:
+        return self.environment.variables.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
+
+    def name(self, path: str) -> str:
+        """A path as a reason names it."""
+        inside = path != self.top and places.is_below(path, self.top)
+        return os.path.relpath(path, self.top).replace(os.sep, "/") if inside else short_path(path)
+
+    def scope_of(self, folder: str) -> Scope:
+        """The scope of a file that speaks for this folder."""
+        if not places.is_below(folder, self.top):
+            return Scope(folder)
+        below = None if folder == self.top else (globs.escape(self.name(folder)) + "/**",)
+        return self.project._replace(applies_to=below, patterns=below)
+
+    def elsewhere(self, *names: str) -> list[str]:
+        """The project's folders with such files, other than those from the root to the working directory."""
+        return [folder for folder in self.view.folders_with(*names) if folder not in self.path]
+
+    def when(self, folder: str) -> tuple[str, str]:
+        """When a folder's files load, and why, for an agent that looks into the folders that it reads."""
+        if folder in self.path:
+            return ALWAYS, PROJECTS if folder == self.top else "on the way to this folder"
+        if places.is_below(self.cwd, folder):
+            return ALWAYS, "in a folder above the project"
+        if places.is_below(folder, self.cwd):
+            return ON_DEMAND, f"after it reads a file in {self.name(folder)}/"
+        return ON_DEMAND, f"when it is started in {self.name(folder)}/"
+
+    def add(
+        self,
+        path: str,
+        loads: str,
+        reason: str,
+        scope: Scope = EVERYWHERE,
+        gaps: Iterable[Gap] = (),
+        imported_by: str | None = None,
+        *,
+        send: bool = True,
+    ) -> Loaded | None:
+        """List a file if it exists. Without `send`, the caller sends its text in pieces."""
+        if not self.view.exists(path):
+            return None
+        source, gaps = self.view.text(path), tuple(sorted(gaps))
+        if path in self.view.problems:
+            reason += "; memo cannot read it"
+        elif not source.strip() and loads != NEVER:
+            loads, reason = NEVER, "it is empty"
+        if loads != NEVER and (cut := next((gap for gap in gaps if gap.cut), None)):
+            if source[: cut.start].strip() or source[cut.end :].strip():
+                reason += f"; {cut.reason}"
+            else:
+                loads, reason = NEVER, cut.reason
+        gaps = () if loads == NEVER else gaps
+        file = Loaded(
+            self.agent, path, os.path.realpath(path), loads, reason, source, scope, gaps, imported_by
+        )
+        self.files.append(file)
+        for start, end in file.spans if send else ():
+            self.send(file, start, end)
+        return file
+
+    def send(self, file: Loaded, start: int, end: int) -> None:
+        if file.loads == ALWAYS and file.source[start:end].strip():
+            self._pieces.append(Piece(file, start, end))
+
+    def first_of(self, paths: Iterable[str], scope: Scope = EVERYWHERE) -> str | None:
+        """The first file that exists. The others are listed as hidden by it."""
+        first, *others = [path for path in dict.fromkeys(paths) if self.view.exists(path)] or [""]
+        for path in others:
+            self.add(path, NEVER, f"hidden by {self.name(first)}", scope)
+        return first or None
+
+    def misspelt(self, folders: Iterable[str], names: Iterable[str]) -> None:
+        """List the files that would load if their names had the right letter case."""
+        right = {name.lower(): name for name in names}
+        for folder in folders:
+            for name in self.view.names(folder):
+                if (wanted := right.get(name.lower(), name)) != name:
+                    path, scope = os.path.join(folder, name), self.scope_of(folder)
+                    if not self.view.exists(os.path.join(folder, wanted)):
+                        self.add(path, NEVER, f"its name must be spelt {wanted}", scope)
+
+    def notes(self, folder: str, reason: str, scope: Scope = EVERYWHERE, loads: str = ON_DEMAND) -> None:
+        """List the Markdown below a folder that is not listed yet, leaving out hidden files."""
+        listed = {file.path for file in self.files}
+        for path in sorted(self.view.tree(folder)):
+            if (
+                path.lower().endswith(".md")
+                and os.sep + "." not in path[len(folder) :]
+                and path not in listed
+            ):
+                self.add(path, loads, reason, scope)
+
+    def finish(self) -> Context:
+        """A file that loads in one way is not also listed as loading later, or never."""
+        files: list[Loaded] = []
+        best: dict[str, str] = {}
+        seen = set()
+        for file in sorted(self.files, key=lambda file: RANK[file.loads]):
+            key = (file.real, file.scope if file.loads == ON_DEMAND else None)
+            if best.setdefault(file.real, file.loads) != file.loads:
+                continue
+            if file.loads == ALWAYS or key not in seen:
+                files.append(file)
+                seen.add(key)
+        own = {file.path for file in files}
+        problems = [
+            p for path, p in self.view.problems.items() if path in own or path not in self._problems_before
+        ]
+        looked_at = frozenset(self.view.looked_at)
+        return Context(self.agent, tuple(files), tuple(self._pieces), tuple(problems), looked_at)

@@ -1,0 +1,117 @@
+"""A loader's answer: the files that an agent gets, and which parts of each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memo_tui.files.encoding import split_lines
+from memo_tui.loading import globs, tokens
+from memo_tui.model import Problem
+
+ALWAYS, ON_DEMAND, NEVER = "always", "on-demand", "never"
+RANK = {ALWAYS: 0, ON_DEMAND: 1, NEVER: 2}
+
+
+class Scope(NamedTuple):
+    """Where a file holds."""
+
+    project: str | None = None  # the main checkout, or a folder above projects; None is everywhere
+    applies_to: tuple[str, ...] | None = None  # globs from the project's root, as people write them
+    patterns: tuple[str, ...] | None = None  # the same, spelt out as this agent matches them
+    only: str | None = None  # the one sub-agent, profile or OpenClaw agent that gets it
+
+    def covers(self, path: str) -> bool:
+        """Whether it holds for a file, given from the project's root."""
+        return self.patterns is None or globs.matches(path, self.patterns)
+
+    def includes(self, other: "Scope") -> bool:
+        """Whether it surely holds wherever the other does."""
+        if self.project not in (None, other.project) or self.only not in (None, other.only):
+            return False
+        return self.patterns is None or globs.include(self.patterns, other.patterns or ("**",))
+
+
+class Gap(NamedTuple):
+    """Characters of a file that are not sent."""
+
+    start: int
+    end: int
+    reason: str
+    cut: bool = True  # lost to a limit; a comment or frontmatter is left out by design
+
+
+class Loaded(NamedTuple):
+    """One file, as one agent gets it."""
+
+    agent: str
+    path: str  # as the agent finds it
+    real: str  # with links followed
+    loads: str  # ALWAYS, ON_DEMAND or NEVER
+    reason: str
+    source: str  # the file's whole text, with its secrets
+    scope: Scope = Scope()
+    gaps: tuple[Gap, ...] = ()  # in order
+    imported_by: str | None = None
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """The parts of `source` between the gaps."""
+        spans, at = [], 0
+        for gap in self.gaps:
+            spans.append((at, gap.start))
+            at = max(at, gap.end)
+        return [(start, end) for start, end in (*spans, (at, len(self.source))) if start < end]
+
+    @property
+    def text(self) -> str:
+        """What is sent when the file loads, without its imports."""
+        return "".join(self.source[start:end] for start, end in self.spans)
+
+    @property
+    def tokens(self) -> int:
+        return tokens.estimate(self.text, self.agent)
+
+    @property
+    def cut_line(self) -> int | None:
+        """The first line that a limit keeps from arriving whole."""
+        return next((number for number, _, gap in self.lines() if gap and gap.cut), None)
+
+    def lines(self) -> Iterator[tuple[int, str, Gap | None]]:
+        """Each line's number and text, with the gap that cuts into it or swallows it."""
+        gaps, offset = list(self.gaps[::-1]), 0
+        for number, line in enumerate(split_lines(self.source), 1):
+            start, end = offset + len(line) - len(line.lstrip()), offset + len(line.rstrip())
+            offset += len(line)
+            while gaps and gaps[-1].end <= start:
+                gaps.pop()
+            found = None
+            for gap in reversed(gaps):
+                if gap.start >= end:
+                    break
+                if gap.cut or (gap.start <= start and end <= gap.end):
+                    found = gap
+                    break
+            yield number, line.rstrip("\r\n"), found
+
+
+class Piece(NamedTuple):
+    file: Loaded
+    start: int
+    end: int
+
+
+class Context(NamedTuple):
+    """Everything that one agent gets when it starts in one folder."""
+
+    agent: str
+    files: tuple[Loaded, ...]  # those that always load, in order; then on demand; then never
+    pieces: tuple[Piece, ...]  # the text at the start, in order, with imports where the agent puts them
+    problems: tuple[Problem, ...]  # files and settings that could not be read
+    looked_at: frozenset[str]  # files and folders, present or not, that the agents loaded together asked for
+
+    @property
+    def text(self) -> str:
+        """The text at the start of a conversation, with its secrets."""
+        return "\n".join(file.source[start:end].strip("\r\n") for file, start, end in self.pieces)
+
+    def tokens(self, loads: str = ALWAYS) -> int:
+        return sum(file.tokens for file in self.files if file.loads == loads)

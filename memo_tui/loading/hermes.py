@@ -1,0 +1,63 @@
+"""What Hermes loads: its profile's soul and memories, and one kind of the project's files."""
+
+import os
+from typing import Any
+
+from memo_tui.loading import cuts
+from memo_tui.loading.collector import PROJECTS, Collector
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Scope
+from memo_tui.loading.view import dig, whole_number
+
+MAX_CHARACTERS = 20_000  # more with a large model, which the files do not tell
+_SWITCHES = {"MEMORY.md": "memory_enabled", "USER.md": "user_profile_enabled"}
+
+
+def collect(out: Collector) -> None:
+    for at, (name, folder) in enumerate(profiles(out).items()):
+        path = os.path.join(folder, "config.yaml")
+        settings = out.view.yaml(path) if out.view.exists(path) else {}
+        scope = Scope(only=name if at else None)
+        other = (ON_DEMAND, f"with the profile {name}") if at else None
+        soul = os.path.join(folder, "SOUL.md")
+        out.add(soul, *(other or (ALWAYS, "its persona")), scope, _cut(out.view.text(soul), settings))
+        if not at:
+            _add_project(out, settings)
+        for file, switch in _SWITCHES.items():
+            off = str(dig(settings, "memory", switch)).lower() in ("false", "no", "off")
+            when = (NEVER, f"memory.{switch} is off") if off else other or (ALWAYS, "its memory")
+            out.add(os.path.join(folder, "memories", file), *when, scope)
+
+
+def profiles(out: Collector) -> dict[str, str]:
+    """Each profile's folder by its name. The one in use comes first."""
+    parent, name = os.path.split(out.home)
+    if os.path.basename(parent) == "profiles":  # HERMES_HOME names a profile
+        root, active = os.path.dirname(parent), name
+    else:
+        root, active = out.home, out.view.text(os.path.join(out.home, "active_profile")).strip()
+    found = {"default": root} | {
+        os.path.basename(p): p for p in out.view.paths(os.path.join(root, "profiles"))
+    }
+    return {active: found[active]} | found if active in found else found
+
+
+def _add_project(out: Collector, settings: dict[str, Any]) -> None:
+    own = [os.path.join(folder, name) for folder in out.path[::-1] for name in (".hermes.md", "HERMES.md")]
+    shared = [os.path.join(out.cwd, name) for name in ("AGENTS.md", "agents.md", "CLAUDE.md", "claude.md")]
+    rules = [
+        path for path in out.view.paths(os.path.join(out.cwd, ".cursor", "rules")) if path.endswith(".mdc")
+    ]
+    cursors = [os.path.join(out.cwd, ".cursorrules"), *rules]
+    first = out.first_of((path for path in own + shared if out.view.text(path).strip()), out.project)
+    for path in (first, *cursors) if first else cursors:
+        when = (NEVER, f"hidden by {out.name(first)}") if first and path != first else (ALWAYS, PROJECTS)
+        scope = out.scope_of(os.path.dirname(path) if path == first else out.cwd)
+        out.add(path, *when, scope, _cut(out.view.text(path), settings))
+
+
+def _cut(text: str, settings: dict[str, Any]) -> list[Gap]:
+    limit = whole_number(settings.get("context_file_max_chars"), 0) or MAX_CHARACTERS
+    if len(text.strip()) <= limit:
+        return []
+    why = f"past {limit:,} characters its middle is dropped"
+    return cuts.middle_cut(text, limit * 7 // 10, limit * 2 // 10, cuts.UNITS, why)
