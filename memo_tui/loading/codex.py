@@ -18,9 +18,9 @@ def collect(out: Collector) -> None:
     folders = _folders(out, settings)
     trust = _trust(out, settings, out.cwd, folders[0])
     for folder in folders:
-        path = os.path.join(folder, ".codex", "config.toml")
-        if os.path.dirname(path) != out.home and _trust(out, settings, folder, folders[0]) == "trusted":
-            settings = _merged(settings, out.view.toml(path))
+        layer = os.path.join(folder, ".codex", "config.toml")
+        if os.path.dirname(layer) != out.home and _trust(out, settings, folder, folders[0]) == "trusted":
+            settings = _merged(settings, out.view.toml(layer))
     _add_memories(out, settings)
 
     own = [os.path.join(out.home, name) for name in NAMES]
