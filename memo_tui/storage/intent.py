@@ -58,7 +58,9 @@ def begun(data_dir: str, intent: Intent) -> Iterator[Progress]:
         else step._replace(before=_text(step.before), after=_text(step.after))
         for step in intent.steps
     ]
-    body = json.dumps(to_json(intent._replace(steps=tuple(steps)))).encode()
+    body = json.dumps(
+        {"record": to_json(intent.record), "steps": to_json(tuple(steps)), "heads": intent.heads}
+    ).encode()
     with explained(data_dir):
         write_atomically(_path(data_dir), _first_line(0, False) + body, PRIVATE)
     with _opened(_path(data_dir), 0, False, None) as progress:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple
 
-from memo_tui.model import Hunk, Part, Patch, Problem, Store
+from memo_tui.model import Commit, Hunk, Part, Patch, Problem, Store, Write
 from memo_tui.storage.atomic import append, write_atomically
 from memo_tui.storage.state import PRIVATE, ensure_known_format
 
@@ -35,17 +35,33 @@ class Record(NamedTuple):
     final: bool = False  # cannot be undone
 
 
+# What is stored of each kind. The keys are spelt out, so that the format changes only on purpose.
+KEYS: dict[type, list[str]] = {
+    kind: keys.split()
+    for kind, keys in {
+        Record: "id time actor action message group ids result status target text quote reason proposal "
+        "parts reverses final",
+        Part: "store patches undo",
+        Store: "source root label readers project boundary exists",
+        Patch: "path hunks after_hash created encoding mode link",
+        Hunk: "line old new above below twins",
+        Write: "path before after hunks mode link",
+        Commit: "repository message paths",
+    }.items()
+}
+
+
 def to_json(value: object) -> Any:
-    """Named tuples become objects, so that fields can be added without a new format."""
+    """Named tuples become objects without their default values, so a key can be added to the format."""
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         defaults = value._field_defaults  # type: ignore[attr-defined]
-        pairs = zip(value._fields, value, strict=True)
+        pairs = ((key, getattr(value, key)) for key in KEYS[type(value)])
         return {key: to_json(item) for key, item in pairs if key not in defaults or defaults[key] != item}
     return [to_json(item) for item in value] if isinstance(value, tuple) else value
 
 
-def _fields(kind: Any, data: dict[str, Any]) -> dict[str, Any]:
-    known = {key: value for key, value in data.items() if key in kind._fields}
+def _fields(kind: type, data: dict[str, Any]) -> dict[str, Any]:
+    known = {key: value for key, value in data.items() if key in KEYS[kind]}
     return {key: tuple(value) if isinstance(value, list) else value for key, value in known.items()}
 
 

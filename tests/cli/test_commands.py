@@ -164,7 +164,7 @@ def test_a_bad_file_or_setting_is_a_warning(project, home, run):
     write(home / ".katana/memory/user.md", b"\x00\x01")
     write(home / ".config/memo-tui/config.toml", 'disabled = ["Hermes"]\ncolour = 1\n')
     code, out, err = run("review --json")
-    assert code == 0 and "user.md is not text" in err and "colour is ignored" in err
+    assert code == 0 and "user.md is not UTF-8" in err and "colour is ignored" in err
     assert "hermes" not in {entry["source"] for entry in json.loads(out)}
 
 

@@ -11,6 +11,7 @@ import yaml
 from memo_tui import Library
 from memo_tui.cli import main
 from memo_tui.config import load_environment
+from memo_tui.storage.journal import KEYS
 from tests.support import git, write
 
 # Keys that are always there, then those that are left out when they have their default value.
@@ -20,9 +21,9 @@ RECORD = (
 )
 PART = ("store", "patches undo")
 STORE = ("source root label", "readers project boundary exists")
-PATCH = ("path hunks after_hash", "created encoding mode")
+PATCH = ("path hunks after_hash", "created encoding mode link")
 HUNK = ("line old new", "above below twins")
-BASELINE = "format file root version less extra clean variant pinned earlier mark credit trusted undone"
+BASELINE = "format file root version less extra clean variant pinned earlier mark credit trusted undone lost"
 # For each part's name, the keys of its `undo`, with ids and numbers as `#`.
 UNDO = {
     "aios": {"made #: NoneType", "made #: list", "ended #: NoneType"},
@@ -94,6 +95,13 @@ def test_the_journal(library, project, home):
                 name if part["store"]["source"] == "seen" else f"{name}: {type(value).__name__}"
             )
     assert undo == UNDO
+
+
+def test_no_field_is_left_out_of_the_journal_by_accident():
+    left_out = {
+        f"{kind.__name__}.{name}" for kind, keys in KEYS.items() for name in kind._fields if name not in keys
+    }
+    assert left_out == {"Store.files", "Store.watches"}
 
 
 def test_the_part_of_a_sync(project, home):

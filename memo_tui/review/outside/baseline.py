@@ -20,6 +20,23 @@ from memo_tui.storage.copies import keep_only, write_copy
 FORMAT = 1
 NO_FILE = ""  # the version of a file that does not exist
 RECORD = "baseline.json"
+# What the record holds, spelt out so that the format changes only on purpose. The file is kept by position.
+_FILE_KEYS = ("source", "path", "role", "readers", "project", "depends", "variant", "reviewed")
+_KEYS = (
+    "root",
+    "version",
+    "less",
+    "extra",
+    "clean",
+    "variant",
+    "pinned",
+    "earlier",
+    "mark",
+    "credit",
+    "trusted",
+    "undone",
+    "lost",
+)
 _REQUIRED = {"version", "less", "extra"}
 
 Known = tuple[str, str]  # an entry's key, and a version that holds it
@@ -70,8 +87,10 @@ class Baseline(NamedTuple):
         return {self.version, self.clean or NO_FILE, *held, *self.pinned, *self.earlier} - {NO_FILE}
 
     def to_text(self) -> str:
+        file = [getattr(self.file, key) for key in _FILE_KEYS]
+        fields = {key: getattr(self, key) for key in _KEYS}
         # A value a line keeps the journal's patches small.
-        return json.dumps({"format": FORMAT, **self._asdict()}, indent=0) + "\n"
+        return json.dumps({"format": FORMAT, "file": file, **fields}, indent=0) + "\n"
 
 
 def version_of(content: bytes | None) -> str:
@@ -87,7 +106,7 @@ def from_bytes(data: bytes | None) -> Baseline | None:
     try:
         fields = {name: frozen(value) for name, value in json.loads(data or b"").items()}
         if fields.pop("format") == FORMAT and fields.keys() >= _REQUIRED:
-            baseline = Baseline(StoreFile(*fields.pop("file")), **fields)
+            baseline = Baseline(StoreFile(**dict(zip(_FILE_KEYS, fields.pop("file"), strict=True))), **fields)
             return baseline if _is_well_typed(baseline) else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         pass
