@@ -87,6 +87,7 @@ class Entry(NamedTuple):
     file: str = ""  # path of the StoreFile that it was read from
     reason: str | None = None  # set by recall: id, summary, content or meaning
     matched_line: str | None = None  # set by recall
+    secrets: tuple[tuple[str, str], ...] = ()  # those that only its file gives away; empty once it is masked
 
     @property
     def is_stored(self) -> bool:
@@ -208,6 +209,11 @@ class Hunk(NamedTuple):
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
     twins: int = 0  # other places in the file that read like `new` afterwards; for a removal, `old`
+    masks: tuple[int, ...] = ()  # in `shown_text`, the start and end of each secret whose label is elsewhere
+
+    @property
+    def shown_text(self) -> str:
+        return "\n".join((*self.old, *self.new, *self.above[-1:]))
 
 
 class Write(NamedTuple):

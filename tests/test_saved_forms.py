@@ -56,7 +56,8 @@ def test_settings_read_the_same(home, form):
 def test_a_setting_that_names_nothing_is_a_warning(home):
     write(home / ".config/memo-tui/config.toml", 'disabled = ["opencaw", "Mem_Auto"]\nfolders = ["~/gone"]\n')
     with Library.open() as library:
-        source, folder = (problem.message for problem in library.problems())
+        source, off, folder = (problem.message for problem in library.problems())
+    assert off.endswith("mended: openclaw")
     assert "'opencaw', which is no source" in source and "gone, which is not a folder" in folder
 
 

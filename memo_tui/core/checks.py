@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from memo_tui.analysis.secrets.scan import find_secrets, mask
+from memo_tui.analysis.secrets.scan import MASK, find_secrets
 from memo_tui.files.encoding import has_bad_byte, split_lines, with_line_ending
 from memo_tui.model import MAX_TEXT_BYTES, Refusal
 
@@ -71,15 +71,18 @@ def refuse_secrets(text: str, known: str = "") -> None:
     """Refuse a secret in the text, unless it is one that `known` holds already."""
     for secret in find_secrets(text):
         if text[secret.start : secret.end] not in known:
-            raise Refusal(
-                f"Not saved: the text seems to hold a secret ({secret.kind}). Say where it is kept instead, "
-                "or override a false alarm on a terminal with --allow-secret",
-                code="secret",
-            )
+            raise secret_refusal(secret.kind)
+
+
+def secret_refusal(kind: str) -> Refusal:
+    return Refusal(
+        f"Not saved: the text seems to hold a secret ({kind}). Say where it is kept instead, "
+        "or override a false alarm on a terminal with --allow-secret",
+        code="secret",
+    )
 
 
 def refuse_masked_copy(text: str, real: str) -> None:
     """A script that reads an entry and writes it back would replace the secret with its mask."""
-    masks = set(mask(real).split()) - set(real.split())
-    if masks & set(text.split()):
+    if real and text.count(MASK) > real.count(MASK):
         raise Refusal("The text holds a masked secret as it is displayed; reword that part or leave it out")

@@ -1,6 +1,6 @@
 """One file to its entries: as they are, for planning, and masked, for everything else."""
 
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import Known, mask, secrets_by_context
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import Contained
@@ -9,21 +9,49 @@ from memo_tui.stores.contract import Source
 
 _TEXTS = ("text", "summary", "context", "quote", "before", "section", "project")
 _LINES_NAMED = 10
+_RECORDS = (".json", ".jsonl")
 
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
     """Raises Refusal when the file cannot be read at all."""
     with Contained(file.path):
         entries, problems = source.read(file, disk)
+    if file.path.endswith(_RECORDS):
+        sections = (f"## {entry.section}\n{entry.text}" for entry in entries if entry.section)
+        known: Known = secrets_by_context("\n".join(sections))
+    else:
+        known = _secrets_on(disk, file.path) if entries else ()
     return Reading(
         tuple(
             entry._replace(
-                file=file.path, readers=entry.readers or file.readers, project=entry.project or file.project
+                file=file.path,
+                readers=entry.readers or file.readers,
+                project=entry.project or file.project,
+                secrets=_held_by(entry, known),
             )
             for entry in entries
         ),
         problems,
     )
+
+
+def secrets_in_file(path: str, text: str) -> Known:
+    """What the file's headings, tables and lists mark as secret."""
+    return () if path.endswith(_RECORDS) else secrets_by_context(text)
+
+
+def _secrets_on(disk: Disk, path: str) -> Known:
+    try:
+        return secrets_in_file(path, disk.text(path))
+    except Refusal:  # a folder that is read as a whole
+        return ()
+
+
+def _held_by(entry: Entry, known: Known) -> tuple[tuple[str, str], ...]:
+    if not known:
+        return ()
+    words = "\n".join((*(getattr(entry, field) or "" for field in _TEXTS), *(v for _, v in entry.details)))
+    return tuple(secret for secret in known if secret[0] in words)
 
 
 def read_masked(source: Source, file: StoreFile) -> Reading:
@@ -58,11 +86,15 @@ def _readable(entry: Entry) -> Entry:
 
 
 def masked(entry: Entry) -> Entry:
-    entry = _readable(entry)
+    known = entry.secrets
+    entry = _readable(entry._replace(secrets=()) if known else entry)
     hidden: dict[str, object] = {}
     for field in _TEXTS:
-        if (value := getattr(entry, field)) and (shown := mask(value)) != value:
+        if (value := getattr(entry, field)) and (shown := mask(value, known=known)) != value:
             hidden[field] = shown
-    if entry.details and (details := tuple((k, mask(v)) for k, v in entry.details)) != entry.details:
+    if (
+        entry.details
+        and (details := tuple((k, mask(v, known=known)) for k, v in entry.details)) != entry.details
+    ):
         hidden["details"] = details
     return entry._replace(flags=(*entry.flags, Flag.SECRET), **hidden) if hidden else entry  # type: ignore[arg-type]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from memo_tui.analysis.hidden_text import find_hidden, smuggled_text
-from memo_tui.analysis.secrets.scan import find_secrets, mask
-from memo_tui.core.reader import read_file
+from memo_tui.analysis.secrets.scan import Known, find_secrets, mask
+from memo_tui.core.reader import read_file, secrets_in_file
 from memo_tui.files.disk import Disk
 from memo_tui.health.findings import about_entries, allowed_fixes, finding_id, listed, place
 from memo_tui.history.git_traces import FileHistory
@@ -43,7 +43,12 @@ def _secrets_in_entries(source: Source, file: StoreFile, flagged: Sequence[Entry
             continue
         details = (value for _, value in real.details)
         fields = (real.text, real.summary, real.quote, real.before, real.project, *details)
-        found = [(text[s.start : s.end], s.kind) for text in fields if text for s in find_secrets(text)]
+        found = [
+            (text[s.start : s.end], s.kind)
+            for text in fields
+            if text
+            for s in find_secrets(text, real.secrets)
+        ]
         if not found:
             continue  # it is in a heading above the entry
         notes = [_holds(entry.path, entry.line, [kind for _, kind in found])]
@@ -86,7 +91,8 @@ def _between_entries(file: StoreFile, entries: Sequence[Entry]) -> Iterator[Find
     """An agent loads the whole file, also the lines that are no memory."""
     if not file.path.lower().endswith(".md") or any(entry.line is None for entry in entries):
         return
-    lines = Disk().text(file.path).split("\n")
+    text = Disk().text(file.path)
+    lines, known = text.split("\n"), secrets_in_file(file.path, text)
     for entry in entries:
         first, last = (entry.line or 1) - 1, min(entry.end_line or entry.line or 1, len(lines))
         lines[first:last] = [""] * (last - first)
@@ -96,16 +102,18 @@ def _between_entries(file: StoreFile, entries: Sequence[Entry]) -> Iterator[Find
     for number, line in enumerate(lines, 1):
         if len(line) < 2:
             continue
-        for kind, message, action, label in _in_line(file.path, number, line, history):
+        for kind, message, action, label in _in_line(file.path, number, line, history, known):
             if any(_reported_with(entry, kind) for entry in open_ended):
                 continue
             fixes = (Fix(action, label, (handle.id,)), *allowed_fixes(handle, "open")) if handle else ()
-            id = finding_id(kind, file.path, mask(line).strip())
+            id = finding_id(kind, file.path, mask(line, known=known).strip())
             yield Finding(id, kind, (), message, (), file.path, number, fixes)
 
 
-def _in_line(path: str, number: int, line: str, history: FileHistory) -> Iterator[tuple[str, str, str, str]]:
-    if secrets := find_secrets(line):
+def _in_line(
+    path: str, number: int, line: str, history: FileHistory, known: Known
+) -> Iterator[tuple[str, str, str, str]]:
+    if secrets := find_secrets(line, known):
         note = history.note([line[secret.start : secret.end] for secret in secrets])
         message = _holds(path, number, [secret.kind for secret in secrets]) + " outside any memory"
         yield "secret", f"{message}. {note}" if note else message, "redact-file", "Redact the file's secrets"

@@ -1,0 +1,90 @@
+"""A password that only the layout of its file gives away, through every way out."""
+
+import pytest
+
+from memo_tui import Library
+from memo_tui.model import PERSON, Refusal
+from tests.support import git, memo, write
+
+VALUES = ("Tr9vK2mXw4Lp", "Gq7bN3xZt8Vd", "Hs5cM8wQy2Rf")
+FILLER = "".join(f"- Note {number}\n" for number in range(5))
+TEXT = (
+    f"| Service | User | Password |\n|---|---|---|\n| staging db | app | {VALUES[0]} |\n\n"
+    f"## Passwords\n\n{FILLER}- grafana: {VALUES[1]}\n\n## Home\n\n- Password:\n  - {VALUES[2]}\n"
+)
+
+
+@pytest.fixture
+def notes(home, monkeypatch):
+    path = write(home / "app/AGENTS.md", TEXT)
+    git(path.parent, "init", "-q")
+    monkeypatch.chdir(path.parent)
+    return path
+
+
+@pytest.fixture
+def opened(notes):
+    with Library.open(actor=PERSON) as library:
+        yield library
+
+
+def leaked(*shown):
+    return [value for value in VALUES if value.lower() in repr(shown).lower()]
+
+
+def grafana(library):
+    return next(entry for entry in library.entries() if "grafana" in entry.text)
+
+
+def test_lists_searches_and_the_index_hold_none(opened, home):
+    assert opened.recall("grafana")
+    assert not leaked(opened.entries(), opened.recall("grafana staging"), opened.doctor())
+    assert not leaked([path.read_bytes() for path in (home / ".cache").rglob("*") if path.is_file()])
+
+
+def test_one_that_an_agent_adds_is_masked_in_review(opened, notes):
+    opened.waiting()
+    notes.write_text(TEXT.replace("- Note 4", "- nas: Zx4nB7qLw9Kd"))
+    with Library.open(actor=PERSON) as library:
+        assert "nas" in repr(library.waiting()) and "Zx4nB7" not in repr(library.waiting())
+
+
+def test_receipts_and_history_hold_none_when_the_file_has_moved_on(opened, notes):
+    receipts = [opened.remember("Rotate them in May", to="AGENTS.md", section="Passwords", yes=True)]
+    receipts.append(opened.forget(grafana(opened), dry_run=True))
+    notes.write_text("- Nothing\n")
+    history = opened.history()
+    assert "grafana" in repr(receipts[0]) and "grafana" in repr(history)
+    assert not leaked(receipts, history)
+
+
+def test_doctor_redacts_each(opened, notes):
+    findings = [finding for finding in opened.doctor() if finding.kind == "secret"]
+    assert len(findings) == len(VALUES)
+    for finding in findings:
+        assert memo("doctor", "--fix", finding.id).returncode == 0
+    assert not leaked(notes.read_text()) and notes.read_text().count("[redacted]") == len(VALUES)
+
+
+@pytest.mark.parametrize("yes", [True, False])
+def test_a_save_under_the_heading_is_refused(opened, notes, yes):
+    with pytest.raises(Refusal, match="secret"):
+        opened.remember("nas: Zx4nB7qLw9Kd", to="AGENTS.md", section="Passwords", yes=yes)
+    assert notes.read_text() == TEXT
+
+
+def test_an_edit_is_refused_unless_overridden(opened):
+    with pytest.raises(Refusal, match="secret"):
+        opened.edit(grafana(opened), "grafana: Zx4nB7qLw9Kd")
+    with pytest.raises(Refusal, match="masked"):
+        opened.edit(grafana(opened), grafana(opened).text + " now")
+    assert "Zx4nB7" not in repr(opened.edit(grafana(opened), "grafana: Zx4nB7qLw9Kd", allow_secret=True))
+
+
+@pytest.mark.parametrize(
+    "where", [{"to": "user"}, {"to": "user", "copy": True}, {"to": "AGENTS.md", "section": "Other"}]
+)
+def test_a_move_does_not_take_one_from_under_its_label(opened, notes, where):
+    with pytest.raises(Refusal, match="secret"):
+        opened.move(grafana(opened), **where)
+    assert notes.read_text() == TEXT
