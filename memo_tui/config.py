@@ -113,7 +113,8 @@ def _read_config(path: str) -> Config:
         pass  # reading it names the cause
     from memo_tui.files.settings import read_toml
 
-    problems, unread = [], []
+    problems = []
+    unread: list[tuple[str, str]] = []
     try:
         if not os.path.exists(path):
             raise Refusal("it cannot be reached")

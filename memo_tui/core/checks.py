@@ -19,7 +19,8 @@ def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") 
     ensure_storable(text)
     if not allow_secret:
         refuse_secrets(text)
-    refuse_masked_copy(text, replacing)
+    if replacing:  # its secret may be one that only its file gives away
+        refuse_masked_copy(text, replacing, has_secret=True)
     refuse_replaced_bytes(text, replacing)
     return text
 
@@ -82,7 +83,7 @@ def secret_refusal(kind: str) -> Refusal:
     )
 
 
-def refuse_masked_copy(text: str, real: str) -> None:
+def refuse_masked_copy(text: str, real: str, *, has_secret: bool = False) -> None:
     """A script that reads an entry and writes it back would replace the secret with its mask."""
-    if real and text.count(MASK) > real.count(MASK):
+    if text.count(MASK) > real.count(MASK) and (has_secret or find_secrets(real)):
         raise Refusal("The text holds a masked secret as it is displayed; reword that part or leave it out")

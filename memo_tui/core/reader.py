@@ -1,6 +1,8 @@
 """One file to its entries: as they are, for planning, and masked, for everything else."""
 
-from memo_tui.analysis.secrets.scan import Known, mask, secrets_by_context
+from functools import lru_cache
+
+from memo_tui.analysis.secrets.scan import Known, mask, secrets_by_context, secrets_under
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import Contained
@@ -17,8 +19,7 @@ def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
     with Contained(file.path):
         entries, problems = source.read(file, disk)
     if file.path.endswith(_RECORDS):
-        sections = (f"## {entry.section}\n{entry.text}" for entry in entries if entry.section)
-        known: Known = secrets_by_context("\n".join(sections))
+        known: Known = [secret for entry in entries for secret in secrets_under(entry.section, entry.text)]
     else:
         known = _secrets_on(disk, file.path) if entries else ()
     return Reading(
@@ -35,6 +36,7 @@ def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
     )
 
 
+@lru_cache(maxsize=8)  # one change asks several times
 def secrets_in_file(path: str, text: str) -> Known:
     """What the file's headings, tables and lists mark as secret."""
     return () if path.endswith(_RECORDS) else secrets_by_context(text)

@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from memo_tui import clock, stores
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Workspace
 from memo_tui.core.diffs import diffs_of
 from memo_tui.core.transaction import Transaction
+from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.files.disk import Disk
 from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write
 from memo_tui.storage import UNFINISHED
@@ -23,6 +25,7 @@ from memo_tui.text.display import one_line, short_path
 Plan = Callable[[Transaction], Receipt]
 PURGE = f"{UNFINISHED}/purge"  # the state that says what is still to be wiped
 _ATTEMPTS = 20
+_BRINGS_TEXT = frozenset({"remember", "edit", "accept", "move"})
 _AGENTS_MAY = frozenset({"remember", "propose", "checkpoint", "handoff", "cite", "ingest"})
 
 
@@ -34,6 +37,12 @@ class _Group:
 
 def _new_id() -> str:
     return f"e-{os.urandom(4).hex()}"
+
+
+def _without_new_secrets(plan: Plan, transaction: Transaction) -> Receipt:
+    receipt = plan(transaction)
+    WrittenSecrets(transaction).refuse_new()
+    return receipt
 
 
 class Changes:
@@ -74,8 +83,10 @@ class Changes:
             if self._workspace.live:
                 self._workspace.refresh()
 
-    def run(self, action: str, plan: Plan, *, dry_run: bool = False) -> Receipt:
+    def run(self, action: str, plan: Plan, *, dry_run: bool = False, allow_secret: bool = False) -> Receipt:
         self._ensure_allowed(action)
+        if action in _BRINGS_TEXT and not self._workspace.overrides(allow_secret):
+            plan = partial(_without_new_secrets, plan)
         try:
             if dry_run:
                 return self._preview(action, plan)
@@ -142,6 +153,7 @@ class Changes:
         # Otherwise the next undo would pick the wrong change.
         if not (change.steps or transaction.journalled.keys() & {"reverses", "final"}):
             return receipt
+        secrets = WrittenSecrets(transaction)
         record = Record(
             id=_new_id(),
             time=clock.now().isoformat(timespec="milliseconds"),
@@ -155,12 +167,12 @@ class Changes:
             target=receipt.target,
             text=receipt.text,
             reason=receipt.reason,
-            parts=change.parts,
+            parts=secrets.parts(),
         )._replace(**transaction.journalled)
         twins = transaction.renamed_twins()
         # Stores quote a text in their commits, where a secret would outlive the line that held it.
         steps = [
-            s if isinstance(s, Write) else s._replace(message=mask(transaction.wipe(s.message)))
+            s if isinstance(s, Write) else s._replace(message=secrets.mask(transaction.wipe(s.message)))
             for s in change.steps
         ]
         self._writer.apply(record, steps)
@@ -168,14 +180,15 @@ class Changes:
         return receipt._replace(event=record.id)
 
     def _finished(self, receipt: Receipt, transaction: Transaction) -> Receipt:
+        secrets = WrittenSecrets(transaction)
         warnings = dict.fromkeys((*receipt.warnings, *self._budget_warnings(transaction)))
         return receipt._replace(
             action=transaction.action,
-            message=mask(receipt.message),
-            text=receipt.text and mask(receipt.text),
-            section=receipt.section and mask(receipt.section),
-            warnings=tuple(map(mask, warnings)),
-            diffs=diffs_of(transaction.draft.change().parts, self._workspace.environment.data_dir),
+            message=secrets.mask(receipt.message),
+            text=receipt.text and secrets.mask(receipt.text),
+            section=receipt.section and secrets.mask(receipt.section),
+            warnings=tuple(map(secrets.mask, warnings)),
+            diffs=diffs_of(secrets.parts(), self._workspace.environment.data_dir),
         )
 
     def _budget_warnings(self, transaction: Transaction) -> Iterator[str]:

@@ -2,15 +2,18 @@
 
 import os
 
-from memo_tui.analysis.secrets.scan import Known, occurrences
+from memo_tui.analysis.secrets.scan import mask, occurrences
 from memo_tui.core.checks import secret_refusal
 from memo_tui.core.reader import secrets_in_file
-from memo_tui.model import Change, Hunk, Part, Write
+from memo_tui.core.transaction import Transaction
+from memo_tui.model import Hunk, Part, Write
 
 
 class WrittenSecrets:
-    def __init__(self, change: Change, data_dir: str, carried: Known = ()) -> None:
-        """`carried` are the secrets of the entries that the change acts on."""
+    def __init__(self, transaction: Transaction) -> None:
+        change, data_dir = transaction.draft.change(), transaction.workspace.environment.data_dir
+        carried = [secret for _, entry in transaction.opened for secret in entry.secrets]
+        self._is_move = transaction.action == "move"
         texts: dict[str, tuple[str, str]] = {}
         for step in change.steps:
             if isinstance(step, Write) and not step.path.startswith(data_dir + os.sep):
@@ -26,11 +29,14 @@ class WrittenSecrets:
             *(item for *_, old, new in self._files for item in (*old.items(), *new.items())),
         }
 
-    def refuse_new(self, *, moving: bool) -> None:
+    def mask(self, text: str) -> str:
+        return mask(text, known=self.known)
+
+    def refuse_new(self) -> None:
         """Refuses a secret that is new to its file, and one that a move takes from under its label."""
         for before, after, old, new in self._files:
             for value, kind in self.known:
-                unlabelled = moving and value in old and value not in new
+                unlabelled = self._is_move and value in old and value not in new
                 if value in after and (value not in before or unlabelled):
                     raise secret_refusal(kind)
 

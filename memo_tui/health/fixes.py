@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from memo_tui.analysis.hidden_text import strip_hidden
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import Known, mask
 from memo_tui.core.catalog import Workspace
 from memo_tui.core.generated import lasting
 from memo_tui.core.transaction import Transaction
@@ -13,9 +13,10 @@ from memo_tui.memories.editor import Editing
 from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
 
 REDACTED = "[redacted]"
-_CLEANERS: dict[str, Callable[[str], str]] = {
-    "redact": lambda text: mask(text, REDACTED),
-    "strip": strip_hidden,
+Cleaner = Callable[[str, Known], str]
+_CLEANERS: dict[str, Cleaner] = {
+    "redact": lambda text, known: mask(text, REDACTED, known),
+    "strip": lambda text, _: strip_hidden(text),
 }
 _BY_HAND = {
     "edit": "needs your wording; run `memo edit {id}`",
@@ -67,19 +68,19 @@ class Fixing:
         }
         raise Refusal(f"That fix {way_out.format(**details)}", code="by-hand")
 
-    def _clean_entry(self, entry: Entry, clean: Callable[[str], str], dry_run: bool) -> Receipt:
-        text = clean(self._editing.editable_text(entry))
+    def _clean_entry(self, entry: Entry, clean: Cleaner, dry_run: bool) -> Receipt:
+        text = clean(self._editing.editable_text(entry), self._workspace.real(entry).secrets)
         if not text.strip():
             return self._editing.forget(entry, dry_run=dry_run)
         # A secret that is there already has its own finding, and must not block this fix.
         return self._editing.edit(entry, text, allow_secret=True, dry_run=dry_run)
 
-    def _clean_file(self, entry: Entry, clean: Callable[[str], str], dry_run: bool) -> Receipt:
+    def _clean_file(self, entry: Entry, clean: Cleaner, dry_run: bool) -> Receipt:
         store, file = self._workspace.locate(entry)
 
         def plan(transaction: Transaction) -> Receipt:
             source = transaction.enter(store)
-            return source.rewrite(file, clean(transaction.draft.text(file.path)), transaction.draft)
+            return source.rewrite(file, clean(transaction.draft.text(file.path), ()), transaction.draft)
 
         return self._workspace.changes.run("edit", lasting(plan), dry_run=dry_run)
 

@@ -76,7 +76,7 @@ class Editing:
             )
             return source.edit(entry, new, transaction.draft)
 
-        return self._changes.run("edit", lasting(plan), dry_run=dry_run)
+        return self._changes.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
 
     def file_text(self, ref: Ref) -> str:
         entry = self._workspace.resolve(ref)
@@ -101,7 +101,7 @@ class Editing:
             )
             return source.rewrite(file, merged, transaction.draft)
 
-        return self._changes.run("edit", lasting(plan))
+        return self._changes.run("edit", lasting(plan), allow_secret=allow_secret)
 
     def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
         if purge:

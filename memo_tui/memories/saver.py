@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 
 from memo_tui import stores
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import mask, secrets_under
 from memo_tui.core.catalog import Workspace
-from memo_tui.core.checks import check_fields, checked_text
+from memo_tui.core.checks import check_fields, checked_text, secret_refusal
 from memo_tui.core.transaction import Transaction
 from memo_tui.memories import proposals, router
 from memo_tui.memories import targets as placing
@@ -45,7 +45,7 @@ class Saving:
     ) -> Receipt:
         note, place = self._placed(self._checked(note, allow_secret))
         if dry_run or place.target.automatic or (yes and not self._is_agent):
-            return self._save([(note, place)], dry_run)[0]
+            return self._save([(note, place)], dry_run, allow_secret)[0]
         return self._propose(note, place)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
@@ -56,7 +56,7 @@ class Saving:
         self, notes: Sequence[Note], *, allow_secret: bool = False, dry_run: bool = False
     ) -> list[Receipt]:
         placed = [self._placed(self._checked(note, allow_secret)) for note in notes]
-        return self._save(placed, dry_run) if placed else []
+        return self._save(placed, dry_run, allow_secret) if placed else []
 
     def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
         return self._propose(*self._placed(self._checked(note, allow_secret)))
@@ -67,7 +67,10 @@ class Saving:
         reason = "It seemed to hold a secret, which is masked" if secret else mask(refusal.message)
         environment = self._workspace.environment
         note = note._replace(
-            text=checked_text(mask(note.text).replace("\0", "\ufffd"), allow_secret=True),
+            text=checked_text(
+                mask(note.text, known=secrets_under(note.section, note.text)).replace("\0", "\ufffd"),
+                allow_secret=True,
+            ),
             folder=environment.cwd,
             author=self._workspace.actor,
             options={**note.options, WARNING: reason},
@@ -105,7 +108,7 @@ class Saving:
         except (OSError, Refusal):  # our own folder may be the very reason for the refusal
             return keep_in(None, data)
 
-    def _save(self, placed: Sequence[Placed], dry_run: bool) -> list[Receipt]:
+    def _save(self, placed: Sequence[Placed], dry_run: bool, allow_secret: bool) -> list[Receipt]:
         unattended = self._is_agent and not dry_run
         if unattended and not all(place.target.automatic for _, place in placed):
             raise Refusal("Only the person can approve a save; propose it instead")
@@ -131,7 +134,7 @@ class Saving:
             message = "; ".join(receipt.message for receipt in receipts)
             return receipts[0]._replace(message=message)
 
-        whole = self._workspace.changes.run("remember", plan, dry_run=dry_run)
+        whole = self._workspace.changes.run("remember", plan, dry_run=dry_run, allow_secret=allow_secret)
         return [whole] if len(receipts) == 1 else [_share(whole, receipt) for receipt in receipts]
 
     def _propose(self, note: Note, place: Place) -> Receipt:
@@ -170,8 +173,11 @@ class Saving:
         fields = {"section": note.section, "project": note.project, **note.options}
         check_fields(fields, allow_secret=allow_secret)
         check_fields({"quote": note.quote}, allow_secret=True)  # it is masked instead
+        text = checked_text(note.text, allow_secret=allow_secret)
+        for _, kind in () if allow_secret else secrets_under(note.section, text):
+            raise secret_refusal(kind)
         return note._replace(
-            text=checked_text(note.text, allow_secret=allow_secret),
+            text=text,
             section=one_line(note.section or "") or None,
             project=one_line(note.project or "") or None,
             quote=mask(note.quote).strip() if note.quote else None,

@@ -54,7 +54,9 @@ class Review:
                 return self._retire(decision.replaces, receipt, transaction)
             return receipt.warned(*warnings)
 
-        return self._workspace.changes.run("accept", lasting(plan), dry_run=dry_run)
+        return self._workspace.changes.run(
+            "accept", lasting(plan), dry_run=dry_run, allow_secret=allow_secret
+        )
 
     def _predecessor(self, shown: Entry) -> tuple[Entry | None, tuple[str, ...]]:
         """The memory that a proposal says it replaces, or a warning if that no longer reads as it says."""

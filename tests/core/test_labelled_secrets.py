@@ -42,11 +42,14 @@ def test_lists_searches_and_the_index_hold_none(opened, home):
     assert not leaked([path.read_bytes() for path in (home / ".cache").rglob("*") if path.is_file()])
 
 
-def test_one_that_an_agent_adds_is_masked_in_review(opened, notes):
+@pytest.mark.parametrize("decide", ["accept", "decline"])
+def test_those_that_an_agent_adds_or_changes_are_masked_in_review(opened, notes, decide):
     opened.waiting()
-    notes.write_text(TEXT.replace("- Note 4", "- nas: Zx4nB7qLw9Kd"))
+    notes.write_text(TEXT.replace("- Note 4", "- nas: Zx4nB7qLw9Kd").replace(VALUES[1], "Gq7bN3xZt8Ve"))
     with Library.open(actor=PERSON) as library:
-        assert "nas" in repr(library.waiting()) and "Zx4nB7" not in repr(library.waiting())
+        waiting = library.waiting()
+        shown = repr((waiting, [getattr(library, decide)(item) for item in waiting], library.history()))
+    assert "nas" in shown and "Zx4nB7" not in shown and "Gq7bN3" not in shown
 
 
 def test_receipts_and_history_hold_none_when_the_file_has_moved_on(opened, notes):
@@ -62,7 +65,7 @@ def test_doctor_redacts_each(opened, notes):
     findings = [finding for finding in opened.doctor() if finding.kind == "secret"]
     assert len(findings) == len(VALUES)
     for finding in findings:
-        assert memo("doctor", "--fix", finding.id).returncode == 0
+        assert memo("doctor", "--fix", finding.id, "--yes").returncode == 0
     assert not leaked(notes.read_text()) and notes.read_text().count("[redacted]") == len(VALUES)
 
 

@@ -42,6 +42,10 @@ def secrets_by_context(text: str) -> tuple[tuple[str, str], ...]:
     return tuple(labelled_values(text).items())
 
 
+def secrets_under(heading: str | None, text: str) -> Known:
+    return secrets_by_context(f"## {heading}\n{text}") if heading else ()
+
+
 def occurrences(text: str, known: Known) -> Iterator[Secret]:
     for value, kind in known:
         start = text.find(value)

@@ -276,6 +276,7 @@ def _entry(id: str, item: Item, day: str) -> Entry:
         status=WAITING,
         date=day,
         before=old.text if old else None,
+        secrets=(*entry.secrets, *(old.secrets if old else ())),
         actions=("accept", "decline", "trust"),
         flags=(),
         details=tuple(details),
