@@ -81,6 +81,13 @@ def test_openclaws_date_and_remarks_come_along(home, app, memo):
     )
 
 
+def test_the_day_from_which_an_aios_fact_holds_comes_along(library):
+    fact = library.remember(
+        "The queue is RabbitMQ", to="aios", evidence="a.py:1", date="2026-03-04", yes=True
+    )
+    assert library.move(fact.id, "global-agents").text == "2026-03-04: The queue is RabbitMQ"
+
+
 def test_a_notes_name_description_and_hook_come_along(home, app, memo):
     claude_note(home, app)
     moved = memo.move(find(memo, "twenty"), "global-agents").text

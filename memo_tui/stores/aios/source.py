@@ -9,6 +9,7 @@ from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import files_in, folders_in
+from memo_tui.markdown.standalone import dated
 from memo_tui.model import (
     PERSON,
     SCRIPT,
@@ -106,6 +107,13 @@ class AiosSource(Source):
             key.lower(): details[key] for key in ("Evidence", "Confidence", "Entities") if key in details
         }
         return super().note(entry, disk)._replace(options=options)
+
+    def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
+        """With the day from which a fact holds, where that is not just the day it was written."""
+        fact = self._ledger(disk).facts.get(entry.id)
+        chosen = fact and fact.written and fact.written.date() != fact.valid_from.date()
+        text = super().standalone(entry, note, target, disk)
+        return dated(text, entry.date) if chosen and target.source != entry.source else text
 
     # Planning
 
