@@ -88,7 +88,9 @@ def test_a_purge_wipes_a_file_name_made_of_the_text(library, home):
 def test_a_purge_names_another_copy(library):
     candidate = saved(library, "Quuxley is my landlord", "candidate")
     promoted = library.accept(candidate.id)
-    assert any(candidate.id in line for line in library.forget(promoted.id, purge=True).warnings)
+    twin = library.remember(candidate.text, to="user", yes=True)
+    assert any("user.md still holds" in line for line in library.forget(promoted.id, purge=True).warnings)
+    assert library.get(twin.id).is_stored
 
 
 def test_why_shows_both_ends_of_a_fresh_chain(library):
