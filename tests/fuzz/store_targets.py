@@ -86,7 +86,7 @@ def _check_changes(source, file, entries, entry, text):
 
 
 def _ascii(text):
-    """A byte that is not UTF-8 is shown as best suits the rest of its file."""
+    """Bytes that are not UTF-8 are left out of the comparison."""
     return text.encode("ascii", "ignore").strip()
 
 
