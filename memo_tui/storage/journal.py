@@ -44,7 +44,7 @@ KEYS: dict[type, list[str]] = {
         Part: "store patches undo",
         Store: "source root label readers project boundary exists",
         Patch: "path hunks after_hash created encoding mode link",
-        Hunk: "line old new above below twins",
+        Hunk: "line old new above below twins masks",
         Write: "path before after hunks mode link",
         Commit: "repository message paths",
     }.items()

@@ -22,7 +22,7 @@ RECORD = (
 PART = ("store", "patches undo")
 STORE = ("source root label", "readers project boundary exists")
 PATCH = ("path hunks after_hash", "created encoding mode link")
-HUNK = ("line old new", "above below twins")
+HUNK = ("line old new", "above below twins masks")
 BASELINE = "format file root version less extra clean variant pinned earlier mark credit trusted undone lost"
 # For each part's name, the keys of its `undo`, with ids and numbers as `#`.
 UNDO = {

@@ -52,8 +52,6 @@ def _secrets_in_entries(source: Source, file: StoreFile, flagged: Sequence[Entry
         if not found:
             continue  # it is in a heading above the entry
         notes = [_holds(entry.path, entry.line, [kind for _, kind in found])]
-        if source.append_only:
-            notes.append("That log is only ever appended to, so removing the memory leaves it there")
         notes.append(history.note([secret for secret, _ in found]) or "")
         message = ". ".join(filter(None, notes))
         yield about_entries("secret", [entry], message, _secret_fixes(entry, real), cause=entry.id)
