@@ -49,7 +49,9 @@ def _wipe_store(transaction: Transaction, store: Store, wording: Wording) -> Non
             if text != draft.text(file.path):
                 wiped[file.path] = text
     contents = [_content(draft, path) for path in _records_of(source)]
-    quoted = [json.dumps(text, ensure_ascii=False).encode() for text in wording.texts]  # short ones too
+    quoted = [
+        json.dumps(text, ensure_ascii=False).encode(errors="surrogateescape") for text in wording.texts
+    ]  # short ones too
     if wiped or any(wording.is_in(data) or any(text in data for text in quoted) for data in contents):
         source = transaction.enter(store)
         for path, text in wiped.items():
