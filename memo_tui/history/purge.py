@@ -121,7 +121,13 @@ def wipe_removed_secrets(transaction: Transaction, receipt: Receipt) -> Receipt:
     texts = (*before, *(entry.text for _, entry in opened))
     after = [draft.bytes(write.path) or b"" for write in writes]
     secrets = {secret for text in texts for secret in secrets_in(text)}
-    if not (gone := [one for one in secrets if not any(one.encode() in content for content in after)]):
+    if not (
+        gone := [
+            one
+            for one in secrets
+            if not any(one.encode(errors="surrogateescape") in content for content in after)
+        ]
+    ):
         return receipt
     wording = Wording((), gone)
     transaction.journalled |= {"final": True}
