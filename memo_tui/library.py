@@ -24,7 +24,7 @@ from memo_tui.model import (
     Receipt,
     Relation,
     Results,
-    Shelf,
+    SectionCount,
     Store,
     StoreReport,
     Target,
@@ -192,7 +192,7 @@ class Library:
     def stores(self) -> list[Store]:
         return self._workspace.existing_stores()
 
-    def shelves(self) -> list[Shelf]:
+    def shelves(self) -> list[SectionCount]:
         """Counts by file and section, in the order of `entries`."""
         return self._workspace.shelves()
 

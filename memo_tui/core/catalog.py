@@ -23,7 +23,7 @@ from memo_tui.model import (
     Receipt,
     Refusal,
     Results,
-    Shelf,
+    SectionCount,
     Store,
     StoreFile,
 )
@@ -190,7 +190,7 @@ class Workspace:
             **filters,
         )
 
-    def shelves(self) -> list[Shelf]:
+    def shelves(self) -> list[SectionCount]:
         return self.current().shelves()
 
     def problems(self) -> list[Problem]:

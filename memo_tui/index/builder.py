@@ -18,6 +18,7 @@ from memo_tui.index.records import (
     date_mark,
     mark,
     pack,
+    pack_entry,
     raw,
     sign_marks,
     unpack,
@@ -145,7 +146,7 @@ def _row(entry: Entry, analyser: Analyser, around: Callable[[str], str]) -> Row:
         analyser.terms(title) if title else "",
         analyser.terms(entry.text),
         " ".join(map(around, filter(None, (context, entry.section, entry.project)))),
-        pack(entry[:]),
+        pack_entry(entry),
     )
 
 

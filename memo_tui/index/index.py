@@ -14,7 +14,16 @@ from memo_tui.index import lists, stamps
 from memo_tui.index.database import Database, is_unwritable
 from memo_tui.index.switch import Switch
 from memo_tui.index.view import Slot, View, generation_of
-from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Problem, Reading, Refusal, Results, Shelf, StoreFile
+from memo_tui.model import (
+    MAX_QUERY_CHARACTERS,
+    Entry,
+    Problem,
+    Reading,
+    Refusal,
+    Results,
+    SectionCount,
+    StoreFile,
+)
 
 if TYPE_CHECKING:
     from memo_tui.index.semantic import Embed
@@ -112,7 +121,7 @@ class Index:
         """Entries of any status with that id or alias, in any letter case."""
         return self._ask(lambda connection, view: lists.load(connection, lists.named(connection, view, id)))
 
-    def shelves(self) -> list[Shelf]:
+    def shelves(self) -> list[SectionCount]:
         return self._ask(lambda connection, view: view.shelves(connection))
 
     def problems(self) -> list[Problem]:

@@ -13,6 +13,7 @@ HIDDEN = "§hidden"  # recalled only when its status is asked for
 OWNED = "§owned"
 _NO_SIGNS = frozenset(one for one in map(chr, range(128)) if one.isalnum() or one.isspace())
 _CHECKED = 0x2144DF1C  # the CRC of any bytes followed by their own CRC
+_ACTIONS, _FLAGS = map(Entry._fields.index, ("actions", "flags"))
 
 
 def mark(kind: str, value: str) -> str:
@@ -49,6 +50,18 @@ def unpack(data: bytes) -> Any:
     if not isinstance(data, bytes) or crc32(data) != _CHECKED:
         raise Spoilt("damaged record")
     return marshal.loads(data)
+
+
+def pack_entry(entry: Entry) -> bytes:
+    """Pack an entry with plain strings for its actions and flags, because marshal refuses enums."""
+    fields: list[Any] = list(entry)
+    fields[_ACTIONS], fields[_FLAGS] = _plain(entry.actions), _plain(entry.flags)
+    return pack(tuple(fields))
+
+
+@lru_cache(maxsize=256)
+def _plain(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(str, names))
 
 
 def unpack_entry(data: bytes) -> Entry:

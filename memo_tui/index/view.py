@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from memo_tui.index.database import POSITION_BITS, Spoilt
 from memo_tui.index.records import unpack
-from memo_tui.model import Problem, Shelf, StoreFile
+from memo_tui.model import Problem, SectionCount, StoreFile
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class View:
         self._known = known
         self.postings: dict[tuple[str, int], tuple[list[int], int]] = {}  # of recent searches
         self._outlines: dict[int, Outline] | None = None
-        self._shelves: list[Shelf] | None = None
+        self._shelves: list[SectionCount] | None = None
 
     @cached_property
     def content(self) -> list[tuple[bytes, bytes]]:
@@ -104,12 +104,12 @@ class View:
         outlines = self.outlines(connection).values()
         return sorted({tag for outline in outlines for tag in outline.projects if part in tag})
 
-    def shelves(self, connection: sqlite3.Connection) -> list[Shelf]:
+    def shelves(self, connection: sqlite3.Connection) -> list[SectionCount]:
         if self._shelves is None:
             rows = self._whole(
                 dict(connection.execute(f"SELECT key, shelves FROM outlines WHERE {self._by_key}"))
             )
-            self._shelves = [Shelf(*shelf) for slot in self.slots for shelf in unpack(rows[slot.key])]
+            self._shelves = [SectionCount(*shelf) for slot in self.slots for shelf in unpack(rows[slot.key])]
         return list(self._shelves)
 
     def problems(self) -> list[Problem]:

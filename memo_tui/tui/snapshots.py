@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from memo_tui.library import Library
-from memo_tui.model import Entry, Finding, Problem, Refusal, Shelf, Store
+from memo_tui.model import Entry, Finding, Problem, Refusal, SectionCount, Store
 from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.entry_key import EntryKey
 from memo_tui.tui.feedback import Feedback
@@ -19,7 +19,7 @@ FIRST_LOOK_SECONDS = 0.15  # the first frame waits this long for its content, ra
 
 class Snapshot(NamedTuple):
     waiting: Sequence[Entry] = ()
-    shelves: Sequence[Shelf] = ()
+    shelves: Sequence[SectionCount] = ()
     stores: Sequence[Store] = ()
     problems: Sequence[Problem] = ()
     unseen: int = 0

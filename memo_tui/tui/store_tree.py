@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memo_tui.library import Library
-from memo_tui.model import Entry, Shelf, Store
+from memo_tui.model import Entry, SectionCount, Store
 from memo_tui.tui.entry_key import key_of
 
 PAGE = 100
@@ -39,7 +39,7 @@ class Node(NamedTuple):
 EVERYTHING = Node((), "All memories", 0)
 
 
-def build_tree(shelves: Sequence[Shelf], stores: Sequence[Store]) -> Node:
+def build_tree(shelves: Sequence[SectionCount], stores: Sequence[Store]) -> Node:
     store_of = {file.path: store for store in reversed(stores) for file in store.files}
     offsets: dict[str, int] = {}
     nodes = []
@@ -55,7 +55,7 @@ def build_tree(shelves: Sequence[Shelf], stores: Sequence[Store]) -> Node:
     return EVERYTHING._replace(size=sum(node.size for node in nodes), children=tuple(nodes))
 
 
-def _file(path: str, shelves: Sequence[Shelf], root: str) -> Node:
+def _file(path: str, shelves: Sequence[SectionCount], root: str) -> Node:
     source = shelves[0].source
     sections = tuple(
         Node((source, root, path, name), name, shelf.count, 2, source, path, name)

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from memo_tui.index import builder, stamps
-from memo_tui.model import Shelf
+from memo_tui.model import SectionCount
 from tests.index.shelf import Shelved
 from tests.support import TESTS
 
@@ -129,8 +129,8 @@ def test_listing_filters_and_pages(shelved):
     assert shelved.texts(section="Wins") == ["a3"]
     assert shelved.texts(limit=0) == shelved.texts(project="%") == []
     assert shelved.index.shelves()[1:3] == [
-        Shelf("katana", shelved.files[0].path, "Wins", 1),
-        Shelf("aios", other.path, None, 1),
+        SectionCount("katana", shelved.files[0].path, "Wins", 1),
+        SectionCount("aios", other.path, None, 1),
     ]
 
 

@@ -1,0 +1,13 @@
+"""This package holds the plain frozen data that every layer shares. It does no I/O.
+
+Import every name from here. The records are named tuples, because importing `dataclasses` would cost a
+look-up a third of its time. The closed sets are `StrEnum`s, and come back from JSON and the index as plain
+strings: compare them with `==`, never with `is`.
+"""
+
+from memo_tui.model.changes import *
+from memo_tui.model.entries import *
+from memo_tui.model.findings import *
+from memo_tui.model.refusals import *
+from memo_tui.model.reports import *
+from memo_tui.model.stores import *

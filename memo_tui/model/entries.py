@@ -1,0 +1,137 @@
+"""These types describe memories, and what is read and found in a store."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_TEXT_BYTES = 64 * 1024
+MAX_QUERY_CHARACTERS = 1000
+
+# Who acts. Any other actor is an agent's name, built with `agent()`.
+PERSON = "person"
+SCRIPT = "script"
+AGENT_PREFIX = "agent:"
+
+STORED = "stored"
+WAITING = "waiting"
+SUPERSEDED = "superseded"
+UPCOMING = "upcoming"  # true only from a later day
+NOT_STORED = frozenset({WAITING, SUPERSEDED, UPCOMING, "declined", "rejected", "expired", "promoted"})
+
+
+def agent(name: str) -> str:
+    return AGENT_PREFIX + name
+
+
+class EntryAction(StrEnum):
+    """What can be done with an entry. Its source lists those that apply."""
+
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    EXPIRE = "expire"
+    RETARGET = "retarget"
+    TRUST = "trust"
+    EDIT = "edit"
+    FORGET = "forget"
+    MOVE = "move"
+    OPEN = "open"
+    CITE = "cite"
+    DONE = "done"
+    REOPEN = "reopen"
+
+
+class Flag(StrEnum):
+    """What a source says about an entry, so that no other layer has to ask which source it has."""
+
+    PINNED = "pinned"  # lifted in recall
+    CITED = "cited"  # lifted in recall
+    CHECKPOINT = "checkpoint"  # first in the digest
+    HANDOFF = "handoff"  # an open task, second in the digest
+    PREFERENCE = "preference"  # a lasting rule or taste, third in the digest
+    WORK = "work"  # recent work, last in the digest
+    LOG = "log"  # part of a dated log: never a conflict, a duplicate or stale
+    SEARCHED = "searched"  # recalled although its status is not a stored one
+    POINTER = "pointer"  # only leads to another file
+    OUTDATED = "outdated"  # waiting, but what it would replace is gone
+    SECRET = "secret"  # its text is masked
+
+
+class Entry(NamedTuple):
+    """One memory, or one item waiting for review."""
+
+    id: str
+    source: str
+    kind: str
+    status: str
+    text: str
+    path: str
+    line: int | None = None
+    section: str | None = None
+    project: str | None = None
+    date: str | None = None
+    end_line: int | None = None
+    summary: str | None = None  # a title or summary, where the store has one
+    context: str | None = None  # outer headings, a lead-in or a table header: shown and searched
+    quote: str | None = None  # the words behind a proposal
+    before: str | None = None  # the text that a waiting item replaces or removes
+    target: str | None = None  # where accepting saves it, when that is another store
+    actions: tuple[str, ...] = ()  # values of EntryAction
+    readers: tuple[str, ...] = ()  # the agents that load it
+    flags: tuple[str, ...] = ()  # values of Flag
+    details: tuple[tuple[str, str], ...] = ()  # labelled lines for a detail pane
+    aliases: tuple[str, ...] = ()  # other ids that name it, such as a short form
+    related: tuple[str, ...] = ()  # ids of its own copies and sources, which are not duplicates
+    owner: str | None = None  # the only agent that may recall it
+    warning: str | None = None
+    file: str = ""  # path of the StoreFile that it was read from
+    reason: str | None = None  # set by recall: id, summary, content or meaning
+    matched_line: str | None = None  # set by recall
+    secrets: tuple[tuple[str, str], ...] = ()  # those that only its file gives away; empty once it is masked
+
+    @property
+    def is_stored(self) -> bool:
+        return self.status not in NOT_STORED
+
+    @property
+    def short_id(self) -> str:
+        return min((self.id, *self.aliases), key=len)
+
+
+class Problem(NamedTuple):
+    """Something wrong with a file. The rest of the store still reads."""
+
+    path: str
+    line: int | None
+    message: str
+    remedy: str | None = None  # a short label, when its source can mend it
+    chore: str | None = None  # the key in CHORES of the housekeeping that settles it
+
+
+class Reading(NamedTuple):
+    entries: tuple[Entry, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+class Relation(NamedTuple):
+    """A stored memory beside another text: `similar`, `conflict`, or a `copy` known to another agent."""
+
+    kind: str
+    entry: Entry
+
+
+class Results(NamedTuple):
+    """What a search found."""
+
+    entries: tuple[Entry, ...] = ()
+    highlights: tuple[str, ...] = ()  # lower-case words and word starts to highlight
+    corrected: str | None = None  # what was searched for, when a typo was repaired
+    notice: str | None = None  # says so when the period that was asked about holds no match
+
+
+class SectionCount(NamedTuple):
+    """How many stored entries one section of one file holds."""
+
+    source: str
+    file: str
+    section: str | None
+    count: int  # type: ignore[assignment]

@@ -1,0 +1,95 @@
+"""These types say why something was not done, and which way out a front end may offer."""
+
+from enum import StrEnum
+from typing import Self
+
+from memo_tui.model.entries import Entry
+
+
+class Code(StrEnum):
+    """The kind of a refusal, for code that reacts to it. The values appear in JSON."""
+
+    REFUSED = "refused"  # any other cause
+    BUSY = "busy"  # a lock is held
+    BY_HAND = "by-hand"  # a fix needs the person
+    CANCELLED = "cancelled"  # the editor was left with an error
+    CHANGED = "changed"  # `Refusal.entry` is what is there now, if anything
+    DISABLED = "disabled"
+    DUPLICATE = "duplicate"
+    FAULT = "fault"  # a bug of ours, or a file that cannot be read
+    FINAL = "final"  # it cannot be undone
+    FLOOD = "flood"  # an agent has reached its limit
+    FULL = "full"
+    GENERATED = "generated"  # another tool writes that text
+    GIT_KILLED = "git-killed"  # git may have left its locks behind
+    MALFORMED = "malformed"
+    NEEDS_CHOICE = "needs-choice"
+    NEEDS_CONSENT = "needs-consent"
+    NEEDS_EVIDENCE = "needs-evidence"
+    NEEDS_PROJECT = "needs-project"
+    NEWER_FORMAT = "newer-format"
+    NO_GIT = "no-git"
+    NO_REMOTE = "no-remote"
+    NOTHING = "nothing"  # there is nothing to undo or redo
+    ONE_EVIDENCE = "one-evidence"
+    OUTDATED = "outdated"
+    PUSH_FAILED = "push-failed"
+    RELATIVE_DATE = "relative-date"
+    SECRET = "secret"  # the person may override it
+    STOPPED = "stopped"
+    UNKNOWN_ID = "unknown-id"
+    UNWRITABLE = "unwritable"  # the system refused, as when the disk is full
+    USAGE = "usage"
+
+
+class Hint(StrEnum):
+    """A way out that needs a command, an option, a key or a tool. Each front end words it in one table."""
+
+    ALLOW_SECRET = "allow-secret"
+    NAME_TARGET = "name-target"
+
+
+class Hinted(str):
+    """A whole sentence that carries a hint, for a message or a warning.
+
+    Whoever knows nothing of hints sees a plain string. Text built from it has no hint, unless `reworded`
+    builds it. `subject` is what the hint is about, such as an id.
+    """
+
+    hint: Hint | None
+    subject: str
+
+    def __new__(cls, text: str, hint: Hint | None = None, subject: str = "") -> Self:
+        self = super().__new__(cls, text)
+        self.hint, self.subject = hint, subject
+        return self
+
+
+def reworded(old: str, new: str) -> str:
+    """Return `new` with the hint that `old` carries, if any."""
+    return Hinted(new, old.hint, old.subject) if isinstance(old, Hinted) else new
+
+
+class Refusal(Exception):
+    """Something was not done. The message is one sentence that names the cause.
+
+    It names no command, option or key, since those differ between front ends: `hint` stands for them.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        code: Code = Code.REFUSED,
+        hint: Hint | None = None,
+        subject: str = "",
+        entry: Entry | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.message = Hinted(cause, hint, subject) if hint else cause
+        self.code = code
+        self.entry = entry
+
+    @property
+    def hint(self) -> Hint | None:
+        return self.message.hint if isinstance(self.message, Hinted) else None

@@ -1,0 +1,128 @@
+"""These types tell what was done or would be done, and how the stores stand."""
+
+from typing import NamedTuple
+
+from memo_tui.model.entries import Problem
+from memo_tui.model.refusals import Code, Refusal
+from memo_tui.model.stores import Store
+
+
+class Diff(NamedTuple):
+    """Lines of one file to show. Each starts with `+`, `-` or a space."""
+
+    path: str
+    lines: tuple[str, ...]
+
+
+class Receipt(NamedTuple):
+    """What an action did, or in a dry run would do."""
+
+    action: str
+    message: str
+    id: str | None = None
+    status: str | None = None
+    target: str | None = None
+    text: str | None = None
+    ok: bool = True
+    path: str | None = None
+    section: str | None = None
+    project: str | None = None
+    date: str | None = None
+    readers: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    diffs: tuple[Diff, ...] = ()
+    doubtful: bool = False
+    dry_run: bool = False
+    event: str | None = None  # the journal event, for `undo`
+    code: Code | None = None  # of a refusal
+    reason: str | None = None  # why a proposal was declined
+
+    @classmethod
+    def refused(cls, action: str, refusal: Refusal, id: str | None = None) -> "Receipt":
+        return cls(action, refusal.message, id, ok=False, code=refusal.code)
+
+    def warned(self, *warnings: str | None) -> "Receipt":
+        """With these after its own warnings. None stands for no warning."""
+        return self._replace(warnings=(*self.warnings, *filter(None, warnings)))
+
+
+class Event(NamedTuple):
+    """Something that happened to a memory: from our journal, or from a store's own history."""
+
+    id: str
+    time: str  # ISO 8601
+    actor: str
+    action: str
+    message: str
+    ids: tuple[str, ...] = ()
+    text: str | None = None
+    quote: str | None = None
+    diffs: tuple[Diff, ...] = ()
+    undone: bool = False
+    undoable: bool = False
+    unseen: bool = False  # made without the person, who has not looked at it in History yet
+    by_us: bool = False  # a store's own record of a change that memo-tui made
+
+
+class Decline(NamedTuple):
+    text: str
+    date: str | None
+    reason: str | None
+
+
+class StoreReport(NamedTuple):
+    source: str
+    path: str
+    label: str
+    stored: int
+    waiting: int
+    files: tuple[str, ...]
+    readers: tuple[str, ...]
+    project: str | None
+    problems: tuple[Problem, ...]
+
+
+class Overview(NamedTuple):
+    waiting: int
+    stored: int
+    written: int  # these three cover the last 7 days
+    forgotten: int
+    cited: int
+    unseen: int  # changes made without the person
+    warnings: tuple[str, ...] = ()
+
+
+class PlanStep(NamedTuple):
+    store: Store
+    path: str
+    text: str | None  # the whole file afterwards, unmasked and not for showing; None deletes it
+    status: str
+    message: str
+
+
+class Plan(NamedTuple):
+    """A chore that needs consent: show `lines` and `diffs`, ask `question`, then `Housekeeping.apply` it."""
+
+    action: str
+    summary: str
+    question: str | None = None  # None when there is nothing to do
+    lines: tuple[str, ...] = ()
+    diffs: tuple[Diff, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
+    rests_on: tuple[tuple[str, str | None], ...] = ()  # what must still be as it was, with fingerprints
+    stays: tuple[Receipt, ...] = ()  # files that are kept or blocked, and why
+
+
+class SyncStatus(NamedTuple):
+    """How a project's `.memories/` differs from its branch on the remote."""
+
+    message: str
+    remote: str
+    branch: str
+    branch_exists: bool
+    local_only: tuple[str, ...]
+    remote_only: tuple[str, ...]
+    modified: tuple[str, ...]
+    lines: tuple[str, ...]  # one for each of those files, with what a sync would do
+    diffs: tuple[Diff, ...]  # unified, from the remote's version to the local one
+    warnings: tuple[str, ...]

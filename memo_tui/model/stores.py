@@ -1,0 +1,96 @@
+"""These types describe stores, their files, and texts on the way into them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memo_tui.model.entries import Entry
+
+
+class StoreFile(NamedTuple):
+    """The unit of reading and indexing: it is read again when its stamp or one of `depends` changes."""
+
+    source: str
+    path: str
+    role: str  # the source's own word for what the file is
+    readers: tuple[str, ...] = ()
+    project: str | None = None
+    depends: tuple[str, ...] = ()
+    variant: str = ""  # whatever else its entries depend on, such as today's date
+    reviewed: bool = False  # changes made by others wait in Review
+
+
+class Watch(NamedTuple):
+    """A folder to watch, never recursively. It need not exist yet."""
+
+    folder: str
+    patterns: tuple[str, ...] = ("*.md",)  # names that matter, matched without case
+
+
+class Store(NamedTuple):
+    """One store as discovery sees it, without parsing. `exists` is false for one a save could create."""
+
+    source: str
+    root: str
+    label: str
+    files: tuple[StoreFile, ...] = ()
+    watches: tuple[Watch, ...] = ()
+    readers: tuple[str, ...] = ()
+    project: str | None = None
+    boundary: str | None = None  # a project's root: nothing outside it is written through a link
+    exists: bool = True
+
+
+class Target(NamedTuple):
+    """A place that a text can be saved to."""
+
+    name: str  # what `--to` takes: a short name such as `soul`, or else the path
+    label: str
+    source: str
+    root: str  # of its store
+    path: str
+    sections: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
+    automatic: bool = False  # the store's own settings allow saving without asking
+    needs_project: bool = False
+    options: tuple[str, ...] = ()  # those of `Note.options` that it uses
+    one_line: bool = False  # it holds no line breaks
+
+
+class Note(NamedTuple):
+    """A text on its way into a store."""
+
+    text: str
+    to: str | None = None
+    section: str | None = None
+    project: str | None = None
+    date: str | None = None  # kept when an entry is moved; today otherwise
+    quote: str | None = None
+    # Options of single targets: topic, name, summary, evidence, entities, confidence, scope,
+    # supersedes, and kind (`checkpoint`).
+    options: Mapping[str, str] = {}
+    doubtful: bool = False  # `to` is a weak guess
+    folder: str | None = None  # where it was proposed, which decides what `agents` or `aios` mean
+    author: str | None = None  # the actor who proposed it
+
+
+class Decision(NamedTuple):
+    """What the person changes while accepting."""
+
+    text: str | None = None
+    to: str | None = None
+    section: str | None = None
+    project: str | None = None
+    evidence: str | None = None
+    replaces: Entry | None = None  # a stored memory that this one takes the place of
+    note_replaced: bool = False  # name that memory in a `Replaces:` line
+
+
+class Budget(NamedTuple):
+    """How much of a file its agent loads."""
+
+    path: str
+    used: int
+    limit: int
+    unit: str
+    reader: str
+    unloaded: tuple[int, int] | None = None  # first and last line that are not loaded
