@@ -1,0 +1,58 @@
+"""What each agent gets told here, made fit to show: measured, and with its secrets masked."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from memo_tui import loading
+from memo_tui.analysis.secrets.scan import MASK, find_secrets, mask
+from memo_tui.config import Environment
+from memo_tui.loading.context import NEVER, Context, Loaded
+from memo_tui.model import AgentContext, LoadedFile, Refusal
+
+
+def contexts(
+    environment: Environment, agent: str | None = None, listed: Sequence[str] | None = None
+) -> list[AgentContext]:
+    """The named agent's files in load order, or those of each agent that is found."""
+    return [
+        AgentContext(one.agent, loading.AGENTS[one.agent], tuple(map(_measured, one.files)), one.problems)
+        for one in _loaded(environment, agent, listed)
+    ]
+
+
+def texts(environment: Environment, agent: str | None = None) -> dict[str, str]:
+    """Each agent's text at the start of a conversation. Nested files never belong to it, so git is not asked."""
+    return {one.agent: _masked_text(one) for one in _loaded(environment, agent, ())}
+
+
+def _loaded(environment: Environment, agent: str | None, listed: Sequence[str] | None) -> list[Context]:
+    if agent is not None:
+        if agent not in loading.AGENTS:
+            raise Refusal(f"There is no agent called {agent}; choose from {', '.join(loading.AGENTS)}")
+        return [loading.load(agent, environment, listed=listed)]
+    if installed := loading.installed(environment):
+        return loading.load_all(environment, installed, listed=listed)
+    # With no agent on this machine, the project's files show which ones it is meant for.
+    every = loading.load_all(environment, listed=listed)
+    return [one for one in every if any(file.loads != NEVER for file in one.files)]
+
+
+def _measured(file: Loaded) -> LoadedFile:
+    path = mask(file.path) if "://" in file.path else file.path
+    quotes_a_file = file.scope.applies_to is not None
+    reason = mask(file.reason) if quotes_a_file else file.reason
+    return LoadedFile(file.agent, path, file.loads, reason, len(file.text), file.tokens, file.cut_line)
+
+
+def _masked_text(context: Context) -> str:
+    """Secrets are found in the whole file, since a cut can leave a part that no longer looks like one."""
+    secrets_in = cache(find_secrets)
+    parts = []
+    for file, start, end in context.pieces:
+        text = ""
+        for secret in secrets_in(file.source):
+            if secret.start < end and start < secret.end:
+                text += file.source[start : secret.start] + MASK
+                start = secret.end
+        parts.append((text + file.source[start:end]).strip("\r\n"))
+    return mask("\n".join(parts))

@@ -1,0 +1,105 @@
+"""`memo context` shows what each agent gets told in this folder, and what that costs."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from unicodedata import east_asian_width
+
+from memo_tui.cli.command import Command
+from memo_tui.cli.context import Context
+from memo_tui.cli.style import Style
+from memo_tui.loading import AGENTS
+from memo_tui.model import AgentContext, LoadedFile
+from memo_tui.text.display import one_line, plural, short_path, visible
+
+_HEADINGS = {"always": "At every start", "on-demand": "On demand", "never": "Never"}
+_BAR = 10
+_PATH = 40
+_ALIKE = 3  # of files that load later for one reason, more than this are summed up
+
+
+def context_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "agent", nargs="?", type=str.lower, choices=AGENTS, metavar="AGENT", help=", ".join(AGENTS)
+    )
+    parser.add_argument("--text", action="store_true", help="just the text that it gets at the start")
+
+
+def show_context(context: Context, options: Namespace) -> int:
+    agents = context.library.agents
+    if options.text:
+        texts = agents.starting_texts(options.agent)
+        titled = len(texts) > 1
+        lines = [f"==> {AGENTS[agent]} <==\n" * titled + visible(text) for agent, text in texts.items() if text]
+        context.show([{"agent": agent, "text": text} for agent, text in texts.items()], lines)
+        return 0
+    found = agents.contexts(options.agent)
+    environment = context.library.environment
+    top = environment.repository.top if environment.repository else environment.cwd
+    lines = [line for one in found for line in (*_listing(one, top, context.style), "")]
+    closing = "Tokens are an estimate. `memo context AGENT --text` prints the text."
+    closing = closing if found else "No agent was found. Name one, as in `memo context claude`."
+    context.show([file for one in found for file in one.files], [*lines, context.style.dim(closing)])
+    context.warn_of_problems(list(dict.fromkeys(problem for one in found for problem in one.problems)))
+    return 0
+
+
+def _listing(agent: AgentContext, top: str, style: Style) -> Iterator[str]:
+    groups = {loads: [file for file in agent.files if file.loads == loads] for loads in _HEADINGS}
+    totals = {loads: sum(file.tokens for file in files) for loads, files in groups.items()}
+    total = f"about {plural(totals['always'], 'token')}" if groups["always"] else "no file"
+    yield f"{style.bold(agent.name)}  {total} at every start"
+    largest = max((file.tokens for file in groups["always"]), default=0) or 1
+    column = min(_PATH, max((_cells(_name(file.path, top)) for file in agent.files), default=0))
+    for loads, files in groups.items():
+        if files and loads != "always":
+            counts = f"{plural(len(files), 'file')}, about {plural(totals[loads], 'token')}"
+            yield f"  {style.bold(_HEADINGS[loads])}  {style.dim(counts)}"
+        for file in _folded(files) if loads == "on-demand" else files:
+            filled = max(1, round(_BAR * file.tokens / largest))
+            bar = style.id("█" * filled) + style.dim("░" * (_BAR - filled)) if loads == "always" else " " * _BAR
+            name = _name(file.path, top)
+            row = f"  {bar} {file.tokens:>7,}  {name}"
+            reason = one_line(file.reason) + (f" (cut at line {file.cut_line:,})" if file.cut_line else "")
+            paint = style.warning if file.cut_line or loads == "never" else style.dim
+            indent, width = _BAR + 12, max(column, _cells(name))
+            if style.width is None or indent + width + 2 + _cells(reason) < style.width:
+                yield f"{row}{' ' * (width - _cells(name))}  {paint(reason)}"
+            else:
+                yield row
+                yield from (" " * (indent + 2) + paint(line) for line in style.wrapped(reason, indent + 2))
+
+
+def _folded(files: list[LoadedFile]) -> Iterator[LoadedFile]:
+    """A folder of notes takes one row."""
+    alike: dict[tuple[str, str], list[LoadedFile]] = {}
+    for file in files:
+        alike.setdefault((os.path.dirname(file.path), file.reason), []).append(file)
+    for (folder, _), group in alike.items():
+        if len(group) > _ALIKE:
+            path = os.path.join(folder, f"({len(group):,} files)")
+            yield group[0]._replace(path=path, tokens=sum(file.tokens for file in group))
+        else:
+            yield from group
+
+
+def _name(path: str, top: str) -> str:
+    """From the project's root or from home. Claude Code's key for the project is left out."""
+    inside = path.startswith(top + os.sep) and short_path(top) != "~"
+    parts = (path[len(top) + 1 :] if inside else short_path(path)).split(os.sep)
+    return one_line(os.sep.join("…" if part.startswith("-") and len(part) > 12 else part for part in parts))
+
+
+def _cells(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+
+
+COMMANDS = (
+    Command(
+        "context",
+        show_context,
+        "what each agent gets told here, and its tokens",
+        "context claude",
+        context_arguments,
+    ),
+)
