@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format bench soak screenshots
+.PHONY: run test lint format bench soak clients screenshots
 
 run: .venv/.run
 	@$(BIN)/memo --or-demo
@@ -26,6 +26,10 @@ soak: .venv/.dev
 	$(BIN)/python -m pip install -q -e ".[soak]"
 	MEMO_SOAK=1 $(BIN)/pytest -q -n auto --timeout 7200 tests/faults tests/fuzz \
 		tests/tui/test_app.py::test_no_run_of_keys_clicks_and_resizes_breaks_it $(ARGS)
+
+clients: .venv/.dev
+	@$(BIN)/python -m tests.clients.install
+	MEMO_CLIENTS=1 $(BIN)/pytest -q -n auto tests/clients $(ARGS)
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.screenshots

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from threading import Event
 
     from memo_tui.agents.suggestions import Suggestions
+    from memo_tui.loading.listing import AgentContext
 
 
 class Agents:
@@ -35,6 +36,18 @@ class Agents:
         from memo_tui.agents.ingest import ingest
 
         return ingest(self._workspace, reply)
+
+    def contexts(self, agent: str | None = None) -> list[AgentContext]:
+        """The files that the named agent loads here, or each agent that is found."""
+        from memo_tui.agents.context import contexts
+
+        return contexts(self._workspace.environment, agent)
+
+    def starting_texts(self, agent: str | None = None) -> dict[str, str]:
+        """The text that those files give each at the start of a conversation, with secrets masked."""
+        from memo_tui.agents.context import texts
+
+        return texts(self._workspace.environment, agent)
 
     def has_transcripts(self) -> bool:
         from memo_tui.agents.transcripts import find_transcripts

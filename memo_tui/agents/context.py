@@ -7,7 +7,8 @@ from memo_tui import loading
 from memo_tui.analysis.secrets.scan import MASK, find_secrets, mask
 from memo_tui.config import Environment
 from memo_tui.loading.context import NEVER, Context, Loaded
-from memo_tui.model import AgentContext, LoadedFile, Refusal
+from memo_tui.loading.listing import AgentContext, LoadedFile
+from memo_tui.model import Refusal
 
 
 def contexts(
@@ -21,7 +22,7 @@ def contexts(
 
 
 def texts(environment: Environment, agent: str | None = None) -> dict[str, str]:
-    """Each agent's text at the start of a conversation. Nested files never belong to it, so git is not asked."""
+    """Each agent's text at the start of a conversation. It holds no nested file, so git is not asked."""
     return {one.agent: _masked_text(one) for one in _loaded(environment, agent, ())}
 
 

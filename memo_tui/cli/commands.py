@@ -38,6 +38,7 @@ GROUPS = {
         "sync": "daily_logs",
     },
     "Agents": {
+        "context": "loading",
         "setup": "agents",
         "suggest": "agents",
         "ingest": "agents",

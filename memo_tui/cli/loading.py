@@ -9,7 +9,7 @@ from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.style import Style
 from memo_tui.loading import AGENTS
-from memo_tui.model import AgentContext, LoadedFile
+from memo_tui.loading.listing import AgentContext, LoadedFile
 from memo_tui.text.display import one_line, plural, short_path, visible
 
 _HEADINGS = {"always": "At every start", "on-demand": "On demand", "never": "Never"}
@@ -30,7 +30,9 @@ def show_context(context: Context, options: Namespace) -> int:
     if options.text:
         texts = agents.starting_texts(options.agent)
         titled = len(texts) > 1
-        lines = [f"==> {AGENTS[agent]} <==\n" * titled + visible(text) for agent, text in texts.items() if text]
+        lines = [
+            f"==> {AGENTS[agent]} <==\n" * titled + visible(text) for agent, text in texts.items() if text
+        ]
         context.show([{"agent": agent, "text": text} for agent, text in texts.items()], lines)
         return 0
     found = agents.contexts(options.agent)
@@ -39,7 +41,9 @@ def show_context(context: Context, options: Namespace) -> int:
     lines = [line for one in found for line in (*_listing(one, top, context.style), "")]
     closing = "Tokens are an estimate. `memo context AGENT --text` prints the text."
     closing = closing if found else "No agent was found. Name one, as in `memo context claude`."
-    context.show([file for one in found for file in one.files], [*lines, context.style.dim(closing)])
+    context.show(
+        [file._asdict() for one in found for file in one.files], [*lines, context.style.dim(closing)]
+    )
     context.warn_of_problems(list(dict.fromkeys(problem for one in found for problem in one.problems)))
     return 0
 
@@ -57,7 +61,9 @@ def _listing(agent: AgentContext, top: str, style: Style) -> Iterator[str]:
             yield f"  {style.bold(_HEADINGS[loads])}  {style.dim(counts)}"
         for file in _folded(files) if loads == "on-demand" else files:
             filled = max(1, round(_BAR * file.tokens / largest))
-            bar = style.id("█" * filled) + style.dim("░" * (_BAR - filled)) if loads == "always" else " " * _BAR
+            bar = (
+                style.id("█" * filled) + style.dim("░" * (_BAR - filled)) if loads == "always" else " " * _BAR
+            )
             name = _name(file.path, top)
             row = f"  {bar} {file.tokens:>7,}  {name}"
             reason = one_line(file.reason) + (f" (cut at line {file.cut_line:,})" if file.cut_line else "")

@@ -6,7 +6,7 @@ from memo_tui.loading import claude_memory, cuts, globs, places
 from memo_tui.loading.claude_markdown import gaps_in, imports_in
 from memo_tui.loading.claude_settings import Settings
 from memo_tui.loading.collector import EVERYWHERE, YOURS, Collector
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Scope
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Scope, without
 
 MAX_DEPTH = 4
 MAX_BYTES = 4 * 1024 * 1024
@@ -81,11 +81,12 @@ class _Instructions:
         )
 
     def _claude_file(self, folder: str) -> str | None:
-        """The folder's first file that turns every AGENTS.md off. An empty or excluded one does not."""
+        """The folder's first file that turns every AGENTS.md off. One that is excluded or sends nothing does not."""
         shared = SHARED[:1] if folder == self._out.environment.home else SHARED
         for name in (LOCAL,) if self._is_around_worktree(folder) else (*shared, LOCAL):
             path = os.path.join(folder, name)
-            if self._out.view.text(path).strip() and not self._refusal(path):
+            text = self._out.view.text(path)
+            if without(text, gaps_in(text)).strip() and not self._refusal(path):
                 return path
         return None
 

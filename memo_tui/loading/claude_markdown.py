@@ -61,7 +61,7 @@ def imports_in(text: str) -> Iterator[tuple[str, ...]]:
             readings = [block.text, plain] if block.kind == "item" else [plain]
         for written in (path for reading in readings for path in _IMPORT.findall(reading)):
             path = written.partition("#")[0].replace("\\ ", " ")
-            yield path, path.rstrip(".,;:!?)")
+            yield path, path.rstrip(".,;:!?)]")
 
 
 def _body_start(text: str) -> int:

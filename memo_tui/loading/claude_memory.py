@@ -7,7 +7,7 @@ from memo_tui.loading import cuts, places
 from memo_tui.loading.claude_markdown import gaps_in
 from memo_tui.loading.claude_settings import Settings
 from memo_tui.loading.collector import EVERYWHERE, Collector
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Loaded, Scope
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Scope, spans_between, without
 from memo_tui.loading.view import texts
 
 INDEX = "MEMORY.md"
@@ -44,16 +44,16 @@ def memory_folders(out: Collector, settings: Settings) -> list[str]:
 def index_gaps(text: str) -> list[Gap]:
     """What is not sent of an index. Frontmatter and comments do not count towards its limits."""
     free = gaps_in(text)
-    kept = Loaded("", "", "", ALWAYS, "", text, gaps=tuple(free))
-    body = kept.text.strip()
+    kept = without(text, free)
+    body = kept.strip()
     end, limit = len("\n".join(body.split("\n")[:MAX_LINES])), f"{MAX_LINES} lines"
     if (room := cuts.fitting(body, MAX_CHARACTERS, cuts.UNITS)) < end:
         line_end = body.rfind("\n", 0, room + 1)
         end, limit = line_end if line_end > 0 else room, f"{MAX_CHARACTERS:,} characters"
     if end >= len(body):
         return free
-    end += len(kept.text) - len(kept.text.lstrip())
-    for start, stop in kept.spans:
+    end += len(kept) - len(kept.lstrip())
+    for start, stop in spans_between(text, free):
         if end <= stop - start:
             before = [gap for gap in free if gap.end <= start + end]
             return before + cuts.tail_cut(text, start + end, f"only the first {limit} load")

@@ -1,6 +1,6 @@
 """A loader's answer: the files that an agent gets, and which parts of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memo_tui.files.encoding import split_lines
@@ -39,6 +39,18 @@ class Gap(NamedTuple):
     cut: bool = True  # lost to a limit; a comment or frontmatter is left out by design
 
 
+def spans_between(text: str, gaps: Iterable[Gap]) -> list[tuple[int, int]]:
+    spans, at = [], 0
+    for gap in gaps:
+        spans.append((at, gap.start))
+        at = max(at, gap.end)
+    return [(start, end) for start, end in (*spans, (at, len(text))) if start < end]
+
+
+def without(text: str, gaps: Iterable[Gap]) -> str:
+    return "".join(text[start:end] for start, end in spans_between(text, gaps))
+
+
 class Loaded(NamedTuple):
     """One file, as one agent gets it."""
 
@@ -55,16 +67,12 @@ class Loaded(NamedTuple):
     @property
     def spans(self) -> list[tuple[int, int]]:
         """The parts of `source` between the gaps."""
-        spans, at = [], 0
-        for gap in self.gaps:
-            spans.append((at, gap.start))
-            at = max(at, gap.end)
-        return [(start, end) for start, end in (*spans, (at, len(self.source))) if start < end]
+        return spans_between(self.source, self.gaps)
 
     @property
     def text(self) -> str:
         """What is sent when the file loads, without its imports."""
-        return "".join(self.source[start:end] for start, end in self.spans)
+        return without(self.source, self.gaps)
 
     @property
     def tokens(self) -> int:
@@ -73,7 +81,8 @@ class Loaded(NamedTuple):
     @property
     def cut_line(self) -> int | None:
         """The first line that a limit keeps from arriving whole."""
-        return next((number for number, _, gap in self.lines() if gap and gap.cut), None)
+        lines = self.lines() if any(gap.cut for gap in self.gaps) else ()
+        return next((number for number, line, gap in lines if gap and gap.cut and line.strip()), None)
 
     def lines(self) -> Iterator[tuple[int, str, Gap | None]]:
         """Each line's number and text, with the gap that cuts into it or swallows it."""

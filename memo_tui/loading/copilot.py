@@ -14,19 +14,19 @@ MAIN = ".github/copilot-instructions.md"
 SHARED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 ALL = (MAIN, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 RULE_FOLDERS = {".github/instructions": ".instructions.md", ".claude/rules": ".md"}
-_IMPORT = re.compile(r"(?<!`)(`+)(?!`).{0,2000}?(?<!`)\1(?!`)|(?<![A-Za-z0-9])@([^\s`]+)")
+_IMPORT = re.compile(r"(?<!`)(`++)(?:.*?(?<!`)\1(?!`)|.*)|(?<![A-Za-z0-9_.-])@([^\s`<>\"']+)")
 
 
 def imports_in(text: str) -> Iterator[tuple[int, str]]:
-    """Relative paths after an `@`, outside code spans. Any fence line opens or closes a fence."""
-    offset, fenced = 0, False
+    """Relative paths after an `@`, outside code. A fence of any length closes one of its kind."""
+    offset, fence = 0, ""
     for line in split_lines(text):
-        if line.lstrip().startswith(("```", "~~~")):
-            fenced = not fenced
-        elif not fenced and "@" in line:
+        if line.lstrip().startswith(fence or ("```", "~~~")):
+            fence = "" if fence else line.lstrip()[:3]
+        elif not fence and "@" in line:
             for found in _IMPORT.finditer(line):
                 if found[2] and not os.path.isabs(found[2]):
-                    yield offset + found.end(), found[2].rstrip(".,;:!?)]}>\"'")
+                    yield offset + found.end(), found[2].rstrip(".,;:!?)]}")
         offset += len(line)
 
 
@@ -62,7 +62,7 @@ def collect(out: Collector) -> None:
 class _Loader:
     def __init__(self, out: Collector) -> None:
         self._out = out
-        self._sent: dict[str, str] = {}  # each text at the start, with the file that brought it
+        self._sent: dict[tuple[str, ...], str] = {}  # the file that brought each text, with its imports
 
     def add_folder(self, folder: str, names: tuple[str, ...]) -> None:
         out = self._out
@@ -102,14 +102,19 @@ class _Loader:
         if not out.view.exists(path):
             return
         text = out.view.text(path).strip()
+        boundary = None if os.path.basename(path).lower() == "gemini.md" else boundary
+        imports = (
+            os.path.join(os.path.dirname(path), name) for _, name in imports_in(text if boundary else "")
+        )
+        whole = (text, *filter(None, map(out.view.text, imports)))
         if "--no-custom-instructions" in out.arguments:
             out.add(path, NEVER, "--no-custom-instructions turns it off", scope)
-        elif text and text in self._sent:
-            out.add(path, NEVER, f"the same text is sent as {out.name(self._sent[text])}", scope)
+        elif text and whole in self._sent:
+            out.add(path, NEVER, f"the same text is sent as {out.name(self._sent[whole])}", scope)
         else:
             if loads == ALWAYS:
-                self._sent[text] = path
-            if boundary and os.path.basename(path).lower() != "gemini.md":
+                self._sent[whole] = path
+            if boundary:
                 add_with_imports(out, IMPORTS, path, loads, reason, scope, boundary)
             else:
                 out.add(path, loads, reason, scope)

@@ -82,6 +82,6 @@ def _matching(out: Collector, folder: str, pattern: str) -> Iterator[str]:
     rest = "/".join(parts)
     paths = out.view.tree(folder, links=False) if "**" in rest else out.view.tree(folder, depth=len(parts))
     ending = re.split(r"[*?\]}]", rest)[-1].lstrip("/")
-    for path in sorted((path for path in paths if path.endswith(ending)), reverse=True):
+    for path in [path for path in paths if path.endswith(ending)][::-1]:
         if globs.matches(os.path.relpath(path, folder), [rest]):
             yield path

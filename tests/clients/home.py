@@ -26,6 +26,7 @@ class Home:
         self.markers = []
         self.scripts = {}  # for a client, the steps that the model takes before the markers are counted
         self.variables = {}
+        self.globbed = []  # markers of files that a glob finds
         self.arguments = {}  # for a client, more of its command line
         self.read = self.sub_agent = None
         self.repo.mkdir(parents=True)

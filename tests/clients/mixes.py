@@ -313,7 +313,10 @@ def equal_texts(home):
     home.mark("~/dotfiles/r.md", "~/chosen/MEMORY.md")
     home.write("repo/a/b/cwd/.claude/settings.json", '{"autoMemoryDirectory": "~/chosen"}')
     home.write("repo/opencode.json", '{"instructions": ["notes/*.md", "**/t.md", "{x,y}.md"]}')
-    home.mark(*(f"repo/{name}.md" for name in ("notes/b", "notes/a", "notes/c", "notes/.d", "z/t", "x", "y")))
+    home.globbed = [
+        f"repo/{name}.md" for name in ("notes/b", "notes/a", "notes/c", "notes/.d", "z/t", "x", "y")
+    ]
+    home.mark(*home.globbed)
 
 
 @scene

@@ -25,14 +25,15 @@ def markers(text):
     return list(dict.fromkeys(MARKER.findall(text)))
 
 
-def comparable(client, found):
-    """Claude Code takes rules in the order of the folder's listing, which differs between file systems."""
+def comparable(client, home, found):
+    """Claude Code's rules and opencode's globs come in the file system's order, so those runs are sorted."""
     found = list(found)
-    for folder in {
-        marker.partition("rules/")[0] for marker in found if client == "claude" and "rules/" in marker
-    }:
-        at = [at for at, marker in enumerate(found) if marker.startswith(f"{folder}rules/")]
-        found[at[0] : at[-1] + 1] = sorted(found[at[0] : at[-1] + 1])
+    folders = {
+        one.partition("rules/")[0] + "rules/" for one in found if client == "claude" and "rules/" in one
+    }
+    for start in (*folders, tuple(home.globbed)):
+        if at := [at for at, marker in enumerate(found) if marker.startswith(start)]:
+            found[at[0] : at[-1] + 1] = sorted(found[at[0] : at[-1] + 1])
     return found
 
 

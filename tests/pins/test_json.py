@@ -80,6 +80,8 @@ def test_commands_that_read(pinned, project):
     pinned("doctor", [FINDING], code=1)
     write(project / "AGENTS.md", "```\nnever closed\n")
     assert any(store["problems"] for store in pinned("sources", [STORE]))
+    pinned("context", [texts("agent path loads reason") | numbers("characters tokens cut_line")])
+    pinned("context --text", [texts("agent text")])
     pinned("help", [HELP])
     pinned("help recall", HELP | texts("help"))
     pinned("completion bash", texts("shell script"))
