@@ -40,8 +40,7 @@ def _loaded(environment: Environment, agent: str | None, listed: Sequence[str] |
 
 def _measured(file: Loaded) -> LoadedFile:
     path = mask(file.path) if "://" in file.path else file.path
-    quotes_a_file = file.scope.applies_to is not None
-    reason = mask(file.reason) if quotes_a_file else file.reason
+    reason = mask(file.reason) if file.scope.applies_to else file.reason  # only globs are quoted from a file
     return LoadedFile(file.agent, path, file.loads, reason, len(file.text), file.tokens, file.cut_line)
 
 

@@ -12,9 +12,9 @@ from memo_tui.loading import AGENTS
 from memo_tui.loading.listing import AgentContext, LoadedFile
 from memo_tui.text.display import one_line, plural, short_path, visible
 
-_HEADINGS = {"always": "At every start", "on-demand": "On demand", "never": "Never"}
+_HEADINGS = {"on-demand": "On demand", "never": "Never"}
 _BAR = 10
-_PATH = 40
+_PATH = 34  # a longer name does not widen the column
 _ALIKE = 3  # of files that load later for one reason, more than this are summed up
 
 
@@ -49,31 +49,39 @@ def show_context(context: Context, options: Namespace) -> int:
 
 
 def _listing(agent: AgentContext, top: str, style: Style) -> Iterator[str]:
-    groups = {loads: [file for file in agent.files if file.loads == loads] for loads in _HEADINGS}
-    totals = {loads: sum(file.tokens for file in files) for loads, files in groups.items()}
-    total = f"about {plural(totals['always'], 'token')}" if groups["always"] else "no file"
-    yield f"{style.bold(agent.name)}  {total} at every start"
-    largest = max((file.tokens for file in groups["always"]), default=0) or 1
-    column = min(_PATH, max((_cells(_name(file.path, top)) for file in agent.files), default=0))
-    for loads, files in groups.items():
-        if files and loads != "always":
-            counts = f"{plural(len(files), 'file')}, about {plural(totals[loads], 'token')}"
-            yield f"  {style.bold(_HEADINGS[loads])}  {style.dim(counts)}"
-        for file in _folded(files) if loads == "on-demand" else files:
-            filled = max(1, round(_BAR * file.tokens / largest))
-            bar = (
-                style.id("█" * filled) + style.dim("░" * (_BAR - filled)) if loads == "always" else " " * _BAR
-            )
-            name = _name(file.path, top)
-            row = f"  {bar} {file.tokens:>7,}  {name}"
-            reason = one_line(file.reason) + (f" (cut at line {file.cut_line:,})" if file.cut_line else "")
-            paint = style.warning if file.cut_line or loads == "never" else style.dim
-            indent, width = _BAR + 12, max(column, _cells(name))
-            if style.width is None or indent + width + 2 + _cells(reason) < style.width:
-                yield f"{row}{' ' * (width - _cells(name))}  {paint(reason)}"
-            else:
-                yield row
-                yield from (" " * (indent + 2) + paint(line) for line in style.wrapped(reason, indent + 2))
+    for loads in ("always", *_HEADINGS):
+        files = [file for file in agent.files if file.loads == loads]
+        total = f"about {plural(sum(file.tokens for file in files), 'token')}"
+        if loads == "always":
+            yield f"{style.bold(agent.name)}  {total if files else 'no file'} at every start"
+        elif files:
+            yield f"  {style.bold(_HEADINGS[loads])}  {style.dim(plural(len(files), 'file') + ', ' + total)}"
+        yield from _rows(list(_folded(files)) if loads == "on-demand" else files, top, style)
+
+
+def _rows(files: list[LoadedFile], top: str, style: Style) -> Iterator[str]:
+    """A reason stands beside its file where there is room, else once under the files that share it."""
+    names = [_name(file.path, top) for file in files]
+    reasons = [*map(_reason, files), None]
+    largest = max((file.tokens for file in files), default=0) or 1
+    column = max((cells for cells in map(_cells, names) if cells <= _PATH), default=0)
+    indent = _BAR + 12
+    for file, name, following in zip(files, names, reasons[1:], strict=True):
+        filled = max(1, round(_BAR * file.tokens / largest)) if file.loads == "always" else 0
+        row = f"  {style.id('━' * filled)}{' ' * (_BAR - filled)} {file.tokens:>7,}  {name}"
+        reason, width = _reason(file), max(column, _cells(name))
+        paint = style.warning if file.cut_line or file.loads == "never" else style.dim
+        if style.width is None or indent + width + 2 + _cells(reason) < style.width:
+            yield f"{row}{' ' * (width - _cells(name))}  {paint(reason)}"
+        else:
+            yield row
+            for line in style.wrapped(reason, indent + 2) if reason != following else ():
+                yield " " * (indent + 2) + paint(line)
+
+
+def _reason(file: LoadedFile) -> str:
+    limit = file.reason.rpartition("; ")[2]
+    return one_line(f"cut at line {file.cut_line:,}: {limit}" if file.cut_line else file.reason)
 
 
 def _folded(files: list[LoadedFile]) -> Iterator[LoadedFile]:

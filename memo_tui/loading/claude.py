@@ -32,6 +32,7 @@ class _Instructions:
         self._out = out
         self._settings = settings
         self._seen: set[str] = set()
+        self._start = out.cwd
         self._managed = os.path.join(places.claude_managed(), "CLAUDE.md")
 
     def collect(self) -> None:
@@ -51,6 +52,7 @@ class _Instructions:
         at_start = frozenset(self._seen)
         for folder in out.elsewhere("CLAUDE.md", LOCAL, "AGENTS.md", ".claude"):
             self._seen = set(at_start)
+            self._start = out.cwd if places.is_below(folder, out.cwd) else folder
             self._add_folder(folder, *out.when(folder), hider or self._claude_file(folder))
         out.misspelt((out.home, *out.path), ("CLAUDE.md", LOCAL))
         out.misspelt(out.path, ("AGENTS.md",))
@@ -81,19 +83,21 @@ class _Instructions:
         )
 
     def _claude_file(self, folder: str) -> str | None:
-        """The folder's first file that turns every AGENTS.md off. One that is excluded or sends nothing does not."""
+        """The folder's first file that sends any text, and so turns every AGENTS.md off."""
         shared = SHARED[:1] if folder == self._out.environment.home else SHARED
         for name in (LOCAL,) if self._is_around_worktree(folder) else (*shared, LOCAL):
             path = os.path.join(folder, name)
             text = self._out.view.text(path)
-            if without(text, gaps_in(text)).strip() and not self._refusal(path):
+            sends = without(text, gaps_in(text)).strip() or path in self._out.view.problems
+            if sends and not self._refusal(path):
                 return path
         return None
 
     def _add_rules(self, rules: str, base: str, loads: str, reason: str, scope: Scope) -> None:
         for path in self._out.view.tree(rules):
             if not path.endswith(".md"):
-                self._out.add(path, NEVER, "a rule's name must end in .md", scope)
+                if path.lower().endswith((".md", ".mdc", ".markdown", ".txt")):
+                    self._out.add(path, NEVER, "a rule's name must end in .md", scope)
             elif self._leaves_by_link(path, base) and self._is_outside(path, scope):
                 self._out.add(path, NEVER, "it links outside the working directory, without approval", scope)
             else:
@@ -105,7 +109,7 @@ class _Instructions:
 
     def _is_outside(self, path: str, scope: Scope) -> bool:
         """Whether a project's file may not bring this one in."""
-        if scope.project is None or places.is_below(os.path.realpath(path), os.path.realpath(self._out.cwd)):
+        if scope.project is None or places.is_below(os.path.realpath(path), os.path.realpath(self._start)):
             return False
         return not self._settings.approves_outside
 

@@ -134,9 +134,9 @@ class Collector:
             if file.loads == ALWAYS or key not in seen:
                 files.append(file)
                 seen.add(key)
-        own = {file.path for file in files}
-        problems = [
-            p for path, p in self.view.problems.items() if path in own or path not in self._problems_before
-        ]
+        # A file that it would never load is no problem, and one of another agent's is not this one's.
+        unused = {file.path for file in self.files} | self._problems_before
+        unused -= {file.path for file in files if file.loads != NEVER}
+        problems = [problem for path, problem in self.view.problems.items() if path not in unused]
         looked_at = frozenset(self.view.looked_at)
         return Context(self.agent, tuple(files), tuple(self._pieces), tuple(problems), looked_at)

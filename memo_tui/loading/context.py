@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memo_tui.files.encoding import split_lines
 from memo_tui.loading import globs, tokens
+from memo_tui.loading.places import is_below
 from memo_tui.model import Problem
 
 ALWAYS, ON_DEMAND, NEVER = "always", "on-demand", "never"
@@ -25,7 +26,8 @@ class Scope(NamedTuple):
 
     def includes(self, other: "Scope") -> bool:
         """Whether it surely holds wherever the other does."""
-        if self.project not in (None, other.project) or self.only not in (None, other.only):
+        around = self.project is None or is_below(other.project or "", self.project)
+        if not around or self.only not in (None, other.only):
             return False
         return self.patterns is None or globs.include(self.patterns, other.patterns or ("**",))
 
