@@ -87,6 +87,11 @@ class Entry(NamedTuple):
     reason: str | None = None  # set by recall: id, summary, content or meaning
     matched_line: str | None = None  # set by recall
     secrets: tuple[tuple[str, str], ...] = ()  # those that only its file gives away; empty once it is masked
+    text_line: int | None = None  # where the text starts, when that is below `line`
+    loose: bool | None = None  # set by recall: true when it is only near the query
+    matched_at: int | None = None  # set by recall: the line in the file where the passage starts
+    passage: str | None = None  # set by recall: the text of the passage that matched
+    passage_under: str | None = None  # set by recall: that passage's headings inside the entry
 
     @property
     def is_stored(self) -> bool:

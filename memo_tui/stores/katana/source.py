@@ -74,6 +74,7 @@ class KatanaSource(MarkdownSource):
                     summary=None if tagged or not record.body else label or None,
                     actions=self.actions,
                     flags=_LOG_FLAGS,
+                    text_line=record.end_line - record.body.count("\n"),
                 )
             )
         return entries

@@ -85,6 +85,7 @@ def note_entry(path: str, content: str) -> Entry:
         summary=headings[0].title if headings and headings[0].level == 1 else handoff_slug(path),
         actions=("edit", "forget", "open"),
         flags=(Flag.LOG,),
+        text_line=1 + with_line_ending(content.removesuffix(content.lstrip())).count("\n"),
     )
 
 
