@@ -8,7 +8,7 @@ _PIECE = re.compile(
     r"|[\u00c0-\u052f]{1,3}"  # accented Latin, Greek and Cyrillic
     r"|\S"  # CJK and all else
 )
-_SCALES = {"claude": 1.6}
+_SCALES = {"claude": 1.65}
 
 
 def estimate(text: str, agent: str = "") -> int:

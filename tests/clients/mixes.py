@@ -7,7 +7,7 @@ from tests.clients.home import MAIN_FILES, item, sized
 from tests.clients.random_mix import random_mix
 from tests.clients.scenes import SCENES, scene
 
-SCENES |= {f"random-{seed}": partial(random_mix, seed=seed) for seed in range(1, 15)}
+SCENES |= {f"random-{seed}": partial(random_mix, seed=seed) for seed in range(1, 18)}
 BOTH = {"options": {"instructionFiles": "claude-md-and-agents-md"}}
 IMPORT_FORMS = {
     "heading": "## See @{}",
