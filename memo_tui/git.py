@@ -1,7 +1,7 @@
 """Finding a repository without starting git, and running git safely."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from memo_tui.model import Refusal
@@ -89,3 +89,16 @@ def run_git(
         cause = errors[0] if errors else said[-1] if said else f"exit code {done.returncode}"
         raise GitFailed(f"git failed in {folder}: {cause}")
     return done.stdout
+
+
+def read_blobs(folder: str, blobs: Collection[bytes], env: Mapping[str, str] = {}) -> dict[bytes, bytes]:
+    """Return the content of each blob by its id, from one run of git."""
+    if not blobs:
+        return {}
+    output = run_git(folder, "cat-file", "--batch", stdin=b"\n".join(blobs) + b"\n", env=env)
+    contents, at = {}, 0
+    for blob in blobs:
+        start = output.index(b"\n", at) + 1
+        end = start + int(output[at:start].split()[2])
+        contents[blob], at = output[start:end], end + 1
+    return contents

@@ -24,6 +24,15 @@ def read_bytes(path: str) -> bytes | None:
         raise Refusal(f"{short_path(path)} cannot be read: {error.strerror}") from None
 
 
+def stamp_of(path: str) -> str:
+    """Return a text that changes whenever the file does: its times, size and inode. No file gives ""."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"
+
+
 class Disk:
     """Files as they are now. A source reads only through this, so that a Draft can stand in for it."""
 

@@ -4,6 +4,7 @@ import marshal
 import os
 import time
 
+from memo_tui.files.disk import stamp_of
 from memo_tui.model import MAX_FILE_BYTES, StoreFile
 
 _SECOND = 10**9
@@ -21,11 +22,7 @@ def stamp(file: StoreFile, own: bytes | None = None) -> bytes:
 
 
 def of_path(path: str) -> bytes:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return b""
-    return b"%d %d %d %d" % (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+    return stamp_of(path).encode()
 
 
 def is_recent(stamp: bytes) -> bool:

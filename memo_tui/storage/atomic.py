@@ -5,9 +5,10 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
+PRIVATE = 0o600
 BINARY = getattr(os, "O_BINARY", 0)
 _TEMPORARY = re.compile(r"\..*\.memo-[0-9a-f]{8}\.tmp", re.DOTALL)
 
@@ -42,7 +43,7 @@ def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
     mode = stat.S_IMODE(original.st_mode) if original else mode
     try:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
-        descriptor = os.open(temporary, flags, 0o666 if mode is None else 0o600)
+        descriptor = os.open(temporary, flags, 0o666 if mode is None else PRIVATE)
         try:
             write_all(descriptor, data)
             sync(descriptor)
@@ -65,6 +66,37 @@ def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
             os.unlink(temporary)
 
 
+def write_copy(path: str, data: bytes) -> None:
+    """Replace a private file that is cheap to lose. It is not synced, so hundreds take no time."""
+    temporary = temporary_for(path)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+    try:
+        descriptor = os.open(temporary, flags, PRIVATE)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        descriptor = os.open(temporary, flags, PRIVATE)
+    try:
+        try:
+            write_all(descriptor, data)
+        finally:
+            os.close(descriptor)
+        os.replace(temporary, path)
+    except OSError:
+        remove_copy(temporary)
+        raise
+
+
+def remove_copy(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def keep_only(folder: str, names: Collection[str]) -> None:
+    for name in os.listdir(folder):
+        if name not in names:
+            remove_copy(os.path.join(folder, name))
+
+
 def rename_over(temporary: str, path: str) -> None:
     _patiently(os.replace, temporary, path)
     sync_folder(os.path.dirname(path))
@@ -73,6 +105,13 @@ def rename_over(temporary: str, path: str) -> None:
 def delete(path: str) -> None:
     _patiently(os.unlink, path)
     sync_folder(os.path.dirname(path))
+
+
+def remove_empty_folders(folders: Iterable[str]) -> None:
+    """Inner ones first. A folder that holds anything stays."""
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):
+            os.rmdir(folder)
 
 
 def _patiently(call: Callable[..., None], *paths: str) -> None:

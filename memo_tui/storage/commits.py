@@ -10,7 +10,7 @@ from memo_tui import clock
 from memo_tui.git import KILLED, GitFailed, find_repository, run_git
 from memo_tui.model import Commit, Refusal
 from memo_tui.storage.intent import GIT_SECONDS
-from memo_tui.storage.state import explained
+from memo_tui.storage.state import refuse_os_errors
 
 _NAME, _EMAIL = "memo-tui", "memo-tui@localhost"
 _ROOM_BYTES = 1 << 20
@@ -69,7 +69,7 @@ def _refuse_if_full(repository: str) -> None:
     """Git has many ways to say it."""
     import shutil
 
-    with explained(repository):
+    with refuse_os_errors(repository):
         if os.path.isdir(repository) and shutil.disk_usage(repository).free < _ROOM_BYTES:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

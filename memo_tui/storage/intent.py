@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from memo_tui.model import Commit, Write
 from memo_tui.storage import UNFINISHED, locks
-from memo_tui.storage.atomic import BINARY, sync, write_all, write_atomically
+from memo_tui.storage.atomic import BINARY, PRIVATE, sync, write_all, write_atomically
 from memo_tui.storage.journal import Record, hunks_from, record_from, to_json
-from memo_tui.storage.state import PRIVATE, explained
+from memo_tui.storage.state import refuse_os_errors
 
 GIT_SECONDS = 120  # the longest that a git of ours may work on after its step began
 
@@ -39,7 +39,7 @@ class Progress:
 
     def note(self, made: int, *, in_git: bool = False) -> None:
         if in_git or self.git_since or made != self.made:
-            with explained(self._path):
+            with refuse_os_errors(self._path):
                 os.lseek(self.descriptor, 0, os.SEEK_SET)
                 write_all(self.descriptor, _first_line(made, in_git))
                 sync(self.descriptor)
@@ -61,7 +61,7 @@ def begun(data_dir: str, intent: Intent) -> Iterator[Progress]:
     body = json.dumps(
         {"record": to_json(intent.record), "steps": to_json(tuple(steps)), "heads": intent.heads}
     ).encode()
-    with explained(data_dir):
+    with refuse_os_errors(data_dir):
         write_atomically(_path(data_dir), _first_line(0, False) + body, PRIVATE)
     with _opened(_path(data_dir), 0, False, None) as progress:
         yield progress

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple
 
 from memo_tui.model import Commit, Hunk, Part, Patch, Problem, Store, Write
-from memo_tui.storage.atomic import append, write_atomically
-from memo_tui.storage.state import PRIVATE, ensure_known_format
+from memo_tui.storage.atomic import PRIVATE, append, write_atomically
+from memo_tui.storage.state import ensure_known_format
 
 FILE_NAME = "journal.jsonl"
 

@@ -10,12 +10,11 @@ from typing import Any
 
 from memo_tui.model import Refusal
 from memo_tui.storage import UNFINISHED
-from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
+from memo_tui.storage.atomic import PRIVATE, remove_all_leftovers, write_atomically
 from memo_tui.storage.locks import file_lock
 from memo_tui.text.display import short_path
 
 FORMAT = 1
-PRIVATE = 0o600
 UNWRITABLE = "unwritable"  # the code of a refusal by the system, such as a full disk
 # Long, because the wait is only for others of us, who each give up on a store's lock sooner.
 _WAIT_SECONDS = 60
@@ -39,7 +38,7 @@ def ensure_known_format(data_dir: str) -> bool:
 
 
 @contextmanager
-def explained(path: str) -> Iterator[None]:
+def refuse_os_errors(path: str) -> Iterator[None]:
     """Turn the system's errors into refusals that name the file."""
     try:
         yield
@@ -56,7 +55,7 @@ def state_lock(data_dir: str, wait: float = _WAIT_SECONDS) -> Iterator[None]:
     if getattr(_held, "folder", None) == data_dir:
         yield
         return
-    with explained(data_dir):
+    with refuse_os_errors(data_dir):
         ensure_known_format(data_dir)
         os.makedirs(data_dir, mode=0o700, exist_ok=True)
         with file_lock(os.path.join(data_dir, "lock"), wait), _marked_busy(data_dir):
@@ -109,7 +108,7 @@ def read_state(data_dir: str, name: str) -> Any:
 
 def write_state(data_dir: str, name: str, value: object) -> None:
     path = state_path(data_dir, name)
-    with explained(path):
+    with refuse_os_errors(path):
         if not ensure_known_format(data_dir):
             with state_lock(data_dir):  # it makes the folder and its format mark
                 pass

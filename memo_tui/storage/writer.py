@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 
 from memo_tui.model import Commit, Lock, Refusal, Store, Write
 from memo_tui.storage import commits, intent, recovery, steps
-from memo_tui.storage.atomic import remove_leftovers
+from memo_tui.storage.atomic import PRIVATE, remove_leftovers
 from memo_tui.storage.drain import Drain
-from memo_tui.storage.holding import Hold, holding
 from memo_tui.storage.intent import Intent, Progress
 from memo_tui.storage.journal import Journal, Record
-from memo_tui.storage.state import PRIVATE, UNWRITABLE, explained, state_lock
+from memo_tui.storage.state import UNWRITABLE, refuse_os_errors, state_lock
+from memo_tui.storage.store_locks import Hold, store_locks
 
 Step = Write | Commit
 _ATTEMPTS = 20
@@ -36,7 +36,7 @@ class Writer:
 
         Call `recover` first, under the same lock.
         """
-        with state_lock(self._data_dir), holding(self._data_dir) as hold:
+        with state_lock(self._data_dir), store_locks(self._data_dir) as hold:
             yield hold
 
     def apply(self, record: Record, planned: Sequence[Step]) -> None:
@@ -62,7 +62,7 @@ class Writer:
     def recover(self, wait: float | None = None) -> str | None:
         """Under our lock: clean up after a crash, and say what became of its change."""
         self.drain.adopt()
-        with holding(self._data_dir, wait) as hold, intent.resumed(self._data_dir, wait) as found:
+        with store_locks(self._data_dir, wait) as hold, intent.resumed(self._data_dir, wait) as found:
             if found is None:
                 return None
             change, progress = found
@@ -88,7 +88,7 @@ class Writer:
             return f"{given_up}: {self._give_up(change, done, progress, overtaken).message}"
         if refusal := self._advance(change, done, progress):
             return f"{given_up}: {refusal.message}"
-        with explained(self.journal.path):
+        with refuse_os_errors(self.journal.path):
             self.journal.append(change.record)
         return f"Completed after an interruption: {change.record.message}"
 
@@ -109,7 +109,7 @@ class Writer:
         return len(change.steps)
 
     def _got_through(self, step: Write) -> bool:
-        with explained(step.path):
+        with refuse_os_errors(step.path):
             recovery.tidy(step, self.drain)
         return recovery.happened(step)
 
@@ -119,7 +119,7 @@ class Writer:
             for step in change.steps[len(done) :]:
                 progress.note(len(done), in_git=isinstance(step, Commit))
                 if isinstance(step, Commit):
-                    with explained(step.repository):
+                    with refuse_os_errors(step.repository):
                         commits.commit(step, progress.descriptor)
                     done.append(step)
                 else:
@@ -144,7 +144,7 @@ class Writer:
 
     def _write(self, step: Write, *, insist: bool, undoing: bool = False) -> Write:
         """With `insist`, a write adapts to other lines having changed, since it is too late to plan again."""
-        with explained(step.path):
+        with refuse_os_errors(step.path):
             for _ in range(_ATTEMPTS if insist else 0):
                 with suppress(steps.Outdated):
                     step = steps.replanned(step)
@@ -163,7 +163,7 @@ class Writer:
         for step in change.steps:
             if isinstance(step, Commit):
                 progress.note(0, in_git=True)
-                with explained(step.repository):
+                with refuse_os_errors(step.repository):
                     commits.take_back(step, change.heads[step.repository], progress.descriptor)
 
     def _private_if_ours(self, step: Step) -> Step:

@@ -146,12 +146,12 @@ def test_state_of_a_newer_format_is_refused_and_left_alone(opened, user, home):
 
 
 def test_a_torn_journal_line_spoils_no_other(opened, user, home):
-    opened.forget(entry(opened, "A"))
+    first = opened.forget(entry(opened, "A"))
     with (home / ".local/share/memo-tui/journal.jsonl").open("a") as journal:
         journal.write('{"id":"e-torn","ti')
     opened.forget(entry(opened, "B"))
     assert [problem.line for problem in opened.journal_problems()] == [2]
-    opened.undo(), opened.undo()
+    opened.undo(), opened.undo(first.event)  # undo passes a damaged line only by an id
     assert user.read_text() == BODY
 
 

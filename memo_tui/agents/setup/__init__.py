@@ -16,9 +16,8 @@ from memo_tui.config import Environment
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import decode, encode
 from memo_tui.model import Diff, Receipt, Refusal
-from memo_tui.storage.atomic import rename_over, staged
-from memo_tui.storage.removing import remove_empty_folders, remove_file
-from memo_tui.storage.state import PRIVATE, read_state, state_lock, write_state
+from memo_tui.storage.atomic import PRIVATE, delete, remove_empty_folders, rename_over, staged
+from memo_tui.storage.state import read_state, state_lock, write_state
 from memo_tui.text.display import one_line, short_path
 
 _STATE = "setup"
@@ -115,7 +114,7 @@ class Setup:
         if text is not None:
             return _replace(piece.path, before, encode(text, encoding, "it"))
         _expect(piece.path, before)
-        remove_file(os.path.realpath(piece.path))
+        delete(os.path.realpath(piece.path))
         created = self._records.get("folders", ())
         return remove_empty_folders(folder for folder in created if piece.path.startswith(folder + os.sep))
 

@@ -15,7 +15,7 @@ from memo_tui.files.folders import files_in
 from memo_tui.files.patches import digest
 from memo_tui.model import Store, StoreFile
 from memo_tui.review.outside.cache import FOLDER, frozen
-from memo_tui.storage.copies import keep_only, write_copy
+from memo_tui.storage.atomic import keep_only, write_copy
 
 FORMAT = 1
 NO_FILE = ""  # the version of a file that does not exist

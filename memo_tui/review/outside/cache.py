@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
+from memo_tui.files.disk import stamp_of
 from memo_tui.model import Entry, Refusal, Store, StoreFile
 from memo_tui.version import __version__
 
@@ -41,14 +42,6 @@ class Subject(NamedTuple):
 
     def stamp(self) -> str:
         return f"{stamp_of(self.path)} {crc32(self.view.encode(errors='replace'))}"
-
-
-def stamp_of(path: str) -> str:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return "-"
-    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"
 
 
 def store_key(store: Store) -> str:
@@ -110,7 +103,7 @@ class Survey:
                 self._look(unseen, wait=_BUSY_SECONDS)
 
     def clear(self) -> None:
-        from memo_tui.storage.copies import remove_copy
+        from memo_tui.storage.atomic import remove_copy
 
         self._verdicts = None  # without the lock, whose holder may be waiting for the caller's
         remove_copy(self._cache_path)
@@ -154,7 +147,7 @@ class Survey:
     def _look(self, subjects: list[Subject], wait: float) -> bool:
         """False when a writer is busy, and the earlier verdicts have to do for now."""
         from memo_tui.review.outside.scan import look
-        from memo_tui.storage.copies import write_copy
+        from memo_tui.storage.atomic import write_copy
 
         verdicts = self._cached()
         try:

@@ -10,7 +10,7 @@ from memo_tui.model import Store
 from memo_tui.review.outside.baseline import Folder
 from memo_tui.review.outside.cache import FOLDER, SPARE, STORES, load_stores, store_key
 from memo_tui.review.outside.reflog import Reflogs
-from memo_tui.storage.copies import write_copy
+from memo_tui.storage.atomic import write_copy
 
 
 class Sightings:

@@ -4,7 +4,7 @@ import os
 import time
 from functools import cached_property
 
-from memo_tui.git import OFFLINE, Repository, find_repository, run_git
+from memo_tui.git import OFFLINE, Repository, find_repository, read_blobs, run_git
 from memo_tui.model import MAX_FILE_BYTES
 from memo_tui.review.outside.baseline import short_hash
 
@@ -66,7 +66,7 @@ class Reflog:
         )
         blobs = [_blob(answer) for answer in answers[: len(commits)]]
         changes = [(old, new) for old, new in zip(blobs[::2], blobs[1::2], strict=True) if old != new]
-        contents = self._contents([blob for blob in {blob for change in changes for blob in change} if blob])
+        contents = read_blobs(self._repository.top, {b for change in changes for b in change if b}, OFFLINE)
         return [(contents.get(old), contents.get(new)) for old, new in changes]
 
     def _since(self, mark: str) -> list[bytes]:
@@ -76,19 +76,6 @@ class Reflog:
             if short_hash(repr(self._lines[end - 1])) == last:
                 return self._lines[end:]
         return self._lines
-
-    def _contents(self, blobs: list[bytes]) -> dict[bytes, bytes]:
-        if not blobs:
-            return {}
-        output = run_git(
-            self._repository.top, "cat-file", "--batch", stdin=b"\n".join(blobs) + b"\n", env=OFFLINE
-        )
-        contents, at = {}, 0
-        for blob in blobs:
-            start = output.index(b"\n", at) + 1
-            size = int(output[at:start].split()[2])
-            contents[blob], at = output[start : start + size], start + size + 1
-        return contents
 
 
 def _blob(answer: bytes) -> bytes:

@@ -10,7 +10,7 @@ from memo_tui.review.outside.cache import FOLDER
 from memo_tui.review.outside.diff import Tracked
 from memo_tui.review.outside.known_files import Sightings
 from memo_tui.review.outside.reflog import Reflogs
-from memo_tui.storage.copies import keep_only
+from memo_tui.storage.atomic import keep_only
 from memo_tui.storage.state import state_lock
 
 

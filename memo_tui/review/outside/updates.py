@@ -12,7 +12,7 @@ from memo_tui.review.outside import OWN_STORE
 from memo_tui.review.outside.baseline import Baseline, Folder, Known, from_bytes
 from memo_tui.review.outside.diff import Item, Seen, Tracked
 from memo_tui.review.outside.scan import Looking
-from memo_tui.storage.state import explained
+from memo_tui.storage.state import refuse_os_errors
 from memo_tui.stores import PACKAGES
 
 
@@ -91,7 +91,7 @@ class Ledger:
                     account.enter_write(items, before[path], transaction.draft.bytes(path))
         for path, account in self._accounts.items():
             tracked = account.tracked
-            with explained(tracked.folder.path):
+            with refuse_os_errors(tracked.folder.path):
                 tracked.folder.save_versions(tracked.baseline)
                 self.looking.sightings.note_file(tracked.store, path)
                 self.looking.sightings.save()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from memo_tui import clock
-from memo_tui.git import GitFailed, run_git
+from memo_tui.git import GitFailed, read_blobs, run_git
 from memo_tui.model import MAX_FILE_BYTES
 from memo_tui.storage.sync.contents import (
     FOLDER,
@@ -43,15 +43,8 @@ def read_commit(top: str, commit: str | None) -> Contents:
             skipped[name] = f"it is over the limit of {MAX_FILE_BYTES >> 20} MB"
         else:
             blobs[name] = blob
-    output = run_git(top, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for blob in blobs.values()))
-    files = {}
-    at = 0
-    for name in blobs:
-        start = output.index(b"\n", at) + 1
-        end = start + int(output[at:start].split()[2])
-        files[name] = content_of(name, output[start:end])
-        at = end + 1
-    return Contents(files, skipped)
+    data = read_blobs(top, blobs.values())
+    return Contents({name: content_of(name, data[blob]) for name, blob in blobs.items()}, skipped)
 
 
 def make_commit(

@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from memo_tui.model import Lock
 from memo_tui.storage import UNFINISHED, locks
 from memo_tui.storage.atomic import remove_leftovers
-from memo_tui.storage.state import explained, is_interrupted, read_state, remove_state, write_state
+from memo_tui.storage.state import is_interrupted, read_state, refuse_os_errors, remove_state, write_state
 
 Hold = Callable[[Sequence[Lock]], None]
 _CREATED = f"{UNFINISHED}/locks"
 
 
 @contextmanager
-def holding(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
+def store_locks(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
     """Under our own lock, yield a function that takes stores' locks until the end.
 
     Those that a crash left count as taken, so their tools stay out until its change is settled.
@@ -28,7 +28,7 @@ def holding(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
             if lock.created and lock not in created:  # noted first, so that we know it again after a crash
                 created.append(lock)
                 write_state(data_dir, _CREATED, [(one.path, one.content) for one in created])
-            with explained(lock.path):
+            with refuse_os_errors(lock.path):
                 stack.enter_context(
                     locks.created_lock(lock, wait) if lock.created else locks.file_lock(lock.path, wait)
                 )
