@@ -5,9 +5,10 @@ from typing import NamedTuple
 from zlib import crc32
 
 from memo_tui.config import Environment
+from memo_tui.files.folders import folders_in
 from memo_tui.model import Store, StoreFile, Watch
 from memo_tui.stores.copilot.names import family_of, prefix_of, rest_of
-from memo_tui.stores.copilot.origin import neighbours, repository_or_none
+from memo_tui.stores.copilot.origin import repository_or_none
 
 NAME = "copilot"
 READERS = ("Copilot",)
@@ -15,19 +16,20 @@ ROLE = "memo"
 
 
 class View(NamedTuple):
-    """Whose memos are shown. It travels in each file's variant, so the index rereads when it changes."""
+    """A view says whose memos are shown. Each file's variant holds it, so a change rereads the file."""
 
     everything: bool
     repository: str  # empty outside one
-    neighbours: tuple[str, ...]
+    parent: str = ""  # the folder that holds this clone, and perhaps others
+    listing: str = ""  # a checksum of the folders in it
 
     def variant(self) -> str:
-        return "\n".join(("all" if self.everything else "", self.repository, *self.neighbours, ""))
+        return "\n".join(("all" if self.everything else "", self.repository, self.parent, self.listing, ""))
 
     @classmethod
     def of(cls, variant: str) -> "View":
-        everything, repository, *others, _family = variant.split("\n")
-        return cls(bool(everything), repository, tuple(others))
+        everything, repository, *rest = variant.split("\n")
+        return cls(bool(everything), repository, *(rest[:2] if os.path.isabs(rest[0]) else ()))
 
 
 def discover(environment: Environment) -> list[Store]:
@@ -61,10 +63,10 @@ def view_of(environment: Environment) -> View:
     repository = repository_or_none(environment.repository)
     everything = environment.all_projects or bool(environment.only_folder and not repository)
     if environment.repository is None or not repository:
-        return View(everything, "", ())
-    others = neighbours(environment.repository)
-    rivals = (other for other in others if everything or prefix_of(other).startswith(prefix_of(repository)))
-    return View(everything, repository, tuple(rivals))
+        return View(everything, "")
+    # One listing notices a new clone. The clones' origins are read only when a memo needs them.
+    parent = os.path.dirname(environment.repository.main)
+    return View(everything, repository, parent, str(crc32(os.fsencode("".join(folders_in(parent))))))
 
 
 def _store(environment: Environment, folder: str) -> Store:
@@ -85,7 +87,7 @@ def _files(folder: str, names: list[str], view: View) -> tuple[StoreFile, ...]:
         members.setdefault(family, []).append(name)
     shared = view.variant()
     variants = {family: shared + str(crc32(os.fsencode("".join(kin)))) for family, kin in members.items()}
-    variants[""] = shared
+    variants[""] = view._replace(parent="", listing="").variant()  # no other clone can claim these
     folder += os.sep
     return tuple(
         [

@@ -13,9 +13,14 @@ from memo_tui.markdown.frontmatter import Frontmatter
 from memo_tui.model import Refusal
 from memo_tui.stores.copilot import View, memo_names
 from memo_tui.stores.copilot.names import family_of, longest_match, prefix_of, rest_of, split_name
+from memo_tui.stores.copilot.origin import clones_in
 
 GIVEN_NAME = "given_name"
 _MENTIONED = re.compile(r"(?<![\w.-])(?=([\w.-]++/[\w-]++))")
+_CALLED_A_REPOSITORY = re.compile(
+    r"(?<![\w.-])(\w++-[\w-]++)[`*\"']* repo(?:sitory)?\b|\brepo(?:sitory)?:? [`*\"']*(\w++-[\w-]++)",
+    re.IGNORECASE,
+)
 
 
 class Memo(NamedTuple):
@@ -48,14 +53,29 @@ def read_memo(path: str, disk: Disk, view: View) -> Memo:
     if "repository" in matter.values or id is None:
         repository = matter.text("repository")
     else:
-        known = [view.repository, *view.neighbours]
+        known = [view.repository]
         prefix = prefix_of(view.repository) if view.repository else ""
         if view.everything or (prefix and rest.startswith(prefix)):
+            known += clones_in(view.parent, view.listing)
             known += _declared(folder, _changed(folder), family_of(rest, prefix))
             known += _MENTIONED.findall(text)
         repository = longest_match(rest, known)
+        repository = repository and _by_its_own_words(repository, rest, matter.text("name"), text)
     name = matter.text("name") or (rest.removeprefix(prefix_of(repository)) if repository else rest)
     return Memo(path, text, matter, repository, name)
+
+
+def _by_its_own_words(repository: str, rest: str, name: str, text: str) -> str:
+    """Return the longer repository of the same owner that the memo itself reveals, or else the given one.
+
+    That is what precedes its `name` key in the file name, or a name that its text calls a repository.
+    """
+    whole = rest.removesuffix(name)
+    if name and whole.endswith("-") and whole.startswith(prefix_of(repository)):
+        return repository + whole[len(repository) : -1]
+    owner = repository.partition("/")[0]
+    called = (f"{owner}/{before or after}" for before, after in _CALLED_A_REPOSITORY.findall(text))
+    return longest_match(rest, [repository, *called]) or repository
 
 
 def _changed(folder: str) -> int:

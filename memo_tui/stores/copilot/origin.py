@@ -1,7 +1,9 @@
 """Which repository we are in, as Copilot's memos name it. Read from git's config file, without git."""
 
 import os
+from functools import lru_cache
 
+from memo_tui.files.folders import folders_in
 from memo_tui.git import Repository, find_repository, run_git
 from memo_tui.model import Refusal
 from memo_tui.text.display import short_path
@@ -33,14 +35,10 @@ def repository_or_none(repository: Repository | None) -> str:
         return ""
 
 
-def neighbours(repository: Repository) -> list[str]:
-    """The repositories cloned beside this one, whatever their folders are called."""
-    parent = os.path.dirname(repository.main)
-    try:
-        names = os.listdir(parent)
-    except OSError:
-        return []
-    folders = (os.path.join(parent, name) for name in names)
+@lru_cache(maxsize=4)
+def clones_in(parent: str, listing: str) -> list[str]:
+    """Return the repositories cloned in a folder. The answer is kept until `listing` changes."""
+    folders = folders_in(parent) if parent else []
     clones = (find_repository(folder) for folder in folders if os.path.lexists(os.path.join(folder, ".git")))
     return sorted(set(filter(None, map(repository_or_none, clones))))
 
