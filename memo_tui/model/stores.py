@@ -1,6 +1,7 @@
 """These types describe stores, their files, and texts on the way into them."""
 
 from collections.abc import Mapping
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from memo_tui.model.entries import Entry
@@ -40,6 +41,23 @@ class Store(NamedTuple):
     exists: bool = True
 
 
+class Takes(StrEnum):
+    """A kind of text that goes to the first target that takes it, when nobody names one."""
+
+    CHECKPOINT = "checkpoint"
+    CONCLUSION = "conclusion"  # what an agent declares at the end of a reply
+    PREFERENCE = "preference"  # a lasting rule found in a transcript
+    TOPIC = "topic"
+
+
+class Rank(IntEnum):
+    """How good a target is as the default one. The lowest wins."""
+
+    IN_USE = 0  # the person keeps a store for memories
+    AGENTS_OWN = 1  # an agent's home file: for that agent's proposals, or when it is the only agent
+    NEW = 2  # the save would start the store
+
+
 class Target(NamedTuple):
     """A place that a text can be saved to."""
 
@@ -54,6 +72,11 @@ class Target(NamedTuple):
     needs_project: bool = False
     options: tuple[str, ...] = ()  # those of `Note.options` that it uses
     one_line: bool = False  # it holds no line breaks
+    has_sections: bool = False  # it uses `Note.section`
+    prefers_short: bool = False  # a text without its long code and logs is offered for it
+    default_rank: Rank | None = None  # None for a target that is never the default
+    takes: tuple[Takes, ...] = ()
+    classified: bool = False  # its name is a label of the classifier, which chooses among its store's targets
 
 
 class Note(NamedTuple):

@@ -1,10 +1,10 @@
-"""The registry of sources.
+"""This package finds stores and opens their sources. `registry.py` lists the tools.
 
-Each is a package. Its `__init__` finds stores and imports no parser, since a look-up on a warm index
+Each tool has a package. Its `__init__` finds stores and imports no parser, since a look-up on a warm index
 needs nothing more:
 
     discover(environment) -> list[Store]
-    claim(environment, folder) -> Store | None    for `--dir` and the folders in config.toml
+    claim(environment, folder) -> Store | None    optional; for `--dir` and the folders in config.toml
 
 Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and plans.
 """
@@ -20,23 +20,11 @@ from typing import TYPE_CHECKING
 from memo_tui.config import Environment
 from memo_tui.files.errors import Contained
 from memo_tui.model import Problem, Refusal, Store
+from memo_tui.stores.registry import PACKAGES as PACKAGES
+from memo_tui.stores.registry import PENDING
 
 if TYPE_CHECKING:
     from memo_tui.stores.contract import Source
-
-# In the order in which they are listed, and asked to claim a folder.
-PACKAGES = {
-    "pending": "pending",
-    "katana": "katana",
-    "amplifier": "amplifier",
-    "copilot": "copilot",
-    "aios": "aios",
-    "mem-auto": "mem_auto",
-    "claude": "claude",
-    "openclaw": "openclaw",
-    "hermes": "hermes",
-    "instructions": "instructions",
-}
 
 
 def discover(environment: Environment, problems: list[Problem] | None = None) -> list[Store]:
@@ -45,7 +33,7 @@ def discover(environment: Environment, problems: list[Problem] | None = None) ->
     disabled = disabled_sources(environment, problems)
     names = [name for name in PACKAGES if name not in disabled]
     if environment.only_folder:
-        names, folders = ["pending"], [environment.only_folder]
+        names, folders = [PENDING], [environment.only_folder]
     else:
         folders = [environment.expand(folder, environment.home) for folder in environment.config.folders]
     stores: list[Store] = []
@@ -72,7 +60,7 @@ def discover(environment: Environment, problems: list[Problem] | None = None) ->
 
 
 def pending_store(environment: Environment) -> Store:
-    store: Store = _package("pending").discover(environment)[0]
+    store: Store = _package(PENDING).discover(environment)[0]
     return store
 
 
@@ -81,13 +69,13 @@ def open_source(store: Store, environment: Environment) -> Source:
 
 
 def source_class(name: str) -> type[Source]:
-    found: type[Source] = import_module(f"{__name__}.{PACKAGES[name]}.source").SOURCE
+    found: type[Source] = import_module(f"{__name__}.{PACKAGES[name].module}.source").SOURCE
     return found
 
 
 def disabled_sources(environment: Environment, problems: list[Problem] | None = None) -> set[str]:
     """The sources to leave alone. Where config.toml is faulty, that is each one that it may have meant."""
-    config, names = environment.config, list(PACKAGES)[1:]
+    config, names = environment.config, [name for name in PACKAGES if name != PENDING]
     listed = {name.strip().lower().replace("_", "-") for name in config.disabled}
     unknown = sorted(listed - PACKAGES.keys())
     messages = [
@@ -101,7 +89,7 @@ def disabled_sources(environment: Environment, problems: list[Problem] | None = 
         messages.append(f"Off until this file is mended: {', '.join(sorted(doubtful - listed))}")
     if problems is not None:
         problems += [Problem(environment.config_path, None, message) for message in messages]
-    return (listed | doubtful) - {"pending"}
+    return (listed | doubtful) - {PENDING}
 
 
 def _resembled(words: str, names: list[str]) -> set[str]:
@@ -113,10 +101,11 @@ def _resembled(words: str, names: list[str]) -> set[str]:
 
 
 def _claim(environment: Environment, folder: str) -> Store | None:
-    claims = (_package(name).claim(environment, folder) for name in PACKAGES)
+    packages = map(_package, PACKAGES)
+    claims = (package.claim(environment, folder) for package in packages if hasattr(package, "claim"))
     return next(filter(None, claims), None)
 
 
 @cache
 def _package(name: str) -> ModuleType:
-    return import_module(f"{__name__}.{PACKAGES[name]}")
+    return import_module(f"{__name__}.{PACKAGES[name].module}")

@@ -1,8 +1,9 @@
 """A complete source over plain Markdown files, in which every block is an entry. Stores subclass it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import ClassVar, NamedTuple
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
@@ -31,9 +32,21 @@ from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import forbids, labels, lead_in, self_contained, wording
 
 
+class NewFile(NamedTuple):
+    """A file that is a target before it exists."""
+
+    role: str
+    template: str = ""
+
+
 class MarkdownSource(Source):
+    """A store whose files are plain Markdown sets only the attributes that it needs."""
+
     kind = "memory"
     actions: tuple[str, ...] = ("edit", "forget", "move", "open")
+    role_flags: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the flags of a file's entries, by its role
+    read_only: tuple[str, ...] = ()  # the roles of files that their tool rebuilds
+    new_files: ClassVar[Mapping[str, NewFile]] = {}  # what a save may create, by its path below the root
 
     # Reading
 
@@ -62,15 +75,22 @@ class MarkdownSource(Source):
                 date=block.date,
                 end_line=block.end_line,
                 context=block.context,
-                actions=self.actions,
+                actions=() if file.role in self.read_only else self.actions,
                 flags=flags,
             )
             for id, block in zip(ids, document.blocks, strict=True)
         ]
 
     def flags(self, file: StoreFile) -> tuple[str, ...]:
-        """The flags that every entry of a file has."""
-        return ()
+        """Return the flags that every entry of a file has."""
+        return self.role_flags.get(file.role, ())
+
+    def file_at(self, path: str) -> StoreFile:
+        file, new = super().file_at(path), self._new_files().get(path)
+        return file._replace(role=new.role, reviewed=True) if new and not file.role else file
+
+    def _new_files(self) -> dict[str, NewFile]:
+        return {os.path.join(self.store.root, *name.split("/")): new for name, new in self.new_files.items()}
 
     def block_of(self, entry: Entry, document: Document) -> Block:
         for block in document.blocks:
@@ -86,7 +106,10 @@ class MarkdownSource(Source):
         return block.start, block.end
 
     def targets(self, disk: Disk) -> Sequence[Target]:
-        return [self.target(file, disk) for file in self.store.files]
+        """Return a target for each file that may be written. The store's name means the first."""
+        new = map(self.file_at, self._new_files() if self.store.exists else ())
+        files = dict.fromkeys((*new, *self.store.files))
+        return [self.target(file, disk) for file in files if file.role not in self.read_only]
 
     def target(self, file: StoreFile, disk: Disk, name: str | None = None) -> Target:
         try:
@@ -94,9 +117,8 @@ class MarkdownSource(Source):
         except Refusal:  # `read` reports it, and a save to it is refused with the cause
             sections = ()
         label = short_path(file.path)
-        return Target(
-            name or file.path, label, file.source, self.store.root, file.path, sections, file.readers
-        )
+        target = Target(name or file.path, label, file.source, self.store.root, file.path, sections)
+        return target._replace(readers=file.readers, has_sections=True)
 
     def target_name(self, path: str) -> str:
         """What receipts call the file as a target."""
@@ -128,6 +150,8 @@ class MarkdownSource(Source):
     # Planning
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        if (new := self._new_files().get(target.path)) and new.template:
+            self.start_file(target.path, new.template, draft)
         with self.changing(target.path, draft) as document:
             splice = placement.addition(document, note.text, note.section, note.project)
         entry = self.write(target.path, splice, draft)

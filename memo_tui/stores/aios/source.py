@@ -26,6 +26,7 @@ from memo_tui.model import (
     Receipt,
     Refusal,
     StoreFile,
+    Takes,
     Target,
 )
 from memo_tui.stores import aios
@@ -88,9 +89,9 @@ class AiosSource(Source):
             s.root == root for s in aios.discover(self.environment)
         )
         name, label = aios.NAME if is_usual else root, f"AIOS facts of {self.store.project}"
-        return [
-            Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS, options=_OPTIONS)
-        ]
+        takes = (Takes.CHECKPOINT, Takes.CONCLUSION) if self.store.exists else (Takes.CHECKPOINT,)
+        target = Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS)
+        return [target._replace(options=_OPTIONS, takes=takes)]
 
     @staticmethod
     def gist(line: str) -> str:
@@ -134,7 +135,7 @@ class AiosSource(Source):
         return log
 
     def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        if note.options.get("kind") == "checkpoint":
+        if note.options.get("kind") == Takes.CHECKPOINT:
             return None
         log = self._log(draft)
         claim = proposals.claim_from(note, log.ledger)
@@ -147,7 +148,7 @@ class AiosSource(Source):
         )
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
-        if note.options.get("kind") == "checkpoint":
+        if note.options.get("kind") == Takes.CHECKPOINT:
             self._log(draft)
             path = os.path.join(self.layout.pinned, "default.md")
             added = pinned.add_checkpoint(path, note.text, draft)

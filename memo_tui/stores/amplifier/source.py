@@ -21,11 +21,13 @@ from memo_tui.model import (
     Note,
     Part,
     Problem,
+    Rank,
     Reading,
     Receipt,
     Refusal,
     Splice,
     StoreFile,
+    Takes,
     Target,
     Write,
 )
@@ -99,6 +101,7 @@ class AmplifierSource(Source):
         except Refusal:
             sections = ()
         label = f"Amplifier {name_of(self.root, path)}"
+        is_main = os.path.dirname(path) == self.root
         return Target(
             self._target_name(path),
             label,
@@ -109,6 +112,9 @@ class AmplifierSource(Source):
             amplifier.READERS,
             options=("topic",),
             one_line=True,
+            has_sections=True,
+            default_rank=Rank.IN_USE if is_main else None,
+            takes=(Takes.TOPIC,) if is_main else (),
         )
 
     def _target_name(self, path: str) -> str:

@@ -99,10 +99,8 @@ class Claude(MarkdownSource):
         if not (self.store.exists or os.path.isdir(os.path.dirname(root))):
             return ()
         as_fact = self.target(self.file_at(self.index_path), disk)._replace(label=f"{label}: {INDEX_NAME}")
-        return [
-            Target(root, f"{label}: a new note", NAME, root, root, (), READERS, options=("name", "summary")),
-            as_fact,
-        ]
+        as_note = Target(root, f"{label}: a new note", NAME, root, root, readers=READERS)
+        return [as_note._replace(options=("name", "summary"), has_sections=True), as_fact]
 
     def place(self, entry: Entry) -> str:
         return f"Claude Code's {super().place(entry)}"

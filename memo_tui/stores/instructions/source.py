@@ -8,7 +8,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.folders import find_named, is_inside
 from memo_tui.files.settings import read_toml
 from memo_tui.markdown.document import Document
-from memo_tui.model import Budget, Entry, Flag, Problem, Refusal, StoreFile, Target
+from memo_tui.model import Budget, Entry, Flag, Problem, Rank, Refusal, StoreFile, Target
 from memo_tui.stores import instructions
 from memo_tui.stores.instructions import places
 from memo_tui.stores.instructions.finder import DIARY, IMPORTED, INSTRUCTIONS, NAME, resolve_import
@@ -73,7 +73,8 @@ class InstructionsSource(MarkdownSource):
             if file != main and (file.role != IMPORTED or (boundary and is_inside(file.path, boundary)))
         ]
         first = [self.target(main, disk, self.target_name(main.path))] if main else []
-        return first + [self.target(file, disk) for file in (*others, *self._not_yet_there())]
+        targets = first + [self.target(file, disk) for file in (*others, *self._not_yet_there())]
+        return targets if boundary else [target._replace(default_rank=Rank.AGENTS_OWN) for target in targets]
 
     def _not_yet_there(self) -> list[StoreFile]:
         """The project's own file of each installed agent that does not read AGENTS.md."""

@@ -11,7 +11,20 @@ from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
-from memo_tui.model import STORED, Entry, Flag, Note, Problem, Receipt, Refusal, Splice, StoreFile, Target
+from memo_tui.model import (
+    STORED,
+    Entry,
+    Flag,
+    Note,
+    Problem,
+    Rank,
+    Receipt,
+    Refusal,
+    Splice,
+    StoreFile,
+    Takes,
+    Target,
+)
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.katana import (
     ARCHIVE,
@@ -29,17 +42,18 @@ from memo_tui.stores.katana.settings import Settings, read_settings
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.text.display import one_line, plural, short_path
 
-_NAMED = ("soul", "user", WORK, "routines")
+_CLASSIFIED = ("soul", "user", WORK)
+_NAMED = (*_CLASSIFIED, "routines")
 _LOGS = (WORK, ARCHIVE, PROJECT)
 _LOG_FLAGS = (Flag.WORK, Flag.LOG)
+_FLAGS = dict.fromkeys((*_LOGS, SESSION), _LOG_FLAGS)
 _PLACEHOLDER = re.compile(r"(?:[^:\n]{1,40}: )?\([^()\n]*\)")
 
 
 class KatanaSource(MarkdownSource):
-    # Reading
+    role_flags = _FLAGS
 
-    def flags(self, file: StoreFile) -> tuple[str, ...]:
-        return _LOG_FLAGS if file.role in (*_LOGS, SESSION) else ()
+    # Reading
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
         if file.role in _LOGS:
@@ -108,9 +122,17 @@ class KatanaSource(MarkdownSource):
             sections = self.target(file, disk).sections or wording.SECTIONS.get(file.role, ())
         # Katana asks before it changes a core file, whatever the mode.
         automatic = automatic and not label.lower().startswith("core/")
+        rank = Rank.IN_USE if self.store.exists else Rank.NEW
         return Target(
             name, label, NAME, self.store.root, file.path, sections, READERS, automatic, file.role == WORK
-        )._replace(options=("summary",) if file.role == PROJECT else ())
+        )._replace(
+            options=("summary",) if file.role == PROJECT else (),
+            has_sections=file.role not in _LOGS,
+            prefers_short=True,
+            default_rank=rank if name in _CLASSIFIED else None,
+            takes=(Takes.PREFERENCE,) if name == "soul" else (),
+            classified=name in _CLASSIFIED,
+        )
 
     def file_at(self, path: str) -> StoreFile:
         file = super().file_at(path)

@@ -3,14 +3,19 @@
 import os
 
 from memo_tui.config import Environment
-from memo_tui.files.folders import files_in, find_named
-from memo_tui.model import Store, StoreFile, Watch
+from memo_tui.files.folders import find_named
+from memo_tui.model import Store, Watch
+from memo_tui.stores.discovery import Files, with_files
 from memo_tui.stores.openclaw import settings
 
 NAME = "openclaw"
 READERS = ("OpenClaw",)
 FILE_NAMES = {"soul": "SOUL.md", "user": "USER.md", "memory": "MEMORY.md"}  # by role
 DAILY = "daily"
+_FILES = (
+    *(Files(role, name=name) for role, name in FILE_NAMES.items()),
+    Files(DAILY, "memory", reviewed=False),
+)
 
 
 def discover(environment: Environment) -> list[Store]:
@@ -32,14 +37,8 @@ def role_of(path: str) -> str:
 
 def _store(root: str, agent: str, *watches: Watch) -> Store:
     label = f"OpenClaw ({agent})" if agent else "OpenClaw"
-    logs = os.path.join(root, "memory")
-    watches = (*watches, Watch(root), Watch(logs))
-    if not os.path.isdir(root):
-        return Store(NAME, root, label, (), watches, READERS, exists=False)
-    main = {role_of(path): path for path in reversed(files_in(root))}
-    files = [StoreFile(NAME, main[role], role, READERS, reviewed=True) for role in FILE_NAMES if role in main]
-    files += [StoreFile(NAME, path, DAILY, READERS) for path in files_in(logs) if _is_dated(path)]
-    return Store(NAME, root, label, tuple(files), watches, READERS)
+    store = with_files(Store(NAME, root, label, watches=watches, readers=READERS), _FILES)
+    return store._replace(files=tuple(f for f in store.files if f.role != DAILY or _is_dated(f.path)))
 
 
 def _is_dated(path: str) -> bool:

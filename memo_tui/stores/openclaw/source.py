@@ -34,6 +34,8 @@ _FLAGS = {"soul": (Flag.PREFERENCE,), "user": (Flag.PREFERENCE,), DAILY: (Flag.L
 
 
 class OpenClaw(MarkdownSource):
+    role_flags = _FLAGS
+
     # Reading
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
@@ -51,9 +53,6 @@ class OpenClaw(MarkdownSource):
             actions = tuple(action for action in entry.actions if (action, status) != ("move", SUPERSEDED))
             entries.append(entry._replace(id=id, text=each.words, status=status, date=date, actions=actions))
         return entries
-
-    def flags(self, file: StoreFile) -> tuple[str, ...]:
-        return _FLAGS.get(file.role, ())
 
     def file_at(self, path: str) -> StoreFile:
         return super().file_at(path)._replace(role=role_of(path), reviewed=role_of(path) != DAILY)

@@ -12,7 +12,3 @@ def discover(environment: Environment) -> list[Store]:
     variant = environment.only_folder or ""
     files = tuple(StoreFile("pending", path, "save", variant=variant) for path in files_in(root))
     return [Store("pending", root, "Pending saves", files, (Watch(root),), exists=bool(files))]
-
-
-def claim(environment: Environment, folder: str) -> Store | None:
-    return None

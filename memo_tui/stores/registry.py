@@ -1,0 +1,44 @@
+"""This table lists every kind of store, with what shared code may know of it before it is opened."""
+
+from typing import NamedTuple
+
+PENDING = "pending"  # our own store of saves that wait; it cannot be disabled
+
+
+class Package(NamedTuple):
+    """One tool's package in `stores/`."""
+
+    module: str
+    agents: tuple[str, ...] = ()  # the word in an MCP client's name by which each of its agents is known
+    variables: tuple[str, ...] = ()  # the environment variables that it obeys
+    project_targets: tuple[str, ...] = ()  # the names of targets that exist only in a git repository
+    lists_declines: bool = False  # its source is `ListsDeclines`, so every proposal opens it
+
+
+# Stores are listed, asked to claim a folder, and preferred as a default target in this order.
+PACKAGES = {
+    PENDING: Package("pending"),
+    "katana": Package("katana", ("katana",)),
+    "amplifier": Package(
+        "amplifier",
+        ("amplifier",),
+        ("AMPLIFIER_MEMORY_HOME", "AMPLIFIER_SESSION_ORIGIN"),
+        lists_declines=True,
+    ),
+    "copilot": Package("copilot", ("copilot",), ("MEMO_DIR",), ("copilot",)),
+    "aios": Package("aios", (), ("AIOS_PROJECT_STATE_DIR",), ("aios",)),
+    "mem-auto": Package("mem_auto", (), ("MEM_SYNC_REMOTE",), ("candidate",)),
+    "claude": Package("claude", ("claude",), ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME")),
+    "openclaw": Package(
+        "openclaw", ("openclaw",), ("OPENCLAW_STATE_DIR", "OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR")
+    ),
+    "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA")),
+    # This one stays last, because it claims any folder.
+    "instructions": Package(
+        "instructions", ("codex", "gemini"), ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"), ("agents",)
+    ),
+}
+
+AGENTS = tuple(agent for package in PACKAGES.values() for agent in package.agents)
+VARIABLES = tuple(name for package in PACKAGES.values() for name in package.variables)
+PROJECT_TARGETS = tuple(name for package in PACKAGES.values() for name in package.project_targets)
