@@ -1,4 +1,4 @@
-"""Where we are, where our own state lives, and what config.toml says."""
+"""This module tells where we are, where our own state lives, and what config.toml says."""
 
 import os
 import sys
@@ -42,16 +42,16 @@ class Environment(NamedTuple):
 
     @property
     def rescued_dir(self) -> str:
-        """Where the writer keeps another program's save that it could not merge."""
+        """Return where the writer keeps another program's save that it could not merge."""
         return os.path.join(self.data_dir, "rescued")
 
     @property
     def unsaved_dir(self) -> str:
-        """Where typed text is kept when it could not be saved."""
+        """Return where typed text is kept when it could not be saved."""
         return os.path.join(self.data_dir, "unsaved")
 
     def expand(self, path: str, base: str | None = None) -> str:
-        """An absolute path from one that a person wrote."""
+        """Return an absolute path from one that a person wrote."""
         if path == "~" or path.startswith(("~/", "~" + os.sep)):
             path = self.home + path[1:]
         return os.path.normpath(os.path.join(base or self.cwd, path))
@@ -65,7 +65,7 @@ class Environment(NamedTuple):
 
 
 def own_folder(kind: str) -> str:
-    """Our `data`, `cache` or `config` folder."""
+    """Return our `data`, `cache` or `config` folder."""
     if (chosen := os.environ.get(f"XDG_{kind.upper()}_HOME", "")) and os.path.isabs(chosen):
         return os.path.join(chosen, "memo-tui")
     if sys.platform == "linux":  # the same answer as platformdirs, without its import time
@@ -137,7 +137,7 @@ def _read_config(path: str) -> Config:
 
 
 def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
-    """Of a file that does not parse: the settings that do, and the key and words of each other one."""
+    """Split a file that does not parse into the settings that do, and the key and words of each other one."""
     import re
     import tomllib
 

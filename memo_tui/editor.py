@@ -1,4 +1,4 @@
-"""The person's own editor, on a private copy of a text. Both the app and the commands use it."""
+"""This module runs the person's own editor on a private copy of a text, for the app and the commands."""
 
 import os
 import shlex
@@ -32,7 +32,10 @@ def chosen_editor() -> str | None:
 
 
 def editor_command(path: str, line: int | None = None) -> list[str]:
-    """No shell is involved, so neither the text nor the file's name can become a command."""
+    """Return the editor's command as a list.
+
+    No shell is involved, so neither the text nor the file's name can become a command.
+    """
     fallbacks = (name for name in ("nano", "vi", "notepad") if shutil.which(name))
     setting = chosen_editor() or next(fallbacks, None)
     if setting is None:
@@ -55,7 +58,7 @@ def editor_command(path: str, line: int | None = None) -> list[str]:
 
 
 def edit_text(text: str, *, line: int | None = None, stdout: int | None = None) -> str:
-    """What the person saved. An editor that fails counts as a cancel, which is a Refusal."""
+    """Return what the person saved. An editor that fails counts as a cancel, which is a Refusal."""
     with tempfile.TemporaryDirectory(prefix="memo-edit-") as folder:
         path = os.path.join(folder, "memory.md")
         with open(path, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:

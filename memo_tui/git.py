@@ -1,4 +1,4 @@
-"""Finding a repository without starting git, and running git safely."""
+"""This module finds a repository without starting git, and runs git safely."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -51,7 +51,7 @@ def _first_line(path: str) -> str:
 
 
 class GitFailed(Refusal):
-    """Git ran and said no."""
+    """Git ran and failed."""
 
 
 def run_git(
@@ -62,7 +62,7 @@ def run_git(
     timeout: float = 60,
     inherits: int | None = None,
 ) -> bytes:
-    """Git's output. Raises GitFailed with its last words, or a Refusal when git is missing."""
+    """Run git and return its output. Raise GitFailed with its error, or a Refusal when git is missing."""
     import subprocess
 
     environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}

@@ -1,1 +1,1 @@
-"""Pure functions over text: secrets, overlaps, staleness and classification."""
+"""This package holds pure functions over text: secrets, overlaps, staleness and classification."""

@@ -1,4 +1,4 @@
-"""Characters that a person does not see and an agent reads, or that reorder what the person sees."""
+"""This module finds characters that an agent reads but a person does not see, or that reorder the text."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ class Hidden(NamedTuple):
 
 
 def find_hidden(text: str) -> list[Hidden]:
-    """Leaves alone what emoji, right-to-left writing and other scripts need."""
+    """Return the hidden characters, except those that emoji, right-to-left writing and other scripts need."""
     if text.isprintable() and text.isascii():
         return []
     runs = list(_SUSPECT.finditer(text))
@@ -49,7 +49,7 @@ def strip_hidden(text: str) -> str:
 
 
 def smuggled_text(text: str) -> str:
-    """What invisible tag characters spell."""
+    """Return what invisible tag characters spell."""
     codes = (
         ord(tag) - _TAG_OFFSET for hidden in find_hidden(text) for tag in text[hidden.start : hidden.end]
     )

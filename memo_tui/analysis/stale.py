@@ -1,4 +1,4 @@
-"""Memories that time has overtaken: a passed deadline, a path that may be gone, an unfilled placeholder."""
+"""This module finds signs of a stale memory: a passed deadline, a path that may be gone, a placeholder."""
 
 import calendar
 import re
@@ -77,7 +77,10 @@ _NOT_EXPECTED = re.compile(
 
 
 def passed_deadline(text: str, today: date, written: date | None = None) -> date | None:
-    """The last deadline in a text, if all have passed. One without a year counts from the day of writing."""
+    """Return the last deadline in a text, if all have passed.
+
+    One without a year counts from the day of writing.
+    """
     if not _MAY_HAVE_DATE.search(text):
         return None
     days = [_day(match, written) for match in _DEADLINE.finditer(text) if _looks_ahead(match)]
@@ -122,7 +125,7 @@ def _in_month(year: int, month: int, day: int) -> date:
 
 
 def placeholder(text: str) -> str | None:
-    """A template's prompt that stands where a value should: "Location: (your city)"."""
+    """Return a template's prompt that stands where a value should: "Location: (your city)"."""
     if not _MAY_HAVE_PLACEHOLDER.search(text.lower()):
         return None
     if len(text) < 300 and (hint := _HINT.fullmatch(text)):
@@ -135,7 +138,7 @@ def placeholder(text: str) -> str | None:
 
 
 def mentioned_paths(text: str) -> Iterator[str]:
-    """Relative paths that a text expects to exist."""
+    """Return relative paths that a text expects to exist."""
     if "/" not in text and "`" not in text:
         return
     for sentence in _SENTENCE_END.split(text):

@@ -1,4 +1,4 @@
-"""The stem of an English word, for searching and for comparing memories."""
+"""This module stems English words, for searching and for comparing memories."""
 
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ OWN_STEMS = {form: forms[0] for forms in groups("stems_kept_apart") for form in 
 
 @lru_cache(maxsize=1024)  # a search asks several times for each word
 def stem(word: str) -> str:
-    """The stem of a folded word."""
+    """Return the stem of a folded word."""
     if not (word.isascii() and word.isalpha()):
         return word[:LONGEST_WORD]
     if word in OWN_STEMS:

@@ -1,4 +1,7 @@
-"""A text without its long code and pasted logs. It is only offered, since prose can look like a log."""
+"""This module drops long code and pasted logs from a text.
+
+The result is only offered, since prose can look like a log.
+"""
 
 import re
 from itertools import groupby
@@ -26,7 +29,10 @@ class Condensed(NamedTuple):
 
 
 def condense(text: str) -> Condensed:
-    """A text that is nothing but code or a log is kept, since that is then what the person meant to save."""
+    """Return the text without long code and logs.
+
+    One that is nothing else is kept, since that is then what the person meant to save.
+    """
     kept: list[str] = []
     notices: list[str] = []
     for kind, lines in _runs(text.split("\n")):

@@ -1,4 +1,4 @@
-"""The word lists in `data/`. Each is read when it is first asked for, and `#` starts a comment line."""
+"""This module reads the word lists in `data/`, each when it is first asked for. `#` starts a comment line."""
 
 import os
 from functools import cache
@@ -18,5 +18,5 @@ def words(name: str) -> frozenset[str]:
 
 @cache
 def groups(name: str) -> list[list[str]]:
-    """A list whose items are several words joined by commas or a colon, in the file's order."""
+    """Return a list whose items are several words joined by commas or a colon, in the file's order."""
     return [item.replace(":", ",").split(",") for line in lines(name) for item in line.split()]

@@ -1,1 +1,1 @@
-"""Reading files and planning changes to them. Nothing here writes."""
+"""This package reads files and plans changes to them. Nothing here writes."""

@@ -1,4 +1,4 @@
-"""The one place that reads a store's files, within the limits."""
+"""This module is the one place that reads a store's files, within the limits."""
 
 import os
 import stat
@@ -9,7 +9,7 @@ from memo_tui.text.display import short_path
 
 
 def read_bytes(path: str) -> bytes | None:
-    """A file's bytes, or None when there is no such file."""
+    """Return a file's bytes, or None when there is no such file."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # opening a pipe would block for ever
@@ -34,7 +34,7 @@ def stamp_of(path: str) -> str:
 
 
 class Disk:
-    """Files as they are now. A source reads only through this, so that a Draft can stand in for it."""
+    """A Disk reads files as they are now. A source reads only through it, so that a Draft can stand in."""
 
     def bytes(self, path: str) -> bytes | None:
         return read_bytes(path)
@@ -43,7 +43,7 @@ class Disk:
         return decode(self.bytes(path) or b"", short_path(path))
 
     def text(self, path: str) -> str:
-        """A missing file reads as empty."""
+        """Return a file's text. A missing file reads as empty."""
         return self.decoded(path).text
 
     def exists(self, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""A change while it is being planned: reads see the earlier writes, and nothing reaches the disk."""
+"""This module holds a planned change: reads see the earlier writes, and nothing reaches the disk."""
 
 import os
 import stat
@@ -28,7 +28,10 @@ Content = bytes | None
 
 
 class Draft(Disk):
-    """The writer carries the steps out in the order they were planned, so add before you remove."""
+    """A Draft collects the steps of a change.
+
+    The writer carries them out in that order, so add before you remove.
+    """
 
     def __init__(self) -> None:
         self._contents: dict[str, Content] = {}
@@ -46,7 +49,7 @@ class Draft(Disk):
         return self._contents[real] is not None if real in self._contents else os.path.isfile(path)
 
     def begin(self, store: Store) -> None:
-        """What follows is this store's part of the change."""
+        """Start this store's part of the change."""
         self._parts.append(Part(store._replace(files=(), watches=())))
 
     def splice(self, path: str, splice: Splice) -> None:
@@ -72,7 +75,7 @@ class Draft(Disk):
         self._steps.append(Commit(repository, message, paths))
 
     def leave_for_undo(self, data: Mapping[str, Any]) -> None:
-        """JSON that comes back as `Part.undo` when this part is undone."""
+        """Keep JSON that comes back as `Part.undo` when this part is undone."""
         part = self._parts[-1]
         self._parts[-1] = part._replace(undo={**part.undo, **data})
 
@@ -102,7 +105,10 @@ class Draft(Disk):
         )
 
     def _link_again(self, path: str, link: str) -> bool:
-        """Put a symlink back. False when its target is gone, so that only a plain file can hold the text."""
+        """Put a symlink back.
+
+        Return False when its target is gone, so that only a plain file can hold the text.
+        """
         target = os.path.join(os.path.dirname(path), link)
         if (content := read_bytes(target)) is None:
             return False
@@ -146,7 +152,7 @@ class Draft(Disk):
 
 
 def _was_reset(patch: Patch, text: str, encoding: str) -> bool:
-    """Whether the file is again the very one that the patch was made for, as after `git checkout`."""
+    """Tell whether the file is again the very one that the patch was made for, as after `git checkout`."""
     lines = split_lines(text)
     for hunk in patch.hunks:
         if tuple(lines[hunk.line : hunk.line + len(hunk.old)]) != hunk.old:

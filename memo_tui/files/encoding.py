@@ -46,12 +46,18 @@ def lines_with_bad_bytes(text: str) -> list[int]:
 
 
 def readable(text: str) -> str:
-    """The text with the replacement character for each bad byte. It is for showing, never for writing."""
+    """Return the text with the replacement character for each bad byte.
+
+    It is for showing, never for writing.
+    """
     return text if text.isascii() else _BAD_BYTE.sub("\ufffd", text)
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, only LF, CRLF and CR end a line."""
+    """Split a text into lines with their ends.
+
+    Unlike in `str.splitlines`, only LF, CRLF and CR end a line.
+    """
     return _LINE.findall(text)
 
 
@@ -60,7 +66,7 @@ def bare(line: str) -> str:
 
 
 def line_ending(text: str) -> str:
-    """The first line end in the text, or LF."""
+    """Return the first line end in the text, or LF."""
     found = _LINE_END.search(text)
     return found.group() if found else "\n"
 

@@ -1,4 +1,6 @@
-"""One bad file spoils nothing else, even where it trips over a fault of ours."""
+"""This module turns failures into refusals, so that one bad file spoils nothing else, even through a fault of
+ours.
+"""
 
 import os
 from types import TracebackType

@@ -1,10 +1,10 @@
-"""Listing folders for discovery, which runs before every look-up and must stay cheap."""
+"""This module lists folders for discovery, which runs before every look-up and must stay cheap."""
 
 import os
 
 
 def files_in(folder: str, suffix: str = ".md") -> list[str]:
-    """Paths of the visible files with that ending, in any letter case, in name order."""
+    """Return paths of the visible files with that ending, in any letter case, in name order."""
     prefix = folder + os.sep
     return [
         prefix + item.name for item in _items(folder) if item.name.lower().endswith(suffix) and item.is_file()
@@ -16,7 +16,7 @@ def folders_in(folder: str) -> list[str]:
 
 
 def folders_below(folder: str, depth: int = 8) -> list[str]:
-    """The folder and those inside it, each once however it is linked."""
+    """Return the folder and those inside it, each once however it is linked."""
     seen = {os.path.realpath(folder)}
     found = level = [folder]
     for _ in range(depth):
@@ -28,14 +28,14 @@ def folders_below(folder: str, depth: int = 8) -> list[str]:
 
 
 def find_named(folder: str, name: str) -> str | None:
-    """The file or folder of that name, without regard to case; the exact spelling wins."""
+    """Return the file or folder of that name, without regard to case; the exact spelling wins."""
     if os.path.exists(exact := os.path.join(folder, name)):
         return exact
     return next((item.path for item in _items(folder) if item.name.lower() == name.lower()), None)
 
 
 def is_inside(path: str, folder: str) -> bool:
-    """Whether the path stays in the folder once every link is followed."""
+    """Tell whether the path stays in the folder once every link is followed."""
     real, top = os.path.realpath(path), os.path.realpath(folder)
     return real == top or real.startswith(top.rstrip(os.sep) + os.sep)
 

@@ -1,4 +1,4 @@
-"""Line patches: making them, and applying them to a file whose other lines have changed since."""
+"""This module makes line patches, and applies them to a file whose other lines have changed since."""
 
 import hashlib
 from collections import Counter
@@ -15,7 +15,7 @@ def digest(data: bytes) -> str:
 
 
 def hunk_of(text: str, splice: Splice) -> Hunk:
-    """The whole lines that a splice touches."""
+    """Return the whole lines that a splice touches."""
     old = split_lines(text)
     new = split_lines(text[: splice.start] + splice.text + text[splice.end :])
     # Capped by the splice's own start, or equal neighbours would slide the hunk onto another entry.
@@ -26,7 +26,7 @@ def hunk_of(text: str, splice: Splice) -> Hunk:
 
 
 def hunks_between(before: str, after: str) -> tuple[Hunk, ...]:
-    """Hunks that turn one text into the other when applied in order."""
+    """Return hunks that turn one text into the other when applied in order."""
     old, new = split_lines(before), split_lines(after)
     top = shared_start(old, new)
     bottom = shared_start(reversed(old[top:]), reversed(new[top:]))
@@ -54,7 +54,9 @@ def _hunk(new: list[str], start: int, removed: list[str], end: int, old: list[st
 
 
 def with_twins_counted(hunks: Sequence[Hunk], text: str) -> tuple[Hunk, ...]:
-    """Given the text that they made, so that taking one back never removes an equal line in its stead."""
+    """Count each hunk's equal places in the text that they made, so that taking one back never removes an
+    equal line in its stead.
+    """
     plain = [bare(line) for line in split_lines(text)]
     repeats = Counter(plain)
 
@@ -70,7 +72,7 @@ def with_twins_counted(hunks: Sequence[Hunk], text: str) -> tuple[Hunk, ...]:
 
 
 def _removed_lines(hunk: Hunk) -> list[str]:
-    """What a hunk takes out, without the blank lines around it; nothing if it also puts something in."""
+    """Return what a hunk takes out, without blank lines around it; nothing if it also puts something in."""
     if any(map(str.strip, hunk.new)):
         return []
     lines = [bare(line) for line in hunk.old]
@@ -79,7 +81,7 @@ def _removed_lines(hunk: Hunk) -> list[str]:
 
 
 def is_back(hunks: Sequence[Hunk], text: str) -> bool:
-    """Whether the hunks only removed lines, and someone has put all of those back since."""
+    """Tell whether the hunks only removed lines, and someone has put all of those back since."""
     plain = [bare(line) for line in split_lines(text)]
     removed = [(_removed_lines(hunk), hunk.twins) for hunk in hunks]
     return all(lines and len(_places(plain, lines)) > twins for lines, twins in removed)
@@ -90,7 +92,7 @@ def inverted(hunk: Hunk) -> Hunk:
 
 
 def apply(text: str, hunks: Iterable[Hunk], name: str, *, exact: bool) -> tuple[str, tuple[Hunk, ...]]:
-    """The patched text, and the hunks as they were really applied.
+    """Return the patched text, and the hunks as they were really applied.
 
     `exact` says that the text is the very one the hunks were made for. Otherwise each is found by its
     lines, which must be there unchanged; the lines around them only choose between equal places.
@@ -131,7 +133,10 @@ def _relocated(hunk: Hunk, lines: list[str], name: str) -> Hunk:
 
 
 def _without_line_end_changes(hunk: Hunk) -> Hunk:
-    """An append to a file with no final newline also holds the line before, which is not ours."""
+    """Leave out of a hunk the line that only gained a line end.
+
+    An append to a file with no final newline also holds the line before, which is not ours.
+    """
     if hunk.old and hunk.new and hunk.old[0] != hunk.new[0] and bare(hunk.old[0]) == bare(hunk.new[0]):
         above = (*hunk.above, bare(hunk.old[0]))
         return hunk._replace(line=hunk.line + 1, old=hunk.old[1:], new=hunk.new[1:], above=above)
@@ -147,7 +152,7 @@ def _places(plain: list[str], wanted: list[str]) -> Sequence[int]:
 
 
 def _fit(hunk: Hunk, plain: list[str], start: int, end: int) -> float:
-    """How well the remembered neighbours match around a place. Blank lines prove little."""
+    """Return how well the remembered neighbours match around a place. Blank lines prove little."""
     score = 0.0
     for remembered, found, edge in (
         (hunk.above[::-1], plain[max(0, start - len(hunk.above)) : start][::-1], start == 0),

@@ -1,4 +1,4 @@
-"""TOML and YAML as people save them. Each failure is a Refusal that names the cause."""
+"""This module reads TOML and YAML as people save them. Each failure is a Refusal that names the cause."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ _DOTTED = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+'
 
 
 def read_toml(path: str) -> dict[str, Any]:
-    """The file's tables, with keys in lower case. A missing file is empty."""
+    """Return the file's tables, with keys in lower case. A missing file is empty."""
     import tomllib
 
     text = with_line_ending(Disk().text(path))
@@ -28,7 +28,7 @@ def read_toml(path: str) -> dict[str, Any]:
 
 
 def refuse_deep_keys(toml: str) -> None:
-    """tomllib's time and memory grow with the square of a dotted key's length."""
+    """Refuse a very long dotted key, because tomllib's time and memory grow with the square of its length."""
     if toml.count(".") >= MAX_DEPTH and re.search(f"{_DOTTED}{{{MAX_DEPTH}}}", toml):
         raise Refusal(f"its TOML has a key that is nested more than {MAX_DEPTH} levels deep")
 
@@ -46,7 +46,10 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_yaml(text: str, *, typed: bool = False) -> Any:
-    """Plain data. Every scalar stays text unless `typed`, since YAML would turn an id into a number."""
+    """Return plain data.
+
+    Every scalar stays text unless `typed`, since YAML would turn an id into a number.
+    """
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 

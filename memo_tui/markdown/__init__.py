@@ -1,1 +1,4 @@
-"""Markdown text as blocks with exact spans, and splices that change one block. It knows no store."""
+"""This package reads Markdown as blocks with exact spans, and makes splices that change one block.
+
+It knows no store.
+"""

@@ -1,4 +1,4 @@
-"""The date that a text starts with, in the spellings that cannot be mistaken."""
+"""This module reads the date that a text starts with, in the spellings that cannot be mistaken."""
 
 import re
 from datetime import date
@@ -20,13 +20,13 @@ _DATE = re.compile(
 
 
 def leading_date(text: str) -> str | None:
-    """As an ISO date. `03/04/2026` could be two days, so it is none."""
+    """Return a text's leading date in ISO form. `03/04/2026` could be two days, so it is none."""
     found = _DATE.match(text)
     return _iso(found.groups()) if found else None
 
 
 def split_date(text: str) -> tuple[str | None, str]:
-    """The leading date, and the text after it and its colon or dash."""
+    """Return the leading date, and the text after it and its colon or dash."""
     found = _DATE.match(text)
     if found and (day := _iso(found.groups())):
         return day, text[found.end() :].lstrip()

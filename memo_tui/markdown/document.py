@@ -1,4 +1,7 @@
-"""What parsing finds. Offsets count characters, spans are whole lines, and line numbers start at 1."""
+"""These types hold what parsing finds.
+
+Offsets count characters, spans are whole lines, and line numbers start at 1.
+"""
 
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ PARAGRAPH_INDENT = 4  # a line this much deeper than a paragraph's first belongs
 
 
 class Block(NamedTuple):
-    """One entry's worth of Markdown."""
+    """A block is one entry's worth of Markdown."""
 
     kind: str
     text: str  # without its marker, dedented, with LF line ends
@@ -42,7 +45,7 @@ class Fault(NamedTuple):
 
 
 class Unclosed(NamedTuple):
-    """A fence or comment that runs to the end of the text."""
+    """This is a fence or comment that runs to the end of the text."""
 
     start: int
     line: int
@@ -59,24 +62,26 @@ class Document(NamedTuple):
     unclosed: Unclosed | None = None
 
     def heading(self, title: str) -> Heading | None:
-        """The heading of that name, however it is cased or dressed. A section wins over the title."""
+        """Return the heading of that name, however it is cased or dressed. A section wins over the title."""
         key = section_key(title)
         found = [heading for heading in self.headings if section_key(heading.title) == key]
         return next((heading for heading in found if heading.level > 1), found[0] if found else None)
 
     def sections(self) -> tuple[str, ...]:
-        """The headings that an entry can be filed under: all but a lone title on top."""
+        """Return the headings that an entry can be filed under: all but a lone title on top."""
         levels = [heading.level for heading in self.headings]
         titled = levels[:1] == [1] and levels.count(1) == 1
         return tuple(dict.fromkeys(heading.title for heading in self.headings[titled:] if heading.title))
 
     def block_from(self, offset: int) -> Block:
-        """The first block that starts at or after an offset, such as the one that a splice wrote."""
+        """Return the first block that starts at or after an offset, such as the one that a splice wrote."""
         return next(block for block in self.blocks if block.start >= offset)
 
 
 def section_key(title: str) -> str:
-    """The same for `Learned Behaviors`, `**learned behaviors:**` and `🧠 Learned-Behaviors`."""
+    """Return a key that is the same for `Learned Behaviors`, `**learned behaviors:**` and `🧠
+    Learned-Behaviors`.
+    """
     folded = title.casefold()
     words = "".join(letter if letter.isalnum() or letter in "+#" else " " for letter in folded.lstrip("# "))
     return " ".join(words.split()) or folded.strip()

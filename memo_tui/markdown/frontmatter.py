@@ -1,4 +1,4 @@
-"""YAML frontmatter: read with every value as text, and changed one line at a time."""
+"""This module reads YAML frontmatter with every value as text, and changes it one line at a time."""
 
 import re
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Frontmatter(NamedTuple):
     fault: str | None = None  # why it is not valid YAML; `values` then come from `key: value` lines
 
     def text(self, key: str) -> str:
-        """A value that should be text. Empty when it is missing or is not."""
+        """Return a value that should be text, or "" when it is missing or is not."""
         value = self.values.get(key)
         return value.strip() if isinstance(value, str) else ""
 
@@ -44,7 +44,7 @@ def read(text: str) -> Frontmatter:
 
 
 def quoted(value: str) -> str:
-    """The value on one line, in double quotes."""
+    """Return the value on one line, in double quotes."""
     escaped = _BREAKS.sub(" ", value).replace("\\", "\\\\").replace('"', '\\"')
     return '"' + _UNPRINTABLE.sub(lambda found: f"\\u{ord(found.group()):04x}", escaped) + '"'
 
@@ -72,7 +72,7 @@ def set_value(text: str, key: str, value: str) -> Splice:
 
 
 def _bounds(text: str) -> tuple[int, int, int] | None:
-    """Where the YAML starts and ends, and where the body starts."""
+    """Return where the YAML starts and ends, and where the body starts."""
     if (opening := _OPENING.match(text)) and (closing := _CLOSING.search(text, opening.end())):
         return opening.end(), closing.start(), closing.end()
     return None
@@ -110,7 +110,7 @@ def _lenient_values(lines: list[str]) -> dict[str, Any]:
 
 
 def _value_end(lines: list[str], first: int) -> int:
-    """One past the last line of a value that may be folded or a list."""
+    """Return the index just past the last line of a value that may be folded or a list."""
     end = first + 1
     for number in range(end, len(lines)):
         line = lines[number]

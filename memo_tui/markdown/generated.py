@@ -1,4 +1,4 @@
-"""The parts of a file that another program writes, and whose next run would wipe a change."""
+"""This module finds the parts that another program writes, and whose next run would wipe a change."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def parts(document: Document) -> list[Generated]:
 
 
 def changed(before: Document, after: Document) -> Generated | None:
-    """The first generated part that does not read as it did."""
+    """Return the first generated part that does not read as it did."""
     if not (were := parts(before)):
         return None
     kept = {after.text[part.start : part.end].strip() for part in parts(after)}
@@ -63,7 +63,7 @@ def _inside(comment: str) -> str:
 
 
 def _pairs(document: Document) -> Iterator[Generated]:
-    """Comments such as `BEGIN:name` and `END:name`, or `name start` and `name end`."""
+    """Yield the parts between comments like `BEGIN:name` and `END:name`, or `name start` and `name end`."""
     opened: list[tuple[int, str, set[str]]] = []
     for start, end in document.comments:
         words = _inside(document.text[start:end])

@@ -1,4 +1,4 @@
-"""What one line of Markdown looks like. `content` is a line without its indent and its end."""
+"""These functions tell what one line of Markdown is. `content` is a line without its indent and its end."""
 
 import re
 
@@ -17,7 +17,7 @@ def width(space: str) -> int:
 
 
 def fence_of(content: str) -> str | None:
-    """The backticks or tildes with which the line opens a fence."""
+    """Return the backticks or tildes with which the line opens a fence."""
     found = FENCE.match(content)
     return found[1] if found else None
 
@@ -32,7 +32,7 @@ def is_rule(content: str) -> bool:
 
 
 def underline_level(line: str) -> int:
-    """1 or 2 when the line would make a heading of the one above it, else 0."""
+    """Return 1 or 2 when the line would make a heading of the one above it, else 0."""
     marks = line.strip()
     if len(marks) < 2 or marks[0] not in "=-" or marks.strip(marks[0]) or line.startswith(("    ", "\t")):
         return 0
@@ -44,14 +44,14 @@ def is_table_divider(line: str) -> bool:
 
 
 def heading_title(rest: str) -> str:
-    """Without the closing hashes of `## Title ##`."""
+    """Return a heading's title without the closing hashes of `## Title ##`."""
     title = rest.strip()
     opened = title.rstrip("#")
     return opened.rstrip() if opened[-1:] in ("", " ", "\t") else title
 
 
 def is_sentence(title: str) -> bool:
-    """Whether a heading states something, instead of naming a topic."""
+    """Tell whether a heading states something, instead of naming a topic."""
     plain = title.strip("*_ ")
     if plain.endswith((":", "：", "?", "？", "..")):
         return False
@@ -63,13 +63,13 @@ def is_sentence(title: str) -> bool:
 
 
 def is_lead_in(text: str) -> bool:
-    """Whether a paragraph introduces the list below it."""
+    """Tell whether a paragraph introduces the list below it."""
     bold = text.startswith("**") and text.find("**", 2) == len(text) - 2
     return bold or text.rstrip("*_").endswith((":", "："))
 
 
 def dedented(lines: list[str], most: int) -> list[str]:
-    """The lines without the indent that they share, up to `most` columns of it."""
+    """Return the lines without the indent that they share, up to `most` columns of it."""
     indents = [line[: len(line) - len(line.lstrip(" \t"))] for line in lines]
     shared = min(
         [most, *(width(indent) for indent, line in zip(indents, lines, strict=True) if line.strip())]

@@ -1,4 +1,4 @@
-"""Any text to a Document, in one pass over its lines."""
+"""This module parses any text into a Document, in one pass over its lines."""
 
 from itertools import accumulate
 
@@ -46,7 +46,10 @@ def parse(text: str) -> Document:
 
 
 class _Parser:
-    """Methods take the index of a line, and those that consume lines return the index of their last."""
+    """This class holds the state of one parse.
+
+    Methods take the index of a line, and those that consume lines return the index of their last.
+    """
 
     def __init__(self, text: str) -> None:
         whole = split_lines(text)
@@ -168,7 +171,7 @@ class _Parser:
         return last
 
     def _settle_heading(self) -> None:
-        """A heading that is a whole sentence, and turns out to have nothing below it, is an entry."""
+        """Make an entry of a heading that is a whole sentence and turns out to have nothing below it."""
         if self.childless and is_sentence(title := self.outline[-1].title):
             outer = [heading.title[:MAX_LABEL] for heading in self.outline[:-1]]
             self.section, self.outer = (outer[-1] if outer else None), " › ".join(outer[:-1]) or None
@@ -250,7 +253,9 @@ class _Parser:
         return last
 
     def _through(self, at: int, content: str) -> int:
-        """The end of the fence or comment that a line opens, also behind a bullet; else the line itself."""
+        """Return the end of the fence or comment that a line opens, also behind a bullet; else the line
+        itself.
+        """
         if content[:1] not in _MARKS:
             return at
         start = 0
@@ -266,7 +271,7 @@ class _Parser:
         return next(closers, None) or self._run_out(at, "code fence", fence)
 
     def _comment_end(self, at: int, content: str) -> tuple[int, bool]:
-        """The last line of one or more comments in a row, and whether other text follows on it."""
+        """Return the last line of one or more comments in a row, and whether other text follows on it."""
         last, position = at, 2
         while True:
             while (closed := content.find("-->", position)) < 0:

@@ -1,4 +1,4 @@
-"""Where a new item goes, so that no heading or lead-in above it changes what it says."""
+"""This module places a new item so that no heading or lead-in above it changes what it says."""
 
 from memo_tui.markdown import splices
 from memo_tui.markdown.document import PARAGRAPH, Block, Document
@@ -9,7 +9,7 @@ from memo_tui.text.headings import NEUTRAL_SECTIONS, fitting, forbids, is_genera
 
 
 def addition(document: Document, text: str, section: str | None = None, project: str | None = None) -> Splice:
-    """In the section, else under the heading of the text's project, else where it is said of everything."""
+    """Add a text in the section, else under its project's heading, else where it is said of everything."""
     if section := section or fitting(document.sections(), text, project):
         return _clear_of_lead_ins(document, text, section)
     sections = set(document.sections())
@@ -30,7 +30,7 @@ def _added(document: Document, splice: Splice) -> Block:
 
 
 def _clear_of_lead_ins(document: Document, text: str, section: str) -> Splice:
-    """At the end of the section, or above the lists that its lead-ins introduce."""
+    """Add a text at the end of the section, or above the lists that its lead-ins introduce."""
     splice = splices.add(document, text, section)
     for block in reversed(document.blocks):
         if block.start < splice.start and block.kind == PARAGRAPH and is_lead_in(block.text):

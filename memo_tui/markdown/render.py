@@ -1,4 +1,7 @@
-"""A text as the lines of one block. Each function offers forms, the most faithful first."""
+"""This module writes a text as the lines of one block.
+
+Each function offers forms, the most faithful first.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ _COMMENT_OPENING = re.compile(r"(?<!\\)<!--")
 
 
 def forms(text: str, like: Block) -> Iterator[str]:
-    """The text in the place of a block, with that block's marker."""
+    """Yield the forms that a text can take in the place of a block, with that block's marker."""
     marker = like.marker
     if like.kind == ITEM:
         yield from item_forms(text, marker)
@@ -41,13 +44,13 @@ def item_forms(text: str, marker: str) -> Iterator[str]:
 
 
 def next_marker(marker: str) -> str:
-    """The marker of the item that follows one with this marker."""
+    """Return the marker of the item that follows one with this marker."""
     indent, bullet = _parts(marker)
     return indent + _NUMBER.sub(lambda number: str(int(number.group()) + 1), bullet)
 
 
 def closed(piece: str, indent: str = "") -> str:
-    """Lines that cannot swallow what follows them: an open comment is escaped, an open fence closed."""
+    """Escape an open comment and close an open fence, so that the lines cannot swallow what follows them."""
     unclosed = parse("\n" + piece).unclosed  # behind a blank line, nothing is taken for frontmatter
     if unclosed and unclosed.closer == "-->":
         at = unclosed.start - 1
@@ -57,7 +60,7 @@ def closed(piece: str, indent: str = "") -> str:
 
 
 def _parts(marker: str) -> tuple[str, str]:
-    """The indent, and the bullet with its space but without a checkbox."""
+    """Return the indent, and the bullet with its space but without a checkbox."""
     content = marker.lstrip(" \t")
     found = ITEM_MARKER.match(content)
     bullet = found.group(1) if found else "- "
@@ -70,6 +73,6 @@ def _hanging(text: str, marker: str, indent: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    """With a backslash, so that its first characters are no marker."""
+    """Add a backslash, so that the text's first characters are no marker."""
     at = number.end() if (number := _NUMBER.match(text)) else 0
     return text if text[:1].isalpha() else f"{text[:at]}\\{text[at:]}"

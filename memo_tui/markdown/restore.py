@@ -1,4 +1,4 @@
-"""Putting lines back from an earlier version of a file, as they stood and where they stood."""
+"""This module puts lines back from an earlier version of a file, as they stood and where they stood."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -20,7 +20,7 @@ def write_as_it_was(path: str, past: Disk, draft: Draft) -> None:
 
 
 def write(path: str, text: str, past: Disk, draft: Draft) -> None:
-    """A file that is gone or blank comes back with its BOM, if it had one."""
+    """Plan the restored text. A file that is gone or blank comes back with its BOM, if it had one."""
     draft.write(path, text, None if draft.text(path).strip() else past.decoded(path).encoding)
 
 
@@ -37,7 +37,7 @@ def tidy(path: str, past: Disk, draft: Draft) -> None:
 
 
 def is_sound(text: str, document: Document, block: Block, replacing: bool) -> bool:
-    """Whether the text has that block once more, and the document's others as they were."""
+    """Tell whether the text has that block once more, and the document's others as they were."""
     before, after = (
         Counter(b.text for b in side.blocks if b.kind != HEADING) for side in (document, parse(text))
     )
@@ -62,7 +62,7 @@ def replaced(document: Document, earlier: Document, span: Span, was: Span) -> st
 
 
 def inserted(document: Document, earlier: Document, start: int, end: int, not_before: int = 0) -> str:
-    """The text with a span of the earlier one back in it, under the headings that it had."""
+    """Return the text with a span of the earlier one back in it, under the headings that it had."""
     ending = line_ending(document.text or earlier.text)
     old, new = _Lines(earlier), _Lines(document)
     kept = _survivors(old.lines, new.lines)
@@ -108,7 +108,7 @@ def inserted(document: Document, earlier: Document, start: int, end: int, not_be
 
 
 def settled(text: str, earlier: Document) -> str:
-    """The earlier text itself, once all that differs is blank lines and headings left empty or lost."""
+    """Return the earlier text itself once all that differs is blank lines and headings left empty or lost."""
     document = parse(text)
     if [block.text for block in document.blocks] != [block.text for block in earlier.blocks]:
         return text
@@ -138,13 +138,13 @@ class _Lines:
         return next((span for span in spans if span[0] <= number < span[1]), (number, number + 1))
 
     def paragraph(self, number: int) -> list[str]:
-        """A heading's line, with its underline and the blank line below."""
+        """Return a heading's line, with its underline and the blank line below."""
         end = number + 1 + (not self.lines[number].lstrip().startswith("#"))
         return self.lines[number : end + self.is_blank(end)]
 
 
 def _survivors(old: list[str], new: list[str]) -> dict[int, int]:
-    """Where each earlier line that is not blank stands now."""
+    """Return where each earlier line that is not blank stands now."""
     from rapidfuzz.distance import Indel
 
     sides = [[number for number, line in enumerate(lines) if line.strip()] for lines in (old, new)]

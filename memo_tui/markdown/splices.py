@@ -1,4 +1,4 @@
-"""Changes to one block of a Document.
+"""This module makes splices that change one block of a Document.
 
 Each is tried on the text and parsed again before it is returned, so that whatever a new text holds, it
 makes exactly one block, and every other block and heading reads as it did.
@@ -53,7 +53,7 @@ def unwrap(document: Document, block: Block, start: int, end: int) -> Splice:
 
 
 def add(document: Document, text: str, section: str | None = None) -> Splice:
-    """A new item at the end of a section, which is created if need be, or at the end of the file."""
+    """Add an item at the end of a section, which is created if need be, or at the end of the file."""
     title = " ".join((section or "").lstrip("# ").split())
     heading = document.heading(title) if title else None
     if heading is None:
@@ -70,7 +70,7 @@ def add(document: Document, text: str, section: str | None = None) -> Splice:
 
 
 def insert_after(document: Document, block: Block | None, text: str, first: Block | None = None) -> Splice:
-    """A new item right after a block. With None it comes before `first`, or before them all."""
+    """Insert an item right after a block. With None it comes before `first`, or before them all."""
     if block is not None:
         return _insert(document, block.end, text)
     if not document.blocks:
@@ -101,7 +101,7 @@ def cut(text: str, start: int, end: int) -> Splice:
 
 
 def ending_at(text: str, offset: int) -> str:
-    """The line end of the nearest line that ends at or before an offset."""
+    """Return the line end of the nearest line that ends at or before an offset."""
     at = max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset))
     if at < 0:
         return line_ending(text)
@@ -143,27 +143,27 @@ def _insert(document: Document, at: int, text: str, new_section: str = "") -> Sp
 
 
 def _bullet(document: Document, at: int) -> str:
-    """The bullet of the nearest item above, or else of the first below."""
+    """Return the bullet of the nearest item above, or else of the first below."""
     items = [item for item in document.blocks if item.kind == ITEM and item.marker.strip()[0] in "-*+•"]
     nearest = next((item for item in reversed(items) if item.end <= at), items[0] if items else None)
     return render.next_marker(nearest.marker).lstrip() if nearest else "- "
 
 
 def _airy(document: Document) -> bool:
-    """Whether this file leaves a blank line between a heading and its first block."""
+    """Tell whether this file leaves a blank line between a heading and its first block."""
     starts = {block.start for block in document.blocks} | {start for start, _ in document.comments}
     return not any(heading.end in starts for heading in document.headings)
 
 
 def _end_of_words(text: str) -> int:
-    """The end of the last line that is not blank."""
+    """Return the end of the last line that is not blank."""
     end = len(text.rstrip())
     found = _BLANK_LINE.match(text, end)
     return end and (found.end() if found else len(text))
 
 
 def _line_start(text: str, end: int) -> int:
-    """The start of the line that ends at an offset."""
+    """Return the start of the line that ends at an offset."""
     last = max(0, end - (2 if text.endswith("\r\n", 0, end) else 1))
     return max(text.rfind("\n", 0, last), text.rfind("\r", 0, last)) + 1
 
@@ -177,7 +177,7 @@ def _tidy(text: str) -> str:
 def _first_sound(
     document: Document, candidates: Iterable[Splice], *, blocks: int, headings: int = 0
 ) -> Splice:
-    """The first splice that writes that many blocks and headings, and disturbs nothing around them."""
+    """Return the first splice that writes that many blocks and headings, and disturbs nothing around them."""
     for splice in candidates:
         after = parse(applied(document.text, splice))
         start, end = splice.start, splice.start + len(splice.text)
@@ -205,7 +205,10 @@ def _around(document: Document, start: int, end: int) -> Iterator[tuple[str, str
 
 
 def _has_table_header(document: Document, start: int, end: int) -> bool:
-    """A header belongs to no entry, so a text that makes one would lose those words."""
+    """Tell whether a span has a table header.
+
+    A header belongs to no entry, so a text that makes one would lose those words.
+    """
     spans = {(block.start, block.end) for block in document.blocks} | set(document.comments)
     spans |= {(heading.start, heading.end) for heading in document.headings}
     held = sum(document.text.count("|", first, last) for first, last in spans if start <= first < end)

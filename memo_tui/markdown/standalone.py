@@ -1,4 +1,4 @@
-"""A block's text together with what its place in the file says about it."""
+"""This module joins a block's text with what its place in the file says about it."""
 
 import re
 from itertools import zip_longest
@@ -15,7 +15,7 @@ _OWN_LINE = re.compile(r"(?:[-*+>]|#+|\d+[.)]) |```|~~~|\|")
 
 
 def labelled(label: str, text: str) -> str:
-    """`label: text`. A leading date stays in front, and a list or a fence keeps a line of its own."""
+    """Return `label: text`. A leading date stays in front, and a list or a fence keeps a line of its own."""
     day, rest = split_date(text)
     date, rest = (text[: len(text) - len(rest)], rest) if day and rest else ("", text)
     label = label.strip().rstrip(":：")
@@ -34,13 +34,13 @@ def tick(block: Block) -> str:
 
 
 def introduces(document: Document, block: Block) -> bool:
-    """Whether the block is the lead-in of the list or table below it."""
+    """Tell whether the block is the lead-in of the list or table below it."""
     below = next((other for other in document.blocks if other.start > block.start), None)
     return below is not None and _lead_in(document, below) == block
 
 
 def spelt_out(document: Document, block: Block, text: str) -> str:
-    """With the lead-in, and for a table's row with the name of each column."""
+    """Return a text with its lead-in, and a table's row with the name of each column."""
     if block.kind == ROW:
         cells = zip_longest(_cells(_header(document, block)), _cells(text), fillvalue="")
         text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell) or text
@@ -58,7 +58,7 @@ def _cells(row: str) -> list[str]:
 
 
 def _first_of_run(document: Document, block: Block) -> int:
-    """The index of the first item of the block's list, or of the first row of its table."""
+    """Return the index of the first item of the block's list, or of the first row of its table."""
     blocks = document.blocks
     at = blocks.index(block)
     while at and (blocks[at - 1].kind, blocks[at - 1].context) == (block.kind, block.context):

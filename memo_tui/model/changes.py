@@ -7,7 +7,7 @@ from memo_tui.model.stores import Store
 
 
 class Splice(NamedTuple):
-    """Replace the characters from `start` up to `end` with `text`."""
+    """A splice replaces the characters from `start` up to `end` with `text`."""
 
     start: int
     end: int
@@ -15,7 +15,7 @@ class Splice(NamedTuple):
 
 
 class Hunk(NamedTuple):
-    """Whole lines that were replaced, with their ends, and the lines around them without."""
+    """A hunk holds whole lines that were replaced, with their ends, and the lines around them without."""
 
     line: int  # lines above it
     old: tuple[str, ...]
@@ -31,7 +31,7 @@ class Hunk(NamedTuple):
 
 
 class Write(NamedTuple):
-    """One file going from `before` to `after`. None is a file that does not exist."""
+    """A write takes one file from `before` to `after`. None is a file that does not exist."""
 
     path: str
     before: bytes | None
@@ -48,7 +48,7 @@ class Commit(NamedTuple):
 
 
 class Patch(NamedTuple):
-    """What the journal keeps of a Write: enough to take it back, also after other lines changed."""
+    """A patch is what the journal keeps of a Write: enough to take it back, even if other lines changed."""
 
     path: str
     hunks: tuple[Hunk, ...]
@@ -60,7 +60,7 @@ class Patch(NamedTuple):
 
 
 class Part(NamedTuple):
-    """One store's share of a change. `undo` is JSON that its source left for itself."""
+    """A part is one store's share of a change. `undo` is JSON that its source left for itself."""
 
     store: Store
     patches: tuple[Patch, ...] = ()
@@ -73,7 +73,7 @@ class Change(NamedTuple):
 
 
 class Lock(NamedTuple):
-    """An owning tool's lock: `flock` on a file that stays, or a file that is `created` and deleted."""
+    """This is an owning tool's lock: `flock` on a file that stays, or a file `created` and deleted."""
 
     path: str
     created: bool = False

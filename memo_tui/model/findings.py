@@ -7,7 +7,7 @@ from memo_tui.model.entries import Entry
 
 
 class FindingKind(StrEnum):
-    """What is wrong. The values appear in JSON and go into the ids of findings."""
+    """A kind says what is wrong. The values appear in JSON and go into the ids of findings."""
 
     SECRET = "secret"
     HIDDEN_TEXT = "hidden-text"
@@ -19,7 +19,7 @@ class FindingKind(StrEnum):
 
 
 class FixAction(StrEnum):
-    """What a fix does. The values appear in JSON."""
+    """An action says what a fix does. The values appear in JSON."""
 
     MERGE = "merge"
     KEEP = "keep"
@@ -46,7 +46,7 @@ CHORES: dict[str, str] = {
 
 
 class Fix(NamedTuple):
-    """One way to settle a finding. `Library.fix` carries it out."""
+    """A fix is one way to settle a finding."""
 
     action: str  # a value of FixAction
     label: str

@@ -7,7 +7,7 @@ from memo_tui.model.entries import Entry
 
 
 class Code(StrEnum):
-    """The kind of a refusal, for code that reacts to it. The values appear in JSON."""
+    """A code is the kind of a refusal, for a program that reacts to it. The values appear in JSON."""
 
     REFUSED = "refused"  # any other cause
     BUSY = "busy"  # a lock is held
@@ -43,14 +43,17 @@ class Code(StrEnum):
 
 
 class Hint(StrEnum):
-    """A way out that needs a command, an option, a key or a tool. Each front end words it in one table."""
+    """A hint is a way out that needs a command, an option, a key or a tool.
+
+    Each front end words it in one table.
+    """
 
     ALLOW_SECRET = "allow-secret"
     NAME_TARGET = "name-target"
 
 
 class Hinted(str):
-    """A whole sentence that carries a hint, for a message or a warning.
+    """This is a whole sentence that carries a hint, for a message or a warning.
 
     Whoever knows nothing of hints sees a plain string. Text built from it has no hint, unless `reworded`
     builds it. `subject` is what the hint is about, such as an id.

@@ -8,14 +8,14 @@ from memo_tui.model.stores import Store
 
 
 class Diff(NamedTuple):
-    """Lines of one file to show. Each starts with `+`, `-` or a space."""
+    """A diff holds lines of one file to show. Each starts with `+`, `-` or a space."""
 
     path: str
     lines: tuple[str, ...]
 
 
 class Receipt(NamedTuple):
-    """What an action did, or in a dry run would do."""
+    """A receipt tells what an action did, or in a dry run would do."""
 
     action: str
     message: str
@@ -42,12 +42,12 @@ class Receipt(NamedTuple):
         return cls(action, refusal.message, id, ok=False, code=refusal.code)
 
     def warned(self, *warnings: str | None) -> "Receipt":
-        """With these after its own warnings. None stands for no warning."""
+        """Return the receipt with these after its own warnings. None stands for no warning."""
         return self._replace(warnings=(*self.warnings, *filter(None, warnings)))
 
 
 class Event(NamedTuple):
-    """Something that happened to a memory: from our journal, or from a store's own history."""
+    """An event is something that happened to a memory, from our journal or from a store's own history."""
 
     id: str
     time: str  # ISO 8601
@@ -101,7 +101,7 @@ class PlanStep(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A chore that needs consent: show `lines` and `diffs`, ask `question`, then `Housekeeping.apply` it."""
+    """A plan is a chore that needs consent: show `lines` and `diffs`, ask `question`, then apply it."""
 
     action: str
     summary: str
@@ -114,7 +114,7 @@ class Plan(NamedTuple):
 
 
 class SyncStatus(NamedTuple):
-    """How a project's `.memories/` differs from its branch on the remote."""
+    """This tells how a project's `.memories/` differs from its branch on the remote."""
 
     message: str
     remote: str

@@ -1,4 +1,4 @@
-"""The only code that writes: the writer, locks, the journal, commits; and the watcher."""
+"""This package is the only code that writes: the writer, locks, the journal and commits. It also watches."""
 
 import os
 
@@ -6,7 +6,7 @@ UNFINISHED = "unfinished"  # in the data folder: a note of all work in progress,
 
 
 def has_unfinished(data_dir: str) -> bool:
-    """Whether one of us is writing, or was killed at it. Cheap enough for every start."""
+    """Tell whether one of us is writing, or was killed at it. This is cheap enough for every start."""
     try:
         return bool(os.listdir(os.path.join(data_dir, UNFINISHED)))
     except OSError:

@@ -1,4 +1,4 @@
-"""Putting whole files in place, so that a crash leaves the old one or the new one."""
+"""This module puts whole files in place, so that a crash leaves the old one or the new one."""
 
 import os
 import re
@@ -21,7 +21,7 @@ def write_atomically(path: str, data: bytes, mode: int | None = None) -> None:
 
 
 def create_exclusively(path: str, data: bytes, mode: int | None = None) -> None:
-    """Create a file with all its content at once. Raises FileExistsError rather than overwrite."""
+    """Create a file with all its content at once. Raise FileExistsError rather than overwrite."""
     with staged(path, data, mode) as temporary:
         try:
             os.link(temporary, path)
@@ -36,7 +36,7 @@ def create_exclusively(path: str, data: bytes, mode: int | None = None) -> None:
 
 @contextmanager
 def staged(path: str, data: bytes, mode: int | None = None) -> Iterator[str]:
-    """A synced, hidden file beside `path`, with its mode and owner. It is gone afterwards."""
+    """Yield a synced, hidden file beside `path`, with its mode and owner. It is gone afterwards."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     temporary = temporary_for(path)
     original = os.stat(path) if os.path.exists(path) else None
@@ -108,7 +108,7 @@ def delete(path: str) -> None:
 
 
 def remove_empty_folders(folders: Iterable[str]) -> None:
-    """Inner ones first. A folder that holds anything stays."""
+    """Remove the folders, inner ones first. A folder that holds anything stays."""
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             os.rmdir(folder)
@@ -132,7 +132,7 @@ def append(path: str, data: bytes, mode: int = 0o666) -> None:
 
 
 def append_to(descriptor: int, data: bytes) -> None:
-    """One synced write at the end, which no other appender can tear. One that fails is taken back."""
+    """Append in one synced write, which no other appender can tear. One that fails is taken back."""
     written = os.write(descriptor, data)
     start = os.lseek(descriptor, 0, os.SEEK_CUR) - written
     try:

@@ -1,4 +1,4 @@
-"""Commits in stores that are git repositories."""
+"""This module makes commits in stores that are git repositories."""
 
 import errno
 import os
@@ -18,7 +18,10 @@ SETTLE_SECONDS = 1.0  # in which a living git would be done with its lock
 
 
 def head(repository: str) -> str | None:
-    """Raises a Refusal when git is missing, so a change can stop before it writes anything."""
+    """Return the current commit.
+
+    It refuses when git is missing, so a change can stop before it writes anything.
+    """
     try:
         return run_git(repository, "rev-parse", "--verify", "-q", "HEAD").decode().strip()
     except GitFailed:
@@ -66,7 +69,7 @@ def take_back(step: Commit, since: str | None, lock: int) -> None:
 
 
 def _refuse_if_full(repository: str) -> None:
-    """Git has many ways to say it."""
+    """Refuse when the disk is full, which git has many ways to say."""
     import shutil
 
     with refuse_os_errors(repository):

@@ -1,4 +1,4 @@
-"""Carrying over what reaches a file after we replaced it.
+"""This module carries over what reaches a file after we replaced it.
 
 An agent that opened the file just before our rename appends to the old one. So the old one stays open
 and is drained again and again, until nobody can be writing to it.
@@ -31,7 +31,7 @@ _MOST_FILES = 48  # each takes two descriptors, and macOS allows 256
 
 @dataclass(eq=False)
 class Replaced:
-    """A file that we replaced and still drain.
+    """This is a file that we replaced and still drain.
 
     A hard link in our data folder keeps it through a crash, and a note beside that says how much of it is
     accounted for. Its drainer holds a lock on the note. A store on another file system gets neither.
@@ -60,7 +60,7 @@ class Replaced:
         return digest(content[: self.size]) == self.fingerprint
 
     def missing(self, content: bytes) -> bytes:
-        """What the file in its place lacks of the lines that came late."""
+        """Return those of the late lines that the file in its place lacks."""
         late = content[self.size :]
         if not self.unsure:
             return late
@@ -100,7 +100,7 @@ class Drain:
 
     @contextmanager
     def keeping(self, path: str, descriptor: int, content: bytes) -> Iterator[None]:
-        """Around the replacing or deleting of an open file that holds `content`."""
+        """Keep draining an open file that holds `content`, once the block has replaced or deleted it."""
         file = _keep_open(self._data_dir, path, descriptor, content)
         try:
             yield
@@ -114,13 +114,16 @@ class Drain:
             self._sweep()
 
     def adopt(self) -> None:
-        """Under our lock: drain the files of those of us who crashed or had to quit."""
+        """Take over the files of our processes that crashed or had to quit. The caller holds our lock."""
         if files := _abandoned(self._data_dir):
             self._take(files)
             self._sweep()
 
     def leave_no_copy(self) -> None:
-        """Under our lock, for a purge. Whoever drains one of these files goes on without its name."""
+        """Remove our links to replaced files, for a purge and under our lock.
+
+        Whoever drains one of them goes on without its name.
+        """
         for name in _names(self._data_dir):
             _unlink(name)
 
@@ -129,7 +132,7 @@ class Drain:
             time.sleep(_POLL_SECONDS)
 
     def rescue(self, path: str, content: bytes) -> None:
-        """What cannot be merged blindly, the person gets as a copy."""
+        """Give the person a copy of what cannot be merged blindly."""
         name = f"{clock.now():%Y%m%d-%H%M%S-%f}-{os.path.basename(path)[-50:]}"
         write_atomically(os.path.join(self._rescued_dir, name), content, PRIVATE)
 
@@ -191,7 +194,7 @@ class Drain:
 
 
 def _keep_open(data_dir: str, path: str, descriptor: int, content: bytes) -> Replaced:
-    """Under our lock, just before the file is replaced."""
+    """Link and note a file just before it is replaced. The caller holds our lock."""
     name = os.path.join(data_dir, UNFINISHED, os.urandom(6).hex())
     file = Replaced(path, os.dup(descriptor), len(content), digest(content), name)
     try:
@@ -208,7 +211,7 @@ def _keep_open(data_dir: str, path: str, descriptor: int, content: bytes) -> Rep
 
 
 def _abandoned(data_dir: str) -> list[Replaced]:
-    """Under our lock: those that nobody drains, which are ours from now on."""
+    """Return the files that nobody drains, which are ours from now on. The caller holds our lock."""
     files = []
     for name in _names(data_dir):
         try:

@@ -1,4 +1,5 @@
-"""Rewriting a file where it lies: a rename would part it from its other hard links, and needs free space.
+"""This module rewrites a file where it lies, because a rename would part it from its other hard links, and
+needs free space.
 
 The file is first padded with blank lines to the longer of its two lengths, so that what a crash leaves
 can be recognised and finished.
@@ -19,7 +20,7 @@ def has_other_names(path: str) -> bool:
 
 
 def rewrite(path: str, change: Callable[[bytes], bytes]) -> bool:
-    """False, with the text as it was, when someone appended at the wrong moment."""
+    """Rewrite a file. Return False, with the text as it was, when someone appended at the wrong moment."""
     with _opened(path) as descriptor:
         old = read_all(descriptor)
         new = change(old)
@@ -36,7 +37,10 @@ def rewrite(path: str, change: Callable[[bytes], bytes]) -> bool:
 
 
 def finish(path: str, before: bytes, after: bytes) -> bool:
-    """Make one version out of what a crash left of `rewrite`. False when it is neither, nor half of each."""
+    """Make one version out of what a crash left of `rewrite`.
+
+    Return False when it is neither, nor half of each.
+    """
     size = max(len(before), len(after))
     old, new = (side + b"\n" * (size - len(side)) for side in (before, after))
     with _opened(path) as descriptor:

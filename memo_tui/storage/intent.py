@@ -1,4 +1,6 @@
-"""What the writer is about to do and how far it has come, on disk so that a crash can be completed."""
+"""This module records what the writer is about to do and how far it has come, so that a change can be
+completed after a crash.
+"""
 
 import base64
 import json
@@ -25,7 +27,7 @@ class Intent(NamedTuple):
 
 
 class Progress:
-    """The first line of the intent's file. It is overwritten in place, which a full disk allows.
+    """Progress is the first line of the intent's file. It is overwritten in place, which a full disk allows.
 
     All steps before `made` have happened and none after it has; only the files can tell of that one.
     """
@@ -69,7 +71,7 @@ def begun(data_dir: str, intent: Intent) -> Iterator[Progress]:
 
 @contextmanager
 def resumed(data_dir: str, wait: float | None) -> Iterator[tuple[Intent, Progress] | None]:
-    """What a crash left, if anything."""
+    """Yield the change that a crash left, if any, with its progress."""
     path = _path(data_dir)
     try:
         with open(path, "rb") as file:

@@ -1,4 +1,4 @@
-"""The journal: one JSON line for each change, with what it takes to undo it."""
+"""The journal has one JSON line for each change, with what it takes to undo it."""
 
 import json
 import os
@@ -52,7 +52,7 @@ KEYS: dict[type, list[str]] = {
 
 
 def to_json(value: object) -> Any:
-    """Named tuples become objects without their default values, so a key can be added to the format."""
+    """Turn named tuples into objects without default values, so that a key can be added to the format."""
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         defaults = value._field_defaults  # type: ignore[attr-defined]
         pairs = ((key, getattr(value, key)) for key in KEYS[type(value)])
@@ -133,7 +133,7 @@ class Journal:
         self._torn = False
 
     def records(self) -> list[Record]:
-        """Oldest first. Only what was appended since the last call is parsed."""
+        """Return the records, oldest first. Only what was appended since the last call is parsed."""
         with self._guard:
             ensure_known_format(self._data_dir)
             try:
@@ -147,7 +147,9 @@ class Journal:
             return [*self._records, *filter(None, [last])]
 
     def _read_on(self, file: BinaryIO) -> bytes:
-        """Returns a last line without an end: it is being written, or torn, or an editor trimmed it."""
+        """Parse the new lines, and return a last line without an end: it is being written, or torn, or an
+        editor trimmed it.
+        """
         inode = os.fstat(file.fileno()).st_ino
         file.seek(self._offset - len(self._last_line))
         if (inode, file.read(len(self._last_line))) != (self._inode, self._last_line):  # a purge rewrote it
@@ -168,7 +170,7 @@ class Journal:
         return b""
 
     def damaged_after(self, record: Record) -> int | None:
-        """The number of a line after that record's which cannot be read."""
+        """Return the number of a line after that record's which cannot be read."""
         records = self.records()
         if self._torn:
             return self._lines + 1
@@ -181,7 +183,10 @@ class Journal:
         return [Problem(self.path, line, message) for line in self._damaged]
 
     def append(self, record: Record) -> None:
-        """The caller holds the state lock. A torn last line is finished if it is this one, else closed."""
+        """Append a record, under the state lock.
+
+        A torn last line is finished if it is this one, else closed.
+        """
         line = _line(record)
         torn = self._unended(len(line))
         append(self.path, line[len(torn) :] if line.startswith(torn) else b"\n" + line, PRIVATE)
@@ -194,7 +199,7 @@ class Journal:
             return file.read().rpartition(b"\n")[2]
 
     def rewrite(self, change: Callable[[Record], Record]) -> None:
-        """For a purge. Damaged lines go, since they cannot be searched for the text."""
+        """Rewrite the journal for a purge. Damaged lines go, since they cannot be searched for the text."""
         write_atomically(self.path, b"".join(_line(change(record)) for record in self.records()), PRIVATE)
         with self._guard:
             self._forget()

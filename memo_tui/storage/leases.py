@@ -1,4 +1,4 @@
-"""Who else has a file open. Only Linux tells, through leases; other systems do without."""
+"""This module tells who else has a file open. Only Linux can, through leases; other systems do without."""
 
 import signal
 import sys
@@ -10,7 +10,10 @@ _WAIT_SECONDS = 1.0
 
 
 def has_writer(descriptor: int) -> bool | None:
-    """For a descriptor that only reads. None: cannot tell."""
+    """Tell whether anyone has the file open for writing, or None if unknown.
+
+    The descriptor must only read.
+    """
     granted = _lease(descriptor, "F_RDLCK")
     if granted:
         _lease(descriptor, "F_UNLCK")
@@ -19,7 +22,10 @@ def has_writer(descriptor: int) -> bool | None:
 
 @contextmanager
 def alone(descriptor: int) -> Iterator[None]:
-    """Whoever opens the file meanwhile waits. With one who keeps it open, we go on all the same."""
+    """Make whoever opens the file wait until the block ends.
+
+    With one who keeps it open, we go on all the same.
+    """
     deadline = time.monotonic() + _WAIT_SECONDS
     while (granted := _lease(descriptor, "F_WRLCK")) is False and time.monotonic() < deadline:
         time.sleep(0.001)

@@ -1,4 +1,4 @@
-"""The two kinds of lock that owning tools use."""
+"""This module takes the two kinds of lock that owning tools use."""
 
 import os
 import sys
@@ -42,7 +42,7 @@ else:
 
 @contextmanager
 def file_lock(path: str, wait: float | None = None) -> Iterator[None]:
-    """A lock on a file that stays. The system releases it if we die."""
+    """Hold a lock on a file that stays. The system releases it if we die."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
@@ -57,7 +57,7 @@ def file_lock(path: str, wait: float | None = None) -> Iterator[None]:
 
 @contextmanager
 def created_lock(lock: Lock, wait: float | None = None) -> Iterator[None]:
-    """A lock that is held for as long as its file exists. We never take over another's."""
+    """Hold a lock by creating its file, and delete that afterwards. We never take over another's."""
     made = _missing_folders(os.path.dirname(lock.path))
 
     def take() -> bool:

@@ -1,4 +1,4 @@
-"""After a crash: what a file, which others may have changed since, shows of a step."""
+"""This module works out after a crash how far a step came, from a file that others may have changed since."""
 
 import os
 from collections import Counter
@@ -47,7 +47,9 @@ def happened(step: Write) -> bool:
 
 
 def overtaken(planned: Sequence[Write | Commit], made: int, data_dir: str) -> Refusal | None:
-    """Why it is unsafe to go on: the rest may remove a text whose new copy someone has removed since."""
+    """Return why it is unsafe to go on, if so: the rest may remove a text whose new copy someone has removed
+    since.
+    """
 
     def in_stores(some: Sequence[Write | Commit]) -> list[Write]:
         return [s for s in some if isinstance(s, Write) and not s.path.startswith(data_dir + os.sep)]
@@ -60,7 +62,9 @@ def overtaken(planned: Sequence[Write | Commit], made: int, data_dir: str) -> Re
 
 
 def ensure_nothing_removed(step: Write) -> None:
-    """For a step that cannot be taken back: an earlier one may hold the only copy of what it removed."""
+    """Refuse if a step that cannot be taken back removed lines, since an earlier step may hold their only
+    copy.
+    """
     before, after, now = (
         _lines(data, step.path) for data in (step.before, step.after, read_bytes(step.path))
     )

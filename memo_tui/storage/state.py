@@ -1,4 +1,4 @@
-"""Our data folder: private, of a known format, and written by one of us at a time."""
+"""This module keeps our data folder private, of a known format, and written by one of us at a time."""
 
 import json
 import os
@@ -22,7 +22,7 @@ _held = threading.local()
 
 
 def ensure_known_format(data_dir: str) -> bool:
-    """Refuse state that a newer release wrote. False when the folder has no format mark yet."""
+    """Refuse state that a newer release wrote. Return False when the folder has no format mark yet."""
     try:
         with open(os.path.join(data_dir, "format"), "rb") as file:
             found = int(file.read(32))
@@ -51,7 +51,7 @@ def refuse_os_errors(path: str) -> Iterator[None]:
 
 @contextmanager
 def state_lock(data_dir: str, wait: float = _WAIT_SECONDS) -> Iterator[None]:
-    """Shuts out our other threads and processes. A thread that holds it may take it again."""
+    """Shut out our other threads and processes. A thread that holds the lock may take it again."""
     if getattr(_held, "folder", None) == data_dir:
         yield
         return
@@ -71,7 +71,10 @@ def state_lock(data_dir: str, wait: float = _WAIT_SECONDS) -> Iterator[None]:
 
 @contextmanager
 def _marked_busy(data_dir: str) -> Iterator[None]:
-    """A mark that is still there tells the next holder that temporary files, with texts in them, may be."""
+    """Mark the folder as busy.
+
+    A mark left by a crash tells the next holder to remove temporary files, which hold texts.
+    """
     mark = os.path.join(data_dir, UNFINISHED, "busy")
     if os.path.exists(mark):
         remove_all_leftovers(data_dir)
@@ -87,7 +90,10 @@ def _marked_busy(data_dir: str) -> Iterator[None]:
 
 
 def is_interrupted() -> bool:
-    """In a `finally`: Ctrl-C can cut any cleaning up short, so its notes stay, as after a crash."""
+    """Tell, in a `finally`, whether Ctrl-C was pressed.
+
+    It can cut any cleaning up short, so notes stay, as after a crash.
+    """
     return isinstance(sys.exception(), KeyboardInterrupt)
 
 
@@ -96,7 +102,7 @@ def state_path(data_dir: str, name: str) -> str:
 
 
 def read_state(data_dir: str, name: str) -> Any:
-    """None when it is missing or damaged."""
+    """Return the JSON of a state file, or None when it is missing or damaged."""
     try:
         with open(state_path(data_dir, name), "rb") as file:
             data = file.read()

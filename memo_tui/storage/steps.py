@@ -1,4 +1,4 @@
-"""Carrying out one planned Write on a file that others may be changing too."""
+"""This module carries out one planned Write on a file that others may be changing too."""
 
 import errno
 import os
@@ -25,7 +25,7 @@ class Outdated(Refusal):
 
 
 def ensure_writable(step: Write) -> None:
-    """A rename would get past a read-only file, and root past anything; honour the mode all the same."""
+    """Refuse to write a read-only file, although a rename would get past its mode, and root past anything."""
     real = os.path.realpath(step.path)
     folder = os.path.dirname(real)
     while not os.path.exists(folder):
@@ -36,7 +36,10 @@ def ensure_writable(step: Write) -> None:
 
 
 def carry_out(step: Write, drain: Drain, *, undoing: bool = False) -> None:
-    """Raises Outdated, having written nothing, unless the file is as planned or has only grown."""
+    """Make the write.
+
+    Raise Outdated, having written nothing, unless the file is as planned or has only grown.
+    """
     real = os.path.realpath(step.path)
     try:
         if step.before is None and step.link:
@@ -95,14 +98,14 @@ def _replace(step: Write, real: str, drain: Drain) -> None:
 
 
 def addition_of(step: Write) -> bytes | None:
-    """What a step appends, when that is all it does."""
+    """Return what a step appends, when that is all it does."""
     if step.before is not None and step.after is not None and step.after.startswith(step.before):
         return step.after[len(step.before) :]
     return None
 
 
 def _late(step: Write, current: bytes | None) -> bytes:
-    """What was appended since the plan. Raises Outdated when more than that has changed."""
+    """Return what was appended since the plan. Raise Outdated when more than that has changed."""
     if current is None or step.before is None or not current.startswith(step.before):
         raise Outdated(step.path)
     late = current[len(step.before) :]
@@ -121,7 +124,7 @@ def inverse(step: Write) -> Write:
 
 
 def replanned(step: Write) -> Write:
-    """The same line changes, against the file as it is now. Refuses when those very lines changed."""
+    """Plan the same line changes against the file as it is now. Refuse when those very lines changed."""
     name = short_path(step.path)
     current = read_bytes(step.path)
     if current == step.before:

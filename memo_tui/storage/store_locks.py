@@ -1,4 +1,4 @@
-"""The stores' locks that one change holds."""
+"""This module takes the stores' locks for one change, and remembers them through a crash."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -14,7 +14,7 @@ _CREATED = f"{UNFINISHED}/locks"
 
 @contextmanager
 def store_locks(data_dir: str, wait: float | None = None) -> Iterator[Hold]:
-    """Under our own lock, yield a function that takes stores' locks until the end.
+    """Yield a function that takes stores' locks until the block ends. The caller holds our own lock.
 
     Those that a crash left count as taken, so their tools stay out until its change is settled.
     """

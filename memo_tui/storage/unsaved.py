@@ -1,11 +1,11 @@
-"""Typed text that could not be saved."""
+"""This module keeps typed text that could not be saved."""
 
 import os
 import tempfile
 
 
 def keep_in(folder: str | None, data: bytes) -> str:
-    """The path of a new private file with that content. None is the system's temporary folder."""
+    """Write a new private file and return its path. A folder of None is the system's temporary one."""
     if folder:
         os.makedirs(folder, exist_ok=True)
     descriptor, path = tempfile.mkstemp(prefix="memo-unsaved-", suffix=".md", dir=folder)

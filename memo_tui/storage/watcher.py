@@ -1,4 +1,4 @@
-"""Waiting for files to change, in folders that may not exist yet."""
+"""This module waits for files to change, in folders that may not exist yet."""
 
 import os
 import threading
@@ -58,7 +58,7 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
 
 
 def _existing(watches: Iterable[Watch]) -> Folders:
-    """A missing folder is awaited in the nearest parent that exists."""
+    """Return what can be watched now. A missing folder is awaited in the nearest parent that exists."""
     wanted: Folders = {}
     for watch in watches:
         wanted.setdefault(watch.folder, set()).update(pattern.lower() for pattern in watch.patterns)

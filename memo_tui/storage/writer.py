@@ -1,4 +1,4 @@
-"""The one writer. A change is made whole or not at all, and the next start settles a crashed one."""
+"""The writer makes a change whole or not at all, and settles a crashed one at the next start."""
 
 import atexit
 import os
@@ -40,7 +40,10 @@ class Writer:
             yield hold
 
     def apply(self, record: Record, planned: Sequence[Step]) -> None:
-        """Inside a session. Raises `steps.Outdated` when nothing was written and planning again may help."""
+        """Make and journal a change, inside a session.
+
+        Raise `steps.Outdated` when nothing was written and planning again may help.
+        """
         planned = tuple(map(self._private_if_ours, planned))
         for step in planned:
             if isinstance(step, Write):
@@ -60,7 +63,7 @@ class Writer:
             raise refusal
 
     def recover(self, wait: float | None = None) -> str | None:
-        """Under our lock: clean up after a crash, and say what became of its change."""
+        """Clean up after a crash, and say what became of its change. The caller holds our lock."""
         self.drain.adopt()
         with store_locks(self._data_dir, wait) as hold, intent.resumed(self._data_dir, wait) as found:
             if found is None:
@@ -143,7 +146,10 @@ class Writer:
         return cause
 
     def _write(self, step: Write, *, insist: bool, undoing: bool = False) -> Write:
-        """With `insist`, a write adapts to other lines having changed, since it is too late to plan again."""
+        """Make one write.
+
+        With `insist` it adapts to other lines having changed, since it is too late to plan again.
+        """
         with refuse_os_errors(step.path):
             for _ in range(_ATTEMPTS if insist else 0):
                 with suppress(steps.Outdated):

@@ -1,4 +1,4 @@
-"""The English names of months and weekdays, in lower case."""
+"""These are the English names of months and weekdays, in lower case."""
 
 _MONTHS = "january february march april may june july august september october november december"
 MONTH_NAMES = tuple(_MONTHS.split())

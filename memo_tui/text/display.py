@@ -1,4 +1,4 @@
-"""Memory text on its way to a screen, where it must stay text."""
+"""This module prepares memory text for a screen, where it must stay text."""
 
 import os
 
@@ -36,7 +36,7 @@ def _shown(text: str, at: int) -> str:
 
 
 def one_line(text: str, limit: int | None = None) -> str:
-    """Visible text on a single line, cut to `limit` characters."""
+    """Return visible text on a single line, cut to `limit` characters."""
     if limit is not None:
         text = text[: limit * 4 + 200]
     line = " ".join(visible(text).split())
@@ -44,7 +44,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def inert_json(text: str) -> str:
-    """The same JSON, escaped so that printing it cannot steer a terminal either."""
+    """Return the same JSON, escaped so that printing it cannot steer a terminal either."""
     if text.isprintable():
         return text
     import json

@@ -1,4 +1,4 @@
-"""The marks that open a block of code in Markdown."""
+"""This module recognises the marks that open a block of code in Markdown."""
 
 import re
 

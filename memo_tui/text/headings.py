@@ -1,4 +1,6 @@
-"""What a heading does to the entries below it: "Never" reverses them, and a project's name narrows them."""
+"""This module applies a heading to the entries below it: "Never" reverses them, and a project's name narrows
+them.
+"""
 
 import re
 from collections.abc import Iterable
@@ -45,7 +47,10 @@ _CONDITION = re.compile(
 
 
 def _words(label: str | None) -> str:
-    """Without emphasis, numbers and signs. Of `Git / Never` the last part, but not of `Do / Don't`."""
+    """Return a label without emphasis, numbers and signs.
+
+    Of `Git / Never` only the last part counts, but `Do / Don't` stays whole.
+    """
     if not label or len(label) > _LONGEST_LABEL:
         return ""
     *before, last = (_DRESS.sub("", part) for part in re.split("[/>]", label))
@@ -53,24 +58,24 @@ def _words(label: str | None) -> str:
 
 
 def forbids(label: str | None) -> bool:
-    """Whether a heading or lead-in forbids what is listed below it."""
+    """Tell whether a heading or lead-in forbids what is listed below it."""
     return bool(_FORBIDDING.fullmatch(_words(label)))
 
 
 def labels(section: str | None, context: str | None) -> list[str]:
-    """What an entry stands under, outermost first. A context ends with any lead-in or table header."""
+    """Return what an entry stands under, outermost first. A context ends with any lead-in or table header."""
     outer = context.split(" › ") if context else []
     inner = [outer.pop()] if lead_in(context) else []
     return [*outer, *filter(None, [section]), *inner]
 
 
 def lead_in(context: str | None) -> bool:
-    """Whether a context ends with a lead-in or a table's header."""
+    """Tell whether a context ends with a lead-in or a table's header."""
     return (context or "").endswith((":", "：", "**", ":*", ":_", "|"))
 
 
 def _subject(title: str) -> str:
-    """`tide-api` of `Project: tide-api (backend)`."""
+    """Return what a heading is about, such as `tide-api` for `Project: tide-api (backend)`."""
     words = _TOKEN.findall(title.casefold().partition(" (")[0])
     return " ".join(word for word in words if word not in _GENERAL and not word.isdigit())
 
@@ -80,7 +85,10 @@ def is_general(title: str | None) -> bool:
 
 
 def _named_at(title: str, text: str) -> int | None:
-    """Where a text says that it is about a heading's subject. A plain word such as `web` must be set off."""
+    """Return where a text says that it is about a heading's subject.
+
+    A plain word such as `web` must be set off.
+    """
     if not (subject := _subject(title)) or forbids(title):
         return None
     name = rf"`?{re.escape(subject)}`?(?![-./]?\w)"
@@ -91,7 +99,7 @@ def _named_at(title: str, text: str) -> int | None:
 
 
 def fitting(titles: Iterable[str], text: str, project: str | None = None) -> str | None:
-    """The heading of the project, or without one the first heading that the text says it is about."""
+    """Return the heading of the project, or without one the first heading that the text says it is about."""
     if project:
         wanted = _subject(project) or project.casefold()
         return next((title for title in titles if wanted in (_subject(title), title.casefold())), None)
@@ -100,7 +108,7 @@ def fitting(titles: Iterable[str], text: str, project: str | None = None) -> str
 
 
 def narrowing(entry: Entry, text: str) -> list[str]:
-    """The headings above an entry that name a condition or a project, where the text does not."""
+    """Return the headings above an entry that name a condition or a project, where the text does not."""
     titles = labels(entry.section, entry.context)[: -1 if lead_in(entry.context) else None]
     return [
         title
@@ -116,7 +124,7 @@ def narrowing(entry: Entry, text: str) -> list[str]:
 
 
 def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:
-    """Those of the remarks that have a word which neither the text nor an earlier one has."""
+    """Return the remarks that have a word which neither the text nor an earlier remark has."""
     known, found = set(_WORD.findall(text.casefold())), []
     for remark in filter(None, remarks):
         if not known.issuperset(words := _WORD.findall(remark.casefold())):
@@ -127,7 +135,7 @@ def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def forbidding_label(section: str | None, context: str | None) -> str | None:
-    """The nearest, unless a nearer one such as `Instead:` lifts it."""
+    """Return the nearest label that forbids, unless a nearer one such as `Instead:` lifts it."""
     for words in map(_words, reversed(labels(section, context))):
         if _FORBIDDING.fullmatch(words):
             return words
@@ -137,7 +145,9 @@ def forbidding_label(section: str | None, context: str | None) -> str | None:
 
 
 def self_contained(text: str, section: str | None, context: str | None = None) -> str:
-    """`Force-push` under `Never` becomes `Never: Force-push`."""
+    """Put a forbidding label in front of a text, so that `Force-push` under `Never` becomes `Never:
+    Force-push`.
+    """
     if not (label := forbidding_label(section, context)):
         return text
     date = found[0] if (found := _DATE.match(text)) else ""
@@ -149,7 +159,7 @@ def self_contained(text: str, section: str | None, context: str | None = None) -
 
 
 def wording(entry: Entry) -> str:
-    """An entry's text as it must read away from its file. One with a summary stands alone."""
+    """Return an entry's text as it must read away from its file. One with a summary stands alone."""
     return entry.text if entry.summary else self_contained(entry.text, entry.section, entry.context)
 
 

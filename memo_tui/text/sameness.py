@@ -1,4 +1,7 @@
-"""Whether two texts say the same. Taking two for one loses a memory, so any doubt makes them differ."""
+"""This module tells whether two texts say the same.
+
+Taking two for one loses a memory, so any doubt makes them differ.
+"""
 
 import re
 import unicodedata
@@ -12,7 +15,7 @@ _LEAD = re.compile(r"(?:NEW: )?(?:\d{4}-\d\d-\d\d: )?")
 
 
 def plain(text: str) -> str:
-    """The text without its wrapping, the capitals that open its sentences and its last full stop.
+    """Return the text without its wrapping, the capitals that open its sentences and its last full stop.
 
     Every other letter's case and every sign stay, since `-d` is not `-D` and `5 Mb` is not `5 MB`.
     """
@@ -22,7 +25,7 @@ def plain(text: str) -> str:
 
 
 def says_the_same(known: str, text: str) -> bool:
-    """Whether `known` says `text`. Only `known` may have a store's date or `NEW:` in front of it."""
+    """Tell whether `known` says `text`. Only `known` may have a store's date or `NEW:` in front of it."""
     return plain(text.removeprefix("NEW: ")) in (
         plain(known.removeprefix("NEW: ")),
         plain(_LEAD.sub("", known, count=1)),
@@ -30,7 +33,7 @@ def says_the_same(known: str, text: str) -> bool:
 
 
 def _gap(found: re.Match[str]) -> str:
-    """Indentation stays, since it nests lists and code."""
+    """Replace one run of white space. Indentation stays, since it nests lists and code."""
     _, line_end, indent = found[0].rpartition("\n")
     return line_end + indent if line_end and indent else " "
 

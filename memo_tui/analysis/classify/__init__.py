@@ -1,1 +1,1 @@
-"""Classifiers that say where a text belongs and whether it is a lasting preference."""
+"""These classifiers say where a text belongs and whether it is a lasting preference."""

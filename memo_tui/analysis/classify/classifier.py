@@ -1,4 +1,6 @@
-"""Which of Katana's files a text belongs in: a rule for the agent, the person's life, or project work."""
+"""This module guesses which of Katana's files a text belongs in: a rule for the agent, the person's life, or
+project work.
+"""
 
 from __future__ import annotations
 
@@ -83,7 +85,10 @@ def _wording_scores(text: str) -> Scores:
 
 
 def _order_weight(words: Sequence[str]) -> float:
-    """How surely the words open with an imperative. `Build times fell` and `Search ignores case` do not."""
+    """Return how surely the words open with an imperative.
+
+    `Build times fell` and `Search ignores case` do not.
+    """
     if (
         not words
         or words[0] not in word_lists.words("routing_orders")
@@ -97,13 +102,16 @@ def _order_weight(words: Sequence[str]) -> float:
 
 
 def _evidence(words: Sequence[str], kind: frozenset[str], weight: float) -> float:
-    """Each further word of a kind counts less than the one before."""
+    """Weigh the words of a kind. Each further one counts less than the one before."""
     hits = sum(not kind.isdisjoint((w, w.removesuffix("s"), re.sub("ies$", "y", w))) for w in set(words))
     return weight * (1 - 0.6**hits) / 0.4
 
 
 def split(text: str, embed: Embed | None = None) -> list[tuple[str, Guess]]:
-    """A part for each file that whole sentences clearly belong in. The others stay with a neighbour."""
+    """Split a text into a part for each file that whole sentences clearly belong in.
+
+    The others stay with a neighbour.
+    """
     whole = [(text, classify(text, embed))]
     if "```" in text or "~~~" in text:
         return whole

@@ -1,4 +1,4 @@
-"""Weighted patterns over lower-case text."""
+"""Cues are weighted patterns over lower-case text."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ class Cue(NamedTuple):
 
 
 def words(weight: float, *choices: str, after: str = r"\b") -> Cue:
-    """Any of these patterns, as whole words. `after` is what must come just before."""
+    """Build a cue for any of these patterns, as whole words. `after` is what must come just before."""
     return Cue(weight, re.compile(rf"{after}(?:{'|'.join(choices)})(?!\w)"))
 
 
@@ -20,5 +20,5 @@ def anywhere(weight: float, *choices: str) -> Cue:
 
 
 def score(cues: Iterable[Cue], text: str) -> float:
-    """Each cue counts once."""
+    """Add up the weights of the cues that match. Each counts once."""
     return sum(weight for weight, pattern in cues if pattern.search(text))

@@ -1,4 +1,4 @@
-"""Turns of phrase that make a sentence a lasting preference, or tie it to the task at hand.
+"""These cues make a sentence a lasting preference, or tie it to the task at hand.
 
 Quoted text and code stand as `x` in the sentence.
 """

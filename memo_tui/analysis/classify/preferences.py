@@ -1,4 +1,4 @@
-"""Built-in rules that find a lasting preference in a message typed to an agent."""
+"""These built-in rules find a lasting preference in a message typed to an agent."""
 
 import re
 from collections.abc import Iterator
@@ -73,7 +73,7 @@ _EVERYWHERE = re.compile(
 
 
 def for_project(preference: Preference, project: str) -> str:
-    """The text, led by the project's name if it was said of that project alone."""
+    """Return the text, led by the project's name if it was said of that project alone."""
     text, said = preference.text, _QUOTED.sub("x", preference.quote)
     is_named = re.search(rf"(?<![\w-]){re.escape(project)}(?![\w-])", text, re.IGNORECASE)
     if is_named or _EVERYWHERE.search(said) or not (_LOCAL.search(said) or _OURS.search(said)):
@@ -120,7 +120,9 @@ def find_preferences(turn: str) -> list[Preference]:
 
 
 def _announces_rules(line: str) -> bool:
-    """`Rules from now on:`, which says nothing itself and makes a rule of each item below it."""
+    """Tell whether a line is like `Rules from now on:`, which says nothing itself and makes a rule of each
+    item below it.
+    """
     if not line.rstrip().endswith(":"):
         return False
     return _ANNOUNCING_WORDS.issuperset(re.findall(r"\w+", line.lower())) and _score(line) >= _LASTING
@@ -133,7 +135,9 @@ def _stands_alone(quote: str) -> bool:
 
 
 def _completes(sentence: str, before: str) -> bool:
-    """`Not npm.` after a rule, or the rule itself after a bare `New rule.`"""
+    """Tell whether a sentence completes the one before: `Not npm.` after a rule, or the rule itself after a
+    bare `New rule.`
+    """
     is_awaited = len(before.split()) < 5 or _COMPLAINT.match(before)
     return _score(sentence) >= 0 and bool(_CONTINUES.match(sentence) or is_awaited)
 
@@ -148,7 +152,7 @@ def _score(sentence: str) -> float:
 
 
 def _own_lines(turn: str) -> Iterator[str]:
-    """The lines that are neither code, nor a log, nor quoted from elsewhere."""
+    """Yield the lines that are neither code, nor a log, nor quoted from elsewhere."""
     lines = turn.splitlines()
     pasted = len(turn) > MAX_TURN_CHARACTERS
     fenced = False

@@ -1,4 +1,4 @@
-"""Typical memories of each kind. With embeddings, a text leans towards the kind that it resembles."""
+"""This module scores a text by its likeness to typical memories of each kind, through embeddings."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ _KINDS = ("soul", "user", "work")
 
 
 def meaning_scores(text: str, embed: Embed) -> Scores:
-    """A ridge regression on the prototypes. Unlike nearness, it discounts a topic that the kinds share."""
+    """Score each kind by a ridge regression on the prototypes.
+
+    Unlike nearness, it discounts a topic that the kinds share.
+    """
     import numpy
 
     examples = [(kind, line) for kind in _KINDS for line in word_lists.lines(f"typical_{kind}")]

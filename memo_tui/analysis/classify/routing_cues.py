@@ -1,4 +1,4 @@
-"""Turns of phrase that point to one of Katana's files, or away from it."""
+"""These cues are turns of phrase that point to one of Katana's files, or away from it."""
 
 from memo_tui.analysis.classify.cues import anywhere, words
 from memo_tui.text.date_names import MONTH_NAMES, WEEKDAY_NAMES

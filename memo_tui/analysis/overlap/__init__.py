@@ -1,1 +1,1 @@
-"""Detectors for memories that repeat or contradict each other."""
+"""This package finds memories that repeat or contradict each other."""

@@ -1,4 +1,4 @@
-"""Which statements are worth comparing, in time that grows with their number and not with its square."""
+"""This module picks the statements worth comparing, in time that grows with their number, not its square."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,10 @@ _NEIGHBOURS = 12
 
 
 def topics_of(statement: Statement) -> tuple[Topic, ...]:
-    """What it is about, whichever value it gives. A repeat or a contradiction differs by a word at most."""
+    """Return what a statement is about, whichever value it gives.
+
+    A repeat or a contradiction differs by a word at most.
+    """
     claim = statement.claim
     topics = [_topic(claim, claim.words)]
     if claim.rejected:
@@ -37,7 +40,7 @@ def _topic(claim: Claim, words: frozenset[str]) -> Topic:
 
 
 def candidate_pairs(topics: Sequence[tuple[Topic, ...]], texts: Sequence[str]) -> set[tuple[int, int]]:
-    """Positions of statements that share two of their three rarest words."""
+    """Return positions of statements that share two of their three rarest words."""
     counts = Counter(chain.from_iterable(chain.from_iterable(topics)))
     first_with: dict[int, int] = {}
     crowds: defaultdict[int, list[int]] = defaultdict(list)
@@ -76,7 +79,7 @@ def are_close(ours: tuple[Topic, ...], theirs: tuple[Topic, ...]) -> bool:
 
 
 def search_queries(text: str) -> list[str]:
-    """Queries for a text's repeats and, with its values left out, for its contradictions."""
+    """Return queries for a text's repeats and, with its values left out, for its contradictions."""
     text = " ".join(text[:400].split()[:24])
     claim = read_claim(text)
     subject = [word for word in tokens(text.lower()) if canonical(word) in claim.words - claim.slots.keys()]

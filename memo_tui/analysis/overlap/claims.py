@@ -1,4 +1,4 @@
-"""What a sentence says, reduced to the parts in which two memories can agree or differ."""
+"""This module reduces a sentence to the parts in which two memories can agree or differ."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from memo_tui.analysis.overlap.words import canonical, listed_words, tokens, wor
 
 
 class Family(NamedTuple):
-    """Alternatives for one job."""
+    """A family holds the alternatives for one job."""
 
     name: str
     job: frozenset[str]
@@ -203,7 +203,7 @@ class _Reader:
         return word in ("instead", "without")
 
     def _is_name_of_thing(self, at: int) -> bool:
-        """The language Go, and the branch main."""
+        """Tell whether a common word is a name here, such as the language Go or the branch main."""
         if self.lower[at] == "main":
             following = self.lower[at + 1] if at + 1 < len(self.lower) else "."
             return following in _FILLERS or following in _PUNCTUATION or following in ("branch", "not")
@@ -215,7 +215,9 @@ class _Reader:
         )
 
     def _kind_of_value(self, quantity: Quantity, at: int) -> str | None:
-        """None for a number that names something: the 2 of "server 2 is down"."""
+        """Return the kind of value that a number is, or None when it names something, as in "server 2 is
+        down".
+        """
         if at < self.verb_at or (at < 2 and self.lower[0] in _OPENERS):
             return None
         if quantity.kind == "weekday":  # what merely happens on one day can happen on another too

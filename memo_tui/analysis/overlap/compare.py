@@ -1,4 +1,7 @@
-"""Whether two claims say the same, contradict each other, or neither. In doubt, neither."""
+"""This module judges whether two claims say the same, contradict each other, or neither.
+
+In doubt, neither.
+"""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -27,7 +30,7 @@ OTHER_ORDER = Verdict(CONFLICT, "they give opposite orders")
 
 
 def compare(a: Claim, b: Claim, excused: frozenset[str] = _NOTHING) -> Verdict | None:
-    """`excused` are words that may stand on one side alone in a conflict."""
+    """Return the verdict on two claims, if any. `excused` words may stand on one side alone in a conflict."""
     if not (a.words and b.words):
         return None
     left, right = a.words - b.words, b.words - a.words
@@ -72,7 +75,7 @@ def _denies(a: Claim, b: Claim) -> bool:
 
 
 def _rules_out(claim: Claim, own: frozenset[str], others: frozenset[str]) -> bool:
-    """The other claim has what this one rejects in place of what it chooses, and nothing else."""
+    """Tell whether the other claim has what this one rejects in place of what it chooses, and no more."""
     return (
         bool(others)
         and others <= claim.rejected
@@ -111,12 +114,12 @@ def _other_value(
 
 
 def _different_jobs(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """One service can be the queue and another the broker."""
+    """Tell whether two values serve different jobs. One service can be the queue and another the broker."""
     return bool(ours and theirs) and not (ours | theirs) <= _ONE_JOB
 
 
 def swaps_roles(a: Claim, b: Claim) -> bool:
-    """The same sentence with two of its words exchanged: "A calls B" and "B calls A"."""
+    """Tell whether two sentences differ by two exchanged words: "A calls B" and "B calls A"."""
     if a.order == b.order or a.links != b.links or len(a.order) > 40:
         return False
     place = {word: at for at, word in reversed(list(enumerate(b.order)))}
@@ -127,12 +130,14 @@ def swaps_roles(a: Claim, b: Claim) -> bool:
 
 
 def _run_together(claim: Claim, words: frozenset[str]) -> str:
-    """Makes "plain text" equal "plaintext", and keeps "1 2" apart from "12"."""
+    """Join words so that "plain text" equals "plaintext", while "1 2" stays apart from "12"."""
     return "".join(word if word.isalpha() else f" {word} " for word in claim.order if word in words)
 
 
 def _is_typo(left: frozenset[str], right: frozenset[str]) -> bool:
-    """One word each, which differ by a dropped letter, two swapped ones, or a vowel of a long word."""
+    """Tell whether each side is one word, and they differ by a dropped letter, two swapped ones, or a vowel
+    of a long word.
+    """
     if len(left) != 1 or len(right) != 1:
         return False
     short, long = sorted((*left, *right), key=len)

@@ -1,4 +1,6 @@
-"""Repeats and contradictions in other words, through sentence embeddings. Needs the `semantic` extra.
+"""This module finds repeats and contradictions in other words, through sentence embeddings.
+
+It needs the `semantic` extra.
 
 Closeness alone decides nothing: a sentence is closer to itself with one word swapped than to any
 paraphrase. So a pair must also be worded differently, and the words that differ must mean the same.
@@ -41,7 +43,7 @@ _TREES = 4
 
 
 def close_pairs(vectors: Vectors) -> list[tuple[int, int]]:
-    """Each text with its nearest few, sought within small cells of several random partitions."""
+    """Pair each text with its nearest few, sought within small cells of several random partitions."""
     chance = np.random.default_rng(0)
     pairs: set[tuple[int, int]] = set()
     for _ in range(_TREES if len(vectors) > _LEAF else 1):
@@ -109,14 +111,14 @@ def _are_paraphrases(a: Statement, b: Statement, cosine: float, embed: Embed) ->
 
 
 def _is_understood(statement: Statement) -> bool:
-    """The model finds any two texts in a script that it does not know alike."""
+    """Tell whether the model knows a text's script. It finds any two texts in an unknown script alike."""
     text = statement.text
     in_latin = text.isascii() or sum(letter > "\u024f" for letter in text if letter.isalpha()) * 5 < len(text)
     return in_latin and statement.is_prose and says_something(statement) and bool(statement.claim.words)
 
 
 def _specifics(claim: Claim, words: frozenset[str]) -> frozenset[str]:
-    """Values, days, tools and identifiers, which have no paraphrase."""
+    """Return the values, days, tools and identifiers, which have no paraphrase."""
     named = (claim.slots, FAMILIES, WEEKDAY_NAMES)
     return frozenset(word for word in words if any(word in each for each in named) or not word.isalpha())
 
@@ -132,7 +134,10 @@ def _name_different_things(a: Statement, b: Statement) -> bool:
 
 
 def _fill_one_template(a: Claim, b: Claim) -> bool:
-    """The same sentence with other words in its gaps, which is how distinct facts come to look alike."""
+    """Tell whether two claims are one sentence with other words in its gaps.
+
+    That is how distinct facts come to look alike.
+    """
     shared = a.words & b.words
     if shared in (a.words, b.words):
         return False
@@ -144,20 +149,23 @@ def _fill_one_template(a: Claim, b: Claim) -> bool:
 
 
 def _gaps(claim: Claim, shared: frozenset[str]) -> set[int]:
-    """Where its own words stand, counted in shared words."""
+    """Return where a claim's own words stand, counted in shared words."""
     passed = accumulate(word in shared for word in claim.order)
     return {count for count, word in zip(passed, claim.order, strict=True) if word not in shared}
 
 
 def _narrows(a: Claim, b: Claim) -> bool:
-    """One only adds a condition, a place or a kind to the other's sentence."""
+    """Tell whether one claim only adds a condition, a place or a kind to the other's sentence."""
     few, many = sorted((a, b), key=lambda claim: len(claim.words))
     extra = many.words - few.words
     return bool(extra & many.conditions or _specifics(many, extra))
 
 
 def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[str]) -> Verdict | None:
-    """One setting has two values. One side may add a value of another kind, as "daily" does to "at 9:00"."""
+    """Return a verdict when one setting has two values.
+
+    One side may add a value of another kind, as "daily" does to "at 9:00".
+    """
     rivals = [(one, other) for one in ours for other in theirs if a.slots.get(one) == b.slots.get(other)]
     if len(rivals) != 1 or len(ours) + len(theirs) > 3 or a.negated or a.additive or b.additive:
         return None
@@ -173,7 +181,7 @@ def _other_setting(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[s
 
 
 def _frames_agree(a: Statement, b: Statement, values: frozenset[str], embed: Embed) -> bool:
-    """Without their values, the two say the same in other words."""
+    """Tell whether the two say the same in other words, once their values are left out."""
     one, other = a.claim, b.claim
     left, right = one.words - other.words - values, other.words - one.words - values
     shared = one.words & other.words

@@ -1,4 +1,4 @@
-"""Duplicates and conflicts among entries."""
+"""This module finds duplicates and conflicts among entries."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ Verdicts = dict[tuple[int, int], Verdict]
 
 
 class Conflict(NamedTuple):
-    """Each side is one memory, with its copies."""
+    """A conflict has two sides, each of which is one memory with its copies."""
 
     sides: tuple[tuple[Entry, ...], tuple[Entry, ...]]
     reason: str
@@ -38,7 +38,10 @@ class Overlaps(NamedTuple):
 
 
 class TopicCache:
-    """Reading the texts is most of the work, and few of them change between two runs of the app."""
+    """This cache keeps each text's topics.
+
+    Reading the texts is most of the work, and few of them change between two runs of the app.
+    """
 
     def __init__(self) -> None:
         self._known: tuple[frozenset[str], dict[str, tuple[Topic, ...]]] = frozenset(), {}
@@ -108,18 +111,24 @@ def _loaders(entry: Entry) -> tuple[str, ...]:
 
 
 def are_linked(a: Entry, b: Entry) -> bool:
-    """One is the other's own source or copy, such as a candidate and the line it was promoted to."""
+    """Tell whether one is the other's own source or copy, such as a candidate and the line it was promoted
+    to.
+    """
     return not ({a.id, *a.aliases}.isdisjoint(b.related) and {b.id, *b.aliases}.isdisjoint(a.related))
 
 
 def _keep_first(entry: Entry) -> tuple[object, ...]:
-    """What cannot go stays; then what reaches the most projects and agents, and says the most."""
+    """Rank duplicates for survival: first what cannot be removed, then what reaches the most projects and
+    agents, and says the most.
+    """
     removable = "forget" in entry.actions
     return removable, project_of(entry) is not None, -len(entry.readers), -len(entry.text.split())
 
 
 def _duplicates(groups: Sequence[list[Entry]], twins: dict[int, set[int]]) -> Iterator[tuple[Entry, ...]]:
-    """Each repeat joins a survivor that it was itself compared with: likeness is not passed along a chain."""
+    """Group each repeat with a survivor that it was itself compared with, so that likeness is not passed
+    along a chain.
+    """
     members = sorted(
         ((entry, at) for at in sorted(twins) for entry in groups[at]), key=lambda m: _keep_first(m[0])
     )
@@ -159,7 +168,7 @@ def _conflicts(
 
 
 def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = None) -> list[Relation]:
-    """How each candidate stands to an entry: conflicts first, then repeats, then other agents' copies."""
+    """Relate each candidate to an entry: conflicts first, then repeats, then other agents' copies."""
     others = [
         other
         for other in candidates
@@ -196,7 +205,10 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: "Embed | None" = No
 
 
 def _shared_part(a: Statement, b: Statement) -> float:
-    """Of their words, or 0 when that is little. Before accepting, a near miss costs only a glance."""
+    """Return the share of words that two texts have in common, or 0 when that is little.
+
+    Before accepting, a near miss costs only a glance.
+    """
     few, many = sorted((a.claim.words, b.claim.words), key=len)
     shared = len(few & many)
     if len(few) == len(many) == shared + 1:
@@ -206,7 +218,7 @@ def _shared_part(a: Statement, b: Statement) -> float:
 
 
 def _one_extends_other(a: Statement, b: Statement) -> bool:
-    """Too loose for a finding, yet worth a glance."""
+    """Tell whether one text extends the other. That is too loose for a finding, yet worth a glance."""
     few, many = sorted((a.claim.words, b.claim.words), key=len)
     agree = a.claim.negated == b.claim.negated and same_place(a, b)
     return agree and few < many and len(few) >= max(2, 0.6 * len(many))

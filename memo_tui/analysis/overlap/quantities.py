@@ -1,4 +1,4 @@
-"""Numbers, times and dates in one spelling, so that `60 seconds` equals `one minute`."""
+"""This module puts numbers, times and dates into one spelling, so that `60 seconds` equals `one minute`."""
 
 import re
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ class Quantity(NamedTuple):
 
 
 def read_quantity(words: Sequence[str], at: int) -> Quantity | None:
-    """The quantity that starts at a position among lower-case tokens."""
+    """Return the quantity that starts at a position among lower-case tokens."""
     word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
     if word in _WEEKDAYS:
         return Quantity("weekday", _WEEKDAYS[word])

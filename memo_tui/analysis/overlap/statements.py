@@ -1,4 +1,4 @@
-"""An entry as something to compare: what it says, and where that applies."""
+"""This module turns an entry into something to compare: what it says, and where that applies."""
 
 import re
 from collections.abc import Iterable
@@ -50,12 +50,15 @@ class Scope(NamedTuple):
 
 
 def is_compared(entry: Entry) -> bool:
-    """Masked texts are left out too: two different secrets look alike."""
+    """Tell whether an entry is compared at all.
+
+    A masked text is not, since two different secrets look alike.
+    """
     return _NEVER_COMPARED.isdisjoint(entry.flags) and not entry.text.rstrip("* \n").endswith(":")
 
 
 def is_logged(entry: Entry) -> bool:
-    """A record of its day, which later days neither contradict nor make stale."""
+    """Tell whether an entry is a record of its day, which later days neither contradict nor make stale."""
     under_date = entry.section and _DATED.match(entry.section)
     return bool(under_date) or not _PASSING.isdisjoint(entry.flags) or entry.status == "done"
 
@@ -103,7 +106,7 @@ class Statement:
 
     @cached_property
     def head(self) -> Claim | None:
-        """The rule without the reasons and remarks that follow it."""
+        """Return the rule without the reasons and remarks that follow it."""
         text = self.text[:LONGEST_COMPARED]
         ends = _HEAD_END.finditer(text)
         end = next(ends, None)
@@ -136,7 +139,7 @@ def _names_project(mention: re.Match[str], projects: frozenset[str]) -> bool:
 
 
 def same_place(a: Statement, b: Statement) -> bool:
-    """Whether there is a situation in which both apply."""
+    """Tell whether there is a situation in which both apply."""
     one, other = a.scope, b.scope
     if (one.owner and other.owner and one.owner != other.owner) or (a.day and b.day and a.day != b.day):
         return False
@@ -154,7 +157,10 @@ def same_place(a: Statement, b: Statement) -> bool:
 
 
 def may_conflict(a: Statement, b: Statement) -> bool:
-    """Not records of their day, and not a general rule beside an exception that names its project."""
+    """Tell whether two statements can conflict.
+
+    Records of their day cannot, nor can a general rule and an exception that names its project.
+    """
     is_exception = (a.scope.worded and not b.scope.project) or (b.scope.worded and not a.scope.project)
     return (
         not (is_exception or a.passing or b.passing)
@@ -190,6 +196,9 @@ def _plain(text: str) -> list[str]:
 
 
 def says_something(statement: Statement) -> bool:
-    """A lone word, such as "None" or "Python", means what its heading makes of it."""
+    """Tell whether a statement has a meaning of its own.
+
+    A lone word, such as "None" or "Python", means what its heading makes of it.
+    """
     text = statement.text
     return bool(statement.claim.words or statement.claim.light) and (" " in text or not text.isascii())

@@ -1,4 +1,4 @@
-"""A text as tokens, and each token as the word that stands for all its spellings."""
+"""This module splits a text into tokens, and maps each to the word that stands for all its spellings."""
 
 import re
 import unicodedata
@@ -55,7 +55,7 @@ _TOKEN = re.compile(
 
 
 def tokens(text: str) -> list[str]:
-    """Words as they were written, and punctuation. A set phrase comes as its plain equivalent."""
+    """Return the words as they were written, and punctuation. A set phrase comes as its plain equivalent."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
     if "#" in text or ":" in text or "<" in text:

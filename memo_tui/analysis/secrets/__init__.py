@@ -1,1 +1,1 @@
-"""Detectors for credentials and personal records."""
+"""This package detects credentials and personal records."""

@@ -1,4 +1,4 @@
-"""Passwords that are given to a command."""
+"""This module finds passwords that are given to a command."""
 
 import re
 from collections.abc import Iterator

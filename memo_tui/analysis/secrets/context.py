@@ -1,4 +1,6 @@
-"""Secrets whose label stands apart from them: in a heading, a column, a parent bullet or the line before."""
+"""This module finds secrets whose label stands apart: in a heading, a column, a parent bullet or the line
+before.
+"""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +39,7 @@ class Label(NamedTuple):
 
 
 def labelled_values(text: str) -> dict[str, str]:
-    """Each secret that the layout of a Markdown text gives away, with its kind."""
+    """Return each secret that the layout of a Markdown text gives away, with its kind."""
     found = {}
     for field, labels, lead in _fields(text):
         for word in _WORD.finditer(field):
@@ -95,7 +97,7 @@ def _label(words: str) -> Label | None:
 
 
 def _fields(text: str) -> Iterator[tuple[str, list[Label], str]]:
-    """Each cell or part of a line that a label governs, those labels, and the field's own name."""
+    """Yield each cell or part of a line that a label governs, with those labels and the field's own name."""
     headings: dict[int, Label | None] = {}
     parents: dict[int, Label | None] = {}  # by indent
     lead_in = line_before = None
@@ -157,7 +159,7 @@ def _row(cells: list[str], columns: list[str], labels: list[Label]) -> Iterator[
 def _parts(
     line: str, labels: list[Label], lead: str = "", *, is_heading: bool = False
 ) -> Iterator[tuple[str, list[Label], str]]:
-    """In `name: value`, the name is one more label, and is itself no value."""
+    """Yield the fields of one line. In `name: value`, the name is one more label, and is itself no value."""
     *names, _ = parts = _FIELD.split(line) if labels or _LABEL.search(line) or "API" in line else [""]
     for at, part in enumerate(parts):
         name = parts[at - 1] if at else lead

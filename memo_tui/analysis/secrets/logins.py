@@ -1,4 +1,4 @@
-"""Passwords without an English label: after a user name, or after the word for it in another language."""
+"""This module finds passwords that follow a user name, or the word for a password in another language."""
 
 import re
 from collections.abc import Iterator
@@ -65,7 +65,9 @@ def told_passwords(text: str) -> Iterator[Span]:
 
 
 def _values_after(cue: re.Pattern[str], text: str) -> Iterator[tuple[str, int, str]]:
-    """Each word that is long enough in the rest of a cue's sentence: what leads to it, its start, itself."""
+    """Yield each word that is long enough in the rest of a cue's sentence, as the text that leads to it, its
+    start, and the word.
+    """
     for match in cue.finditer(text):
         for word in _WORD.finditer(text, match.end(), match.end() + _REACH + 200):
             lead = text[match.end() : word.start()]
@@ -76,7 +78,7 @@ def _values_after(cue: re.Pattern[str], text: str) -> Iterator[tuple[str, int, s
 
 
 def is_made_up(value: str) -> bool:
-    """In a shape that names, versions and code do not have."""
+    """Tell whether a value has a shape that names, versions and code do not have."""
     if len(value) < 8 or _CODE.search(value) or not any(map(str.isalpha, value)):
         return False
     has_digit, has_symbol = any(map(str.isdigit, value)), bool(_SYMBOL.search(value))

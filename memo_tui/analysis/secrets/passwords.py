@@ -1,4 +1,6 @@
-"""Secrets that only the words around them give away: `DB_PASSWORD=…`, "the staging password is …"."""
+"""This module finds secrets that only the words around them give away: `DB_PASSWORD=…`, "the staging password
+is …".
+"""
 
 import re
 from collections.abc import Iterator
@@ -96,7 +98,7 @@ def labelled_secrets(text: str) -> Iterator[Span]:
 
 
 def _values(label: re.Match[str], text: str) -> Iterator[tuple[int, int, bool]]:
-    """Where each value is that a label may introduce, and whether it is a secret."""
+    """Yield the span of each value that a label may introduce, and whether it is a secret."""
     kind, lead = label.lastgroup, text[max(0, label.start() - 16) : label.start()]
     if lead.endswith("1") if kind == "password" else NOT_SECRET_KEY.search(lead):
         return  # the product 1Password, or a cache key
@@ -172,7 +174,7 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
 
 
 def is_mixed(value: str) -> bool:
-    """Letters and digits, and not in the shape of a name, a path or a setting."""
+    """Tell whether a value has letters and digits, and is not in the shape of a name, a path or a setting."""
     has_both = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
     return has_both and "=" not in value and not re.match(r"[a-z]+[-_/(][a-z0-9_/.()-]*\Z|\(", value)
 

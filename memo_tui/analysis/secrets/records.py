@@ -1,4 +1,4 @@
-"""Personal records, each held to its own check digits or to a label, so that ids and dates pass."""
+"""This module finds personal records. Each needs its check digits or a label, so that ids and dates pass."""
 
 import re
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ def _passes_luhn(digits: str) -> bool:
 
 
 def _iban_length(candidate: str) -> int:
-    """How much of the candidate is an IBAN: a short word in capitals may follow one."""
+    """Return how much of the candidate is an IBAN, since a short word in capitals may follow one."""
     for text in (candidate, candidate.rpartition(" ")[0]):
         code = text.replace(" ", "")
         if len(code) >= 15 and int("".join(str(int(symbol, 36)) for symbol in code[4:] + code[:4])) % 97 == 1:

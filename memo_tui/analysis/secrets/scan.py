@@ -1,4 +1,4 @@
-"""Credentials and personal records in a text.
+"""This module finds and masks credentials and personal records in a text.
 
 Every field of every entry passes through `mask`, so a few cheap tests come before any detector is loaded.
 """
@@ -34,7 +34,7 @@ Known = Collection[tuple[str, str]]  # secrets and their kinds, from the file th
 
 
 def secrets_by_context(text: str) -> tuple[tuple[str, str], ...]:
-    """The secrets that a part of the text would not give away alone, to be passed on as `known`."""
+    """Return the secrets that a part of the text would not give away alone, to be passed on as `known`."""
     if not _CONTEXT.search(text.lower()):
         return ()
     from memo_tui.analysis.secrets.context import labelled_values
@@ -57,7 +57,10 @@ def occurrences(text: str, known: Known) -> Iterator[Secret]:
 
 
 def find_secrets(text: str, known: Known = ()) -> list[Secret]:
-    """In order, and never overlapping. Of two that start together, the more specific one names the kind."""
+    """Return the secrets in order, never overlapping.
+
+    Of two that start together, the more specific one names the kind.
+    """
     found: list[Secret] = []
     for secret in sorted((*_candidates(text), *occurrences(text, known)), key=lambda secret: secret.start):
         if found and secret.start < found[-1].end:

@@ -1,4 +1,4 @@
-"""Credentials that can be told by their shape alone: issued tokens, private keys, passwords in URLs."""
+"""This module finds credentials by their shape alone: issued tokens, private keys, passwords in URLs."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Telling a credential from what people write in its place."""
+"""This module tells a credential from what people write in its place."""
 
 import re
 
@@ -26,12 +26,12 @@ _UNSPEAKABLE = re.compile(r"[^aeiouy]{5}", re.IGNORECASE)
 
 
 def is_stand_in(value: str) -> bool:
-    """A placeholder, a mask, or the name of the place that holds the real thing."""
+    """Tell whether a value is a placeholder, a mask, or the name of the place that holds the real thing."""
     return bool(_REFERENCE.match(value[:200]) or _FILLER.search(value.lower()) or len(set(value)) < 2)
 
 
 def looks_random(value: str) -> bool:
-    """Made by a generator, and not out of words as names, paths and branches are."""
+    """Tell whether a value was generated, and is not made of words as names, paths and branches are."""
     value = value[:200]
     if _HEX.match(value):
         return True

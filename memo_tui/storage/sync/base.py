@@ -1,4 +1,4 @@
-"""The base of the three-way merge: the remote commit that this folder last took in whole.
+"""This module keeps the base of the three-way merge: the remote commit that this folder last took in whole.
 
 Undoing a sync takes the remote's notes out of the folder again. Against the old base that would read as
 deleting them, so each sync that writes also adds a line to a journalled trail, and a base counts only

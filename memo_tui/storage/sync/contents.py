@@ -1,4 +1,4 @@
-"""One side's files, in the form in which they are compared, merged and pushed."""
+"""This module holds one side's files in the form in which they are compared, merged and pushed."""
 
 import re
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ _IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 
 
 class Contents(NamedTuple):
-    """Names are relative to the folder, with `/` between their parts."""
+    """These are one side's files. Names are relative to the folder, with `/` between their parts."""
 
     files: Mapping[str, Content] = {}
     skipped: Mapping[str, str] = {}  # what is there but cannot be synced, and why

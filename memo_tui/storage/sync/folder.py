@@ -1,4 +1,4 @@
-"""Reading the local folder, and the few writes to it that are not text."""
+"""This module reads the local folder, and makes the few writes to it that are not text."""
 
 import os
 from collections.abc import Callable
@@ -54,7 +54,10 @@ def read_folder(root: str, read: Callable[[str], bytes | None] = read_bytes) -> 
 
 
 def replace_binary(root: str, name: str, expected: Content | None, wanted: Content | None) -> None:
-    """Outside the journal, which holds only lines. What is replaced is in git, or in a conflict copy."""
+    """Replace a binary file outside the journal, which holds only lines.
+
+    What is replaced is in git, or in a conflict copy.
+    """
     path = path_of(root, name)
     data = read_bytes(path)
     if (None if data is None else content_of(name, data)) != expected:

@@ -1,4 +1,4 @@
-"""Which branch on which remote holds a person's memories, and talking to it."""
+"""This module finds the remote branch that holds a person's memories, and fetches and pushes it."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Remote(NamedTuple):
         return self.author.rpartition("<")[2].removesuffix(">").lower()
 
     def personal(self) -> "Remote":
-        """The branch for when the usual one is somebody else's. No slug holds two hyphens in a row."""
+        """Return the branch for when the usual one is somebody else's. No slug holds two hyphens in a row."""
         return self._replace(branch=f"{self.branch}--{digest(self.address.encode())[:8]}")
 
     @property
@@ -33,7 +33,7 @@ class Remote(NamedTuple):
         return f"{self.name}/{self.branch}"
 
     def fetch(self, into: str) -> str | None:
-        """The branch's tip, now at the ref `into`. None when the remote has no such branch."""
+        """Fetch the branch to the ref `into` and return its tip, or None if the remote has no such branch."""
         head = f"refs/heads/{self.branch}"
         try:
             listed = self._talk("ls-remote", "--", self.name, head).decode(errors="replace").split()
@@ -50,7 +50,7 @@ class Remote(NamedTuple):
         return run_git(self.top, "rev-parse", "--verify", f"{into}^{{commit}}").decode().strip()
 
     def push(self, commit: str, tip: str | None) -> None:
-        """Move the branch from `tip` to `commit`. Refused if it is anywhere else by now."""
+        """Move the branch from `tip` to `commit`. This is refused if it is anywhere else by now."""
         head = f"refs/heads/{self.branch}"
         # A project's pre-push hook is about its code, and is a command taken from its files.
         options = ("--no-verify", "--no-follow-tags", "--recurse-submodules=no")
@@ -69,7 +69,7 @@ class Remote(NamedTuple):
 
 
 def find_remote(top: str, variables: Mapping[str, str]) -> Remote:
-    """Worked out on every run, as mem-sync's script does."""
+    """Work out the remote and the branch afresh on every run, as mem-sync's script does."""
     listed = run_git(top, "config", "--null", "--list").decode(errors="replace").split("\0")
     config = {key: value for key, _, value in (line.partition("\n") for line in listed)}
     address = config.get("user.email", "")

@@ -1,4 +1,4 @@
-"""The memory branch's commits: reading their files, and making the next one."""
+"""This module reads the files of the memory branch's commits, and makes the next commit."""
 
 import time
 from collections.abc import Mapping
@@ -55,7 +55,7 @@ def make_commit(
     *,
     as_root: bool = False,
 ) -> str:
-    """The tip's tree with these files written or (None) deleted, as a commit at `ref`."""
+    """Commit the tip's tree at `ref`, with these files written, or deleted where they are None."""
     stream = [f"commit {ref}\nmark :1\ncommitter {remote.author} {int(time.time())} +0000\n".encode()]
     subject = f"{_COMPACTION if as_root else _SYNC}, {clock.now():%Y-%m-%d %H:%M}"
     stream.append(_data(f"{subject}\n\n{_TRAILER}\n".encode()))
@@ -86,8 +86,11 @@ def is_ancestor(top: str, older: str, newer: str) -> bool:
 
 
 def common_base(top: str, synced: str, tip: str) -> str | None:
-    """The commit whose files both the last sync and the tip started from. What the tip never had, it
-    has not deleted: the branch may have been set back, or lost and started again by a stale device."""
+    """Return the commit whose files both the last sync and the tip started from.
+
+    What the tip never had, it has not deleted: the branch may have been set back, or lost and started again
+    by a stale device.
+    """
     try:
         return run_git(top, "merge-base", synced, tip).decode().strip()
     except GitFailed:
@@ -96,13 +99,13 @@ def common_base(top: str, synced: str, tip: str) -> str | None:
 
 
 def others_committed(top: str, since: str, tip: str) -> bool:
-    """Whether another program, such as mem-sync's script, made any of the commits after `since`."""
+    """Tell whether another program, such as mem-sync's script, made any of the commits after `since`."""
     foreign = ("--invert-grep", "--fixed-strings", f"--grep={_TRAILER}")
     return bool(run_git(top, "rev-list", "--max-count=1", *foreign, tip, f"^{since}", "--"))
 
 
 def addresses(top: str, commits: list[str]) -> set[str]:
-    """Who made these commits and their ancestors, in lower case."""
+    """Return the addresses of those who made these commits and their ancestors, in lower case."""
     return set(
         run_git(top, "log", "--format=%ae%n%ce", *commits, "--").decode(errors="replace").lower().split()
     )

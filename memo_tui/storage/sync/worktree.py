@@ -1,4 +1,6 @@
-"""The worktree that mem-sync's own script keeps in this clone, and treats as its base."""
+"""This module looks after the worktree that mem-sync's own script keeps in this clone, and treats as its
+base.
+"""
 
 import os
 from contextlib import suppress
@@ -28,7 +30,7 @@ class ScriptWorktree:
             raise Refusal(f"{where} has uncommitted changes; commit or discard them there, then sync again")
 
     def head(self, branch: str) -> str | None:
-        """Its commit, if it is on that branch and serves only one folder."""
+        """Return the worktree's commit, if it is on that branch and serves only one folder."""
         if self._git_dir is None or self._folders() > 1:
             return None
         commit, name = (
@@ -37,7 +39,10 @@ class ScriptWorktree:
         return commit if name == f"refs/heads/{branch}" else None
 
     def advance(self, commit: str) -> None:
-        """Only to a commit that the folder has taken in whole. Staying behind is safe, too."""
+        """Move the worktree, but only to a commit that the folder has taken in whole.
+
+        Staying behind is safe, too.
+        """
         with suppress(GitFailed):
             run_git(self._path, "reset", "--quiet", "--keep", commit)
 
