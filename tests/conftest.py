@@ -3,8 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from memo_tui import demo
+from memo_tui import Library, demo
 from memo_tui.model import PERSON
+from memo_tui.workspace import Workspace
 
 settings.register_profile(
     "quick",
@@ -45,18 +46,20 @@ def project(home, monkeypatch):
 
 
 @pytest.fixture
-def library(project):
-    """The person's library on the samples."""
-    from memo_tui import Library
-
-    with Library.open(actor=PERSON) as opened:
+def workspace(project):
+    """The person's workspace on the samples."""
+    with Workspace.open(actor=PERSON) as opened:
         yield opened
+
+
+@pytest.fixture
+def library(workspace):
+    """The public API of that workspace."""
+    return Library(workspace)
 
 
 @pytest.fixture
 def memo():
     """The person's library on whatever the test lays out."""
-    from memo_tui import Library
-
     with Library.open(actor=PERSON) as opened:
         yield opened

@@ -46,3 +46,16 @@ def snapshot(folder):
         and not {".git", ".local", ".cache"} & set(path.relative_to(folder).parts)
         and path.suffix != ".lock"
     }
+
+
+def workspace_of(library):
+    """The services behind a library that a test has opened itself."""
+    return library._workspace
+
+
+def action_of(library, name):
+    """The method for an entry's action, whether the library has it or only a service does."""
+    workspace = workspace_of(library)
+    return next(
+        getattr(one, name) for one in (library, workspace.memories, workspace.review) if hasattr(one, name)
+    )

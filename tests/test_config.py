@@ -6,7 +6,7 @@ from memo_tui import Library
 from memo_tui.agents.transcripts import find_transcripts
 from memo_tui.config import load_environment
 from memo_tui.model import Refusal
-from tests.support import write
+from tests.support import workspace_of, write
 
 CONFIG = ".config/memo-tui/config.toml"
 
@@ -15,7 +15,7 @@ def served(home):
     write(home / ".openclaw/workspace/USER.md", "- Sees a therapist on Tuesdays.\n")
     write(home / ".codex/AGENTS.md", "- Be brief\n")
     with Library.open() as library:
-        assert library.problems()
+        assert workspace_of(library).catalog.problems()
         return {entry.source for entry in library.entries()}
 
 

@@ -8,11 +8,11 @@ from memo_tui.analysis.classify.classifier import split
 from memo_tui.analysis.classify.preferences import find_preferences
 from memo_tui.analysis.summary import condense
 from memo_tui.model import Note
-from tests.support import write
+from tests.support import workspace_of, write
 
 
 def saved(library, text, to, **options):
-    return library.save([Note(text, to, options=options)])[0]
+    return workspace_of(library).memories.save([Note(text, to, options=options)])[0]
 
 
 def test_prose_about_log_levels_is_no_log():
@@ -67,11 +67,11 @@ def test_saving_under_a_memos_name_says_what_it_replaces(library):
     assert "First thought" in saved(library, "Second thought", "copilot", name="cache").warnings[0]
 
 
-def test_a_migration_keeps_a_note_out_of_the_candidate_above(library, project):
+def test_a_migration_keeps_a_note_out_of_the_candidate_above(workspace, project):
     candidate, note = "### [Candidate] Eviction\nUse allkeys-lru.\n\n", "- Prod moved to db2.\n"
     handoff = "### [Handoff 14:00] Fix login\n- Goal: fix it\n\n[Handoff:done 17:00] Fix login\n\n"
     log = write(project / ".memories/2026-12-20.md", candidate + handoff + note)
-    library.housekeeping.apply(library.housekeeping.plan_migration())
+    workspace.daily_logs.apply(workspace.daily_logs.plan_migration())
     assert log.read_text() == f"{candidate}## Notes\n\n{note}"
 
 
@@ -102,11 +102,11 @@ def test_why_shows_both_ends_of_a_fresh_chain(library):
         assert any("superseding" in event.message for event in events)
 
 
-def test_an_answer_follows_a_proposal_into_a_queue_and_out_of_the_store(library):
+def test_an_answer_follows_a_proposal_into_a_queue_and_out_of_the_store(library, workspace):
     proposal = library.remember("Sandbox resets nightly", to="user")
     candidate = library.accept(proposal.id, to="candidate")
-    assert library.answer(proposal.id).status == "waiting"
+    assert workspace.memories.answer(proposal.id).status == "waiting"
     stored = library.accept(candidate.id)
-    assert library.answer(proposal.id).id == stored.id
+    assert workspace.memories.answer(proposal.id).id == stored.id
     library.forget(stored.id)
-    assert "forgotten since" in library.answer(proposal.id).message
+    assert "forgotten since" in workspace.memories.answer(proposal.id).message

@@ -126,17 +126,20 @@ def test_endless_input_is_refused(project, home, command):
     assert "over the limit" in done.stderr and snapshot(home) == before
 
 
-def test_every_way_in_refuses_a_text_past_the_limit(library, home):
+def test_every_way_in_refuses_a_text_past_the_limit(library, workspace, home):
     text = "潮" * (MAX_TEXT_BYTES // 3 + 1)  # the limit counts bytes
     before = snapshot(home)
     attempts = [
-        *(lambda to=target.name: library.remember(text, to=to, yes=True) for target in library.targets()),
+        *(
+            lambda to=target.name: library.remember(text, to=to, yes=True)
+            for target in workspace.memories.targets()
+        ),
         *(lambda entry=entry: library.edit(entry, text) for entry in _one_a_file(library.entries(), "edit")),
         *(lambda e=entry: library.accept(e, text=text) for entry in _one_a_file(library.waiting(), "accept")),
         lambda: library.remember(text),
-        lambda: library.checkpoint(text),
+        lambda: workspace.memories.checkpoint(text),
         lambda: library.decline("s-042", text),
-        lambda: library.housekeeping.write_handoff("a-task", text),
+        lambda: workspace.daily_logs.write_handoff("a-task", text),
     ]
     for attempt in attempts:
         with pytest.raises(Refusal, match="64 KB"):
@@ -172,9 +175,11 @@ def test_a_text_and_a_query_at_the_limit_work(library):
         library.recall(text[: MAX_QUERY_CHARACTERS + 1])
 
 
-def test_one_byte_past_the_limit_is_refused(library, project):
+def test_one_byte_past_the_limit_is_refused(workspace, project):
     path = swell(project / "AGENTS.md", MAX_FILE_BYTES + 1)
-    assert any(problem.path == str(path) and "32 MB" in problem.message for problem in library.problems())
+    assert any(
+        problem.path == str(path) and "32 MB" in problem.message for problem in workspace.catalog.problems()
+    )
 
 
 def test_a_save_may_not_take_a_file_past_the_limit(library, project, monkeypatch):

@@ -10,11 +10,12 @@ OPEN_THE_DEMO = """
 import asyncio, memo_tui
 from memo_tui.demo import demo_home
 from memo_tui.tui.app import MemoApp
+from memo_tui.workspace import Workspace
 
 async def main():
-    with demo_home() as project, memo_tui.Library.open(cwd=project, live=True) as library:
-        async with MemoApp(library, demo=True).run_test() as pilot:
-            print(memo_tui.__file__, *pilot.app.css_path, len(library.waiting()), sep="\\n")
+    with demo_home() as project, Workspace.open(cwd=project, live=True) as workspace:
+        async with MemoApp(workspace, demo=True).run_test() as pilot:
+            print(memo_tui.__file__, *pilot.app.css_path, len(workspace.catalog.waiting()), sep="\\n")
 
 asyncio.run(main())
 """

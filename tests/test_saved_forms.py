@@ -11,7 +11,7 @@ from memo_tui.stores.katana.settings import read_settings
 from memo_tui.stores.katana.source import KatanaSource
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
-from tests.support import write
+from tests.support import workspace_of, write
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -56,14 +56,14 @@ def test_settings_read_the_same(home, form):
 def test_a_setting_that_names_nothing_is_a_warning(home):
     write(home / ".config/memo-tui/config.toml", 'disabled = ["opencaw", "Mem_Auto"]\nfolders = ["~/gone"]\n')
     with Library.open() as library:
-        source, off, folder = (problem.message for problem in library.problems())
+        source, off, folder = (problem.message for problem in workspace_of(library).catalog.problems())
     assert off.endswith("mended: openclaw")
     assert "'opencaw', which is no source" in source and "gone, which is not a folder" in folder
 
 
-def test_events_that_end_in_cr_alone_are_named_since_aios_refuses_them(library):
+def test_events_that_end_in_cr_alone_are_named_since_aios_refuses_them(workspace):
     write(path := sample(STORE_FILES["aios_events"][1]), FORMS["cr"](path.read_text("utf-8")))
-    (problem,) = (problem for problem in library.problems() if problem.path == str(path))
+    (problem,) = (problem for problem in workspace.catalog.problems() if problem.path == str(path))
     assert "CR alone" in problem.message
 
 
@@ -84,31 +84,42 @@ def test_a_fault_in_reading_one_file_is_a_problem_of_that_file(project, monkeypa
 
     monkeypatch.setattr(KatanaSource, "read", failing)
     with Library.open() as library:
-        (problem,) = (problem for problem in library.problems() if problem.path.endswith("soul.md"))
+        (problem,) = (
+            problem
+            for problem in workspace_of(library).catalog.problems()
+            if problem.path.endswith("soul.md")
+        )
         assert "cannot be read" in problem.message and "a secret" not in problem.message
         assert library.entries(source="katana") and library.doctor()
 
 
-def test_a_fault_in_finding_one_store_leaves_the_others(library, monkeypatch):
+def test_a_fault_in_finding_one_store_leaves_the_others(library, workspace, monkeypatch):
     found = {entry.source for entry in library.entries()}
     with monkeypatch.context() as patch:
         patch.setattr(stores._package("copilot"), "discover", lambda environment: 1 / 0)
         assert {entry.source for entry in library.entries()} == found - {"copilot"}
-        assert any("copilot source cannot be read" in problem.message for problem in library.problems())
+        assert any(
+            "copilot source cannot be read" in problem.message for problem in workspace.catalog.problems()
+        )
         assert library.remember("Ask first", to="soul", yes=True).ok
     assert library.entries(source="copilot") and not library.waiting(source="copilot")
 
 
 @pytest.mark.parametrize("method", ["check", "targets", "budget", "activity"])
-def test_a_fault_in_describing_one_store_leaves_the_others(library, monkeypatch, method):
+def test_a_fault_in_describing_one_store_leaves_the_others(library, workspace, monkeypatch, method):
     monkeypatch.setattr(KatanaSource, method, lambda *_: 1 / 0)
-    assert library.sources() and library.doctor() and library.overview() and library.targets()
+    assert (
+        workspace.reports.sources()
+        and library.doctor()
+        and workspace.history.overview()
+        and workspace.memories.targets()
+    )
 
 
 @pytest.mark.parametrize("damage", [{"result": []}, {"ids": [{}]}, {"text": 1}, {"time": "2026-12-25"}])
-def test_a_journal_line_with_a_value_of_the_wrong_kind_is_only_a_damaged_line(library, damage):
-    library.cite("m-004")
+def test_a_journal_line_with_a_value_of_the_wrong_kind_is_only_a_damaged_line(library, workspace, damage):
+    workspace.memories.cite("m-004")
     path = sample(JOURNAL)
     write(path, path.read_text("utf-8") + json.dumps(json.loads(path.read_bytes()) | damage) + "\n")
-    assert [problem.line for problem in library.journal_problems()] == [2]
-    assert library.why("m-004") and library.overview().cited
+    assert [problem.line for problem in workspace.history.problems()] == [2]
+    assert library.why("m-004") and workspace.history.overview().cited

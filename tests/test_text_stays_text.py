@@ -9,12 +9,13 @@ import unicodedata
 import pytest
 from mcp import Client
 
-from memo_tui import Library, Refusal, editor
+from memo_tui import Refusal, editor
 from memo_tui.cli import main
 from memo_tui.cli.commands import MODULES
-from memo_tui.mcp.clients import Libraries
+from memo_tui.mcp.clients import Workspaces
 from memo_tui.mcp.server import build_server
 from memo_tui.model import Note
+from memo_tui.workspace import Workspace
 from tests.fuzz.store_targets import sample
 from tests.support import git, snapshot, write
 from tests.tui.driving import running
@@ -120,10 +121,10 @@ def test_what_git_says_is_only_text(project, home, run):
     assert "zq" in run("forget", "m-004")
 
 
-def test_a_text_forges_nothing_in_a_commit(loud, library, home):
+def test_a_text_forges_nothing_in_a_commit(loud, library, workspace, home):
     store = home / ".amplifier-memory"
     before = git(store, "rev-parse", "HEAD").strip()
-    library.save([Note("--amend " + SHELL, "amplifier", quote=LOUD + FORGED)])
+    workspace.memories.save([Note("--amend " + SHELL, "amplifier", quote=LOUD + FORGED)])
     library.decline("s-090", LOUD + FORGED)
     library.forget("m-090")
     library.undo()
@@ -137,13 +138,13 @@ def test_a_text_forges_nothing_in_a_commit(loud, library, home):
 @pytest.mark.parametrize(
     "name", ["../../../up", "/etc/x", "..", "-rf", "a\\..\\b", "x:y*?", "𠮷" * 200, LOUD, SHELL]
 )
-def test_a_file_named_after_a_text_stays_in_its_folder(library, home, name):
+def test_a_file_named_after_a_text_stays_in_its_folder(library, workspace, home, name):
     notes = os.path.dirname(sample(".claude/projects/*/memory/MEMORY.md"))
     for folder, save in {
         home / ".copilot/memo": lambda: library.remember(f"Zebra {name}", to="copilot", yes=True),
         home / ".copilot": lambda: library.remember("A fact", to="copilot", name=name, yes=True),
         home / ".amplifier-memory": lambda: library.remember("A fact", topic=name, yes=True),
-        home / "tide-api/.memories/handoffs": lambda: library.housekeeping.write_handoff(name, "A task"),
+        home / "tide-api/.memories/handoffs": lambda: workspace.daily_logs.write_handoff(name, "A task"),
         home / notes: lambda: library.remember(name, to=notes, yes=True),
     }.items():
         before = snapshot(home)
@@ -178,8 +179,8 @@ async def test_the_screen_and_the_clipboard_get_nothing_to_obey(loud):
 
 
 async def test_an_agent_gets_nothing_hidden(loud):
-    libraries = Libraries(lambda actor: Library.open(actor=actor))
-    async with Client(build_server(libraries)) as client:
+    workspaces = Workspaces(lambda actor: Workspace.open(actor=actor))
+    async with Client(build_server(workspaces)) as client:
         for tool, arguments in (
             ("recall", {"query": "zq", "limit": 50}),
             ("digest", {"limit": 50}),
@@ -190,7 +191,7 @@ async def test_an_agent_gets_nothing_hidden(loud):
             result = await client.call_tool(tool, arguments)
             said = result.content[0].text + json.dumps(result.structured_content, ensure_ascii=False)
             assert "zq" in said and not obeyed(said) and "\\u001b" not in said, tool
-    libraries.close()
+    workspaces.close()
 
 
 @pytest.mark.parametrize(

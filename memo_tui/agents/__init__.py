@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from memo_tui.agents.ingest import ingest
+from memo_tui.agents.proposals import cite, remember
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Progress, Workspace
+from memo_tui.core.catalog import Catalog, Progress
+from memo_tui.core.runner import ChangeRunner
+from memo_tui.memories import Memories
 from memo_tui.model import Entry, Note, Receipt
 
 if TYPE_CHECKING:
@@ -17,42 +21,38 @@ if TYPE_CHECKING:
 
 
 class Agents:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories) -> None:
+        self._catalog = catalog
+        self._runner = runner
+        self._memories = memories
 
     def remember(self, note: Note, *, evidence: str | None = None, supersedes: str | None = None) -> Receipt:
         """Propose, or save where the store is in auto mode."""
-        from memo_tui.agents.proposals import remember
-
-        return remember(self._workspace, note, evidence, supersedes)
+        return remember(self._catalog, self._memories, note, evidence, supersedes)
 
     def cite(self, ids: Sequence[str]) -> Receipt:
-        from memo_tui.agents.proposals import cite
-
-        return cite(self._workspace, ids)
+        return cite(self._memories, ids)
 
     def ingest(self, reply: str) -> list[Receipt]:
         """Act once on the declaration that ends a reply. Refusals come last, as receipts that are not ok."""
-        from memo_tui.agents.ingest import ingest
-
-        return ingest(self._workspace, reply)
+        return ingest(self._catalog, self._memories, reply)
 
     def contexts(self, agent: str | None = None) -> list[AgentContext]:
         """The files that the named agent loads here, or each agent that is found."""
         from memo_tui.agents.context import contexts
 
-        return contexts(self._workspace.environment, agent)
+        return contexts(self._catalog.environment, agent)
 
     def starting_texts(self, agent: str | None = None) -> dict[str, str]:
         """The text that those files give each at the start of a conversation, with secrets masked."""
         from memo_tui.agents.context import texts
 
-        return texts(self._workspace.environment, agent)
+        return texts(self._catalog.environment, agent)
 
     def has_transcripts(self) -> bool:
         from memo_tui.agents.transcripts import find_transcripts
 
-        return any(find_transcripts(self._workspace.environment))
+        return any(find_transcripts(self._catalog.environment))
 
     def suggest(self, progress: Progress | None = None, stop: Event | None = None) -> list[Entry]:
         """Propose the lasting preferences in transcripts not read yet. `progress` counts bytes."""
@@ -65,9 +65,9 @@ class Agents:
         self, progress: Progress | None = None, stop: Event | None = None, *, again: bool = False
     ) -> Suggestions:
         """`suggest`, with what ended it early. `again` reads from the start; nothing is proposed twice."""
-        from memo_tui.agents.suggestions import Suggesting
+        from memo_tui.agents.suggestions import Suggester
 
-        return Suggesting(self._workspace, progress, stop).run(again=again)
+        return Suggester(self._catalog, self._memories, progress, stop).run(again=again)
 
     def setup(
         self, names: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
@@ -75,10 +75,10 @@ class Agents:
         """Register with the named agents, or all that are installed. A receipt for each piece."""
         from memo_tui.agents.setup import Setup
 
-        receipts = Setup(self._workspace.environment, remove=remove, dry_run=dry_run).run(names)
+        receipts = Setup(self._catalog.environment, remove=remove, dry_run=dry_run).run(names)
         changed = [receipt for receipt in receipts if receipt.status in ("added", "removed")]
         if changed and not dry_run:
-            self._workspace.changes.note_final("setup", "; ".join(receipt.message for receipt in changed))
+            self._runner.note_final("setup", "; ".join(receipt.message for receipt in changed))
         return receipts
 
     @staticmethod

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from memo_tui.agents.declaration import find_declaration
-from memo_tui.core.catalog import Workspace
-from memo_tui.memories.editor import Editing
-from memo_tui.memories.saver import Saving
+from memo_tui.core.catalog import Catalog
+from memo_tui.memories import Memories
 from memo_tui.model import Note, Receipt, Refusal
 from memo_tui.storage.state import read_state, state_lock, write_state
 
@@ -17,18 +16,18 @@ _STATE = "ingested"
 _KEPT_STEPS = 5000
 
 
-def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
+def ingest(catalog: Catalog, memories: Memories, reply: str) -> list[Receipt]:
     declaration = find_declaration(reply)
     if declaration is None:
         return []
     steps: list[tuple[str, str | None, Callable[[], Receipt]]] = []
     if declaration.verified and declaration.conclusion:
-        steps.append(("remember", None, partial(_propose, workspace, declaration.conclusion)))
+        steps.append(("remember", None, partial(_propose, catalog, memories, declaration.conclusion)))
     if len(declaration.useful) > MAX_USEFUL_IDS:
         steps.append(("cite", "", _refuse_many))
     else:
-        steps += [("cite", id, partial(Editing(workspace).cite, id)) for id in declaration.useful]
-    environment = workspace.environment
+        steps += [("cite", id, partial(memories.cite, id)) for id in declaration.useful]
+    environment = catalog.environment
     place = environment.repository.main if environment.repository else environment.cwd
     whole = _digest(place, reply.split())
     receipts = []
@@ -49,15 +48,15 @@ def ingest(workspace: Workspace, reply: str) -> list[Receipt]:
     return sorted(receipts, key=lambda receipt: not receipt.ok)
 
 
-def _propose(workspace: Workspace, conclusion: str) -> Receipt:
-    has_aios = any(store.source == "aios" for store in workspace.existing_stores())
-    saving, note = Saving(workspace), Note(conclusion, "aios" if has_aios else None)
+def _propose(catalog: Catalog, memories: Memories, conclusion: str) -> Receipt:
+    has_aios = any(store.source == "aios" for store in catalog.existing_stores())
+    note = Note(conclusion, "aios" if has_aios else None)
     try:
-        return saving.propose(note)
+        return memories.propose(note)
     except Refusal as refusal:  # nobody reads a hook's answer
-        return saving.hold(note, refusal)
+        return memories.hold(note, refusal)
     except KeyboardInterrupt:  # the hook's time ran out while it waited for a store's lock
-        saving.hold(note, Refusal("Its store was busy"))
+        memories.hold(note, Refusal("Its store was busy"))
         raise
 
 

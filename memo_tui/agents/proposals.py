@@ -2,31 +2,30 @@
 
 from collections.abc import Sequence
 
-from memo_tui.core.catalog import Workspace
-from memo_tui.memories.editor import Editing
-from memo_tui.memories.saver import Saving
+from memo_tui.core.catalog import Catalog
+from memo_tui.memories import Memories
 from memo_tui.model import STORED, Note, Receipt, Refusal
 from memo_tui.text.display import one_line
 
 
-def remember(workspace: Workspace, note: Note, evidence: str | None, supersedes: str | None) -> Receipt:
+def remember(
+    catalog: Catalog, memories: Memories, note: Note, evidence: str | None, supersedes: str | None
+) -> Receipt:
     options = {"evidence": evidence} if evidence else {}
-    saving = Saving(workspace)
     if not supersedes:
-        return saving.remember(note._replace(options=options), yes=False)
-    old = workspace.resolve(supersedes)
+        return memories.remember(note._replace(options=options), yes=False)
+    old = catalog.resolve(supersedes)
     if not (old.is_stored and "forget" in old.actions):
         raise Refusal(f"{old.short_id} is not a stored memory that can be replaced; leave `supersedes` out")
     options |= {"supersedes": old.id, "replaces": one_line(old.text, 300)}
-    home = next((target.name for target in saving.targets() if target.path == old.path), None)
+    home = next((target.name for target in memories.targets() if target.path == old.path), None)
     to = note.to or ("aios" if old.source == "aios" else home)
     # It ends a memory, which is never left to auto mode.
-    return saving.propose(note._replace(to=to, options=options))
+    return memories.propose(note._replace(to=to, options=options))
 
 
-def cite(workspace: Workspace, ids: Sequence[str]) -> Receipt:
-    editing = Editing(workspace)
-    receipts = editing.batch("cite", list(dict.fromkeys(ids)), editing.cite)
+def cite(memories: Memories, ids: Sequence[str]) -> Receipt:
+    receipts = memories.batch("cite", list(dict.fromkeys(ids)), memories.cite)
     message = "; ".join(receipt.message for receipt in receipts)
     if failed := next((receipt for receipt in receipts if not receipt.ok), None):
         raise Refusal(message, code=failed.code or "refused")

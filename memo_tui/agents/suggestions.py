@@ -15,9 +15,9 @@ from memo_tui.analysis.classify.preferences import (
     for_project,
 )
 from memo_tui.analysis.secrets.scan import find_secrets, mask
-from memo_tui.core.catalog import Progress, Workspace
+from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.git import find_repository
-from memo_tui.memories.saver import Saving
+from memo_tui.memories import Memories
 from memo_tui.model import WAITING, Entry, Note, Refusal, agent
 from memo_tui.text.display import one_line, short_path
 
@@ -34,14 +34,16 @@ class Suggestions(NamedTuple):
     refusal: Refusal | None = None  # what ended the run early; the next one goes on from there
 
 
-class Suggesting:
-    def __init__(self, workspace: Workspace, progress: Progress | None, stop: Event | None) -> None:
-        self._workspace = workspace
-        self._saving = Saving(workspace)
-        self._judge = workspace.environment.config.judge_command
+class Suggester:
+    def __init__(
+        self, catalog: Catalog, memories: Memories, progress: Progress | None, stop: Event | None
+    ) -> None:
+        self._catalog = catalog
+        self._memories = memories
+        self._judge = catalog.environment.config.judge_command
         self._progress = progress or (lambda done, total: None)
         self._stop = stop or Event()
-        self._bookmarks = Bookmarks(workspace.environment.data_dir)
+        self._bookmarks = Bookmarks(catalog.environment.data_dir)
         self._saved_at = time.monotonic()
         self._batch: list[Turn] = []
         self._batch_characters = 0
@@ -51,7 +53,7 @@ class Suggesting:
         self._warnings: list[str] = []
 
     def run(self, *, again: bool) -> Suggestions:
-        transcripts = list(find_transcripts(self._workspace.environment))
+        transcripts = list(find_transcripts(self._catalog.environment))
         unread = self._unread(transcripts, again)
         if not unread:
             return Suggestions([], len(transcripts), self._warnings)
@@ -62,8 +64,8 @@ class Suggesting:
             refusal = None if error.code == "stopped" else error
         finally:
             self._bookmarks.save()
-        self._workspace.refresh()
-        entries = [entry for entry in self._workspace.entries(status=WAITING) if entry.id in self._ids]
+        self._catalog.refresh()
+        entries = [entry for entry in self._catalog.entries(status=WAITING) if entry.id in self._ids]
         return Suggestions(entries, len(transcripts), self._warnings, refusal)
 
     def _unread(self, transcripts: list[Transcript], again: bool) -> list[tuple[Transcript, int, int]]:
@@ -126,7 +128,7 @@ class Suggesting:
         if not (self._judge and self._batch):
             return [(turn, found) for turn in self._batch for found in find_preferences(turn.text)]
         texts = [turn.text for turn in self._batch]
-        judged = ask_judge(self._judge, texts, self._workspace.environment.home, self._stop.is_set)
+        judged = ask_judge(self._judge, texts, self._catalog.environment.home, self._stop.is_set)
         return [(self._batch[position], found) for position, found in judged]
 
     def _propose(self, turn: Turn, preference: Preference) -> None:
@@ -142,7 +144,7 @@ class Suggesting:
             )
         note = self._routed(turn, preference._replace(text=text))
         try:
-            receipt = self._saving.propose(note)
+            receipt = self._memories.propose(note)
         except Refusal as refusal:
             if refusal.code != "refused" or isinstance(refusal.__cause__, OSError):
                 raise
@@ -160,16 +162,16 @@ class Suggesting:
             return None
         repository = find_repository(turn.folder)
         root = os.path.normpath(repository.main if repository else turn.folder)
-        return None if root == self._workspace.environment.home else one_line(os.path.basename(root), 60)
+        return None if root == self._catalog.environment.home else one_line(os.path.basename(root), 60)
 
     def _routed(self, turn: Turn, preference: Preference) -> Note:
         in_project = turn.folder and os.path.isabs(turn.folder) and find_repository(turn.folder)
-        folder = turn.folder if in_project and not self._workspace.environment.only_folder else None
+        folder = turn.folder if in_project and not self._catalog.environment.only_folder else None
         note = Note(
             preference.text, date=turn.day, quote=preference.quote, folder=folder, author=agent(turn.agent)
         )
-        (routed,) = self._saving.route(note)
-        is_guess = self._workspace.environment.config.default_target in (None, "katana")
+        (routed,) = self._memories.route(note)
+        is_guess = self._catalog.environment.config.default_target in (None, "katana")
         # Whatever its topic, a preference is a rule for the agent.
         return note._replace(to="soul") if is_guess and routed.to in ("soul", "user", "work") else routed
 

@@ -39,7 +39,7 @@ def setup_arguments(parser: ArgumentParser) -> None:
 
 
 def setup(context: Context, options: Namespace) -> int:
-    agents = context.library.agents
+    agents = context.workspace.agents
     plan = agents.setup(options.agents, remove=options.remove, dry_run=True)
     changes = [receipt for receipt in plan if receipt.diffs]
     refusals = [receipt for receipt in plan if not receipt.ok]
@@ -78,7 +78,7 @@ def suggest(context: Context, options: Namespace) -> int:
     def progress(done: int, total: int) -> None:
         context.progress(f"Reading transcripts: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB")
 
-    found = context.library.agents.scan(progress, again=options.again)
+    found = context.workspace.agents.scan(progress, again=options.again)
     for warning in found.warnings:
         context.warn(warning)
     if found.refusal and not found.entries:
@@ -102,14 +102,17 @@ def ingest(context: Context, options: Namespace) -> int:
     if reply.text is None:
         raise Refusal(f"The reply is over the limit of {hook.MAX_INPUT_BYTES >> 20} MB; give only its end")
     if not reply.from_hook:
-        if receipts := context.library.agents.ingest(reply.text):
+        if receipts := context.workspace.agents.ingest(reply.text):
             return context.receipts(receipts)
         hook.report_nothing(reply, as_json=context.json)
         return 0
     try:
         actor = agent(reply.agent or "unknown")
-        with _interrupted_after(HOOK_SECONDS), context.open_library(actor=actor, cwd=reply.cwd) as library:
-            receipts = library.agents.ingest(reply.text)
+        with (
+            _interrupted_after(HOOK_SECONDS),
+            context.open_workspace(actor=actor, cwd=reply.cwd) as workspace,
+        ):
+            receipts = workspace.agents.ingest(reply.text)
     except (Exception, KeyboardInterrupt) as error:  # nothing may fail the agent
         refusal = Refusal(str(error) or "A store stayed busy for too long; ingest the reply again")
         receipts = [Receipt.refused("ingest", refusal)]
@@ -135,7 +138,7 @@ def mcp(context: Context, options: Namespace) -> int:
 
     if context.interactive:
         context.say("This is for an agent to start; `memo setup` registers it. Ctrl-D ends it.")
-    serve(lambda actor: context.open_library(actor=actor))
+    serve(lambda actor: context.open_workspace(actor=actor))
     return 0
 
 

@@ -14,7 +14,7 @@ def app_arguments(parser: ArgumentParser) -> None:
 
 
 def app(context: Context, options: Namespace) -> int:
-    if options.or_demo and not any(context.library.counts()):
+    if options.or_demo and not any(context.workspace.reports.counts()):
         return demo(context, options)
     return _open(context, options, None)
 
@@ -22,7 +22,7 @@ def app(context: Context, options: Namespace) -> int:
 def demo(context: Context, options: Namespace) -> int:
     from memo_tui.demo import demo_home
 
-    context.close()  # a library that is open by now is the real home's
+    context.close()  # a workspace that is open by now is the real home's
     options.dir = None
     with demo_home() as project:
         context.say("Demo: sample stores in a throw-away folder. Your own memories are not touched.")
@@ -38,8 +38,8 @@ def _open(context: Context, options: Namespace, demo_project: str | None) -> int
 
         context.cwd = demo_project
         return overview(context, options)
-    with context.open_library(actor=PERSON, live=True, cwd=demo_project) as library:
-        return tui.run(library, demo=demo_project is not None)
+    with context.open_workspace(actor=PERSON, live=True, cwd=demo_project) as workspace:
+        return tui.run(workspace, demo=demo_project is not None)
 
 
 COMMANDS = (

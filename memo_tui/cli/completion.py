@@ -70,15 +70,17 @@ def completion(context: Context, options: Namespace) -> int:
 def _candidates(context: Context, before: list[str], typed: str) -> dict[str, str]:
     name, words = split_command(before)
     previous = before[-1] if before else ""
-    library = context.library
+    workspace = context.workspace
     if previous == "--to":
-        return {target.name: target.label for target in library.targets()}
+        return {target.name: target.label for target in workspace.memories.targets()}
     if previous == "--status":
-        return dict.fromkeys(["all", *{entry.status for entry in library.entries(status="all")}], "")
+        return dict.fromkeys(
+            ["all", *{entry.status for entry in workspace.catalog.entries(status="all")}], ""
+        )
     if previous in ("--fix", "--dismiss"):
-        return {finding.id: finding.message for finding in library.doctor()}
+        return {finding.id: finding.message for finding in workspace.health.findings()}
     if previous == "--source":
-        return {store.source: store.label for store in library.stores()}
+        return {store.source: store.label for store in workspace.catalog.existing_stores()}
     if name is not None and name not in MODULES:
         return {}
     command = load(name)
@@ -92,11 +94,11 @@ def _candidates(context: Context, before: list[str], typed: str) -> dict[str, st
             return {other: load(other).summary for other in MODULES}
         case "decisions":
             decided = set(words) & set(DECISIONS)
-            return _ids(library.waiting()) if decided else dict.fromkeys(DECISIONS, "")
+            return _ids(workspace.catalog.waiting()) if decided else dict.fromkeys(DECISIONS, "")
         case "ids":
-            return _ids(library.entries(limit=_MOST_IDS))
+            return _ids(workspace.catalog.entries(limit=_MOST_IDS))
         case "events":
-            return {event.id: event.message for event in library.history(30) if event.undoable}
+            return {event.id: event.message for event in workspace.history.events(30) if event.undoable}
         case "shells":
             return dict.fromkeys(_SCRIPTS, "")
         case "choices":

@@ -1,4 +1,4 @@
-"""The context gives a command the library, the two output streams, and the person if there is one."""
+"""The context gives a command the workspace, the two output streams, and the person if there is one."""
 
 import argparse
 import os
@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from memo_tui.cli import render, shapes
 from memo_tui.cli.style import Style
-from memo_tui.library import Library
 from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
 from memo_tui.text.display import one_line
+from memo_tui.workspace import Workspace
 
 _PROGRESS_AFTER_SECONDS = 0.4
 
@@ -36,22 +36,22 @@ class Context:
         self.style = Style(sys.stdout)
         self.error_style = Style(sys.stderr)
         self.cwd: str | None = None
-        self._library: Library | None = None
+        self._workspace: Workspace | None = None
         self._started = time.monotonic()
         self._progress_shown = False
 
     @property
-    def library(self) -> Library:
-        if self._library is None:
-            self._library = self.open_library(actor=self.actor, cwd=self.cwd)
-            if self._library.recovered:
-                self.warn(self._library.recovered)
-        return self._library
+    def workspace(self) -> Workspace:
+        if self._workspace is None:
+            self._workspace = self.open_workspace(actor=self.actor, cwd=self.cwd)
+            if self._workspace.recovered:
+                self.warn(self._workspace.recovered)
+        return self._workspace
 
-    def open_library(self, *, actor: str, live: bool = False, cwd: str | None = None) -> Library:
-        """Open a library apart from `library`. The caller closes it."""
+    def open_workspace(self, *, actor: str, live: bool = False, cwd: str | None = None) -> Workspace:
+        """Open a workspace apart from `workspace`. The caller closes it."""
         progress = None if live else self._index_progress
-        return Library.open(
+        return Workspace.open(
             self.options.dir,
             cwd=cwd,
             all_projects=self.options.all,
@@ -64,9 +64,9 @@ class Context:
         self._end_progress()
         if sys.stdout:
             sys.stdout.flush()
-        if self._library:
-            self._library.close()
-            self._library = None
+        if self._workspace:
+            self._workspace.close()
+            self._workspace = None
 
     # Output. Lines given to `print`, `say` and `show` must be safe already: see `render` and `text`.
 
@@ -119,7 +119,7 @@ class Context:
                 self.warn(warning)
 
     def warn_of_problems(self, problems: Sequence[Problem] | None = None) -> None:
-        problems = self.library.problems() if problems is None else problems
+        problems = self.workspace.catalog.problems() if problems is None else problems
         for problem in problems[:10]:
             self.warn(render.problem_line(problem))
         if len(problems) > 10:
@@ -160,7 +160,7 @@ class Context:
             return text
         from memo_tui.files.encoding import decode
 
-        limit = MAX_TEXT_BYTES + 3  # with a BOM; the exact limit is the library's to apply
+        limit = MAX_TEXT_BYTES + 3  # with a BOM; the exact limit is the workspace's to apply
         data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
         if len(data) > limit:
             raise Refusal(

@@ -36,10 +36,10 @@ def handoff(context: Context, options: Namespace) -> int:
         return _write_handoff(context, options)
     if options.slug:
         raise UsageError(f"`handoff {options.verb}` takes no more words")
-    housekeeping = context.library.housekeeping
+    daily_logs = context.workspace.daily_logs
     if options.verb == "migrate":
-        return _confirm(context, options, housekeeping.plan_migration(adopt=options.adopt))
-    entries = housekeeping.handoffs(project=options.project)
+        return _confirm(context, options, daily_logs.plan_migration(adopt=options.adopt))
+    entries = daily_logs.handoffs(project=options.project)
     context.entries(entries)
     if not entries:
         context.print("No open handoffs. `memo handoff write SLUG TEXT` starts one.")
@@ -50,15 +50,15 @@ def handoff(context: Context, options: Namespace) -> int:
 def _write_handoff(context: Context, options: Namespace) -> int:
     if options.slug is None:
         raise UsageError("`handoff write` needs the task's short name")
-    housekeeping = context.library.housekeeping
+    daily_logs = context.workspace.daily_logs
     typed = shown = None
     if not options.text and context.interactive:
-        shown = housekeeping.handoff_text(options.slug)
+        shown = daily_logs.handoff_text(options.slug)
         typed = context.edited(shown)
         if typed.strip() == shown.strip():
             raise Refusal("The text was not changed, so nothing was written")
     with keeping(context, typed):
-        receipt = housekeeping.write_handoff(
+        receipt = daily_logs.write_handoff(
             options.slug,
             context.text(options.text or "-") if typed is None else typed,
             shown=shown,
@@ -79,7 +79,7 @@ def clean_arguments(parser: ArgumentParser) -> None:
 
 
 def clean(context: Context, options: Namespace) -> int:
-    plan = context.library.housekeeping.plan_clean(
+    plan = context.workspace.daily_logs.plan_clean(
         days=options.days, keep=options.keep, expire=options.expire, scope=options.scope
     )
     return _confirm(context, options, plan)
@@ -94,14 +94,14 @@ def sync_arguments(parser: ArgumentParser) -> None:
 
 
 def sync(context: Context, options: Namespace) -> int:
-    housekeeping, report = context.library.housekeeping, partial(_report, context)
+    daily_logs, report = context.workspace.daily_logs, partial(_report, context)
     if options.verb == "compact":
-        return _confirm(context, options, housekeeping.plan_compact(report=report))
+        return _confirm(context, options, daily_logs.plan_compact(report=report))
     if options.verb in ("pull", "push") and not options.dry_run:
         return context.receipts(
-            [housekeeping.sync(options.verb, allow_secret=options.allow_secret, report=report)]
+            [daily_logs.sync(options.verb, allow_secret=options.allow_secret, report=report)]
         )
-    status = housekeeping.sync_status(diffs=options.verb == "diff", report=report)
+    status = daily_logs.sync_status(diffs=options.verb == "diff", report=report)
     context.show(status, _status_lines(status, context.style))
     for warning in status.warnings:
         context.warn(warning)
@@ -132,10 +132,10 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
     elif context.interactive and not options.yes:
         context.say(*_plan_lines(plan, context.error_style))
     if plan.question is None or (not options.dry_run and context.confirm(plan.question, yes=options.yes)):
-        receipts = context.library.housekeeping.apply(plan, report=partial(_report, context))
+        receipts = context.workspace.daily_logs.apply(plan, report=partial(_report, context))
         # The plan above has told people what stays.
         return context.receipts([r for r in receipts if context.json or r not in plan.stays])
-    previews = context.library.housekeeping.preview(plan) if context.json else []
+    previews = context.workspace.daily_logs.preview(plan) if context.json else []
     if options.dry_run:
         context.show(previews, [context.style.dim("Nothing was written.")])
         return 0
@@ -144,15 +144,15 @@ def _confirm(context: Context, options: Namespace, plan: Plan) -> int:
 
 def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Receipt]:
     """Clean or migrate the logs as the fix of a finding, and return the receipts."""
-    housekeeping = context.library.housekeeping
-    plan = housekeeping.plan_migration() if chore == "migrate" else housekeeping.plan_clean()
+    daily_logs = context.workspace.daily_logs
+    plan = daily_logs.plan_migration() if chore == "migrate" else daily_logs.plan_clean()
     if options.dry_run:
-        return housekeeping.preview(plan)
+        return daily_logs.preview(plan)
     if not context.json or context.interactive:
         context.say(*_plan_lines(plan, context.error_style))
     if plan.question and not context.confirm(plan.question, yes=options.yes):
         raise _no_consent()
-    return housekeeping.apply(plan)
+    return daily_logs.apply(plan)
 
 
 def _no_consent() -> Refusal:

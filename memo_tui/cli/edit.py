@@ -27,17 +27,19 @@ def edit_arguments(parser: ArgumentParser) -> None:
 
 
 def edit(context: Context, options: Namespace) -> int:
-    library = context.library
-    entry = library.get(options.id)
+    workspace = context.workspace
+    entry = workspace.catalog.resolve(options.id)
     typed = None
     if not options.text:
         if not (context.interactive or chosen_editor()):
             raise Refusal("There is no terminal for an editor; give the new text after the id")
-        if "edit" in entry.actions:  # otherwise the library refuses below, before anything is typed
-            typed = context.edited(library.editable_text(entry))
+        if "edit" in entry.actions:  # otherwise the workspace refuses below, before anything is typed
+            typed = context.edited(workspace.memories.editable_text(entry))
     with keeping(context, typed):
         text = context.text(options.text) if typed is None else typed
-        receipt = library.edit(entry, text, allow_secret=options.allow_secret, dry_run=options.dry_run)
+        receipt = workspace.memories.edit(
+            entry, text, allow_secret=options.allow_secret, dry_run=options.dry_run
+        )
     return context.receipts([receipt])
 
 
@@ -49,10 +51,10 @@ def forget_arguments(parser: ArgumentParser) -> None:
 
 
 def forget(context: Context, options: Namespace) -> int:
-    library = context.library
+    workspace = context.workspace
     if options.purge:
         if context.interactive and not (options.yes or options.dry_run):
-            plan = library.purge(options.ids, dry_run=True)
+            plan = workspace.history.purge_all(options.ids, dry_run=True)
             if not plan[-1].ok:
                 return context.receipts(plan[-1:])
             context.preview(plan)
@@ -60,9 +62,11 @@ def forget(context: Context, options: Namespace) -> int:
                 f"Purge {plural(len(plan), 'memory', 'memories')}? This cannot be undone."
             ):
                 raise Refusal("Nothing was purged")
-        return context.receipts(library.purge(options.ids, dry_run=options.dry_run))
+        return context.receipts(workspace.history.purge_all(options.ids, dry_run=options.dry_run))
     return context.receipts(
-        library.batch("forget", options.ids, partial(library.forget, dry_run=options.dry_run))
+        workspace.memories.batch(
+            "forget", options.ids, partial(workspace.memories.forget, dry_run=options.dry_run)
+        )
     )
 
 
@@ -78,9 +82,9 @@ def move_arguments(parser: ArgumentParser) -> None:
 def move(context: Context, options: Namespace) -> int:
     if not (options.to or options.section):
         raise UsageError("say where with --to, or with --section for another section of the same file")
-    entry = context.library.get(options.id)
+    entry = context.workspace.catalog.resolve(options.id)
     how = {name: getattr(options, name) for name in ("section", "copy", "evidence", "dry_run")}
-    return context.receipts([context.library.move(entry, options.to or entry.path, **how)])
+    return context.receipts([context.workspace.memories.move(entry, options.to or entry.path, **how)])
 
 
 def merge_arguments(parser: ArgumentParser) -> None:
@@ -92,29 +96,35 @@ def merge_arguments(parser: ArgumentParser) -> None:
 
 
 def merge(context: Context, options: Namespace) -> int:
-    library = context.library
-    survivor, *duplicates = map(library.get, (options.survivor, *options.duplicates))
+    workspace = context.workspace
+    survivor, *duplicates = map(workspace.catalog.resolve, (options.survivor, *options.duplicates))
     text = None if options.text is None else context.text(options.text)
     if options.dry_run or not options.yes:
-        plan = library.merge(survivor, duplicates, text=text, dry_run=True)
+        plan = workspace.memories.merge(survivor, duplicates, text=text, dry_run=True)
         if options.dry_run or not plan[-1].ok:
             return context.receipts(plan if options.dry_run else plan[-1:])
         context.preview(plan)
         if not context.confirm("Merge?"):
             raise Refusal("Nothing was merged; answer y, or add --yes", code="needs-consent")
-    return context.receipts(library.merge(survivor, duplicates, text=text))
+    return context.receipts(workspace.memories.merge(survivor, duplicates, text=text))
 
 
 def done(context: Context, options: Namespace) -> int:
-    return context.receipts(context.library.batch("done", options.ids, context.library.done))
+    return context.receipts(
+        context.workspace.memories.batch("done", options.ids, context.workspace.memories.done)
+    )
 
 
 def reopen(context: Context, options: Namespace) -> int:
-    return context.receipts(context.library.batch("reopen", options.ids, context.library.reopen))
+    return context.receipts(
+        context.workspace.memories.batch("reopen", options.ids, context.workspace.memories.reopen)
+    )
 
 
 def cite(context: Context, options: Namespace) -> int:
-    return context.receipts(context.library.batch("cite", options.ids, context.library.cite))
+    return context.receipts(
+        context.workspace.memories.batch("cite", options.ids, context.workspace.memories.cite)
+    )
 
 
 COMMANDS = (

@@ -43,11 +43,11 @@ def doctor(context: Context, options: Namespace) -> int:
     if options.dismiss:
         return context.receipts(list(_dismissals(context, options)))
     context.progress("Checking every store")
-    findings = context.library.doctor()
+    findings = context.workspace.health.findings()
     if options.fix:
         return context.receipts(_fixed(context, _named(findings, options.fix), options))
     findings = _narrowed(context, findings, options)
-    _, stored = context.library.counts(source=options.source, project=options.project)
+    _, stored = context.workspace.reports.counts(source=options.source, project=options.project)
     context.show(findings, _report(findings, stored, context.style))
     return int(bool(findings))
 
@@ -57,11 +57,11 @@ def _narrowed(context: Context, findings: list[Finding], options: Namespace) -> 
     source, project = getattr(options, "source", None), getattr(options, "project", None)
     if not (source or project):
         return findings
-    shown = context.library.entries(source=source, project=project, status="all")
+    shown = context.workspace.catalog.entries(source=source, project=project, status="all")
     ids = {entry.id for entry in shown}
     paths = {entry.path for entry in shown} | {
         file.path
-        for store in context.library.stores()
+        for store in context.workspace.catalog.existing_stores()
         for file in store.files
         if source in (None, store.source) and (project or "").lower() in (file.project or "").lower()
     }
@@ -81,10 +81,10 @@ def _dismissals(context: Context, options: Namespace) -> Iterator[Receipt]:
     for name in options.dismiss:
         try:
             if options.dry_run:
-                finding = _named(context.library.doctor(), name)
+                finding = _named(context.workspace.health.findings(), name)
                 yield Receipt("dismiss", f"Would dismiss {finding.id}", finding.id, dry_run=True)
             else:
-                yield context.library.dismiss(name)
+                yield context.workspace.health.dismiss(name)
         except Refusal as refusal:
             yield Receipt.refused("dismiss", refusal, name)
             return
@@ -105,13 +105,13 @@ def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Recei
     if fix.action in ("edit", "open") and context.interactive and not options.dry_run:
         return [_in_editor(context, fix)]
     if options.dry_run or not options.yes:
-        plan = context.library.fix(finding, fix, dry_run=True)
+        plan = context.workspace.health.fix(finding, fix, dry_run=True)
         if options.dry_run or not plan[-1].ok:
             return plan if options.dry_run else plan[-1:]
         context.preview(receipt for receipt in plan if receipt.diffs)
         if not context.confirm(f"{one_line(fix.label)}?"):
             raise Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
-    return context.library.fix(finding, fix)
+    return context.workspace.health.fix(finding, fix)
 
 
 def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
@@ -130,18 +130,18 @@ def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
 
 
 def _in_editor(context: Context, fix: Fix) -> Receipt:
-    library = context.library
-    entry = library.get(fix.ids[0])
+    workspace = context.workspace
+    entry = workspace.catalog.resolve(fix.ids[0])
     if fix.action == "edit":
-        typed = context.edited(library.editable_text(entry))
+        typed = context.edited(workspace.memories.editable_text(entry))
         with keeping(context, typed):
-            return library.edit(entry, typed)
+            return workspace.memories.edit(entry, typed)
     from memo_tui.editor import edit_text
 
-    before = library.file_text(entry)
+    before = workspace.memories.file_text(entry)
     after = edit_text(before)
     with keeping(context, after):
-        return library.rewrite(entry, before, after)
+        return workspace.memories.rewrite(entry, before, after)
 
 
 def _report(findings: Sequence[Finding], stored: int, style: Style) -> Iterator[str]:

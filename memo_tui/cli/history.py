@@ -15,11 +15,11 @@ def undo_arguments(parser: ArgumentParser) -> None:
 
 
 def undo(context: Context, options: Namespace) -> int:
-    return context.receipts([context.library.undo(options.event)])
+    return context.receipts([context.workspace.history.undo(options.event)])
 
 
 def redo(context: Context, options: Namespace) -> int:
-    return context.receipts([context.library.redo()])
+    return context.receipts([context.workspace.history.redo()])
 
 
 def history_arguments(parser: ArgumentParser) -> None:
@@ -28,17 +28,21 @@ def history_arguments(parser: ArgumentParser) -> None:
 
 
 def history(context: Context, options: Namespace) -> int:
-    library = context.library
-    limit = options.limit or (None if context.json else max(20, library.unseen()))
-    events = library.history(None if options.source else limit)
+    workspace = context.workspace
+    limit = options.limit or (None if context.json else max(20, workspace.history.unseen()))
+    events = workspace.history.events(None if options.source else limit)
     if options.source:
-        folders = tuple(report.path + os.sep for report in library.sources(source=options.source))
+        folders = tuple(report.path + os.sep for report in workspace.reports.sources(source=options.source))
         events = [event for event in events if any(d.path.startswith(folders) for d in event.diffs)][:limit]
-    context.warn_of_problems(library.journal_problems())
+    context.warn_of_problems(workspace.history.problems())
     lines = list(render.event_lines(events, context.style, diffs=options.diff))
     context.show(events, lines or ["Nothing has been changed through memo-tui yet"])
-    if context.actor == PERSON and not context.json and sum(e.unseen for e in events) == library.unseen():
-        library.mark_history_seen()
+    if (
+        context.actor == PERSON
+        and not context.json
+        and sum(e.unseen for e in events) == workspace.history.unseen()
+    ):
+        workspace.history.mark_seen()
     return 0
 
 
@@ -47,7 +51,7 @@ def why_arguments(parser: ArgumentParser) -> None:
 
 
 def why(context: Context, options: Namespace) -> int:
-    events = context.library.why(options.id)
+    events = context.workspace.history.why(options.id)
     context.show(events, render.event_lines(events, context.style, diffs=True))
     return 0
 

@@ -26,7 +26,7 @@ def context_arguments(parser: ArgumentParser) -> None:
 
 
 def show_context(context: Context, options: Namespace) -> int:
-    agents = context.library.agents
+    agents = context.workspace.agents
     if options.text:
         texts = agents.starting_texts(options.agent)
         titled = len(texts) > 1
@@ -36,7 +36,7 @@ def show_context(context: Context, options: Namespace) -> int:
         context.show([{"agent": agent, "text": text} for agent, text in texts.items()], lines)
         return 0
     found = agents.contexts(options.agent)
-    environment = context.library.environment
+    environment = context.workspace.catalog.environment
     top = environment.repository.top if environment.repository else environment.cwd
     lines = [line for one in found for line in (*_listing(one, top, context.style), "")]
     closing = "Tokens are an estimate. `memo context AGENT --text` prints the text."

@@ -38,13 +38,15 @@ def recall(context: Context, options: Namespace) -> int:
     if options.interactive:
         return _pick(context, query, {**filters, "status": options.status})
     if not query:
-        digest = context.library.digest(options.limit or 30, **filters)
+        digest = context.workspace.reports.digest(options.limit or 30, **filters)
         context.warn_of_problems()
         context.show(digest, _by_kind(digest, context.style))
         if not digest:
             context.say("No checkpoints, handoffs, preferences or recent work yet; `memo remember` adds one")
         return 0
-    results = context.library.search(query, limit=options.limit or 10, status=options.status, **filters)
+    results = context.workspace.catalog.search(
+        query, limit=options.limit or 10, status=options.status, **filters
+    )
     context.warn_of_problems()
     if results.corrected:
         context.say(context.error_style.dim(f"Searched for: {one_line(results.corrected)}"))
@@ -71,8 +73,8 @@ def _by_kind(digest: Sequence[Entry], style: Style) -> Iterator[str]:
 def _pick(context: Context, query: str, filters: dict[str, str | None]) -> int:
     from memo_tui.tui.picker import pick
 
-    with context.open_library(actor=context.actor, live=True) as library:
-        entry = pick(library, query, **filters)
+    with context.open_workspace(actor=context.actor, live=True) as workspace:
+        entry = pick(workspace, query, **filters)
     context.show([entry] if entry else [], [visible(entry.text)] if entry else [])
     return int(entry is None)
 
@@ -83,7 +85,9 @@ def list_arguments(parser: ArgumentParser) -> None:
 
 
 def list_(context: Context, options: Namespace) -> int:
-    entries = context.library.entries(source=options.source, project=options.project, status=options.status)
+    entries = context.workspace.catalog.entries(
+        source=options.source, project=options.project, status=options.status
+    )
     context.warn_of_problems()
     if context.json and options.page is None:
         context.entries(entries)
@@ -112,8 +116,8 @@ def show_arguments(parser: ArgumentParser) -> None:
 
 
 def show(context: Context, options: Namespace) -> int:
-    found = context.library.get(options.id)
-    entry, related = context.library.show(found), context.library.related(found)
+    found = context.workspace.catalog.resolve(options.id)
+    entry, related = context.workspace.reports.show(found), context.workspace.health.related(found)
     neighbours = [{"kind": one.kind, "id": one.entry.id, "text": one.entry.text} for one in related]
     context.show(
         shaped(entry) | {"neighbours": neighbours}, render.entry_in_full(entry, context.style, related)

@@ -19,10 +19,10 @@ def overview_arguments(parser: ArgumentParser) -> None:
 def overview(context: Context, options: Namespace) -> int:
     filters = {"source": options.source, "project": options.project}
     if getattr(options, "short", False) and not context.json:
-        waiting, stored = context.library.counts(**filters)
+        waiting, stored = context.workspace.reports.counts(**filters)
         context.print(f"{waiting:,} waiting · {stored:,} stored")
         return 0
-    figures = context.library.overview(**filters)
+    figures = context.workspace.history.overview(**filters)
     context.warn_of_problems()
     context.show(figures, _overview_lines(figures, context.style))
     return 0
@@ -46,9 +46,11 @@ def _overview_lines(figures: Overview, style: Style) -> Iterator[str]:
 
 
 def sources(context: Context, options: Namespace) -> int:
-    reports = context.library.sources(source=options.source)
+    reports = context.workspace.reports.sources(source=options.source)
     named = {problem for report in reports for problem in report.problems}
-    context.warn_of_problems([problem for problem in context.library.problems() if problem not in named])
+    context.warn_of_problems(
+        [problem for problem in context.workspace.catalog.problems() if problem not in named]
+    )
     lines = [line for report in reports for line in _store_lines(report, context.style)]
     context.show(reports, lines or ['No stores were found; `memo remember "…"` creates one'])
     return 0
@@ -75,7 +77,7 @@ def index_arguments(parser: ArgumentParser) -> None:
 def index(context: Context, options: Namespace) -> int:
     if options.model and not options.semantic:
         raise UsageError("--model goes with --semantic")
-    receipt = context.library.rebuild_index(semantic=options.semantic, model=options.model)
+    receipt = context.workspace.catalog.rebuild_index(semantic=options.semantic, model=options.model)
     context.warn_of_problems()
     return context.receipts([receipt])
 

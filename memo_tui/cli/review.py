@@ -12,7 +12,7 @@ from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
-from memo_tui.model import Entry, Receipt, Refusal
+from memo_tui.model import Decision, Entry, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
@@ -63,42 +63,45 @@ def review(context: Context, options: Namespace) -> int:
         raise UsageError("--text and --replaces go with a single id")
     if options.keep_note and not options.replaces:
         raise UsageError("--keep-note goes with --replaces")
-    receipts = context.library.batch(first, ids, _decision(context, options, first))
+    receipts = context.workspace.memories.batch(first, ids, _decision(context, options, first))
     if first == "decline" and len(receipts) > 1 and receipts[-1].code == "unknown-id":
         receipts[-1] = receipts[-1]._replace(message=f"{receipts[-1].message}. A reason follows `because`")
     return context.receipts(receipts)
 
 
 def _waiting(context: Context, options: Namespace) -> list[Entry]:
-    waiting = context.library.waiting(source=options.source, project=options.project)
+    waiting = context.workspace.catalog.waiting(source=options.source, project=options.project)
     return [entry for entry in waiting if "trust" in entry.actions or not options.changes]
 
 
 def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entry], Receipt]:
-    library = context.library
+    workspace = context.workspace
     if name == "accept":
-        accept = partial(
-            library.accept,
-            text=None if options.text is None else context.text(options.text),
-            to=options.to,
-            section=options.section,
-            project=options.project,
-            evidence=options.evidence and "\n".join(options.evidence),
-            replaces=options.replaces,
-            note_replaced=options.keep_note,
-            allow_secret=options.allow_secret,
-            dry_run=options.dry_run,
-        )
+        text = None if options.text is None else context.text(options.text)
+        given = options.evidence and "\n".join(options.evidence)
+
+        def accept(entry: Entry, evidence: str | None = given) -> Receipt:
+            old = None if options.replaces is None else workspace.catalog.resolve(options.replaces)
+            where = options.to, options.section, options.project
+            decision = Decision(text, *where, evidence, old, options.keep_note)
+            return workspace.review.accept(
+                entry, decision, allow_secret=options.allow_secret, dry_run=options.dry_run
+            )
+
         return partial(_accept, context, options, accept)
     if name == "decline":
         because = options.because and context.text(options.because)
-        return partial(library.decline, because=because, dry_run=options.dry_run)
-    return {"skip": library.skip, "expire": library.expire, "trust": library.trust}[name]
+        return partial(workspace.review.decline, because=because, dry_run=options.dry_run)
+    return {
+        "skip": workspace.review.skip,
+        "expire": workspace.review.expire,
+        "trust": workspace.review.trust,
+    }[name]
 
 
 def _accept(context: Context, options: Namespace, accept: Callable[..., Receipt], entry: Entry) -> Receipt:
     compare = not (options.replaces or options.changes or options.text)
-    related = context.library.related(entry) if compare else []
+    related = context.workspace.health.related(entry) if compare else []
     try:
         receipt = accept(entry)
     except Refusal as refusal:
@@ -115,11 +118,11 @@ def _accept(context: Context, options: Namespace, accept: Callable[..., Receipt]
 
 
 def _untrust(context: Context, paths: list[str]) -> int:
-    trusted = context.library.trusted()
+    trusted = context.workspace.review.trusted()
     if paths:
         names = Counter(map(os.path.basename, trusted))
         by_name = {os.path.basename(path): path for path in trusted if names[os.path.basename(path)] == 1}
-        return context.receipts([context.library.untrust(by_name.get(path, path)) for path in paths])
+        return context.receipts([context.workspace.review.untrust(by_name.get(path, path)) for path in paths])
     context.show(trusted, [one_line(short_path(path)) for path in trusted] or ["No file is trusted"])
     return 0
 
@@ -132,7 +135,9 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
         return 0
     page = page_of(waiting, 1 if number is None else number, 6, "review", "waiting")
     footer = ["", page.footer, "memo review accept|decline|skip ID…"] if waiting else ["Nothing is waiting"]
-    related = {} if context.json else {entry.id: context.library.related(entry) for entry in page.entries}
+    related = (
+        {} if context.json else {entry.id: context.workspace.health.related(entry) for entry in page.entries}
+    )
     rows = render.entry_rows(page.entries, context.style, related=related)
     context.show(page.entries, [*rows, *map(context.style.dim, footer)])
     return 0

@@ -44,7 +44,7 @@ def remember_arguments(parser: ArgumentParser) -> None:
 
 
 def remember(context: Context, options: Namespace) -> int:
-    library = context.library
+    workspace = context.workspace
     given = {name: values for name in _TARGET_OPTIONS if (values := getattr(options, name))}
     extras = {name: ("," if name in _LISTS else "\n").join(values) for name, values in given.items()}
     note = Note(
@@ -56,41 +56,47 @@ def remember(context: Context, options: Namespace) -> int:
         options=extras,
     )
     override = options.allow_secret
-    whole = library.route(note)
-    if unused := library.unused_options(whole[0]):
+    whole = workspace.memories.route(note)
+    if unused := workspace.memories.unused_options(whole[0]):
         if "summary" in unused and "topic" not in extras:  # it is the person's prose, not a setting
             raise Refusal(f"{whole[0].to} has no place for --summary; make it part of the text, or see --to")
         context.warn(f"{whole[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to")
-    if options.yes or not library.needs_consent(whole[0]):  # with no preview, a text is never split
-        return context.receipts(library.save(whole, allow_secret=override, dry_run=options.dry_run))
-    notes = library.route(note, split=True)
+    if options.yes or not workspace.memories.needs_consent(
+        whole[0]
+    ):  # with no preview, a text is never split
+        return context.receipts(
+            workspace.memories.save(whole, allow_secret=override, dry_run=options.dry_run)
+        )
+    notes = workspace.memories.route(note, split=True)
     if options.dry_run:
-        return context.receipts(library.save(notes, allow_secret=override, dry_run=True))
+        return context.receipts(workspace.memories.save(notes, allow_secret=override, dry_run=True))
     if context.interactive:
         return context.receipts(_confirm(context, note, notes, override))
     if len(notes) > 1:  # refuse the whole before any part is queued
-        library.save(notes, allow_secret=override, dry_run=True)
-    receipts = [library.propose(part, allow_secret=override) for part in notes]
+        workspace.memories.save(notes, allow_secret=override, dry_run=True)
+    receipts = [workspace.memories.propose(part, allow_secret=override) for part in notes]
     return context.receipts(receipts if options.wait is None else _answers(context, receipts, options.wait))
 
 
 def _confirm(context: Context, note: Note, notes: list[Note], override: bool) -> list[Receipt]:
-    library = context.library
+    workspace = context.workspace
     typed = None
     while True:
         with keeping(context, typed):
-            notes = notes or library.route(note, split=True)
-            if any(map(library.lacks_project, notes)):
-                library.save(notes, allow_secret=override, dry_run=True)  # refuse before asking anything
+            notes = notes or workspace.memories.route(note, split=True)
+            if any(map(workspace.memories.lacks_project, notes)):
+                workspace.memories.save(
+                    notes, allow_secret=override, dry_run=True
+                )  # refuse before asking anything
                 note = note._replace(
                     project=context.ask("Which project is this about? [general]") or "general"
                 )
-                notes = library.route(note, split=True)
-            context.preview(library.save(notes, allow_secret=override, dry_run=True))
-            shorter = library.condensed(notes, note.text)
+                notes = workspace.memories.route(note, split=True)
+            context.preview(workspace.memories.save(notes, allow_secret=override, dry_run=True))
+            shorter = workspace.memories.condensed(notes, note.text)
             choice = _choice(context, bool(shorter))
             if choice == "y":
-                return library.save(notes, allow_secret=override)
+                return workspace.memories.save(notes, allow_secret=override)
         if choice == "n":
             return [Receipt("remember", "Not saved", status="declined", text=note.text, ok=False)]
         if choice == "e":
@@ -116,11 +122,11 @@ def _choice(context: Context, can_condense: bool) -> str:
 
 
 def _other_target(context: Context, note: Note) -> str | None:
-    names = [target.name for target in context.library.targets() if target.name != target.path]
+    names = [target.name for target in context.workspace.memories.targets() if target.name != target.path]
     context.say(context.error_style.dim(one_line(", ".join(map(short_path, names)) + ", or a file")))
     name = context.ask("Target:")
     try:
-        return context.library.route(note._replace(to=name))[0].to if name else None
+        return context.workspace.memories.route(note._replace(to=name))[0].to if name else None
     except Refusal as refusal:
         context.warn(refusal.message)
         return None
@@ -131,7 +137,7 @@ def _answers(context: Context, queued: list[Receipt], wait: float) -> list[Recei
     answers = []
     for receipt in queued:
         if receipt.status == WAITING and receipt.id:
-            receipt = context.library.answer(receipt.id, max(0, deadline - time.monotonic()))
+            receipt = context.workspace.memories.answer(receipt.id, max(0, deadline - time.monotonic()))
         if receipt.status == WAITING:
             message = f"No answer within {wait:g} s; {receipt.id} stays queued for review"
             receipt = receipt._replace(ok=False, message=message)
@@ -146,7 +152,9 @@ def checkpoint_arguments(parser: ArgumentParser) -> None:
 
 
 def checkpoint(context: Context, options: Namespace) -> int:
-    return context.receipts([context.library.checkpoint(context.text(options.text), dry_run=options.dry_run)])
+    return context.receipts(
+        [context.workspace.memories.checkpoint(context.text(options.text), dry_run=options.dry_run)]
+    )
 
 
 COMMANDS = (

@@ -15,5 +15,5 @@ def keeping(context: Context, typed: str | None) -> Iterator[None]:
     except Refusal as refusal:
         if not (typed and typed.strip()):
             raise
-        path = context.library.keep_unsaved(typed)
+        path = context.workspace.memories.keep_unsaved(typed)
         raise Refusal(f"{refusal.message}. Your text is in {path}", code=refusal.code) from None

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Container, Iterable
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from memo_tui import stores as sources
+from memo_tui import stores
 from memo_tui.config import Environment
 from memo_tui.core.citations import Citations
 from memo_tui.files.folders import files_in
@@ -27,75 +26,59 @@ from memo_tui.model import (
     Store,
     StoreFile,
 )
-from memo_tui.storage import has_unfinished
 from memo_tui.text.display import one_line, plural
 
 if TYPE_CHECKING:
-    from memo_tui.core.runner import Changes
-    from memo_tui.review.outside import Outside
     from memo_tui.stores.contract import Source
 
 Ref = str | Entry
 Progress = Callable[[int, int], None]
-_START_WAIT_SECONDS = 1.0  # for a store's lock; a look-up must not hang on another's work
 # For each connection. The app has one for each thread, and leaves more to the system's cache.
 _PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
 
 
-class Workspace:
+class Catalog:
     def __init__(
-        self, environment: Environment, actor: str, *, live: bool = False, progress: Progress | None = None
+        self,
+        environment: Environment,
+        actor: str,
+        *,
+        on_change: Callable[[], None],
+        extra_waiting: Callable[[], list[Entry]],
+        live: bool = False,
+        progress: Progress | None = None,
     ) -> None:
+        """`on_change` is called when a reviewed file may have changed. `extra_waiting` adds to the inbox."""
         self.environment = environment
         self.actor = actor
         self.stores: list[Store] = []
         self.files: dict[str, tuple[Store, StoreFile]] = {}
         self.index = Index(environment.cache_dir, _APP_PAGE_CACHE_KB if live else _PAGE_CACHE_KB)
         self.live = live
-        self.recovered: str | None = None
         self.citations = Citations(environment.data_dir)
         self._undiscovered: list[Problem] = []
         self._progress = progress
         self._refreshed = False
         self._refreshing = threading.RLock()
-        self._changes: Changes | None = None
-        self._outside: Outside | None = None
-        self._starting = threading.RLock()  # threads must share one writer and one observer
+        self._on_change = on_change
+        self._extra_waiting = extra_waiting
 
     def close(self) -> None:
-        if self._changes:
-            self._changes.close()
         self.index.close()
 
-    @property
-    def changes(self) -> Changes:
-        from memo_tui.core.runner import Changes
-
-        with self._starting:
-            self._changes = self._changes or Changes(self)
-            return self._changes
-
-    @property
-    def outside(self) -> Outside:
-        from memo_tui.review.outside import Outside
-
-        with self._starting:
-            self._outside = self._outside or Outside(self)
-            return self._outside
-
     def source(self, store: Store) -> Source:
-        return sources.open_source(store, self.environment)
+        return stores.open_source(store, self.environment)
 
     # Keeping up with the disk
 
     def discover(self, present: Container[str] = ()) -> None:
         undiscovered: list[Problem] = []
-        stores = sources.discover(self.environment._replace(present=present), undiscovered)
+        found = stores.discover(self.environment._replace(present=present), undiscovered)
         files: dict[str, tuple[Store, StoreFile]] = {}
-        for store in stores:
+        for store in found:
             for file in store.files:
                 files.setdefault(file.path, (store, file))
-        self.stores, self.files, self._undiscovered = stores, files, undiscovered
+        self.stores, self.files, self._undiscovered = found, files, undiscovered
 
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
         with self._refreshing:
@@ -107,7 +90,7 @@ class Workspace:
                 files, read, paths=paths, progress=progress or self._progress, stamped=stamped
             )
             if changed and any(file.reviewed for file in files):
-                self.outside.observe()
+                self._on_change()
             self._refreshed = True
             return changed
 
@@ -123,46 +106,17 @@ class Workspace:
         store, file = files[file.path]
         return self.citations.flagged(file, read_masked(self.source(store), file))
 
-    def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:
-        from memo_tui.core.watch import watch
-
-        watch(self, on_change, stop)
-
     def show_all_projects(self, shown: bool) -> None:
         self.environment = self.environment._replace(all_projects=shown)
         self.refresh()
 
-    def recover(self) -> str | None:
-        outcome, self.recovered = self.recovered, None
-        return (self.changes.recover() if has_unfinished(self.environment.data_dir) else None) or outcome
-
-    def recover_at_start(self) -> None:
-        """Even a look-up does this, because a lock that a crash left would keep its store's tool out."""
-        if has_unfinished(self.environment.data_dir):
-            from memo_tui.storage.state import state_lock
-
-            # A living writer holds the lock. Any other obstacle is named by the next write.
-            with suppress(Refusal), state_lock(self.environment.data_dir, 0):
-                self.recovered = self.changes.recover(wait=_START_WAIT_SECONDS)
-
-    def rebuild_index(self, *, semantic: bool | None, model: str | None) -> Receipt:
+    def rebuild_index(self, *, semantic: bool | None = None, model: str | None = None) -> Receipt:
         self.index.clear()
         self.refresh()
         about = self.index.use_semantic(semantic, model=model, progress=self._progress)
         stored = sum(shelf.count for shelf in self.index.shelves())
         counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
         return Receipt("index", f"Indexed {counts}. {about}")
-
-    def preferences(self) -> dict[str, str]:
-        from memo_tui.storage.state import read_state
-
-        saved = read_state(self.environment.data_dir, "preferences")
-        return saved if isinstance(saved, dict) else {}
-
-    def set_preference(self, name: str, value: str) -> None:
-        from memo_tui.storage.state import write_state
-
-        write_state(self.environment.data_dir, "preferences", self.preferences() | {name: value})
 
     # Reading
 
@@ -177,7 +131,7 @@ class Workspace:
         queued = self.entries(source=source, project=project, status=WAITING)
         return queued + [
             entry
-            for entry in self._outside_changes()
+            for entry in self._extra_waiting()
             if source in (None, entry.source) and (project or "").lower() in (entry.project or "").lower()
         ]
 
@@ -207,7 +161,7 @@ class Workspace:
                 self.refresh()
             return ref
         name = str(ref).strip()
-        found = self.current().find(name) or [e for e in self._outside_changes() if e.id == name.lower()]
+        found = self.current().find(name) or [e for e in self._extra_waiting() if e.id == name.lower()]
         found = self.allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
             hint = "`memo list` and `memo review` show the ids, and `memo why` knows those that are gone"
@@ -223,13 +177,6 @@ class Workspace:
         """A bare number is short for a memory's id, never a position."""
         name = name.strip()
         return f"m-{int(name):03}" if name.isascii() and name.isdigit() and len(name) < 7 else name
-
-    def real(self, shown: Entry) -> Entry:
-        """The entry as its file has it now, unmasked. Refuses unless it is as displayed."""
-        from memo_tui.core.transaction import Transaction
-
-        store, file = self.locate(shown)
-        return Transaction(self, "read", lambda locks: None).find(shown, self.source(store), file)
 
     def locate(self, entry: Entry) -> tuple[Store, StoreFile]:
         if entry.file not in self.files:  # it may have come back since the last look
@@ -250,11 +197,8 @@ class Workspace:
         agent = self._agent
         return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
 
-    def _outside_changes(self) -> list[Entry]:
-        return self.outside.waiting()
-
 
 def known_source(name: str | None) -> str | None:
-    if name is None or name in sources.PACKAGES:
+    if name is None or name in stores.PACKAGES:
         return name
-    raise Refusal(f"There is no source {one_line(name, 40)!r}; choose from {', '.join(sources.PACKAGES)}")
+    raise Refusal(f"There is no source {one_line(name, 40)!r}; choose from {', '.join(stores.PACKAGES)}")

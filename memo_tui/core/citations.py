@@ -9,7 +9,7 @@ from zlib import crc32
 from memo_tui.model import Entry, Flag, Reading, Receipt, StoreFile
 
 if TYPE_CHECKING:
-    from memo_tui.core.transaction import Transaction
+    from memo_tui.files.draft import Draft
 
 
 class Citations:
@@ -37,9 +37,8 @@ class Citations:
         entries = (e._replace(flags=(*e.flags, Flag.CITED)) if e.id in ids else e for e in reading.entries)
         return reading._replace(entries=tuple(entries))
 
-    def record(self, entry: Entry, transaction: Transaction) -> Receipt:
-        transaction.enter_own("citations")
-        transaction.draft.append(self._path, f"{entry.id}\t{entry.file}\n")
+    def record(self, entry: Entry, draft: Draft) -> Receipt:
+        draft.append(self._path, f"{entry.id}\t{entry.file}\n")
         message = f"Cited {entry.short_id}"
         return Receipt("cite", message, entry.id, entry.status, text=entry.text, path=entry.path)
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from memo_tui import clock, stores
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.diffs import diffs_of
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
@@ -45,12 +45,26 @@ def _without_new_secrets(plan: Plan, transaction: Transaction) -> Receipt:
     return receipt
 
 
-class Changes:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._writer = Writer(
-            workspace.environment.data_dir, workspace.environment.rescued_dir, self._locks_of
-        )
+class ChangeRunner:
+    """The runner carries out every change. Its three hooks let the features above it take part.
+
+    `after_plan` may add to a plan that is about to be written. `before_write` is the last to see it, unless
+    it is an undo. `after_recovery` does the wiping that a purge has noted, and says what is left.
+    """
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        *,
+        after_plan: Callable[[Transaction, Receipt], Receipt],
+        before_write: Callable[[Transaction], None],
+        after_recovery: Callable[[], str | None],
+    ) -> None:
+        self._catalog = catalog
+        self._after_plan = after_plan
+        self._before_write = before_write
+        self._after_recovery = after_recovery
+        self._writer = Writer(catalog.environment.data_dir, catalog.environment.rescued_dir, self._locks_of)
         self._thread = threading.local()
         self.journal = self._writer.journal
 
@@ -59,14 +73,12 @@ class Changes:
 
     def recover(self, wait: float | None = None) -> str | None:
         """Settle what a crash left, waiting that long for each store's lock, and say what became of it."""
-        data_dir = self._workspace.environment.data_dir
+        data_dir = self._catalog.environment.data_dir
         with state_lock(data_dir):
             outcome = self._writer.recover(wait)
             if os.path.exists(state_path(data_dir, PURGE)):
-                from memo_tui.history.purge import finish_purge
-
                 self._writer.drain.leave_no_copy()
-                outcome = ". ".join(filter(None, (outcome, finish_purge(self._workspace)))) or None
+                outcome = ". ".join(filter(None, (outcome, self._after_recovery()))) or None
             return outcome
 
     @contextmanager
@@ -80,17 +92,17 @@ class Changes:
             yield
         finally:
             self._thread.group = None
-            if self._workspace.live:
-                self._workspace.refresh()
+            if self._catalog.live:
+                self._catalog.refresh()
 
     def run(self, action: str, plan: Plan, *, dry_run: bool = False, allow_secret: bool = False) -> Receipt:
         self._ensure_allowed(action)
-        if action in _BRINGS_TEXT and not self._workspace.overrides(allow_secret):
+        if action in _BRINGS_TEXT and not self._catalog.overrides(allow_secret):
             plan = partial(_without_new_secrets, plan)
         try:
             if dry_run:
                 return self._preview(action, plan)
-            with self.group(), state_lock(self._workspace.environment.data_dir):
+            with self.group(), state_lock(self._catalog.environment.data_dir):
                 recovered = self.recover()
                 try:
                     receipt = self._attempt(action, plan)
@@ -116,15 +128,15 @@ class Changes:
             self.run(action, plan)
 
     def _finish_wiping(self) -> str | None:
-        noted = os.path.exists(state_path(self._workspace.environment.data_dir, PURGE))
+        noted = os.path.exists(state_path(self._catalog.environment.data_dir, PURGE))
         return self.recover() if noted else None
 
     def _attempt(self, action: str, plan: Plan) -> Receipt:
         with self._writer.session() as hold:
             for _ in range(_ATTEMPTS - 1):
                 with suppress(Outdated):
-                    return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
-            return self._write(Transaction(self._workspace, action, hold, self._renamed), plan)
+                    return self._write(Transaction(self._catalog, action, hold, self._renamed), plan)
+            return self._write(Transaction(self._catalog, action, hold, self._renamed), plan)
 
     @property
     def _renamed(self) -> dict[str, str]:
@@ -132,7 +144,7 @@ class Changes:
         return group.renamed
 
     def _preview(self, action: str, plan: Plan) -> Receipt:
-        transaction = Transaction(self._workspace, action, lambda locks: None)
+        transaction = Transaction(self._catalog, action, lambda locks: None)
         receipt = self._finished(plan(transaction), transaction)
         for step in transaction.draft.change().steps:
             if isinstance(step, Write):
@@ -140,14 +152,9 @@ class Changes:
         return receipt._replace(dry_run=True)
 
     def _write(self, transaction: Transaction, plan: Plan) -> Receipt:
-        receipt = plan(transaction)
-        if transaction.action in ("edit", "forget") and "final" not in transaction.journalled:
-            from memo_tui.history.purge import wipe_removed_secrets
-
-            receipt = wipe_removed_secrets(transaction, receipt)
-        receipt = self._finished(receipt, transaction)
+        receipt = self._finished(self._after_plan(transaction, plan(transaction)), transaction)
         if "reverses" not in transaction.journalled:
-            self._workspace.outside.record_own_writes(transaction)
+            self._before_write(transaction)
         change = transaction.draft.change()
         # What is final, and an undo with nothing left to do, are recorded even if they write nothing.
         # Otherwise the next undo would pick the wrong change.
@@ -157,7 +164,7 @@ class Changes:
         record = Record(
             id=_new_id(),
             time=clock.now().isoformat(timespec="milliseconds"),
-            actor=self._workspace.actor,
+            actor=self._catalog.actor,
             action=transaction.action,
             message=receipt.message,
             group=self._thread.group.id,
@@ -188,14 +195,14 @@ class Changes:
             text=receipt.text and secrets.mask(receipt.text),
             section=receipt.section and secrets.mask(receipt.section),
             warnings=tuple(map(secrets.mask, warnings)),
-            diffs=diffs_of(secrets.parts(), self._workspace.environment.data_dir),
+            diffs=diffs_of(secrets.parts(), self._catalog.environment.data_dir),
         )
 
     def _budget_warnings(self, transaction: Transaction) -> Iterator[str]:
         """A warning for each file that the change grows past what its agent loads."""
         written = {step.path for step in transaction.draft.change().steps if isinstance(step, Write)}
-        for store, file in filter(None, map(self._workspace.files.get, sorted(written))):
-            source = self._workspace.source(store)
+        for store, file in filter(None, map(self._catalog.files.get, sorted(written))):
+            source = self._catalog.source(store)
             after = source.budget(file, transaction.draft)
             if not (after and after.unloaded):
                 continue
@@ -209,9 +216,9 @@ class Changes:
                 )
 
     def _ensure_allowed(self, action: str) -> None:
-        if self._workspace.actor.startswith(AGENT_PREFIX) and action not in _AGENTS_MAY:
+        if self._catalog.actor.startswith(AGENT_PREFIX) and action not in _AGENTS_MAY:
             raise Refusal(f"Only the person can {action}; an agent recalls and proposes")
-        origin = self._workspace.environment.variables.get("AMPLIFIER_SESSION_ORIGIN", "").strip()
+        origin = self._catalog.environment.variables.get("AMPLIFIER_SESSION_ORIGIN", "").strip()
         if origin.lower() not in ("", "human") and action != "cite":
             raise Refusal(
                 f"A session of origin {one_line(origin, 20)!r} cannot change memories "
@@ -219,4 +226,4 @@ class Changes:
             )
 
     def _locks_of(self, store: Store) -> Sequence[Lock]:
-        return self._workspace.source(store).locks() if store.source in stores.PACKAGES else ()
+        return self._catalog.source(store).locks() if store.source in stores.PACKAGES else ()

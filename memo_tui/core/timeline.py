@@ -7,7 +7,7 @@ from memo_tui.model import Part
 from memo_tui.storage.journal import Record
 
 
-class Turn(NamedTuple):
+class ActionState(NamedTuple):
     """The last thing that happened to an action: itself, an undo of it, or a redo."""
 
     original: Record
@@ -26,27 +26,29 @@ class Turn(NamedTuple):
 class Timeline:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
-        self.turns: dict[str, Turn] = {}
+        self.turns: dict[str, ActionState] = {}
         for record in records:
             if not record.reverses:
-                self.turns[record.id] = Turn(record, record, record.parts)
+                self.turns[record.id] = ActionState(record, record, record.parts)
             start = 0
             for original, count in record.reverses:
                 if turn := self.turns.get(original):
-                    self.turns[original] = Turn(turn.original, record, record.parts[start : start + count])
+                    self.turns[original] = ActionState(
+                        turn.original, record, record.parts[start : start + count]
+                    )
                 start += count
 
     def standing(self) -> list[Record]:
         """Actions that are not undone, oldest first."""
         return [turn.original for turn in self.turns.values() if not turn.undone]
 
-    def latest_of(self, record: Record) -> list[Turn]:
+    def latest_of(self, record: Record) -> list[ActionState]:
         """The turns that this record made and nothing has overtaken, in the order to take them back."""
         originals = [original for original, _ in reversed(record.reverses)] or [record.id]
         turns = filter(None, map(self.turns.get, originals))
         return [turn for turn in turns if turn.record.id == record.id]
 
-    def to_undo(self, actor: str, passed: Collection[str] = ()) -> list[Turn]:
+    def to_undo(self, actor: str, passed: Collection[str] = ()) -> list[ActionState]:
         """The actor's last action that stands, with the rest of its batch. `passed` groups are left out."""
         own = [
             record
@@ -57,7 +59,7 @@ class Timeline:
         batch = [record for record in own if last and record.group == last.group]
         return [turn for record in batch for turn in self.latest_of(record)]
 
-    def to_redo(self, actor: str) -> list[Turn]:
+    def to_redo(self, actor: str) -> list[ActionState]:
         """The actor's last undo, unless they have done something new since."""
         for record in reversed(self.records):
             if record.actor == actor:
@@ -66,3 +68,16 @@ class Timeline:
                 if record.action == "undo" and (turns := self.latest_of(record)):
                     return turns
         return []
+
+
+def chain(records: Sequence[Record], entry_id: str) -> set[str]:
+    """Every id that one memory has had, through proposals, edits and moves."""
+    ids = {entry_id}
+    links = [
+        {r.ids[0], r.result}
+        for r in records
+        if r.ids and r.result and r.action != "remember" and not r.reverses
+    ]
+    while grown := [link for link in links if link & ids and link - ids]:
+        ids = ids.union(*grown)
+    return ids

@@ -6,10 +6,11 @@ from typing import Any
 
 from memo_tui import stores
 from memo_tui.config import Environment
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import masked, read_file
 from memo_tui.files.draft import Draft, ensure_inside
-from memo_tui.model import Entry, Lock, Refusal, Store, StoreFile
+from memo_tui.files.encoding import readable
+from memo_tui.model import Entry, Flag, Lock, Refusal, Store, StoreFile
 from memo_tui.stores.contract import Source
 from memo_tui.text.display import one_line, short_path
 
@@ -22,16 +23,16 @@ def own_store(environment: Environment, name: str) -> Store:
 
 
 class Transaction:
-    """Handed to a plan by `Changes.run`. Call `enter` before each store's share of the writes."""
+    """Handed to a plan by `ChangeRunner.run`. Call `enter` before each store's share of the writes."""
 
     def __init__(
         self,
-        workspace: Workspace,
+        catalog: Catalog,
         action: str,
         hold: Callable[[Sequence[Lock]], None],
         renamed: Mapping[str, str] = {},
     ) -> None:
-        self.workspace = workspace
+        self.catalog = catalog
         self.action = action
         self.draft = Draft()
         self.ids: list[str] = []  # the entries acted on, under the ids they had before
@@ -44,7 +45,7 @@ class Transaction:
 
     def enter(self, store: Store, environment: Environment | None = None) -> Source:
         """Take the store's locks and start its part of the change."""
-        source = stores.open_source(store, environment or self.workspace.environment)
+        source = stores.open_source(store, environment or self.catalog.environment)
         locks = source.locks()
         for lock in locks:
             ensure_inside(lock.path, store)
@@ -54,11 +55,11 @@ class Transaction:
         return source
 
     def enter_own(self, name: str) -> None:
-        self.draft.begin(own_store(self.workspace.environment, name))
+        self.draft.begin(own_store(self.catalog.environment, name))
 
     def open(self, shown: Entry, action: str | None) -> tuple[Source, Entry]:
         """Enter an entry's store and find the entry again, unmasked. Refuses unless it is as displayed."""
-        store, file = self.workspace.locate(shown)
+        store, file = self.catalog.locate(shown)
         source = self.enter(store)
         entry = self.find(shown, source, file)
         if action and action not in entry.actions:
@@ -110,3 +111,14 @@ def _not_allowed(entry: Entry, action: str) -> str:
     verb = "close" if action == "done" else action
     way_out = f"It allows only: {allowed}" if allowed else "It is read-only"
     return f"Cannot {verb} {entry.short_id}: {cause}. {way_out}"
+
+
+def real_entry(catalog: Catalog, shown: Entry) -> Entry:
+    """Return the entry as its file has it now, unmasked. Refuse unless it is as displayed."""
+    store, file = catalog.locate(shown)
+    return Transaction(catalog, "read", lambda locks: None).find(shown, catalog.source(store), file)
+
+
+def editable_text(catalog: Catalog, shown: Entry) -> str:
+    """Return the entry's real text for an editor, never the masked one."""
+    return readable(real_entry(catalog, shown).text) if Flag.SECRET in shown.flags else shown.text

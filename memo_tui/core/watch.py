@@ -1,4 +1,4 @@
-"""Keeping a live workspace in step with the disk."""
+"""Keeping a live catalog in step with the disk."""
 
 import os
 import threading
@@ -6,40 +6,45 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.model import Refusal, Watch
 from memo_tui.storage import journal, watcher
 
 _RECHECK_SECONDS = 60  # for what sends no event: a new day, or a network drive
 
 
-def watch(workspace: Workspace, on_change: Callable[[], None], stop: threading.Event) -> None:
-    workspace.current()
-    journal_path = os.path.join(workspace.environment.data_dir, journal.FILE_NAME)
+def watch(
+    catalog: Catalog,
+    next_due: Callable[[], float | None],
+    on_change: Callable[[], None],
+    stop: threading.Event,
+) -> None:
+    catalog.current()
+    journal_path = os.path.join(catalog.environment.data_dir, journal.FILE_NAME)
     journalled = _size(journal_path)
-    shown = workspace.environment.all_projects
+    shown = catalog.environment.all_projects
     due = time.monotonic() + _RECHECK_SECONDS
     while not stop.is_set():
-        for paths in watcher.changes(lambda: _watches(workspace), stop):
+        for paths in watcher.changes(lambda: _watches(catalog), stop):
             overdue = time.monotonic() >= due
             if paths is None or paths or overdue:
                 due = time.monotonic() + _RECHECK_SECONDS
                 with suppress(Refusal):  # it is the person's next action that should report it
                     # Links and renamed folders make an event's path unreliable, and stamps are cheap.
-                    changed = workspace.refresh()
+                    changed = catalog.refresh()
                     journalled, before = _size(journal_path), journalled
                     if changed or overdue or journalled != before:
                         on_change()
-                    if (wait := workspace.outside.next_due()) is not None:
+                    if (wait := next_due()) is not None:
                         due = time.monotonic() + wait
-            if shown != workspace.environment.all_projects:
-                shown = workspace.environment.all_projects
+            if shown != catalog.environment.all_projects:
+                shown = catalog.environment.all_projects
                 break
 
 
-def _watches(workspace: Workspace) -> Iterator[Watch]:
-    yield Watch(workspace.environment.data_dir, (journal.FILE_NAME,))
-    for store in workspace.stores:
+def _watches(catalog: Catalog) -> Iterator[Watch]:
+    yield Watch(catalog.environment.data_dir, (journal.FILE_NAME,))
+    for store in catalog.stores:
         yield from store.watches
         for path in {path for file in store.files for path in (file.path, *file.depends)}:
             for name in {path, os.path.realpath(path)} if os.path.islink(path) else (path,):

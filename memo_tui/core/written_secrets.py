@@ -11,7 +11,7 @@ from memo_tui.model import Hunk, Part, Write
 
 class WrittenSecrets:
     def __init__(self, transaction: Transaction) -> None:
-        change, data_dir = transaction.draft.change(), transaction.workspace.environment.data_dir
+        change, data_dir = transaction.draft.change(), transaction.catalog.environment.data_dir
         carried = [secret for _, entry in transaction.opened for secret in entry.secrets]
         self._is_move = transaction.action == "move"
         texts: dict[str, tuple[str, str]] = {}

@@ -6,8 +6,9 @@ What needs consent comes in two steps. A `plan_…` method writes nothing and re
 
 from collections.abc import Callable, Sequence
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import checked_text, refuse_masked_copy, refuse_secrets
+from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.timeline import Timeline
 from memo_tui.core.transaction import Transaction
 from memo_tui.daily_logs import clean, migration, plans
@@ -15,7 +16,7 @@ from memo_tui.daily_logs.stores import project_source
 from memo_tui.daily_logs.sync import Sync
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
-from memo_tui.memories.saver import Saving
+from memo_tui.memories import Memories
 from memo_tui.model import AGENT_PREFIX, STORED, Entry, Flag, Note, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.stores.mem_auto.names import RETENTION_DAYS
 from memo_tui.stores.mem_auto.reader import whole_file_id
@@ -25,17 +26,19 @@ Report = Callable[[str], None]  # told what a sync is doing now
 _SECTIONS = ("Goal", "Progress", "Verification", "Next Actions", "Blockers & Assumptions")
 
 
-class Housekeeping:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+class DailyLogs:
+    def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories) -> None:
+        self._catalog = catalog
+        self._runner = runner
+        self._memories = memories
 
     def handoffs(self, *, project: str | None = None) -> list[Entry]:
         """Open tasks, newest first. `Entry.warning` says when one should be checked before resuming."""
-        return self._workspace.entries(flag=Flag.HANDOFF, project=project, newest_first=True)
+        return self._catalog.entries(flag=Flag.HANDOFF, project=project, newest_first=True)
 
     def handoff_text(self, slug: str) -> str:
         """The task's real text for an editor, or an outline for a new task."""
-        source = project_source(self._workspace, "A handoff")
+        source = project_source(self._catalog, "A handoff")
         return _editable(slug, source.handoff_path(slug), Disk())
 
     def write_handoff(
@@ -51,8 +54,8 @@ class Housekeeping:
 
         An agent replaces only what an agent wrote this way. Over any other text, its own waits in Review.
         """
-        source = project_source(self._workspace, "A handoff")
-        allow_secret = self._workspace.overrides(allow_secret)
+        source = project_source(self._catalog, "A handoff")
+        allow_secret = self._catalog.overrides(allow_secret)
         text = checked_text(text, allow_secret=allow_secret)
         refuse_secrets("" if allow_secret else slug)
 
@@ -70,17 +73,17 @@ class Housekeeping:
                 return Receipt("handoff", "The handoff is unchanged", whole_file_id(path), STORED, path=path)
             return source.write_handoff(path, text, transaction.draft)
 
-        receipt = self._workspace.changes.run("handoff", plan, dry_run=dry_run)
+        receipt = self._runner.run("handoff", plan, dry_run=dry_run)
         if not proposed or dry_run:
             return receipt
-        receipt = Saving(self._workspace).propose(proposed[-1])._replace(action="handoff")
+        receipt = self._memories.propose(proposed[-1])._replace(action="handoff")
         waiting = "Waiting for review, since the person may have written the text that it replaces"
         return receipt._replace(message=waiting) if receipt.event else receipt
 
     def _may_replace(self, path: str, text: str) -> bool:
-        if not self._workspace.actor.startswith(AGENT_PREFIX):
+        if not self._catalog.actor.startswith(AGENT_PREFIX):
             return True
-        records = Timeline(self._workspace.changes.journal.records()).standing()
+        records = Timeline(self._runner.journal.records()).standing()
         id = whole_file_id(path)
         last = next((record for record in reversed(records) if record.result == id), None)
         return bool(
@@ -89,7 +92,7 @@ class Housekeeping:
 
     def plan_migration(self, *, adopt: bool = False) -> Plan:
         """With `adopt`, open handoffs in the global logs move to this project instead of staying there."""
-        return migration.plan(self._workspace, adopt=adopt)
+        return migration.plan(self._catalog, adopt=adopt)
 
     def plan_clean(
         self,
@@ -101,10 +104,10 @@ class Housekeeping:
     ) -> Plan:
         """`keep` has file names, dates or ids. `expire` closes the candidates that block an old log."""
         rules = clean.Rules(RETENTION_DAYS if days is None else days, tuple(keep), expire)
-        return clean.plan(self._workspace, rules, scope)
+        return clean.plan(self._catalog, rules, scope)
 
     def plan_compact(self, *, report: Report | None = None) -> Plan:
-        return Sync(self._workspace, report).plan_compact()
+        return Sync(self._catalog, self._runner, report).plan_compact()
 
     def preview(self, plan: Plan) -> list[Receipt]:
         """The plan as the receipts of a dry run."""
@@ -115,19 +118,19 @@ class Housekeeping:
         if not plan.question:
             return [Receipt(plan.action, plan.summary, status="unchanged"), *plan.stays]
         if plan.action == "compact":
-            return [Sync(self._workspace, report).compact(plan)]
-        return plans.carry_out(self._workspace, plan)
+            return [Sync(self._catalog, self._runner, report).compact(plan)]
+        return plans.carry_out(self._runner, plan)
 
     def sync_status(self, *, diffs: bool = False, report: Report | None = None) -> SyncStatus:
         """How the folder differs from the remote. Writes nothing to either."""
-        return Sync(self._workspace, report).status(diffs=diffs)
+        return Sync(self._catalog, self._runner, report).status(diffs=diffs)
 
     def sync(self, direction: str, *, allow_secret: bool = False, report: Report | None = None) -> Receipt:
         """`pull` takes the remote's changes in; `push` does that too, and sends ours."""
         if direction not in ("pull", "push"):
             raise Refusal(f"A sync can pull or push, not {direction!r}")
-        allow_secret = self._workspace.overrides(allow_secret)
-        sync = Sync(self._workspace, report)
+        allow_secret = self._catalog.overrides(allow_secret)
+        sync = Sync(self._catalog, self._runner, report)
         return sync.pull() if direction == "pull" else sync.push(allow_secret=allow_secret)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memo_tui import clock
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.daily_logs.merge import quoted
 from memo_tui.daily_logs.plans import Planner, name_in, with_line_ends_of
 from memo_tui.daily_logs.stores import open_sources
@@ -28,12 +28,12 @@ class Rules(NamedTuple):
     expire: bool
 
 
-def plan(workspace: Workspace, rules: Rules, scope: str | None) -> Plan:
+def plan(catalog: Catalog, rules: Rules, scope: str | None) -> Plan:
     if rules.days < 0:
         raise Refusal("The retention cannot be negative; give --days a number of days to keep")
-    sources = open_sources(workspace, scope)
+    sources = open_sources(catalog, scope)
     planner = Planner("clean")
-    kept = _kept_paths(workspace, sources, rules.keep)
+    kept = _kept_paths(catalog, sources, rules.keep)
     planner.lines.append(f"Retention: {plural(rules.days, 'day')}, counted from each log's name")
     planner.lines.append(f"Keep list: {', '.join(rules.keep) or 'empty'}")
     stays: list[Receipt] = []
@@ -42,21 +42,21 @@ def plan(workspace: Workspace, rules: Rules, scope: str | None) -> Plan:
     merged = sum(step.status == "merged" for step in planner.steps)
     deleted = sum(step.status == "deleted" for step in planner.steps)
     if any(step.store.boundary for step in planner.steps):
-        planner.lines += sync_advice(workspace)
+        planner.lines += sync_advice(catalog)
     counts = f"{plural(deleted, 'expired log')} and {plural(merged, 'conflict copy', 'conflict copies')}"
     return planner.plan(counts if planner.steps else "Nothing to clean", f"Clean up {counts}?", stays)
 
 
-def _kept_paths(workspace: Workspace, sources: list[MemAuto], keep: tuple[str, ...]) -> set[str]:
+def _kept_paths(catalog: Catalog, sources: list[MemAuto], keep: tuple[str, ...]) -> set[str]:
     """A name that matches nothing is refused: a typo must not let a wanted log go."""
     kept = set()
     paths = [file.path for source in sources for file in source.store.files]
     paths += [copy for source in sources for copy in source.conflict_copies()] if keep else []
     for wanted in keep:
         names = (wanted.lower(), f"{wanted.lower()}.md")
-        place = workspace.environment.expand(wanted)
+        place = catalog.environment.expand(wanted)
         found = [path for path in paths if path == place or os.path.basename(path).lower() in names]
-        found = found or [entry.path for entry in workspace.index.find(wanted)]
+        found = found or [entry.path for entry in catalog.index.find(wanted)]
         if not found:
             raise Refusal(
                 f"Nothing is named {one_line(wanted, 60)!r}; give --keep a log's date or an entry's id"

@@ -5,7 +5,7 @@ import re
 from itertools import count
 
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.daily_logs.plans import Planner, name_in
 from memo_tui.daily_logs.stores import open_sources, project_source
 from memo_tui.daily_logs.sync import sync_advice
@@ -21,10 +21,10 @@ from memo_tui.text.display import one_line, plural, short_path
 _MARKER = re.compile(r"\[(handoff[^\]\[\n]{0,40})\]?", re.IGNORECASE)
 
 
-def plan(workspace: Workspace, *, adopt: bool) -> Plan:
+def plan(catalog: Catalog, *, adopt: bool) -> Plan:
     planner = Planner("migrate")
-    sources = open_sources(workspace)
-    adopter = project_source(workspace, "An adopted handoff") if adopt else None
+    sources = open_sources(catalog)
+    adopter = project_source(catalog, "An adopted handoff") if adopt else None
     for source in sources:
         _plan_store(planner, source, adopter if source.is_global else source)
     # Last of all, so that an interrupted migration is offered again.
@@ -37,7 +37,7 @@ def plan(workspace: Workspace, *, adopt: bool) -> Plan:
     created = sum(step.status == "created" and bool(step.text) for step in planner.steps)
     edited = sum(step.status == "edited" for step in planner.steps)
     if edited:
-        planner.lines += sync_advice(workspace)
+        planner.lines += sync_advice(catalog)
         summary = f"{plural(created, 'handoff file')} out of {plural(edited, 'log')}"
     else:
         summary = "No log holds a handoff of the old kind"

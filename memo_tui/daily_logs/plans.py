@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from memo_tui.analysis.secrets.scan import mask, secrets_by_context
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines, with_line_ending
@@ -55,7 +55,7 @@ class Planner:
         )
 
 
-def carry_out(workspace: Workspace, plan: Plan) -> list[Receipt]:
+def carry_out(runner: ChangeRunner, plan: Plan) -> list[Receipt]:
     def write(transaction: Transaction) -> Receipt:
         draft = transaction.draft
         for path, fingerprint in plan.rests_on:
@@ -74,7 +74,7 @@ def carry_out(workspace: Workspace, plan: Plan) -> list[Receipt]:
                 draft.write(step.path, step.text)
         return Receipt(plan.action, f"{plan.action.capitalize()}: {plan.summary}", status="done")
 
-    event = workspace.changes.run(plan.action, write).event
+    event = runner.run(plan.action, write).event
     done = [
         Receipt(plan.action, step.message, status=step.status, path=step.path, event=event)
         for step in plan.steps

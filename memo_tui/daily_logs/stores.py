@@ -1,6 +1,6 @@
 """The mem-auto stores that a chore works on."""
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.model import Refusal
 from memo_tui.stores import disabled_sources
 from memo_tui.stores.mem_auto import NAME, project_folders
@@ -10,22 +10,22 @@ from memo_tui.text.display import short_path
 SCOPES = ("project", "global")
 
 
-def open_sources(workspace: Workspace, scope: str | None = None) -> list[MemAuto]:
+def open_sources(catalog: Catalog, scope: str | None = None) -> list[MemAuto]:
     """Those that exist. Notes in the later layout have no retention and need no migration."""
     if scope not in (None, *SCOPES):
         raise Refusal(f"There is no scope {scope!r}; choose from {', '.join(SCOPES)}")
     return [
         source
-        for source in _discovered(workspace)
+        for source in _discovered(catalog)
         if source.store.exists
         and not source.is_later_layout
         and scope in (None, "global" if source.is_global else "project")
     ]
 
 
-def project_source(workspace: Workspace, what: str) -> MemAuto:
-    environment = workspace.environment
-    for source in _discovered(workspace):
+def project_source(catalog: Catalog, what: str) -> MemAuto:
+    environment = catalog.environment
+    for source in _discovered(catalog):
         if environment.only_folder and not source.is_global:
             return source
         if [source.store.root] == project_folders(environment)[:1]:
@@ -39,9 +39,9 @@ def project_source(workspace: Workspace, what: str) -> MemAuto:
     )
 
 
-def _discovered(workspace: Workspace) -> list[MemAuto]:
-    if NAME in disabled_sources(workspace.environment):
-        config = short_path(workspace.environment.config_path)
+def _discovered(catalog: Catalog) -> list[MemAuto]:
+    if NAME in disabled_sources(catalog.environment):
+        config = short_path(catalog.environment.config_path)
         raise Refusal(f"{NAME} is turned off; take it out of `disabled` in {config}")
-    workspace.refresh()
-    return [MemAuto(store, workspace.environment) for store in workspace.stores if store.source == NAME]
+    catalog.refresh()
+    return [MemAuto(store, catalog.environment) for store in catalog.stores if store.source == NAME]

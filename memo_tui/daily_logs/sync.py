@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
+from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.daily_logs.merge import (
     Files,
@@ -41,9 +42,9 @@ class Sides(NamedTuple):
     remote: Contents
 
 
-def sync_advice(workspace: Workspace) -> list[str]:
+def sync_advice(catalog: Catalog) -> list[str]:
     """A line for a plan, when the project has been synced before."""
-    repository = workspace.environment.repository
+    repository = catalog.environment.repository
     try:
         patterns = ("refs/memo-tui", "refs/heads/memories", "refs/remotes/*/memories/*")
         synced = repository and run_git(repository.top, "for-each-ref", "--count=1", *patterns)
@@ -53,10 +54,11 @@ def sync_advice(workspace: Workspace) -> list[str]:
 
 
 class Sync:
-    def __init__(self, workspace: Workspace, report: Callable[[str], None] | None) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog, runner: ChangeRunner, report: Callable[[str], None] | None) -> None:
+        self._catalog = catalog
+        self._runner = runner
         self._report = report or (lambda _: None)
-        self._store = project_source(workspace, "Sync").store
+        self._store = project_source(catalog, "Sync").store
         self._root = self._store.root
         top = os.path.dirname(self._root)
         repository = find_repository(top)
@@ -70,9 +72,9 @@ class Sync:
                 f"{short_path(self._root)} is a link that leads {where} the project; make it a folder"
             )
         self._top = top
-        self._usual = self._remote = find_remote(top, workspace.environment.variables)
+        self._usual = self._remote = find_remote(top, catalog.environment.variables)
         self._notices: tuple[str, ...] = ()
-        self._record = BaseRecord(workspace.environment.data_dir, self._root, self._remote)
+        self._record = BaseRecord(catalog.environment.data_dir, self._root, self._remote)
         self._worktree = ScriptWorktree(repository)
         self._tips: list[str] = []  # where the remote branch is, and where it was at the last sync
 
@@ -135,12 +137,12 @@ class Sync:
 
     def _ensure_ready(self) -> None:
         """Whatever would refuse the write to the folder must do so before the remote is changed."""
-        self._workspace.changes.run("sync", lambda _: self._receipt("sync", ""))
+        self._runner.run("sync", lambda _: self._receipt("sync", ""))
         self._worktree.ensure_at_rest()
 
     def _fetch(self, remote: Remote) -> tuple[Base | None, str | None]:
         self._remote = remote
-        self._record = BaseRecord(self._workspace.environment.data_dir, self._root, remote)
+        self._record = BaseRecord(self._catalog.environment.data_dir, self._root, remote)
         # The base is read first, so that it is never newer than what is fetched.
         base = self._record.load()
         tip = remote.fetch(f"{self._record.refs}/fetched")
@@ -264,7 +266,7 @@ class Sync:
             return receipt._replace(status="synced") if changes else receipt
 
         self._report(f"Updating {short_path(self._root)}")
-        receipt = self._workspace.changes.run(action, plan)
+        receipt = self._runner.run(action, plan)
         local, outcome = planned[-1]
         for name, content in outcome.changes_to(local).items():
             if isinstance(content, bytes) or isinstance(local.files.get(name), bytes):

@@ -1,14 +1,16 @@
 """The health of all stores together: findings, their fixes, and what a memory repeats or contradicts."""
 
+from __future__ import annotations
+
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from memo_tui.analysis.overlap.candidates import search_queries
 from memo_tui.analysis.overlap.overlaps import TopicCache, find_overlaps, relate
-from memo_tui.core.catalog import Workspace
-from memo_tui.core.transaction import Transaction
+from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk
 from memo_tui.health.checks.exposure import exposure_findings
 from memo_tui.health.checks.overlap import overlap_findings
@@ -18,6 +20,9 @@ from memo_tui.health.findings import finding_id
 from memo_tui.model import Entry, Finding, Fix, Flag, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line
 
+if TYPE_CHECKING:
+    from memo_tui.health.fixes import Fixer
+
 _BY_URGENCY = ("secret", "hidden-text", "conflict", "over-budget", "broken", "duplicate", "stale")
 _CANDIDATES = 20
 _READ_THROUGH = 2000
@@ -25,9 +30,10 @@ _MOST_RELATED = 12
 
 
 class Health:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._dismissals = os.path.join(workspace.environment.data_dir, "dismissed.txt")
+    def __init__(self, catalog: Catalog, fixer: Callable[[], Fixer]) -> None:
+        self._catalog = catalog
+        self._fixer = fixer
+        self._dismissals = os.path.join(catalog.environment.data_dir, "dismissed.txt")
         self._topics = TopicCache()
         self._stored_topics = TopicCache()
         self._last_found: dict[str, Finding] = {}
@@ -46,9 +52,7 @@ class Health:
 
     def fix(self, finding: Finding, fix: Fix, *, dry_run: bool = False) -> list[Receipt]:
         """`edit` needs the wording as its `text`, and `move` the target. `open` is left to a front end."""
-        from memo_tui.health.fixes import Fixing
-
-        return Fixing(self._workspace).run(finding, fix, dry_run)
+        return self._fixer().run(finding, fix, dry_run)
 
     def dismiss(self, finding_id: str) -> Receipt:
         """For good, or until it is undone. A memory that is reworded is judged afresh."""
@@ -60,14 +64,7 @@ class Health:
         if not (finding := self._last_found.get(name)):
             message = f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids"
             raise Refusal(message, code="unknown-id")
-        receipt = Receipt("dismiss", f"Dismissed the {finding.kind} finding {name}", name, "dismissed")
-
-        def plan(transaction: Transaction) -> Receipt:
-            transaction.enter_own("dismissals")
-            transaction.draft.append(self._dismissals, f"{name}\n")
-            return receipt
-
-        return self._workspace.changes.run("dismiss", plan)
+        return self._fixer().dismiss(finding, self._dismissals)
 
     def related(self, entry: Entry) -> list[Relation]:
         if Flag.SECRET in entry.flags:
@@ -78,32 +75,32 @@ class Health:
             for other in self._candidates(entry)
             if entry.is_stored or not _is_same_place(entry, other)
         }
-        return relate(entry, list(others.values()), self._workspace.index.embedder())[:_MOST_RELATED]
+        return relate(entry, list(others.values()), self._catalog.index.embedder())[:_MOST_RELATED]
 
     def _candidates(self, entry: Entry) -> Iterator[Entry]:
         """Search knows no synonyms, so a store that is small enough is also read through."""
-        workspace = self._workspace
+        catalog = self._catalog
         for query in search_queries(entry.text):
-            yield from workspace.search(query, limit=_CANDIDATES, loosely=True).entries
-        if sum(shelf.count for shelf in workspace.index.shelves()) <= _READ_THROUGH:
-            yield from self._stored_topics.on_topic(entry, workspace.entries())
+            yield from catalog.search(query, limit=_CANDIDATES, loosely=True).entries
+        if sum(shelf.count for shelf in catalog.index.shelves()) <= _READ_THROUGH:
+            yield from self._stored_topics.on_topic(entry, catalog.entries())
 
     def _examine(self) -> Iterator[Finding]:
-        workspace = self._workspace
-        entries = workspace.entries(status="all")
+        catalog = self._catalog
+        entries = catalog.entries(status="all")
         by_file: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in entries:
             by_file[entry.file].append(entry)
         sources = {}
-        for path, (store, file) in workspace.files.items():
+        for path, (store, file) in catalog.files.items():
             if (key := (store.source, store.root)) not in sources:
-                sources[key] = workspace.source(store)
+                sources[key] = catalog.source(store)
             yield from exposure_findings(sources[key], file, by_file[path])
             yield from budget_findings(sources[key], file, by_file[path])
-        yield from broken_findings(workspace, by_file)
+        yield from broken_findings(catalog, by_file)
         stored = [entry for entry in entries if entry.is_stored]
-        yield from overlap_findings(find_overlaps(stored, workspace.index.embedder(), self._topics))
-        yield from stale_findings(workspace, stored)
+        yield from overlap_findings(find_overlaps(stored, catalog.index.embedder(), self._topics))
+        yield from stale_findings(catalog, stored)
 
     def _dismissed(self) -> set[str]:
         with suppress(Refusal):

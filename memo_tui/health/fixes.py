@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from memo_tui.analysis.hidden_text import strip_hidden
 from memo_tui.analysis.secrets.scan import Known, mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import lasting
-from memo_tui.core.transaction import Transaction
+from memo_tui.core.runner import ChangeRunner
+from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.health.checks.upkeep import all_problems, problem_id
 from memo_tui.health.findings import place
-from memo_tui.memories.editor import Editing
+from memo_tui.history.events import History
+from memo_tui.memories import Memories
 from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.review.inbox import Review
 
 REDACTED = "[redacted]"
 Cleaner = Callable[[str, Known], str]
@@ -27,35 +30,36 @@ _BY_HAND = {
 }
 
 
-class Fixing:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._editing = Editing(workspace)
+class Fixer:
+    def __init__(
+        self, catalog: Catalog, runner: ChangeRunner, memories: Memories, review: Review, history: History
+    ) -> None:
+        self._catalog = catalog
+        self._runner = runner
+        self._memories = memories
+        self._review = review
+        self._history = history
 
     def run(self, finding: Finding, fix: Fix, dry_run: bool) -> list[Receipt]:
-        self._workspace.current()
+        self._catalog.current()
         shown = {entry.id: entry for entry in finding.entries}
-        entries = [shown.get(id) or self._workspace.resolve(id) for id in fix.ids]
-        editing = self._editing
+        entries = [shown.get(id) or self._catalog.resolve(id) for id in fix.ids]
+        memories = self._memories
         match fix.action.split("-"), entries:
             case ["merge"], [survivor, *others]:
-                return editing.merge(survivor, others, text=fix.text, dry_run=dry_run)
+                return memories.merge(survivor, others, text=fix.text, dry_run=dry_run)
             case ["keep"], [kept, *_]:
                 dropped = [entry for entry in finding.entries if entry.id not in fix.ids]
-                return editing.merge(kept, dropped, text=kept.text, dry_run=dry_run)
+                return memories.merge(kept, dropped, text=kept.text, dry_run=dry_run)
             case ["forget" | "purge" as action], _:
-                purge = action == "purge"
-                return editing.batch(
-                    "forget", entries, lambda e: editing.forget(e, purge=purge, dry_run=dry_run)
-                )
+                forget = self._history.purge if action == "purge" else memories.forget
+                return memories.batch("forget", entries, lambda e: forget(e, dry_run=dry_run))
             case ["decline"], [entry]:
-                from memo_tui.review.inbox import Review
-
-                return [Review(self._workspace).decline(entry, None, dry_run=dry_run)]
+                return [self._review.decline(entry, None, dry_run=dry_run)]
             case ["edit"], [entry] if fix.text is not None:
-                return [editing.edit(entry, fix.text, dry_run=dry_run)]
+                return [memories.edit(entry, fix.text, dry_run=dry_run)]
             case ["move"], _ if target := fix.text:
-                return editing.batch("move", entries, lambda e: editing.move(e, target, dry_run=dry_run))
+                return memories.batch("move", entries, lambda e: memories.move(e, target, dry_run=dry_run))
             case ["redact" | "strip" as action, *whole_file], [entry]:
                 clean = self._clean_file if whole_file else self._clean_entry
                 return [clean(entry, _CLEANERS[action], dry_run)]
@@ -68,29 +72,41 @@ class Fixing:
         }
         raise Refusal(f"That fix {way_out.format(**details)}", code="by-hand")
 
+    def dismiss(self, finding: Finding, dismissals: str) -> Receipt:
+        """Add the finding to the file of dismissals."""
+
+        def plan(transaction: Transaction) -> Receipt:
+            transaction.enter_own("dismissals")
+            transaction.draft.append(dismissals, f"{finding.id}\n")
+            return Receipt(
+                "dismiss", f"Dismissed the {finding.kind} finding {finding.id}", finding.id, "dismissed"
+            )
+
+        return self._runner.run("dismiss", plan)
+
     def _clean_entry(self, entry: Entry, clean: Cleaner, dry_run: bool) -> Receipt:
-        text = clean(self._editing.editable_text(entry), self._workspace.real(entry).secrets)
+        text = clean(self._memories.editable_text(entry), real_entry(self._catalog, entry).secrets)
         if not text.strip():
-            return self._editing.forget(entry, dry_run=dry_run)
+            return self._memories.forget(entry, dry_run=dry_run)
         # A secret that is there already has its own finding, and must not block this fix.
-        return self._editing.edit(entry, text, allow_secret=True, dry_run=dry_run)
+        return self._memories.edit(entry, text, allow_secret=True, dry_run=dry_run)
 
     def _clean_file(self, entry: Entry, clean: Cleaner, dry_run: bool) -> Receipt:
-        store, file = self._workspace.locate(entry)
+        store, file = self._catalog.locate(entry)
 
         def plan(transaction: Transaction) -> Receipt:
             source = transaction.enter(store)
             return source.rewrite(file, clean(transaction.draft.text(file.path), ()), transaction.draft)
 
-        return self._workspace.changes.run("edit", lasting(plan), dry_run=dry_run)
+        return self._runner.run("edit", lasting(plan), dry_run=dry_run)
 
     def _mend(self, finding: Finding, dry_run: bool) -> Receipt:
-        for problem, store in all_problems(self._workspace).items():
+        for problem, store in all_problems(self._catalog).items():
             if store and problem_id(problem) == finding.id:
                 break
         else:
             raise Refusal(f"{finding.id} is mended already; look again", code="changed")
-        return self._workspace.changes.run(
+        return self._runner.run(
             "mend",
             lambda transaction: transaction.enter(store).mend(problem, transaction.draft),
             dry_run=dry_run,

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
@@ -32,16 +32,16 @@ _TRANSCRIPTS = (
 
 def wipe_records(transaction: Transaction, wording: Wording) -> None:
     """Wipe the text from what waits, is decided or has ended, in every store. Other memories stay."""
-    workspace, draft = transaction.workspace, transaction.draft
-    for store in workspace.stores:
+    catalog, draft = transaction.catalog, transaction.draft
+    for store in catalog.stores:
         with suppress(Refusal):  # `named_copies` then names what is left
-            paths = _paths_of(workspace, store)
+            paths = _paths_of(catalog, store)
             if store.exists and any(wording.may_be_in(_content(draft, path)) for path in paths):
                 _wipe_store(transaction, store, wording)
 
 
 def _wipe_store(transaction: Transaction, store: Store, wording: Wording) -> None:
-    draft, source = transaction.draft, transaction.workspace.source(store)
+    draft, source = transaction.draft, transaction.catalog.source(store)
     wiped = {}
     for file in () if source.append_only else store.files:
         if wording.may_be_in(_content(draft, file.path)) and draft.exists(file.path):
@@ -75,13 +75,13 @@ def _without(wording: Wording, entries: Iterable[Entry], file: StoreFile, text: 
 
 def named_copies(transaction: Transaction, wording: Wording, homes: Iterable[str]) -> list[str]:
     """A sentence for each place that will still hold the text. `homes` are files that once held it."""
-    workspace, draft = transaction.workspace, transaction.draft
-    paths = dict.fromkeys(path for store in workspace.stores for path in _paths_of(workspace, store))
+    catalog, draft = transaction.catalog, transaction.draft
+    paths = dict.fromkeys(path for store in catalog.stores for path in _paths_of(catalog, store))
     holding = [path for path in paths if wording.is_in(_content(draft, path))]
     for text in wording.texts - wording.telling:
         holding += (
             entry.path
-            for entry in workspace.index.search(text, words_only=True).entries
+            for entry in catalog.index.search(text, words_only=True).entries
             if entry.text == text and entry.id not in transaction.ids
         )
     notes = [f"{short_path(path)} still holds the text" for path in holding]
@@ -94,13 +94,13 @@ def named_copies(transaction: Transaction, wording: Wording, homes: Iterable[str
             notes.append(f"Another hard link to the file in {_folder(write.path)} still holds the text")
     needles = [*wording.secrets, *wording.texts]
     for path in dict.fromkeys((*homes, *(write.path for write in writes))):
-        if not path.startswith(workspace.environment.data_dir + os.sep):
-            notes += filter(None, (git_history_note(path, needles), _remote_note(workspace, path)))
-    return list(dict.fromkeys([*notes, *_transcript_notes(workspace, wording)]))
+        if not path.startswith(catalog.environment.data_dir + os.sep):
+            notes += filter(None, (git_history_note(path, needles), _remote_note(catalog, path)))
+    return list(dict.fromkeys([*notes, *_transcript_notes(catalog, wording)]))
 
 
-def _remote_note(workspace: Workspace, path: str) -> str | None:
-    repository = workspace.environment.repository
+def _remote_note(catalog: Catalog, path: str) -> str | None:
+    repository = catalog.environment.repository
     if not (repository and path.startswith(os.path.join(repository.top, ".memories", ""))):
         return None
     patterns = ("refs/memo-tui", "refs/heads/memories", "refs/remotes/*/memories/*")
@@ -113,10 +113,10 @@ def _remote_note(workspace: Workspace, path: str) -> str | None:
     )
 
 
-def _transcript_notes(workspace: Workspace, wording: Wording) -> Iterator[str]:
+def _transcript_notes(catalog: Catalog, wording: Wording) -> Iterator[str]:
     deadline = time.monotonic() + _TRANSCRIPT_SECONDS
     for variable, usual, patterns in _TRANSCRIPTS:
-        top = workspace.environment.variables.get(variable) or os.path.expanduser(usual)
+        top = catalog.environment.variables.get(variable) or os.path.expanduser(usual)
         for name in (n for pattern in patterns for n in glob.iglob(pattern, root_dir=top, recursive=True)):
             if time.monotonic() > deadline:
                 yield f"Not all transcripts in {short_path(top)} were searched, and they may hold the text"
@@ -127,8 +127,8 @@ def _transcript_notes(workspace: Workspace, wording: Wording) -> Iterator[str]:
                     yield f"The transcript {short_path(path)} still holds the text"
 
 
-def _paths_of(workspace: Workspace, store: Store) -> list[str]:
-    return [*(file.path for file in store.files), *_records_of(workspace.source(store))]
+def _paths_of(catalog: Catalog, store: Store) -> list[str]:
+    return [*(file.path for file in store.files), *_records_of(catalog.source(store))]
 
 
 def _records_of(source: Source) -> Sequence[str]:

@@ -1,22 +1,34 @@
 """Undo, redo, and the story of each change."""
 
-import os
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from __future__ import annotations
 
-from memo_tui import stores as sources
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from memo_tui import clock, stores
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.batches import run_batch
+from memo_tui.core.catalog import Catalog, Ref
 from memo_tui.core.diffs import diffs_of
-from memo_tui.core.timeline import Timeline, Turn
+from memo_tui.core.reports import Reports
+from memo_tui.core.runner import ChangeRunner
+from memo_tui.core.timeline import ActionState, Timeline, chain
 from memo_tui.core.transaction import Transaction
-from memo_tui.memories import proposals
-from memo_tui.model import PERSON, Event, Part, Receipt, Refusal
-from memo_tui.review import outside
+from memo_tui.files.errors import Contained
+from memo_tui.model import PERSON, Entry, Event, Overview, Part, Problem, Receipt, Refusal, Store
+from memo_tui.review.outside import OWN_STORE, Outside
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import read_state, write_state
 from memo_tui.text.display import one_line, plural
 
+if TYPE_CHECKING:
+    from memo_tui.history.purge import Purger
+
+_COUNTED = {"remember": "written", "accept": "written", "forget": "forgotten", "cite": "cited"}
 _SEEN = "history-seen"
 _HARMLESS = ("propose", "cite", "setup")  # they change no memory
 _SAME_MOMENT_SECONDS = 5
@@ -26,13 +38,21 @@ _FINAL = {action: f"that {action} is final" for action in ("push", "compact")} |
 
 
 class History:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._journal = workspace.changes.journal
-        self._data_dir = workspace.environment.data_dir
-
-    def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
-        return proposals.answer(self._workspace, proposal_id, wait)
+    def __init__(
+        self,
+        catalog: Catalog,
+        runner: ChangeRunner,
+        outside: Outside,
+        reports: Reports,
+        purger: Callable[[], Purger],
+    ) -> None:
+        self._catalog = catalog
+        self._runner = runner
+        self._outside = outside
+        self._reports = reports
+        self._purger = purger
+        self._journal = runner.journal
+        self._data_dir = catalog.environment.data_dir
 
     def undo(self, event: str | None = None) -> Receipt:
         if event is None:
@@ -42,7 +62,7 @@ class History:
             message = f"No change has the id {one_line(event, 40)!r}; `memo history` lists them"
             raise Refusal(message, code="unknown-id")
 
-        def named(timeline: Timeline) -> list[Turn]:
+        def named(timeline: Timeline) -> list[ActionState]:
             turn = timeline.turns.get(record.id)
             turns = [turn] if turn and not turn.undone else [] if turn else timeline.latest_of(record)
             if not turns:
@@ -53,9 +73,9 @@ class History:
 
     def _undo_last(self) -> Receipt:
         """A change that cannot be undone is refused, however often it is asked for."""
-        actor = self._workspace.actor
+        actor = self._catalog.actor
 
-        def last(timeline: Timeline) -> list[Turn]:
+        def last(timeline: Timeline) -> list[ActionState]:
             turns = timeline.to_undo(actor)
             if turns and (line := self._journal.damaged_after(turns[0].record)):
                 raise Refusal(
@@ -73,15 +93,15 @@ class History:
             if refusal.code not in ("changed", "final") or not earlier:
                 raise
             way_on = f"`memo undo {earlier[0].original.id}` takes back your change before it"
-            if self._workspace.live:
+            if self._catalog.live:
                 way_on = "Earlier changes can be undone in History"
             raise Refusal(f"{refusal.message}. {way_on}", code=refusal.code) from None
 
     def redo(self) -> Receipt:
-        return self._reverse("redo", lambda timeline: timeline.to_redo(self._workspace.actor))
+        return self._reverse("redo", lambda timeline: timeline.to_redo(self._catalog.actor))
 
-    def _reverse(self, action: str, choose: Callable[[Timeline], list[Turn]]) -> Receipt:
-        self._workspace.current()
+    def _reverse(self, action: str, choose: Callable[[Timeline], list[ActionState]]) -> Receipt:
+        self._catalog.current()
 
         def plan(transaction: Transaction) -> Receipt:
             turns = choose(Timeline(self._journal.records()))
@@ -100,24 +120,62 @@ class History:
                 reverses.append((turn.original.id, len(transaction.draft.change().parts) - start))
                 transaction.ids += filter(None, (*turn.original.ids, turn.original.result))
             transaction.journalled["reverses"] = tuple(reverses)
-            return _reversal(action, [turn.original for turn in turns], self._workspace.environment.project)
+            return _reversal(action, [turn.original for turn in turns], self._catalog.environment.project)
 
-        return self._workspace.changes.run(action, plan)
+        return self._runner.run(action, plan)
 
     def _take_back(self, part: Part, transaction: Transaction) -> None:
-        if part.store.source == outside.OWN_STORE:
-            self._workspace.outside.undo(part, transaction)
-        elif part.store.source in sources.PACKAGES:
+        if part.store.source == OWN_STORE:
+            self._outside.undo(part, transaction)
+        elif part.store.source in stores.PACKAGES:
             known = (
-                s
-                for s in self._workspace.stores
-                if (s.source, s.root) == (part.store.source, part.store.root)
+                s for s in self._catalog.stores if (s.source, s.root) == (part.store.source, part.store.root)
             )
             transaction.enter(next(known, part.store)).undo(part, transaction.draft)
         else:
             transaction.draft.begin(part.store)
             for patch in reversed(part.patches):
                 transaction.draft.revert(patch)
+
+    def purge(self, ref: Ref, *, dry_run: bool = False) -> Receipt:
+        """Forget a memory for good. The id may be of one that was forgotten earlier."""
+        return self._purger().purge(ref, dry_run=dry_run)
+
+    def purge_all(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
+        def step(ref: Ref, found: Entry | Refusal) -> Receipt:
+            return self.purge(found if isinstance(found, Entry) else ref, dry_run=dry_run)
+
+        return run_batch(self._catalog, self._runner, "forget", refs, step)
+
+    def problems(self) -> list[Problem]:
+        """List the journal's lines that cannot be read."""
+        return self._journal.problems()
+
+    def overview(self, *, source: str | None = None, project: str | None = None) -> Overview:
+
+        since = clock.now() - timedelta(days=7)
+        week: Counter[str] = Counter()
+        self_counting = set()
+        for store in self._reports.stores(source):
+            with suppress(Refusal), Contained(store.root):
+                if (activity := self._catalog.source(store).activity(since)) is not None:
+                    week.update(activity)
+                    self_counting.add(store.root)
+        for record in Timeline(self._journal.records()).standing():
+            store = record.parts[0].store if record.parts else Store("", "", "")
+            ours = store.root not in self_counting and source in (None, store.source)
+            if ours and record.action in _COUNTED and datetime.fromisoformat(record.time) >= since:
+                week[_COUNTED[record.action]] += 1
+        waiting = self._catalog.waiting(source=source, project=project)
+        return Overview(
+            waiting=len(waiting),
+            stored=self._reports.stored(source, project),
+            written=week["written"],
+            forgotten=week["forgotten"],
+            cited=week["cited"],
+            unseen=self.unseen(),
+            warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
+        )
 
     def events(self, limit: int | None = None) -> list[Event]:
         timeline = Timeline(self._journal.records())
@@ -146,23 +204,23 @@ class History:
     def why(self, name: str) -> list[Event]:
         timeline = Timeline(self._journal.records())
         try:
-            entry = self._workspace.resolve(name)
+            entry = self._catalog.resolve(name)
         except Refusal as refusal:  # it may be gone, and still have a story
             if refusal.code != "unknown-id":
                 raise
             entry, unknown = None, refusal
-        entry_id = entry.id if entry else self._workspace.spelt_out(name)
+        entry_id = entry.id if entry else self._catalog.spelt_out(name)
         ids = chain(timeline.records, entry_id)
         ours = [self._event(r, timeline) for r in timeline.records if ids & {*r.ids, r.result}]
-        stores = [s for s in self._workspace.existing_stores() if not entry or s.source == entry.source]
+        asked = [s for s in self._catalog.existing_stores() if not entry or s.source == entry.source]
         theirs = [
             event._replace(
                 message=mask(event.message),
                 text=event.text and mask(event.text),
                 quote=event.quote and mask(event.quote),
             )
-            for store in stores
-            for event in self._workspace.source(store).history(entry_id)
+            for store in asked
+            for event in self._catalog.source(store).history(entry_id)
             if not any(_same_change(event, own) for own in ours)
         ]
         if ours or theirs:
@@ -189,19 +247,6 @@ class History:
 
 def _changes_memories(record: Record) -> bool:
     return record.action not in _HARMLESS and bool(record.parts or record.action not in _FINAL)
-
-
-def chain(records: Sequence[Record], entry_id: str) -> set[str]:
-    """Every id that one memory has had, through proposals, edits and moves."""
-    ids = {entry_id}
-    links = [
-        {r.ids[0], r.result}
-        for r in records
-        if r.ids and r.result and r.action != "remember" and not r.reverses
-    ]
-    while grown := [link for link in links if link & ids and link - ids]:
-        ids = ids.union(*grown)
-    return ids
 
 
 def _reversal(action: str, originals: Sequence[Record], project: str | None) -> Receipt:

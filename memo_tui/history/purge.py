@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from memo_tui.core.catalog import Ref, Workspace
-from memo_tui.core.runner import PURGE
-from memo_tui.core.transaction import Transaction
+from memo_tui.core.catalog import Catalog, Ref
+from memo_tui.core.runner import PURGE, ChangeRunner
+from memo_tui.core.timeline import chain
+from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.files.folders import files_in
 from memo_tui.history.copies import named_copies, wipe_records
-from memo_tui.history.events import chain
 from memo_tui.history.scrub import (
     WIPED,
     Eraser,
@@ -22,8 +22,8 @@ from memo_tui.history.scrub import (
     secrets_in,
     wiped_bytes,
 )
-from memo_tui.model import UPCOMING, WAITING, Entry, Flag, Receipt, Refusal, Write
-from memo_tui.review import outside
+from memo_tui.model import OUTSIDE, UPCOMING, WAITING, Entry, Flag, Receipt, Refusal, Write
+from memo_tui.review.outside import Outside
 from memo_tui.review.outside.scrub import wipe_names
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
 from memo_tui.storage.journal import Record
@@ -32,55 +32,144 @@ from memo_tui.stores.erasable import Erasable
 from memo_tui.text.display import short_path
 
 
-def purge(workspace: Workspace, ref: Ref, *, dry_run: bool = False) -> Receipt:
-    records = workspace.changes.journal.records()
-    shown, entry_id, texts = _subject(workspace, ref, records)
-    ids = chain(records, entry_id)
-    own = _records_of(records, ids)
-    ended = [entry.text for id in ids for entry in workspace.index.find(id) if not entry.is_stored]
-    texts += (*known_texts(own, ids), *ended)
-    homes = [patch.path for record in own for part in record.parts for patch in part.patches]
+class Purger:
+    """The purger notes what a change must wipe, and wipes it once the change is in the journal."""
 
-    def plan(transaction: Transaction) -> Receipt:
-        receipt = Receipt("forget", "", entry_id, "forgotten")
-        secrets = []
-        if shown:
-            secrets = _secrets_of(transaction, shown)
-            receipt = _remove(transaction, shown) or receipt
-        wording = Wording(texts, secrets)
-        transaction.ids.append(entry_id)
-        wipe_records(transaction, wording)
-        transaction.wipe = Eraser(wording.texts, secrets=wording.secrets).text
+    def __init__(self, catalog: Catalog, runner: ChangeRunner, outside: Outside) -> None:
+        self._catalog = catalog
+        self._runner = runner
+        self._outside = outside
+
+    def purge(self, ref: Ref, *, dry_run: bool = False) -> Receipt:
+        records = self._runner.journal.records()
+        shown, entry_id, texts = self._subject(ref, records)
+        ids = chain(records, entry_id)
+        own = _records_of(records, ids)
+        ended = [entry.text for id in ids for entry in self._catalog.index.find(id) if not entry.is_stored]
+        texts += (*known_texts(own, ids), *ended)
+        homes = [patch.path for record in own for part in record.parts for patch in part.patches]
+
+        def plan(transaction: Transaction) -> Receipt:
+            receipt = Receipt("forget", "", entry_id, "forgotten")
+            secrets = []
+            if shown:
+                secrets = _secrets_of(transaction, shown)
+                receipt = _remove(transaction, shown) or receipt
+            wording = Wording(texts, secrets)
+            transaction.ids.append(entry_id)
+            wipe_records(transaction, wording)
+            transaction.wipe = Eraser(wording.texts, secrets=wording.secrets).text
+            transaction.journalled |= {"final": True}
+            if not dry_run:
+                self._note(ids, wording)
+            message = f"Purged {shown.short_id if shown else entry_id}; this cannot be undone"
+            copies = named_copies(transaction, wording, [*homes, *([shown.path] if shown else [])])
+            return receipt._replace(message=message, text=None).warned(*copies)
+
+        receipt = self._runner.run("forget", plan, dry_run=dry_run)
+        return receipt if dry_run else receipt._replace(diffs=())
+
+    def wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:
+        """Make an edit or a forget that takes a secret out of its file wipe our copies of the secret too."""
+        opened, draft = transaction.opened, transaction.draft
+        if opened and not any(Flag.SECRET in shown.flags for shown, _ in opened):
+            return receipt
+        for shown, entry in opened:
+            source = self._catalog.source(self._catalog.locate(shown)[0])
+            if source.append_only and isinstance(source, Erasable):
+                source.erase(Wording((), secrets_in(entry.text)).wipe, draft)
+        writes = [step for step in draft.change().steps if isinstance(step, Write)]
+        before = (write.before.decode(errors="replace") for write in writes if write.before)
+        texts = (*before, *(entry.text for _, entry in opened))
+        after = [draft.bytes(write.path) or b"" for write in writes]
+        secrets = {secret for text in texts for secret in secrets_in(text)}
+        if not (
+            gone := [
+                one
+                for one in secrets
+                if not any(one.encode(errors="surrogateescape") in content for content in after)
+            ]
+        ):
+            return receipt
+        wording = Wording((), gone)
         transaction.journalled |= {"final": True}
-        if not dry_run:
-            _note(workspace, ids, wording)
-        message = f"Purged {shown.short_id if shown else entry_id}; this cannot be undone"
-        copies = named_copies(transaction, wording, [*homes, *([shown.path] if shown else [])])
-        return receipt._replace(message=message, text=None).warned(*copies)
+        self._note(set(), wording)
+        wiped = "The secret is wiped from memo-tui's own copies too, so this cannot be undone"
+        return receipt.warned(wiped, *named_copies(transaction, wording, ()))
 
-    receipt = workspace.changes.run("forget", plan, dry_run=dry_run)
-    return receipt if dry_run else receipt._replace(diffs=())
+    def finish(self) -> str | None:
+        """Under our lock: wipe what was noted, if the journal shows that its change was made.
 
+        Says what could not be wiped.
+        """
+        data_dir = self._catalog.environment.data_dir
+        noted = read_state(data_dir, PURGE)
+        if not (noted and len(self._runner.journal.records()) >= noted["records"]):
+            remove_state(data_dir, PURGE)
+            return None
+        wording = Wording(noted["texts"], noted.get("secrets", ()))
+        left = [self._wipe_our_copies(set(noted["ids"]), wording)]
+        remove_state(data_dir, PURGE)
+        for path in Path(data_dir).rglob("*"):
+            with suppress(OSError):
+                if path.is_file() and path.stat().st_size and wording.is_in(path.read_bytes()):
+                    left.append(f"{short_path(str(path))} still holds the text")
+        return ". ".join(filter(None, left)) or None
 
-def _subject(
-    workspace: Workspace, ref: Ref, records: Sequence[Record]
-) -> tuple[Entry | None, str, list[str]]:
-    """The entry, unless only our own copies are left of it, with its id and its unmasked texts."""
-    try:
-        shown = workspace.resolve(ref)
-    except Refusal as refusal:
-        if refusal.code != "unknown-id" or not isinstance(ref, str):
-            raise
-        if not _records_of(records, {workspace.spelt_out(ref)}):
-            raise
-        return None, workspace.spelt_out(ref), []
-    if shown.kind in outside.KINDS:
-        text = workspace.outside.editable_text(shown)  # refuses unless it is as displayed
-        if not shown.related:
-            return None, shown.id, [text]
-        shown = workspace.resolve(shown.related[0])
-    entry = workspace.real(shown)
-    return shown, entry.id, list(filter(None, (entry.text, entry.summary, entry.quote)))
+    def _subject(self, ref: Ref, records: Sequence[Record]) -> tuple[Entry | None, str, list[str]]:
+        """The entry, unless only our own copies are left of it, with its id and its unmasked texts."""
+        try:
+            shown = self._catalog.resolve(ref)
+        except Refusal as refusal:
+            if refusal.code != "unknown-id" or not isinstance(ref, str):
+                raise
+            if not _records_of(records, {self._catalog.spelt_out(ref)}):
+                raise
+            return None, self._catalog.spelt_out(ref), []
+        if shown.origin == OUTSIDE:
+            text = self._outside.editable_text(shown)  # refuses unless it is as displayed
+            if not shown.related:
+                return None, shown.id, [text]
+            shown = self._catalog.resolve(shown.related[0])
+        entry = real_entry(self._catalog, shown)
+        return shown, entry.id, list(filter(None, (entry.text, entry.summary, entry.quote)))
+
+    def _note(self, ids: set[str], wording: Wording) -> None:
+        """Recovery does the wiping, so that a crash cannot leave it half done."""
+        records = len(self._runner.journal.records()) + 1
+        noted = {"ids": [*ids], "texts": [*wording.texts], "secrets": [*wording.secrets], "records": records}
+        write_state(self._catalog.environment.data_dir, PURGE, noted)
+
+    def _wipe_our_copies(self, ids: set[str], wording: Wording) -> str | None:
+        journal, environment = self._runner.journal, self._catalog.environment
+        own = _records_of(journal.records(), ids)
+        own_ids = {record.id for record in own}
+        eraser = eraser_for(own, ids, wording, environment.data_dir)
+        self._outside.purge(eraser.file)
+        wipe_names(
+            self._catalog, {patch.path for record in own for part in record.parts for patch in part.patches}
+        )
+        folders = (
+            os.path.join(environment.data_dir, "inbox"),
+            environment.rescued_dir,
+            environment.unsaved_dir,
+        )
+        for path in (path for folder in folders for path in files_in(folder, "")):
+            content = Path(path).read_bytes()
+            # These are the only copies of other texts, so no more goes than is surely the memory's.
+            clean = wiped_bytes(content, wording.wipe)
+            if clean != content:
+                write_atomically(path, clean)
+        left = None
+        for clear in (self._outside.clear_cache, self._catalog.index.clear):
+            try:
+                clear()
+            except (Refusal, OSError):  # a read-only cache must not keep the text in the journal too
+                left = f"The cache could not be wiped of the text; delete {short_path(environment.cache_dir)}"
+        remove_all_leftovers(environment.cache_dir)
+        # Last, because only the journal knows the earlier wordings.
+        journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))
+        return left
 
 
 def _records_of(records: Sequence[Record], ids: set[str]) -> list[Record]:
@@ -103,87 +192,5 @@ def _secrets_of(transaction: Transaction, shown: Entry) -> list[str]:
     """Read in the whole file, since a heading or a table's column may be what marks one."""
     if Flag.SECRET not in shown.flags:
         return []
-    text = transaction.workspace.real(shown).text
+    text = real_entry(transaction.catalog, shown).text
     return [secret for secret in secrets_in(transaction.draft.text(shown.path)) if secret in text]
-
-
-def wipe_removed_secrets(transaction: Transaction, receipt: Receipt) -> Receipt:
-    """Make an edit or a forget that takes a secret out of its file wipe our copies of the secret too."""
-    opened, draft = transaction.opened, transaction.draft
-    if opened and not any(Flag.SECRET in shown.flags for shown, _ in opened):
-        return receipt
-    for shown, entry in opened:
-        source = transaction.workspace.source(transaction.workspace.locate(shown)[0])
-        if source.append_only and isinstance(source, Erasable):
-            source.erase(Wording((), secrets_in(entry.text)).wipe, draft)
-    writes = [step for step in draft.change().steps if isinstance(step, Write)]
-    before = (write.before.decode(errors="replace") for write in writes if write.before)
-    texts = (*before, *(entry.text for _, entry in opened))
-    after = [draft.bytes(write.path) or b"" for write in writes]
-    secrets = {secret for text in texts for secret in secrets_in(text)}
-    if not (
-        gone := [
-            one
-            for one in secrets
-            if not any(one.encode(errors="surrogateescape") in content for content in after)
-        ]
-    ):
-        return receipt
-    wording = Wording((), gone)
-    transaction.journalled |= {"final": True}
-    _note(transaction.workspace, set(), wording)
-    wiped = "The secret is wiped from memo-tui's own copies too, so this cannot be undone"
-    return receipt.warned(wiped, *named_copies(transaction, wording, ()))
-
-
-def _note(workspace: Workspace, ids: set[str], wording: Wording) -> None:
-    """Recovery does the wiping, so that a crash cannot leave it half done."""
-    records = len(workspace.changes.journal.records()) + 1
-    noted = {"ids": [*ids], "texts": [*wording.texts], "secrets": [*wording.secrets], "records": records}
-    write_state(workspace.environment.data_dir, PURGE, noted)
-
-
-def finish_purge(workspace: Workspace) -> str | None:
-    """Under our lock: wipe what was noted, if the journal shows that its change was made.
-
-    Says what could not be wiped.
-    """
-    data_dir = workspace.environment.data_dir
-    noted = read_state(data_dir, PURGE)
-    if not (noted and len(workspace.changes.journal.records()) >= noted["records"]):
-        remove_state(data_dir, PURGE)
-        return None
-    wording = Wording(noted["texts"], noted.get("secrets", ()))
-    left = [_wipe_our_copies(workspace, set(noted["ids"]), wording)]
-    remove_state(data_dir, PURGE)
-    for path in Path(data_dir).rglob("*"):
-        with suppress(OSError):
-            if path.is_file() and path.stat().st_size and wording.is_in(path.read_bytes()):
-                left.append(f"{short_path(str(path))} still holds the text")
-    return ". ".join(filter(None, left)) or None
-
-
-def _wipe_our_copies(workspace: Workspace, ids: set[str], wording: Wording) -> str | None:
-    journal, environment = workspace.changes.journal, workspace.environment
-    own = _records_of(journal.records(), ids)
-    own_ids = {record.id for record in own}
-    eraser = eraser_for(own, ids, wording, environment.data_dir)
-    workspace.outside.purge(eraser.file)
-    wipe_names(workspace, {patch.path for record in own for part in record.parts for patch in part.patches})
-    folders = (os.path.join(environment.data_dir, "inbox"), environment.rescued_dir, environment.unsaved_dir)
-    for path in (path for folder in folders for path in files_in(folder, "")):
-        content = Path(path).read_bytes()
-        # These are the only copies of other texts, so no more goes than is surely the memory's.
-        clean = wiped_bytes(content, wording.wipe)
-        if clean != content:
-            write_atomically(path, clean)
-    left = None
-    for clear in (workspace.outside.clear_cache, workspace.index.clear):
-        try:
-            clear()
-        except (Refusal, OSError):  # a read-only cache must not keep the text in the journal too
-            left = f"The cache could not be wiped of the text; delete {short_path(environment.cache_dir)}"
-    remove_all_leftovers(environment.cache_dir)
-    # Last, because only the journal knows the earlier wordings.
-    journal.rewrite(lambda r: emptied(r) if r.id in own_ids else erased(r, eraser, own_ids))
-    return left

@@ -1,11 +1,11 @@
-"""Who is calling, and the library opened in its name."""
+"""Who is calling, and the workspace opened in its name."""
 
 import re
 import threading
 from collections.abc import Callable
 
-from memo_tui.library import Library
 from memo_tui.model import agent
+from memo_tui.workspace import Workspace
 
 _KNOWN = ("claude", "codex", "copilot", "gemini", "openclaw", "hermes", "amplifier", "katana")
 
@@ -16,15 +16,15 @@ def agent_name(client: str | None) -> str:
     return next((word for word in words if word in _KNOWN), "-".join(words)[:40] or "unknown")
 
 
-class Libraries:
-    """A client gives its name only once it is connected, so its library opens at its first call."""
+class Workspaces:
+    """A client gives its name only once it is connected, so its workspace opens at its first call."""
 
-    def __init__(self, open_as: Callable[[str], Library]) -> None:
+    def __init__(self, open_as: Callable[[str], Workspace]) -> None:
         self._open_as = open_as
-        self._open: dict[str, Library] = {}
+        self._open: dict[str, Workspace] = {}
         self._lock = threading.Lock()
 
-    def of(self, client: str | None) -> Library:
+    def of(self, client: str | None) -> Workspace:
         actor = agent(agent_name(client))
         with self._lock:
             if actor not in self._open:
@@ -32,5 +32,5 @@ class Libraries:
             return self._open[actor]
 
     def close(self) -> None:
-        for library in self._open.values():
-            library.close()
+        for workspace in self._open.values():
+            workspace.close()

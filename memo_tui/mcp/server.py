@@ -15,11 +15,11 @@ from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import Field, ValidationError
 
 from memo_tui import __version__
-from memo_tui.library import Library
 from memo_tui.mcp import results
-from memo_tui.mcp.clients import Libraries
+from memo_tui.mcp.clients import Workspaces
 from memo_tui.mcp.results import Answer
 from memo_tui.model import WAITING, Note, Receipt, Refusal
+from memo_tui.workspace import Workspace
 
 # Some clients give up on a call after 60 s.
 MAX_WAIT_SECONDS = 45
@@ -39,8 +39,8 @@ Wait = Annotated[
 
 
 class Tools:
-    def __init__(self, libraries: Libraries) -> None:
-        self._libraries = libraries
+    def __init__(self, workspaces: Workspaces) -> None:
+        self._workspaces = workspaces
         self._recall_is_quick = False
 
     async def recall(self, call: Call, query: str, limit: Limit = 5) -> CallToolResult:
@@ -57,10 +57,11 @@ class Tools:
     def _recall(self, call: Call, query: str, limit: int) -> CallToolResult:
         if not query.strip():
             return self.digest(call, limit)
-        with self._library(call) as library:
-            found = library.search(query, limit=min(limit, MAX_RESULTS))
+        with self._workspace(call) as workspace:
+            found = workspace.catalog.search(query, limit=min(limit, MAX_RESULTS))
             entries = [
-                library.show(e)._replace(reason="id") if e.reason == "id" else e for e in found.entries
+                workspace.reports.show(e)._replace(reason="id") if e.reason == "id" else e
+                for e in found.entries
             ]
             return results.memories(
                 entries, found.corrected and f"Searched for: {found.corrected}", found.notice
@@ -68,8 +69,8 @@ class Tools:
 
     def digest(self, call: Call, limit: Limit = 20) -> CallToolResult:
         """What to start work with: checkpoints, open handoffs, preferences and recent work."""
-        with self._library(call) as library:
-            return results.memories(library.digest(min(limit, MAX_RESULTS)))
+        with self._workspace(call) as workspace:
+            return results.memories(workspace.reports.digest(min(limit, MAX_RESULTS)))
 
     def remember(
         self,
@@ -87,46 +88,46 @@ class Tools:
         wait: Wait = 0,
     ) -> Answer:
         """Propose a lasting memory. It is `waiting` until the person makes it `stored` or `declined`."""
-        with self._library(call) as library:
+        with self._workspace(call) as workspace:
             note = Note(text, to=target or None, project=project, quote=quote)
-            receipt = library.agents.remember(note, evidence=evidence, supersedes=supersedes)
-            return _proposed(library, receipt, wait)
+            receipt = workspace.agents.remember(note, evidence=evidence, supersedes=supersedes)
+            return _proposed(workspace, receipt, wait)
 
     def status(self, call: Call, id: str, wait: Wait = 0) -> Answer:
         """What became of a proposal: its final text, or the reason for declining it."""
-        with self._library(call) as library:
-            return _answer(library, _awaited(library, library.answer(id), wait))
+        with self._workspace(call) as workspace:
+            return _answer(workspace, _awaited(workspace, workspace.memories.answer(id), wait))
 
     def cite(
         self, call: Call, ids: Annotated[list[str], Field(min_length=1, max_length=MAX_RESULTS)]
     ) -> Answer:
         """Record that these memories changed what you did."""
-        with self._library(call) as library:
-            return _answer(library, library.agents.cite(ids))
+        with self._workspace(call) as workspace:
+            return _answer(workspace, workspace.agents.cite(ids))
 
     def checkpoint(self, call: Call, text: str, wait: Wait = 0) -> Answer:
         """Propose a one-line milestone, which later digests show first."""
-        with self._library(call) as library:
-            return _proposed(library, library.checkpoint(text, yes=False), wait)
+        with self._workspace(call) as workspace:
+            return _proposed(workspace, workspace.memories.checkpoint(text, yes=False), wait)
 
     def handoff(self, call: Call, slug: str, text: str) -> Answer:
         """Write what another agent needs to continue a task. The same slug replaces an agent's text at once;
         over the person's it is `waiting`."""
-        with self._library(call) as library:
-            return _answer(library, library.housekeeping.write_handoff(slug, text)._replace(text=None))
+        with self._workspace(call) as workspace:
+            return _answer(workspace, workspace.daily_logs.write_handoff(slug, text)._replace(text=None))
 
     @contextmanager
-    def _library(self, call: Call) -> Iterator[Library]:
+    def _workspace(self, call: Call) -> Iterator[Workspace]:
         client = call.session.client_params
-        library = self._libraries.of(client.client_info.name if client else None)
+        workspace = self._workspaces.of(client.client_info.name if client else None)
         try:
-            yield library
+            yield workspace
         except (Refusal, OSError) as error:
             if getattr(error, "code", None) == "secret":  # the usual message offers the person an override
                 raise ToolError(
                     "Not saved: the text seems to hold a secret. Say where it is kept instead"
                 ) from None
-            message = results.without_commands(library.agents.masked(str(error)))
+            message = results.without_commands(workspace.agents.masked(str(error)))
             if getattr(error, "code", None) == "unknown-id":
                 message += "; use an id that `recall`, `digest` or `remember` gave"
             raise ToolError(results.plain(message)) from None
@@ -146,30 +147,30 @@ class _Server(MCPServer[Any]):
             raise ToolError(f"Wrong arguments for {name}. {'; '.join(faults)}") from None
 
 
-def _proposed(library: Library, receipt: Receipt, wait: float) -> Answer:
+def _proposed(workspace: Workspace, receipt: Receipt, wait: float) -> Answer:
     """A repeat changed nothing, and is answered at once."""
-    return _answer(library, _awaited(library, receipt, wait) if receipt.event else receipt)
+    return _answer(workspace, _awaited(workspace, receipt, wait) if receipt.event else receipt)
 
 
-def _awaited(library: Library, receipt: Receipt, seconds: float) -> Receipt:
+def _awaited(workspace: Workspace, receipt: Receipt, seconds: float) -> Receipt:
     """In short steps, so that a cancelled call or a closed client ends the wait."""
     deadline = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
     while receipt.id and receipt.status == WAITING and (left := deadline - time.monotonic()) > 0:
         from_thread.check_cancelled()
-        if (answer := library.answer(receipt.id, min(left, 1))).status != WAITING:
+        if (answer := workspace.memories.answer(receipt.id, min(left, 1))).status != WAITING:
             return answer
     return receipt
 
 
-def _answer(library: Library, receipt: Receipt) -> Answer:
+def _answer(workspace: Workspace, receipt: Receipt) -> Answer:
     if not receipt.ok and receipt.status not in (WAITING, "declined"):
         raise Refusal(receipt.message)
-    return results.answer(receipt, library.agents.masked)
+    return results.answer(receipt, workspace.agents.masked)
 
 
-def build_server(libraries: Libraries) -> MCPServer[Any]:
+def build_server(workspaces: Workspaces) -> MCPServer[Any]:
     server = _Server("memo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools = Tools(libraries)
+    tools = Tools(workspaces)
     for name in ("recall", "digest", "remember", "status", "cite", "checkpoint", "handoff"):
         hints = ToolAnnotations(
             read_only_hint=name in ("recall", "digest", "status"),
@@ -181,9 +182,9 @@ def build_server(libraries: Libraries) -> MCPServer[Any]:
     return server
 
 
-def serve(open_as: Callable[[str], Library]) -> None:
-    """Answer on stdio until the client closes it. `open_as(actor)` opens a library."""
-    with closing(Libraries(open_as)) as libraries:
-        server = build_server(libraries)
+def serve(open_as: Callable[[str], Workspace]) -> None:
+    """Answer on stdio until the client closes it. `open_as(actor)` opens a workspace."""
+    with closing(Workspaces(open_as)) as workspaces:
+        server = build_server(workspaces)
         gc.freeze()  # the SDK's many objects stay for good, so no call pays for looking them over
         server.run()

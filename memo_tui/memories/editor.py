@@ -3,94 +3,63 @@
 from collections.abc import Callable, Sequence
 
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Ref, Workspace
+from memo_tui.core.batches import run_batch
+from memo_tui.core.catalog import Catalog, Ref
 from memo_tui.core.checks import check_fields, check_rewritten, checked_text, refuse_bad_bytes, refuse_secrets
 from memo_tui.core.generated import lasting
-from memo_tui.core.transaction import Transaction
+from memo_tui.core.runner import ChangeRunner
+from memo_tui.core.transaction import Transaction, editable_text, real_entry
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import readable
 from memo_tui.memories import targets, transfer
-from memo_tui.memories.targets import Places
-from memo_tui.model import Entry, Flag, Receipt, Refusal
-from memo_tui.review import outside
+from memo_tui.memories.targets import TargetResolver
+from memo_tui.model import OUTSIDE, Entry, Flag, Receipt, Refusal
 from memo_tui.stores.mem_auto.names import task_slug
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
 
 
-class Editing:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._changes = workspace.changes
+class Editor:
+    def __init__(self, catalog: Catalog, runner: ChangeRunner) -> None:
+        self._catalog = catalog
+        self._runner = runner
 
     def batch(self, name: str, refs: Sequence[Ref], action: Callable[[Entry], Receipt]) -> list[Receipt]:
+        """Run an action on each, as one step of undo. A refusal ends it as a last receipt that is not ok."""
+
         def step(_: Ref, found: Entry | Refusal) -> Receipt:
             if isinstance(found, Refusal):
                 raise found
             return action(found)
 
-        return self._each(name, refs, step)
-
-    def purge(self, refs: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
-        def step(ref: Ref, found: Entry | Refusal) -> Receipt:
-            return self.forget(found if isinstance(found, Entry) else ref, purge=True, dry_run=dry_run)
-
-        return self._each("forget", refs, step)
-
-    def _each(
-        self, name: str, refs: Sequence[Ref], step: Callable[[Ref, Entry | Refusal], Receipt]
-    ) -> list[Receipt]:
-        """Ids are looked up first, so that none comes to name what an earlier step has made."""
-        frozen = [(ref, self._looked_up(ref)) for ref in refs]
-        receipts = []
-        with self._changes.group():
-            for ref, found in frozen:
-                try:
-                    receipts.append(step(ref, found))
-                except Refusal as refusal:
-                    id = found.id if isinstance(found, Entry) else str(ref)
-                    receipts.append(Receipt.refused(name, refusal, id))
-                    break
-        return receipts
-
-    def _looked_up(self, ref: Ref) -> Entry | Refusal:
-        try:
-            return self._workspace.resolve(ref)
-        except Refusal as refusal:
-            return refusal
+        return run_batch(self._catalog, self._runner, name, refs, step)
 
     def editable_text(self, ref: Ref) -> str:
-        shown = self._workspace.resolve(ref)
-        if shown.kind in outside.KINDS:
-            return self._workspace.outside.editable_text(shown)
-        return readable(self._workspace.real(shown).text) if Flag.SECRET in shown.flags else shown.text
+        return editable_text(self._catalog, self._stored(ref, "edit"))
 
     def edit(self, ref: Ref, text: str, *, allow_secret: bool = False, dry_run: bool = False) -> Receipt:
         shown = self._stored(ref, "edit")
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, "edit")
-            new = checked_text(
-                text, allow_secret=self._workspace.overrides(allow_secret), replacing=entry.text
-            )
+            new = checked_text(text, allow_secret=self._catalog.overrides(allow_secret), replacing=entry.text)
             return source.edit(entry, new, transaction.draft)
 
-        return self._changes.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
+        return self._runner.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
 
     def file_text(self, ref: Ref) -> str:
-        entry = self._workspace.resolve(ref)
+        entry = self._catalog.resolve(ref)
         if "open" not in entry.actions:
             raise Refusal(f"{short_path(entry.path)} cannot be opened in an editor; edit the entry instead")
         return Disk().text(entry.file)
 
     def rewrite(self, entry: Entry, before: str, after: str, *, allow_secret: bool = False) -> Receipt:
-        store, file = self._workspace.locate(entry)
+        store, file = self._catalog.locate(entry)
         name = short_path(file.path)
         if after == before:
             return Receipt("edit", f"{name} is unchanged", entry.id, entry.status, path=file.path)
         check_rewritten(before, after)
-        if not self._workspace.overrides(allow_secret):
+        if not self._catalog.overrides(allow_secret):
             refuse_secrets(after, known=before)
 
         def plan(transaction: Transaction) -> Receipt:
@@ -101,20 +70,16 @@ class Editing:
             )
             return source.rewrite(file, merged, transaction.draft)
 
-        return self._changes.run("edit", lasting(plan), allow_secret=allow_secret)
+        return self._runner.run("edit", lasting(plan), allow_secret=allow_secret)
 
-    def forget(self, ref: Ref, *, purge: bool = False, dry_run: bool = False) -> Receipt:
-        if purge:
-            from memo_tui.history.purge import purge as purged
-
-            return purged(self._workspace, ref, dry_run=dry_run)
+    def forget(self, ref: Ref, *, dry_run: bool = False) -> Receipt:
         return self._simple("forget", ref, dry_run)
 
     def done(self, ref: Ref) -> Receipt:
         """A handoff also goes by the slug that it was written with."""
-        if isinstance(ref, str) and not self._workspace.current().find(ref.strip()):
+        if isinstance(ref, str) and not self._catalog.current().find(ref.strip()):
             task = ("Task", task_slug(ref))
-            named = [e for e in self._workspace.entries(flag=Flag.HANDOFF) if task in e.details]
+            named = [e for e in self._catalog.entries(flag=Flag.HANDOFF) if task in e.details]
             ref = named[0] if len(named) == 1 else ref
         return self._simple("done", ref)
 
@@ -128,13 +93,14 @@ class Editing:
             return self._simple("cite", shown)
 
         def plan(transaction: Transaction) -> Receipt:
-            entry = self._workspace.real(shown)
+            entry = real_entry(self._catalog, shown)
             if not (entry.is_stored or Flag.SEARCHED in entry.flags):
                 raise Refusal(f"Cannot cite {entry.short_id}: it is {entry.status}, not a stored memory")
             transaction.ids.append(entry.id)
-            return self._workspace.citations.record(shown, transaction)
+            transaction.enter_own("citations")
+            return self._catalog.citations.record(shown, transaction.draft)
 
-        return self._changes.run("cite", plan)
+        return self._runner.run("cite", plan)
 
     def move(
         self,
@@ -148,12 +114,12 @@ class Editing:
     ) -> Receipt:
         shown = self._stored(ref, "move")
         check_fields({"section": section, "evidence": evidence})
-        place = Places(self._workspace).find(to)
+        place = TargetResolver(self._catalog).find(to)
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
             note = source.note(entry, transaction.draft)._replace(
-                to=place.target.name, section=one_line(section or "") or None, author=self._workspace.actor
+                to=place.target.name, section=one_line(section or "") or None, author=self._catalog.actor
             )
             note = note._replace(quote=note.quote and mask(note.quote))
             if place.target.path == entry.path and not (copy or entry.summary):
@@ -181,7 +147,7 @@ class Editing:
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
             return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
 
-        return self._changes.run("move", lasting(plan), dry_run=dry_run)
+        return self._runner.run("move", lasting(plan), dry_run=dry_run)
 
     def merge(
         self,
@@ -209,7 +175,7 @@ class Editing:
                 )
             if text is not None and text.strip() != kept.text:
                 return self.edit(kept, text, allow_secret=allow_secret, dry_run=dry_run)
-            self._workspace.real(kept)  # the others may go only while it still says the same
+            real_entry(self._catalog, kept)  # the others may go only while it still says the same
             return Receipt(
                 "merge", f"Kept {kept.short_id}", kept.id, kept.status, text=kept.text, dry_run=dry_run
             )
@@ -221,7 +187,7 @@ class Editing:
         """The survivor's text with what only the others' titles and summaries say."""
 
         def asides(entry: Entry) -> Sequence[str]:
-            return self._workspace.source(self._workspace.locate(entry)[0]).asides(entry, Disk())
+            return self._catalog.source(self._catalog.locate(entry)[0]).asides(entry, Disk())
 
         said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
         if not (extra := unsaid([aside for other in others for aside in asides(other)], said)):
@@ -231,9 +197,9 @@ class Editing:
 
     def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
         """A survivor's id changes when its twins in the same file are forgotten."""
-        if not receipt.ok or self._workspace.current().find(receipt.id or ""):
+        if not receipt.ok or self._catalog.current().find(receipt.id or ""):
             return receipt
-        same = (e.id for e in self._workspace.entries(file=entry.file) if e.text == receipt.text)
+        same = (e.id for e in self._catalog.entries(file=entry.file) if e.text == receipt.text)
         return receipt._replace(id=next(same, receipt.id))
 
     def _simple(self, action: str, ref: Ref, dry_run: bool = False) -> Receipt:
@@ -244,10 +210,10 @@ class Editing:
             receipt: Receipt = getattr(source, action)(entry, transaction.draft)
             return receipt
 
-        return self._changes.run(action, lasting(plan), dry_run=dry_run)
+        return self._runner.run(action, lasting(plan), dry_run=dry_run)
 
     def _stored(self, ref: Ref, action: str) -> Entry:
-        entry = self._workspace.resolve(ref)
-        if entry.kind in outside.KINDS:
+        entry = self._catalog.resolve(ref)
+        if entry.origin == OUTSIDE:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry

@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 
 from memo_tui import clock
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.timeline import Timeline
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
 from memo_tui.markdown.document import section_key
-from memo_tui.memories.targets import Place
+from memo_tui.memories.targets import ResolvedTarget
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
-from memo_tui.storage.journal import Record
+from memo_tui.storage.journal import Journal, Record
 from memo_tui.storage.state import state_lock
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import forbids, wording
@@ -39,11 +39,11 @@ def _is_about(record: Record, text: str, wanted: str) -> bool:
     return record.proposal == wanted
 
 
-def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+def earlier_answer(catalog: Catalog, journal: Journal, note: Note, place: ResolvedTarget) -> Receipt | None:
     """The answer to the same proposal, when it is declined, waiting or stored already."""
     wanted = fingerprint(note.text)
-    index = workspace.current()
-    records = workspace.changes.journal.records()
+    index = catalog.current()
+    records = journal.records()
     about_it = [record for record in records if record.reverses or _is_about(record, note.text, wanted)]
     for record in reversed(Timeline(about_it).standing()):
         if record.action == "decline":
@@ -56,16 +56,16 @@ def earlier_answer(workspace: Workspace, note: Note, place: Place) -> Receipt | 
             if not (
                 unchanged
                 and _is_in_section(entry, note)
-                and _is_for_the_same_project(workspace, entry, note, place)
+                and _is_for_the_same_project(catalog, entry, note, place)
             ):
                 continue
             if entry.status == WAITING:
                 return _about(entry, "Already waiting for review", record.target)
             if entry.is_stored and Flag.LOG not in entry.flags:
                 return _about(entry, f"Already remembered in {place.target.label}", record.target)
-    if twin := stored_twin(workspace, note, place):
+    if twin := stored_twin(catalog, note, place):
         return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
-    return _suggested_already(workspace, note, place) or _declined_in_a_store(workspace, note.text)
+    return _suggested_already(catalog, note, place) or _declined_in_a_store(catalog, note.text)
 
 
 def _is_in_section(entry: Entry, note: Note) -> bool:
@@ -73,35 +73,35 @@ def _is_in_section(entry: Entry, note: Note) -> bool:
     return not (note.section and entry.section) or section_key(note.section) == section_key(entry.section)
 
 
-def _is_for_the_same_project(workspace: Workspace, entry: Entry, note: Note, place: Place) -> bool:
+def _is_for_the_same_project(catalog: Catalog, entry: Entry, note: Note, place: ResolvedTarget) -> bool:
     """One name of a target, such as `work` or `agents`, serves every project."""
     if entry.source != "pending":
         return True
-    store, _ = workspace.locate(entry)
-    other = workspace.source(store).note(entry, Disk())
+    store, _ = catalog.locate(entry)
+    other = catalog.source(store).note(entry, Disk())
     if other.project != note.project:
         return False
     there = place.environment.at(other.folder) if other.folder else place.environment
     return not place.store.project or there.project == place.environment.project
 
 
-def _suggested_already(workspace: Workspace, note: Note, place: Place) -> Receipt | None:
+def _suggested_already(catalog: Catalog, note: Note, place: ResolvedTarget) -> Receipt | None:
     """By the store's own tool. Accepting that suggestion would not replace a memory or fill a topic."""
     name = place.target.name
     if name != place.store.source or note.options.get("supersedes") or note.options.get("topic"):
         return None
-    for entry in workspace.allowed(workspace.index.entries(source=name, status=WAITING)):
+    for entry in catalog.allowed(catalog.index.entries(source=name, status=WAITING)):
         if entry.kind == "suggestion" and says_the_same(entry.text, note.text):
             return _about(entry, "Already waiting for review", name)
     return None
 
 
-def _declined_in_a_store(workspace: Workspace, text: str) -> Receipt | None:
+def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
     """The person may have answered in the store's own tool."""
-    for store in workspace.stores:
+    for store in catalog.stores:
         # An unreadable list is no reason to turn a proposal away.
         with suppress(Refusal), Contained(store.root):
-            for decline in workspace.source(store).declines(Disk()) if store.exists else ():
+            for decline in catalog.source(store).declines(Disk()) if store.exists else ():
                 if says_the_same(decline.text, text):
                     reason = decline.reason and mask(decline.reason)
                     message = _declined_before(decline.date, reason)
@@ -109,11 +109,11 @@ def _declined_in_a_store(workspace: Workspace, text: str) -> Receipt | None:
     return None
 
 
-def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
+def stored_twin(catalog: Catalog, note: Note, place: ResolvedTarget) -> Entry | None:
     """The same text in the same target. In a log, only today's entry for that project counts."""
     target = place.target.path
-    found = workspace.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
-    for entry in workspace.allowed(list(found.entries)):
+    found = catalog.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
+    for entry in catalog.allowed(list(found.entries)):
         today = (entry.date, entry.project) == (str(clock.today()), note.project)
         inside = entry.path == target or entry.path.startswith(target + os.sep)
         counts = entry.is_stored and inside and (today or Flag.LOG not in entry.flags)
@@ -123,11 +123,11 @@ def stored_twin(workspace: Workspace, note: Note, place: Place) -> Entry | None:
     return None
 
 
-def refuse_flood(workspace: Workspace) -> None:
-    if not workspace.actor.startswith(AGENT_PREFIX):
+def refuse_flood(catalog: Catalog, journal: Journal) -> None:
+    if not catalog.actor.startswith(AGENT_PREFIX):
         return
-    own = [record for record in workspace.changes.journal.records() if record.actor == workspace.actor]
-    waiting = {entry.id for entry in workspace.index.entries(status=WAITING)}
+    own = [record for record in journal.records() if record.actor == catalog.actor]
+    waiting = {entry.id for entry in catalog.index.entries(status=WAITING)}
     if (
         sum(record.action == "propose" and record.result in waiting for record in own)
         >= MAX_WAITING_PER_AGENT
@@ -142,26 +142,28 @@ def refuse_flood(workspace: Workspace) -> None:
         )
 
 
-def answer(workspace: Workspace, proposal_id: str, wait: float) -> Receipt:
+def answer(catalog: Catalog, journal: Journal, proposal_id: str, wait: float) -> Receipt:
     deadline = time.monotonic() + wait
-    while (found := _answer_now(workspace, proposal_id.strip())).status == WAITING:
+    while (found := _answer_now(catalog, journal, proposal_id.strip())).status == WAITING:
         if time.monotonic() >= deadline:
             break
         time.sleep(_POLL_SECONDS)
     return found
 
 
-def _answer_now(workspace: Workspace, proposal_id: str) -> Receipt:
-    workspace.refresh()
-    entry = next(iter(workspace.allowed(workspace.index.find(proposal_id))), None)
+def _answer_now(catalog: Catalog, journal: Journal, proposal_id: str) -> Receipt:
+    catalog.refresh()
+    entry = next(iter(catalog.allowed(catalog.index.find(proposal_id))), None)
     if entry and entry.status == WAITING:
         return _about(entry, "Still waiting for review", entry.target)
-    with state_lock(workspace.environment.data_dir):  # a decision is journalled just after its writes
-        standing = Timeline(workspace.changes.journal.records()).standing()
+    with state_lock(catalog.environment.data_dir):  # a decision is journalled just after its writes
+        standing = Timeline(journal.records()).standing()
     for record in reversed(standing):
         if record.action in _DECISIONS and (entry.id if entry else proposal_id) in record.ids[:1]:
             if record.status == WAITING and record.result not in (None, proposal_id):
-                return _answer_now(workspace, str(record.result))  # it went on into a store's own queue
+                return _answer_now(
+                    catalog, journal, str(record.result)
+                )  # it went on into a store's own queue
             decided = _decided(record)
             later = standing[standing.index(record) + 1 :]
             if any(other.action == "forget" and record.result in other.ids for other in later):

@@ -3,23 +3,23 @@
 import re
 
 from memo_tui.analysis.classify import classifier
-from memo_tui.core.catalog import Workspace
-from memo_tui.memories.targets import Place, Places, tagged
+from memo_tui.core.catalog import Catalog
+from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
 from memo_tui.model import AGENT_PREFIX, Note, Refusal
 from memo_tui.text.display import short_path
 
-Placed = tuple[Note, Place]
+RoutedNote = tuple[Note, ResolvedTarget]
 _BY_MEANING = "katana"  # as a target, it stands for whichever of soul, user and work fits
 # A heading or a lead-in governs the lines below it, which would say something else without it.
 _LEAD_IN = re.compile(r"^#+ |[:：][*_]*[ \t]*$|^\*\*.*\*\*$", re.MULTILINE)
 
 
-def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
-    places = Places(workspace, note)
+def route(catalog: Catalog, note: Note, *, split: bool) -> list[RoutedNote]:
+    places = TargetResolver(catalog, note)
     name = note.to or ("amplifier" if note.options.get("topic") else _default(places, note.author or ""))
     notes = [note._replace(to=name)]
     if name.lower() == _BY_MEANING:
-        embed = workspace.index.embedder()
+        embed = catalog.index.embedder()
         whole = not split or note.section or _LEAD_IN.search(note.text)
         guesses = (
             [(note.text, classifier.classify(note.text, embed))]
@@ -31,7 +31,7 @@ def route(workspace: Workspace, note: Note, *, split: bool) -> list[Placed]:
     return [(tagged(part._replace(to=place.target.name), place), place) for part, place in placed]
 
 
-def _default(places: Places, author: str) -> str:
+def _default(places: TargetResolver, author: str) -> str:
     environment = places.environment
     if environment.config.default_target and not environment.only_folder:
         name = environment.config.default_target
@@ -54,9 +54,9 @@ def _default(places: Places, author: str) -> str:
     raise Refusal("There is nowhere to save by default; name a target with --to, or set default_target")
 
 
-def _home_instructions(places: list[Place], author: str) -> Place | None:
+def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTarget | None:
     """The home instruction file of the proposing agent, or else of the only one that is installed."""
-    by_reader: dict[str, Place] = {}
+    by_reader: dict[str, ResolvedTarget] = {}
     for place in places:
         if place.store.source == "instructions" and place.store.boundary is None:
             for reader in place.target.readers:
@@ -66,11 +66,11 @@ def _home_instructions(places: list[Place], author: str) -> Place | None:
     return own[0] if own else next(iter(by_reader.values())) if len(by_reader) == 1 else None
 
 
-def unread_warning(workspace: Workspace, place: Place) -> tuple[str, ...]:
+def unread_warning(catalog: Catalog, place: ResolvedTarget) -> tuple[str, ...]:
     """For the save that starts a Katana vault on a machine where only other agents are installed."""
     if place.store.source != "katana" or place.store.exists:
         return ()
-    homes = (store for store in workspace.stores if store.source == "instructions" and not store.boundary)
+    homes = (store for store in catalog.stores if store.source == "instructions" and not store.boundary)
     if not (readers := sorted({reader for store in homes for reader in store.readers})):
         return ()
     return (f"Only Katana reads this, not {' or '.join(readers)}; set default_target in config.toml",)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from memo_tui import stores
 from memo_tui.analysis.secrets.scan import mask, secrets_under
-from memo_tui.core.catalog import Workspace
+from memo_tui.analysis.summary import condense
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import check_fields, checked_text, secret_refusal
+from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
-from memo_tui.memories import proposals, router
-from memo_tui.memories import targets as placing
-from memo_tui.memories.router import Placed
-from memo_tui.memories.targets import Place, Places
+from memo_tui.memories import proposals, router, targets
+from memo_tui.memories.router import RoutedNote
+from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
@@ -19,12 +20,13 @@ from memo_tui.stores.pending.source import WARNING, enqueue
 from memo_tui.text.display import one_line
 
 
-class Saving:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+class Saver:
+    def __init__(self, catalog: Catalog, runner: ChangeRunner) -> None:
+        self._catalog = catalog
+        self._runner = runner
 
     def targets(self) -> list[Target]:
-        return [place.target for place in Places(self._workspace).all()]
+        return [place.target for place in TargetResolver(self._catalog).all()]
 
     def route(self, note: Note, *, split: bool = False) -> list[Note]:
         return [part for part, _ in self._routed(note, split)]
@@ -61,18 +63,22 @@ class Saving:
     def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
         return self._propose(*self._placed(self._checked(note, allow_secret)))
 
+    def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
+        """Say what became of a proposal (`waiting`, `stored` or `declined`), after up to `wait` seconds."""
+        return proposals.answer(self._catalog, self._runner.journal, proposal_id, wait)
+
     def hold(self, note: Note, refusal: Refusal) -> Receipt:
         """Queue a refused text whose author is not there to reword it, with the reason and no secret."""
         secret = refusal.code == "secret"
         reason = "It seemed to hold a secret, which is masked" if secret else mask(refusal.message)
-        environment = self._workspace.environment
+        environment = self._catalog.environment
         note = note._replace(
             text=checked_text(
                 mask(note.text, known=secrets_under(note.section, note.text)).replace("\0", "\ufffd"),
                 allow_secret=True,
             ),
             folder=environment.cwd,
-            author=self._workspace.actor,
+            author=self._catalog.actor,
             options={**note.options, WARNING: reason},
         )
         try:
@@ -82,25 +88,25 @@ class Saving:
         target = place.target if place else Target(note.to or "", note.to or "", "", "", "")
 
         def plan(transaction: Transaction) -> Receipt:
-            if place and (earlier := proposals.earlier_answer(self._workspace, note, place)):
+            if place and (
+                earlier := proposals.earlier_answer(self._catalog, self._runner.journal, note, place)
+            ):
                 return earlier
             transaction.journalled["proposal"] = proposals.fingerprint(note.text)
             inbox = stores.pending_store(environment)
             transaction.draft.begin(inbox)
             return enqueue(note, target, inbox, transaction.draft).warned(reason)
 
-        return self._workspace.changes.run("propose", plan)._replace(action="remember")
+        return self._runner.run("propose", plan)._replace(action="remember")
 
     def condensed(self, notes: Sequence[Note], text: str) -> str | None:
         """The shorter text to offer for notes that go to Katana. Nothing saves it unasked."""
-        from memo_tui.analysis.summary import condense
-
         shorter = condense(text)
         offered = shorter.notices and all(self._placed(note)[1].store.source == "katana" for note in notes)
         return shorter.text if offered else None
 
     def keep_unsaved(self, text: str) -> str:
-        environment = self._workspace.environment
+        environment = self._catalog.environment
         data = text.encode(errors="replace")
         try:
             with state_lock(environment.data_dir, 1):
@@ -108,23 +114,23 @@ class Saving:
         except (OSError, Refusal):  # our own folder may be the very reason for the refusal
             return keep_in(None, data)
 
-    def _save(self, placed: Sequence[Placed], dry_run: bool, allow_secret: bool) -> list[Receipt]:
+    def _save(self, placed: Sequence[RoutedNote], dry_run: bool, allow_secret: bool) -> list[Receipt]:
         unattended = self._is_agent and not dry_run
         if unattended and not all(place.target.automatic for _, place in placed):
             raise Refusal("Only the person can approve a save; propose it instead")
         receipts: list[Receipt] = []
 
-        def saved(note: Note, place: Place, transaction: Transaction) -> Receipt:
+        def saved(note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
             # Under the lock, or two agents that say the same at once would both save it.
             if unattended:
-                if earlier := proposals.earlier_answer(self._workspace, note, place):
+                if earlier := proposals.earlier_answer(self._catalog, self._runner.journal, note, place):
                     return earlier
-                proposals.refuse_flood(self._workspace)
+                proposals.refuse_flood(self._catalog, self._runner.journal)
             # An unattended repeat has been answered above.
-            twin = None if unattended else proposals.stored_twin(self._workspace, note, place)
-            return placing.add(note, place, transaction).warned(
+            twin = None if unattended else proposals.stored_twin(self._catalog, note, place)
+            return targets.add(note, place, transaction).warned(
                 twin and f"{place.target.label} says this already, as {twin.short_id}",
-                *router.unread_warning(self._workspace, place),
+                *router.unread_warning(self._catalog, place),
             )
 
         def plan(transaction: Transaction) -> Receipt:
@@ -134,42 +140,42 @@ class Saving:
             message = "; ".join(receipt.message for receipt in receipts)
             return receipts[0]._replace(message=message)
 
-        whole = self._workspace.changes.run("remember", plan, dry_run=dry_run, allow_secret=allow_secret)
+        whole = self._runner.run("remember", plan, dry_run=dry_run, allow_secret=allow_secret)
         return [whole] if len(receipts) == 1 else [_share(whole, receipt) for receipt in receipts]
 
-    def _propose(self, note: Note, place: Place) -> Receipt:
+    def _propose(self, note: Note, place: ResolvedTarget) -> Receipt:
         def plan(transaction: Transaction) -> Receipt:
-            if earlier := proposals.earlier_answer(self._workspace, note, place):
+            if earlier := proposals.earlier_answer(self._catalog, self._runner.journal, note, place):
                 return earlier
-            proposals.refuse_flood(self._workspace)
+            proposals.refuse_flood(self._catalog, self._runner.journal)
             transaction.journalled |= {"proposal": proposals.fingerprint(note.text), "quote": note.quote}
-            return placing.described(self._queue(note, place, transaction), note, place)
+            return targets.described(self._queue(note, place, transaction), note, place)
 
-        return self._workspace.changes.run("propose", plan)._replace(action="remember")
+        return self._runner.run("propose", plan)._replace(action="remember")
 
-    def _queue(self, note: Note, place: Place, transaction: Transaction) -> Receipt:
+    def _queue(self, note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
         source = transaction.enter(place.store, place.environment)
         if receipt := source.queue(note, place.target, transaction.draft):
             return receipt
         # What could never be accepted is refused now, while its author can still reword it.
-        trial = placing.add(note, place, Transaction(self._workspace, "remember", lambda locks: None))
+        trial = targets.add(note, place, Transaction(self._catalog, "remember", lambda locks: None))
         only_folder = place.environment.only_folder
-        options = {**note.options, placing.ONLY_FOLDER: only_folder} if only_folder else note.options
+        options = {**note.options, targets.ONLY_FOLDER: only_folder} if only_folder else note.options
         inbox = stores.pending_store(place.environment)
         transaction.draft.begin(inbox)
         waiting = note._replace(folder=place.environment.cwd, options=options)
         return enqueue(waiting, place.target, inbox, transaction.draft)._replace(warnings=trial.warnings)
 
-    def _placed(self, note: Note) -> Placed:
+    def _placed(self, note: Note) -> RoutedNote:
         return self._routed(note, split=False)[0]
 
-    def _routed(self, note: Note, split: bool) -> list[Placed]:
+    def _routed(self, note: Note, split: bool) -> list[RoutedNote]:
         text = checked_text(note.text, allow_secret=True)
-        note = note._replace(text=text, author=note.author or self._workspace.actor)
-        return router.route(self._workspace, note, split=split)
+        note = note._replace(text=text, author=note.author or self._catalog.actor)
+        return router.route(self._catalog, note, split=split)
 
     def _checked(self, note: Note, allow_secret: bool) -> Note:
-        allow_secret = self._workspace.overrides(allow_secret)
+        allow_secret = self._catalog.overrides(allow_secret)
         fields = {"section": note.section, "project": note.project, **note.options}
         check_fields(fields, allow_secret=allow_secret)
         check_fields({"quote": note.quote}, allow_secret=True)  # it is masked instead
@@ -185,7 +191,7 @@ class Saving:
 
     @property
     def _is_agent(self) -> bool:
-        return self._workspace.actor.startswith(AGENT_PREFIX)
+        return self._catalog.actor.startswith(AGENT_PREFIX)
 
 
 def _share(whole: Receipt, part: Receipt) -> Receipt:

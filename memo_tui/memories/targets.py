@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memo_tui import stores
 from memo_tui.config import Environment
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
@@ -17,37 +17,37 @@ NEEDS_A_PROJECT = ("aios", "candidate", "agents", "copilot")
 ONLY_FOLDER = "dir"  # the option under which a pending save keeps the `--dir` it was made with
 
 
-class Place(NamedTuple):
+class ResolvedTarget(NamedTuple):
     target: Target
     store: Store
     environment: Environment
 
 
-class Places:
+class TargetResolver:
     """The targets as they look from where a note was made."""
 
-    def __init__(self, workspace: Workspace, note: Note | None = None) -> None:
-        self.environment = here = workspace.environment
+    def __init__(self, catalog: Catalog, note: Note | None = None) -> None:
+        self.environment = here = catalog.environment
         if note and note.folder:
             self.environment = here.at(note.folder)._replace(only_folder=note.options.get(ONLY_FOLDER))
         if (self.environment.cwd, self.environment.only_folder) == (here.cwd, here.only_folder):
-            workspace.current()
-            self.stores = workspace.stores
+            catalog.current()
+            self.stores = catalog.stores
         else:
             self.stores = stores.discover(self.environment)
 
-    def of(self, store: Store) -> list[Place]:
+    def of(self, store: Store) -> list[ResolvedTarget]:
         try:
             with Contained(store.root):
                 targets = stores.open_source(store, self.environment).targets(Disk())
         except Refusal:  # reported as that store's problem; the others can still be saved to
             return []
-        return [Place(target, store, self.environment) for target in targets]
+        return [ResolvedTarget(target, store, self.environment) for target in targets]
 
-    def all(self) -> list[Place]:
+    def all(self) -> list[ResolvedTarget]:
         return [place for store in self.stores for place in self.of(store)]
 
-    def find(self, name: str) -> Place:
+    def find(self, name: str) -> ResolvedTarget:
         """By short name, source, path, or a file name that only one target has."""
         wanted = name.strip().lower()
         places = []
@@ -79,7 +79,7 @@ class Places:
         )
 
 
-def tagged(note: Note, place: Place) -> Note:
+def tagged(note: Note, place: ResolvedTarget) -> Note:
     """With the project of the working directory, where the target tags its entries."""
     if note.project or not place.target.needs_project:
         return note
@@ -88,14 +88,14 @@ def tagged(note: Note, place: Place) -> Note:
     return note._replace(project=environment.project or folder or None)
 
 
-def add(note: Note, place: Place, transaction: Transaction) -> Receipt:
+def add(note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
     source = transaction.enter(place.store, place.environment)
     receipt = source.add(tagged(note, place), place.target, transaction.draft)
     refuse_generated(transaction.draft)  # here too, so that a proposal is refused when it is made
     return described(receipt, note, place)
 
 
-def described(receipt: Receipt, note: Note, place: Place) -> Receipt:
+def described(receipt: Receipt, note: Note, place: ResolvedTarget) -> Receipt:
     return receipt._replace(
         target=receipt.target or place.target.name,
         path=receipt.path or place.target.path,

@@ -16,6 +16,7 @@ STORED = "stored"
 WAITING = "waiting"
 SUPERSEDED = "superseded"
 UPCOMING = "upcoming"  # true only from a later day
+PROPOSAL, OUTSIDE = "proposal", "outside"  # where a waiting item comes from
 NOT_STORED = frozenset({WAITING, SUPERSEDED, UPCOMING, "declined", "rejected", "expired", "promoted"})
 
 
@@ -96,6 +97,10 @@ class Entry(NamedTuple):
     @property
     def is_stored(self) -> bool:
         return self.status not in NOT_STORED
+
+    @property
+    def origin(self) -> str:
+        return OUTSIDE if self.kind in ("added", "changed", "removed") else PROPOSAL
 
     @property
     def short_id(self) -> str:

@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memo_tui.library import Library
+    from memo_tui.workspace import Workspace
 
 
 def tune_for_keys() -> None:
@@ -19,13 +19,13 @@ def tune_for_keys() -> None:
     sys.setswitchinterval(0.001)  # a key must not queue behind a busy background thread
 
 
-def run(library: Library, *, demo: bool = False) -> int:
-    """Open the app on a live library, and return its exit code."""
+def run(workspace: Workspace, *, demo: bool = False) -> int:
+    """Open the app on a live workspace, and return its exit code."""
     tune_for_keys()
     try:
         from memo_tui.tui.app import MemoApp
 
-        app = MemoApp(library, demo=demo)
+        app = MemoApp(workspace, demo=demo)
         app.run()
     finally:
         gc.enable()

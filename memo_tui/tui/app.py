@@ -10,11 +10,11 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from memo_tui.library import Library
 from memo_tui.tui import keyboard, keymap, themes
 from memo_tui.tui.main_screen import MainScreen
 from memo_tui.tui.session import Session
 from memo_tui.tui.write_queue import WRITES
+from memo_tui.workspace import Workspace
 
 _WIDTHS = [(0, "-narrow"), (72, "-medium"), (100, "-broad"), (150, "-wide")]
 _HEIGHTS = [(0, "-short"), (18, "-tall"), (30, "-roomy")]
@@ -35,14 +35,14 @@ class MemoApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = _HEIGHTS
 
     def __init__(
-        self, library: Library, *, demo: bool = False, keys: Mapping[str, Sequence[str]] | None = None
+        self, workspace: Workspace, *, demo: bool = False, keys: Mapping[str, Sequence[str]] | None = None
     ) -> None:
         """Build the app. `keys` gives actions, by name, other keys than their defaults."""
         super().__init__(ansi_color=True if themes.is_colourless() else None)
-        self.session = Session(self, library)
+        self.session = Session(self, workspace)
         self.demo = demo
         self._rebound_keys = keymap.rebind(keys or {})
-        self._complaint = themes.apply(self, library)
+        self._complaint = themes.apply(self, workspace)
 
     def get_default_screen(self) -> Screen[None]:
         return MainScreen(self.session, demo=self.demo, complaint=self._complaint)

@@ -31,7 +31,9 @@ class Checkup:
         session = self._session
         if self._stale and session.snapshots.loaded:
             self._stale = False
-            session.jobs.latest("doctor", lambda: (session.writes.done, session.library.doctor()), self._keep)
+            session.jobs.latest(
+                "doctor", lambda: (session.writes.done, session.workspace.health.findings()), self._keep
+            )
 
     def _keep(self, found: tuple[int, Sequence[Finding]]) -> None:
         self._session.snapshots.findings_writes, self._session.snapshots.findings = found

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memo_tui.library import Library
 from memo_tui.model import Budget, Entry
 from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.store_tree import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
 from memo_tui.tui.views import styled
+from memo_tui.workspace import Workspace
 
 FIRST_RESULTS = 50
 
@@ -54,28 +54,32 @@ class Limit(NamedTuple):
     first_unloaded: int | None  # among the file's entries
 
 
-def read_listing(library: Library, request: Request, writes: int, row: int, entry: Entry | None) -> Listing:
+def read_listing(
+    workspace: Workspace, request: Request, writes: int, row: int, entry: Entry | None
+) -> Listing:
     """Read the rows for a request. A store is read around the cursor, which is at `row`, on `entry`."""
     node = request.node
     if request.query:
-        found = library.search(request.query, limit=request.limit, source=node.source, status=request.status)
+        found = workspace.catalog.search(
+            request.query, limit=request.limit, source=node.source, status=request.status
+        )
         pages = _paged(found.entries)
         pattern = styled.matcher(found.highlights)
         return Listing(request, pages, len(found.entries), writes, pattern, found.corrected, found.notice)
     if request.status:
-        entries = library.entries(source=node.source, file=node.file, status=request.status)
+        entries = workspace.catalog.entries(source=node.source, file=node.file, status=request.status)
         return Listing(request, _paged(entries), len(entries), writes)
-    listing = Listing(request, read_around(library, node, row), node.size, writes)
-    if entry and listing.find(entry, row) is None and (moved := row_of(library, node, entry)) is not None:
-        listing.pages.update(read_around(library, node, moved))
+    listing = Listing(request, read_around(workspace, node, row), node.size, writes)
+    if entry and listing.find(entry, row) is None and (moved := row_of(workspace, node, entry)) is not None:
+        listing.pages.update(read_around(workspace, node, moved))
     return listing
 
 
-def read_limits(library: Library, tree: Node) -> dict[str, Limit]:
+def read_limits(workspace: Workspace, tree: Node) -> dict[str, Limit]:
     limits = {}
     for file in tree.files():
-        if file.file and (budget := library.budget(file.file)):
-            entries = read_rows(library, file, 0, file.size) if budget.unloaded else ()
+        if file.file and (budget := workspace.reports.budget(file.file)):
+            entries = read_rows(workspace, file, 0, file.size) if budget.unloaded else ()
             first = next((at for at, entry in enumerate(entries) if is_unloaded(entry, budget)), None)
             limits[file.file] = Limit(budget, first)
     return limits

@@ -81,7 +81,7 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
             self.status.say("")
 
     def after_key(self) -> None:
-        session, environment = self.session, self.session.library.environment
+        session, environment = self.session, self.session.workspace.catalog.environment
         tabs = [(name, tab.count_of(session)) for name, tab in TABS.items()]
         project = "all projects" if environment.all_projects else environment.project
         live = session.snapshots.live or not self._started
@@ -137,30 +137,34 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
 
     def action_undo(self) -> None:
         self.session.undone_at = self.session.keys_pressed
-        self.session.writes.add(self.session.library.undo)
+        self.session.writes.add(self.session.workspace.history.undo)
 
     def action_redo(self) -> None:
         self.session.undone_at = self.session.keys_pressed
-        self.session.writes.add(self.session.library.redo)
+        self.session.writes.add(self.session.workspace.history.redo)
 
     def action_override(self) -> None:
         if self.session.writes.override:
             self.session.writes.override()
 
     def action_projects(self) -> None:
-        library = self.session.library
+        workspace = self.session.workspace
 
         def toggle() -> str:
-            library.show_all_projects(not library.environment.all_projects)
+            workspace.catalog.show_all_projects(not workspace.catalog.environment.all_projects)
             return (
-                "Showing every project" if library.environment.all_projects else "Other projects are hidden"
+                "Showing every project"
+                if workspace.catalog.environment.all_projects
+                else "Other projects are hidden"
             )
 
         self.session.snapshots.change_view(toggle)
 
     def action_refresh(self) -> None:
         def refresh() -> str:
-            changed = self.session.library.refresh(progress=self.session.feedback.progress("Indexing"))
+            changed = self.session.workspace.catalog.refresh(
+                progress=self.session.feedback.progress("Indexing")
+            )
             return "Took in what had changed" if changed else "Everything is up to date"
 
         self.session.snapshots.change_view(refresh)

@@ -11,7 +11,7 @@ from memo_tui.tui import keymap
 T = TypeVar("T")
 Tone = Literal["done", "info", "warning", "refused", "working"]
 Outcome = Receipt | Sequence[Receipt]
-# The library names command-line options as ways out; the app has keys for them.
+# The workspace names command-line options as ways out; the app has keys for them.
 _APP_WORDS = {
     r",? or [^,.;]{0,60}--allow-secret(` for a false alarm)?": "",
     r"(?<=; give )--evidence ": "",

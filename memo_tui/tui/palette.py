@@ -46,7 +46,7 @@ def _rare(session: Session, superseded: Command) -> list[Choice[Command]]:
         ("Clean: expired logs and sync conflict copies", chores.clean),
         ("Rebuild the search index", chores.rebuild_index),
     ]
-    if session.library.environment.repository:
+    if session.workspace.catalog.environment.repository:
         commands += [
             ("Migrate handoffs out of the daily logs", chores.migrate),
             ("Sync status: compare the project's logs with the remote", chores.sync_status),

@@ -15,19 +15,19 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, Static
 
-from memo_tui.library import Library
 from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Refusal, Results
 from memo_tui.text.display import one_line
 from memo_tui.tui import themes
 from memo_tui.tui.views import entries, styled
+from memo_tui.workspace import Workspace
 
 ROWS = 10
 MOST_RESULTS = 100
 
 
-def pick(library: Library, query: str, **filters: Any) -> Entry | None:
+def pick(workspace: Workspace, query: str, **filters: Any) -> Entry | None:
     """Return the chosen entry, or None when the person cancels. Nothing is drawn on stdout."""
-    picker = Picker(library, query, filters)
+    picker = Picker(workspace, query, filters)
     with _on_the_terminal():
         chosen = picker.run(inline=True)
     if picker.refusal:
@@ -83,16 +83,16 @@ class Picker(App[Entry]):
         Binding("pageup", f"move(-{ROWS})"),
     ]
 
-    def __init__(self, library: Library, query: str, filters: dict[str, Any]) -> None:
+    def __init__(self, workspace: Workspace, query: str, filters: dict[str, Any]) -> None:
         super().__init__()
         self.refusal: Refusal | None = None
-        self._library, self._search_filters = library, filters
+        self._workspace, self._search_filters = workspace, filters
         self._typed = " ".join(query.split())[:MAX_QUERY_CHARACTERS]
         self._answered: str | None = None
         self._results = Results()
         self._cursor = self._top = 0
         self._choosing = False
-        themes.apply(self, library)
+        themes.apply(self, workspace)
 
     def compose(self) -> ComposeResult:
         with Horizontal():
@@ -157,12 +157,12 @@ class Picker(App[Entry]):
     def _look_up(self, typed: str) -> None:
         if typed != self._typed:
             return
-        library, filters = self._library, self._search_filters
+        workspace, filters = self._workspace, self._search_filters
         try:
             if typed.strip():
-                results = library.search(typed, limit=MOST_RESULTS, **filters)
+                results = workspace.catalog.search(typed, limit=MOST_RESULTS, **filters)
             else:
-                results = Results(tuple(library.entries(limit=MOST_RESULTS, **filters)))
+                results = Results(tuple(workspace.catalog.entries(limit=MOST_RESULTS, **filters)))
         except Refusal as refusal:
             self.post_message(Found(typed, refusal))
         else:

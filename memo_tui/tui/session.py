@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from textual.app import App
 
-from memo_tui.library import Library
 from memo_tui.text.display import one_line
 from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.drafts import Drafts
@@ -17,23 +16,24 @@ from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.snapshots import Snapshots
 from memo_tui.tui.type_ahead import TypeAhead
 from memo_tui.tui.write_queue import WRITES, WriteQueue
+from memo_tui.workspace import Workspace
 
 T = TypeVar("T")
 
 
 class Session:
-    def __init__(self, app: App[None], library: Library) -> None:
+    def __init__(self, app: App[None], workspace: Workspace) -> None:
         self.app = app
-        self.library = library
+        self.workspace = workspace
         self.stop = threading.Event()
         self.feedback = feedback = Feedback(app)
         self.jobs = Jobs(feedback.post, feedback.fail)
         self.writes = WriteQueue(
-            self.jobs, feedback, self.stop, refresh=library.refresh, finished=self._written
+            self.jobs, feedback, self.stop, refresh=workspace.catalog.refresh, finished=self._written
         )
         self.arrivals = Arrivals(app, self._undoing)
-        self.snapshots = Snapshots(library, self.jobs, feedback, self.writes, self.arrivals, self.stop)
-        self.drafts = Drafts(library.keep_unsaved)
+        self.snapshots = Snapshots(workspace, self.jobs, feedback, self.writes, self.arrivals, self.stop)
+        self.drafts = Drafts(lambda text: workspace.memories.keep_unsaved(text))
         self.type_ahead = TypeAhead()
         self.keys_pressed = 0
         self.undone_at: int | None = None  # `keys_pressed` when undo or redo was last asked for
@@ -61,7 +61,7 @@ class Session:
         return [f"memo: {line}" for line in (*refusals, *self.drafts.put_away())]
 
     def close(self) -> None:
-        """Wait for every write, and give reads a moment, since the library closes next."""
+        """Wait for every write, and give reads a moment, since the workspace closes next."""
         self.stop.set()
         self.jobs.wait(WRITES)
         self.jobs.wait(timeout=2)

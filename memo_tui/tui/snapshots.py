@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memo_tui.library import Library
 from memo_tui.model import Entry, Finding, Problem, Refusal, SectionCount, Store
 from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.entry_key import EntryKey
@@ -13,6 +12,7 @@ from memo_tui.tui.feedback import Feedback
 from memo_tui.tui.jobs import Jobs
 from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.write_queue import WRITES, WriteQueue
+from memo_tui.workspace import Workspace
 
 FIRST_LOOK_SECONDS = 0.15  # the first frame waits this long for its content, rather than be drawn twice
 
@@ -34,14 +34,14 @@ class Snapshot(NamedTuple):
 class Snapshots:
     def __init__(
         self,
-        library: Library,
+        workspace: Workspace,
         jobs: Jobs,
         feedback: Feedback,
         writes: WriteQueue,
         arrivals: Arrivals,
         stop: threading.Event,
     ) -> None:
-        self._library, self._jobs, self._feedback = library, jobs, feedback
+        self._workspace, self._jobs, self._feedback = workspace, jobs, feedback
         self._writes, self._arrivals, self._stop = writes, arrivals, stop
         self.latest = Snapshot()
         self.findings: Sequence[Finding] | None = None
@@ -55,7 +55,7 @@ class Snapshots:
         ready: list[Snapshot] = []
 
         def first_look() -> None:
-            self._library.refresh(progress=self._feedback.progress("Indexing"))
+            self._workspace.catalog.refresh(progress=self._feedback.progress("Indexing"))
             ready.append(self._read(first=True))
 
         def show(_: object = None) -> None:
@@ -68,14 +68,14 @@ class Snapshots:
 
     def go_live(self) -> None:
         """Start the work that could wait for the first frame: recovery, a full read and the watcher."""
-        self._jobs.in_order(WRITES, self._library.recover, self._recovered)
+        self._jobs.in_order(WRITES, self._workspace.recover, self._recovered)
         self.reload()
         self.watch()
 
     def watch(self) -> None:
         def run() -> None:
             try:
-                self._library.watch(lambda: self._feedback.post(self.reload), self._stop)
+                self._workspace.watch(lambda: self._feedback.post(self.reload), self._stop)
             except Exception as error:
                 self.live = False
                 self._feedback.post(partial(self._feedback.fail, error))
@@ -93,7 +93,7 @@ class Snapshots:
         """Change what is in view, after the writes that are queued. What comes into view is no arrival."""
 
         def run() -> tuple[str, Sequence[Entry]]:
-            return work(), self._library.waiting()
+            return work(), self._workspace.catalog.waiting()
 
         def report(outcome: tuple[str, Sequence[Entry]]) -> None:
             self._arrivals.ignore(outcome[1])
@@ -103,19 +103,19 @@ class Snapshots:
         self._jobs.in_order(WRITES, run, report)
 
     def _read(self, *, first: bool = False) -> Snapshot:
-        library, writes = self._library, self._writes.done
+        workspace, writes = self._workspace, self._writes.done
         return Snapshot(
-            library.waiting(),
-            library.shelves(),
-            library.stores(),
-            library.problems(),
-            0 if first else library.unseen(),  # the journal can wait for the first frame
+            workspace.catalog.waiting(),
+            workspace.catalog.shelves(),
+            workspace.catalog.existing_stores(),
+            workspace.catalog.problems(),
+            0 if first else workspace.history.unseen(),  # the journal can wait for the first frame
             writes,
             [key for key in list(self._writes.refusals) if self._is_gone(key)],
         )
 
     def _is_gone(self, key: EntryKey) -> bool:
-        found = attempt(partial(self._library.get, key[1]))
+        found = attempt(partial(self._workspace.catalog.resolve, key[1]))
         if isinstance(found, Refusal):
             return found.code == "unknown-id"
         return not (found.is_stored or found.actions)

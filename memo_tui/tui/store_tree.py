@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from memo_tui.library import Library
 from memo_tui.model import Entry, SectionCount, Store
 from memo_tui.tui.entry_key import key_of
+from memo_tui.workspace import Workspace
 
 PAGE = 100
 Pages = dict[int, Sequence[Entry]]
@@ -91,27 +91,27 @@ def is_unfolded(node: Node, folds: Mapping[tuple[str, ...], bool]) -> bool:
     return folds.get(node.key, node.depth == 0 and 1 < len(node.children) <= min(3, node.size - 1))
 
 
-def read_rows(library: Library, node: Node, start: int, count: int) -> list[Entry]:
+def read_rows(workspace: Workspace, node: Node, start: int, count: int) -> list[Entry]:
     limit = min(count, node.size - start)
     if limit <= 0:
         return []
-    return library.entries(
+    return workspace.catalog.entries(
         source=node.source, file=node.file, section=node.section, offset=node.offset + start, limit=limit
     )
 
 
-def read_around(library: Library, node: Node, row: int) -> Pages:
+def read_around(workspace: Workspace, node: Node, row: int) -> Pages:
     first = max(min(row, node.size - 1) // PAGE - 1, 0)
-    entries = read_rows(library, node, first * PAGE, 3 * PAGE)
+    entries = read_rows(workspace, node, first * PAGE, 3 * PAGE)
     return {first + at // PAGE: entries[at : at + PAGE] for at in range(0, len(entries), PAGE)}
 
 
-def row_of(library: Library, node: Node, entry: Entry) -> int | None:
+def row_of(workspace: Workspace, node: Node, entry: Entry) -> int | None:
     """Return the row that an entry is on now, however far it has moved."""
     above = 0
     for file in node.files():
         if file.file == entry.file:
-            keys = list(map(key_of, read_rows(library, file, 0, file.size)))
+            keys = list(map(key_of, read_rows(workspace, file, 0, file.size)))
             return above + keys.index(key_of(entry)) if key_of(entry) in keys else None
         above += file.size
     return None

@@ -6,7 +6,7 @@ from typing import Any
 from textual.app import App
 from textual.theme import Theme
 
-from memo_tui.library import Library
+from memo_tui.workspace import Workspace
 
 DARK = Theme(
     name="memo-dark",
@@ -62,14 +62,16 @@ def is_colourless() -> bool:
     return bool(os.environ.get("NO_COLOR"))
 
 
-def apply(app: App[Any], library: Library) -> str | None:
+def apply(app: App[Any], workspace: Workspace) -> str | None:
     """Give an app the person's theme, and return a complaint if there is no theme of that name.
 
     NO_COLOR comes first, then the theme last chosen in the app, then `theme` in config.toml.
     """
     app.register_theme(DARK)
     app.register_theme(LIGHT)
-    wanted = (library.preference("theme") or library.environment.config.theme or DARK.name).lower()
+    wanted = (
+        workspace.preference("theme") or workspace.catalog.environment.config.theme or DARK.name
+    ).lower()
     wanted = {"dark": DARK.name, "light": LIGHT.name}.get(wanted, wanted)
     known = wanted in app.available_themes
     app.theme = WITHOUT_COLOUR if is_colourless() else wanted if known else DARK.name

@@ -6,7 +6,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import Note, agent
-from tests.support import memo
+from tests.support import memo, workspace_of
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def declaring(conclusion, useful=""):
 @pytest.mark.parametrize("decide", ["skip", "accept", "decline"])
 def test_another_flag_is_no_repeat(library, claude, to, decide):
     def propose(text):
-        return claude.agents.remember(Note(text, to), evidence="README.md:1")
+        return workspace_of(claude).agents.remember(Note(text, to), evidence="README.md:1")
 
     getattr(library, decide)(propose("Delete branches with git branch -d").id)
     other = propose("Delete branches with git branch -D")
@@ -38,12 +38,16 @@ def test_the_same_words_under_another_heading_are_no_repeat(library, claude):
 
 
 def test_an_agent_replaces_its_own_handoff_but_not_the_persons(library, claude):
-    first = claude.housekeeping.write_handoff("moor", "One")
-    assert claude.housekeeping.write_handoff("moor", "Two").status == "stored"
+    first = workspace_of(claude).daily_logs.write_handoff("moor", "One")
+    assert workspace_of(claude).daily_logs.write_handoff("moor", "Two").status == "stored"
     with open(first.path, "a") as file:
         file.write("Ask Ada first\n")
-    claude.housekeeping.write_handoff("moor", "Two\nAsk Ada first")  # repeating it does not make it theirs
-    third, fourth = (claude.housekeeping.write_handoff("moor", text) for text in ("Three", "Four"))
+    workspace_of(claude).daily_logs.write_handoff(
+        "moor", "Two\nAsk Ada first"
+    )  # repeating it does not make it theirs
+    third, fourth = (
+        workspace_of(claude).daily_logs.write_handoff("moor", text) for text in ("Three", "Four")
+    )
     assert third.status == "waiting" and library.get(first.id).text == "Two\nAsk Ada first"
     assert "replaces the text of the handoff moor" in library.get(third.id).warning
     library.accept(third.id)
@@ -63,21 +67,23 @@ def test_a_hooks_refused_conclusion_waits_with_the_reason(library, project):
 
 def test_a_conclusion_waits_without_its_secret(library, claude, home):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
-    (receipt,) = claude.agents.ingest(declaring(f"The deploy uses {token}"))
+    (receipt,) = workspace_of(claude).agents.ingest(declaring(f"The deploy uses {token}"))
     assert "secret" in library.get(receipt.id).warning
     assert not [path for path in home.rglob("*") if path.is_file() and token.encode() in path.read_bytes()]
 
 
 def test_too_many_ids_do_not_cost_the_conclusion(claude):
-    receipts = claude.agents.ingest(declaring("Seeds need Redis", ",".join(f"m-{n}" for n in range(51))))
+    receipts = workspace_of(claude).agents.ingest(
+        declaring("Seeds need Redis", ",".join(f"m-{n}" for n in range(51)))
+    )
     assert [(receipt.status, receipt.ok) for receipt in receipts] == [("waiting", True), (None, False)]
 
 
-def test_a_list_is_not_split_from_its_lead_in(library):
+def test_a_list_is_not_split_from_its_lead_in(workspace):
     text = (
         "Never do these:\n- I live in Lisbon with my family.\n- Fixed the flaky ingest test and shipped it."
     )
-    assert [note.text for note in library.route(Note(text), split=True)] == [text]
+    assert [note.text for note in workspace.memories.route(Note(text), split=True)] == [text]
 
 
 def test_claude_notes_and_amplifier_topics_with_like_names_stay_apart(library):

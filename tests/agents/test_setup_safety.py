@@ -8,7 +8,7 @@ import pytest
 from memo_tui import Library
 from memo_tui.agents.setup import catalogue
 from memo_tui.storage import atomic
-from tests.support import write
+from tests.support import workspace_of, write
 
 
 @pytest.mark.parametrize("remove", [False, True])
@@ -25,9 +25,9 @@ def test_what_the_agent_saves_during_setup_is_kept(home, monkeypatch, remove, bu
 
     with Library.open() as library:
         if remove:
-            library.agents.setup(["claude"])
+            workspace_of(library).agents.setup(["claude"])
         monkeypatch.setattr(atomic, "sync", sync_while_the_agent_saves)
-        receipts = library.agents.setup(["claude"], remove=remove)
+        receipts = workspace_of(library).agents.setup(["claude"], remove=remove)
     saved, done = json.loads(config.read_text()), all(receipt.ok for receipt in receipts)
     assert saved["starts"] == len(saves) > 0
     assert done == (busy_for == 1)
@@ -43,7 +43,7 @@ def test_without_a_memo_script_the_command_runs_none_of_the_projects_code(home, 
     assert (done.returncode, b"of the project" in done.stdout) == (0, False)
     with Library.open() as library:
         statuses = [
-            {receipt.status for receipt in library.agents.setup(["claude"], remove=remove)}
+            {receipt.status for receipt in workspace_of(library).agents.setup(["claude"], remove=remove)}
             for remove in (False, False, True)
         ]
     assert statuses == [{"added"}, {"unchanged"}, {"removed"}]

@@ -8,7 +8,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.agents import judge, suggestions
-from tests.support import snapshot, write
+from tests.support import snapshot, workspace_of, write
 
 RULE = "Never push to main."
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -22,7 +22,7 @@ def typed(home, *texts):
 
 def suggest(**options):
     with Library.open() as library:
-        return library.agents.suggest(**options)
+        return workspace_of(library).agents.suggest(**options)
 
 
 def with_judge(home, code):
@@ -30,10 +30,10 @@ def with_judge(home, code):
     return write(home / ".config/memo-tui/config.toml", f"judge_command = {json.dumps(command)}")
 
 
-def test_the_samples_give_the_four_typed_preferences_and_save_none(home, library):
+def test_the_samples_give_the_four_typed_preferences_and_save_none(home, workspace):
     write(home / ".katana/katana.toml", '[memory]\nmode = "auto"\n')
     before, steps = snapshot(home), []
-    found = library.agents.suggest(lambda done, total: steps.append((done, total)))
+    found = workspace.agents.suggest(lambda done, total: steps.append((done, total)))
     assert sorted(entry.quote for entry in found) == [
         "From now on, always store timestamps in UTC and convert only at the API edge.",
         "Going forward, always ask me before adding a new dependency.",
@@ -45,12 +45,12 @@ def test_the_samples_give_the_four_typed_preferences_and_save_none(home, library
     assert steps == sorted(steps) and steps[-1][0] == steps[-1][1] > 0
 
 
-def test_nothing_is_proposed_twice_whatever_became_of_it(library):
-    first, second, *_ = library.agents.suggest()
+def test_nothing_is_proposed_twice_whatever_became_of_it(library, workspace):
+    first, second, *_ = workspace.agents.suggest()
     library.decline(first)
     library.accept(second, text="Reworded")
-    assert library.agents.suggest() == []
-    assert library.agents.scan(again=True).entries == []
+    assert workspace.agents.suggest() == []
+    assert workspace.agents.scan(again=True).entries == []
 
 
 def test_reads_only_what_is_new_and_starts_over_on_a_replaced_file(home):
@@ -87,7 +87,7 @@ def test_what_a_store_refuses_is_offered_again(home, monkeypatch):
     typed(home, RULE)
     monkeypatch.setenv("AMPLIFIER_SESSION_ORIGIN", "worker")
     with Library.open() as library:
-        found = library.agents.scan()
+        found = workspace_of(library).agents.scan()
     assert found.entries == [] and "origin" in found.warnings[0]
     monkeypatch.delenv("AMPLIFIER_SESSION_ORIGIN")
     assert len(suggest()) == 1
@@ -95,9 +95,9 @@ def test_what_a_store_refuses_is_offered_again(home, monkeypatch):
 
 def test_has_transcripts(home):
     with Library.open() as library:
-        assert not library.agents.has_transcripts()
+        assert not workspace_of(library).agents.has_transcripts()
         typed(home, "hi")
-        assert library.agents.has_transcripts()
+        assert workspace_of(library).agents.has_transcripts()
 
 
 def test_the_judge_sees_masked_turns_and_cannot_invent_a_quote(home):
@@ -173,10 +173,12 @@ def test_a_transcript_without_a_readable_line_is_named(home, layout, warns):
     line = json.dumps({"type": "user", "message": {"content": RULE}})
     write(home / ".claude/projects/-x/odd.jsonl", "").write_bytes(layout.format(line).encode())
     with Library.open() as library:
-        assert ["odd.jsonl" in warning for warning in library.agents.scan().warnings] == [True] * warns
+        assert ["odd.jsonl" in warning for warning in workspace_of(library).agents.scan().warnings] == [
+            True
+        ] * warns
 
 
 @pytest.mark.parametrize(("word", "stored"), [("dependency", "m-007"), ("UTC", "m-016")])
-def test_review_shows_what_a_suggestion_nearly_repeats(library, word, stored):
-    (entry,) = [entry for entry in library.agents.suggest() if word in entry.text]
-    assert ("similar", stored) in [(one.kind, one.entry.id) for one in library.related(entry)]
+def test_review_shows_what_a_suggestion_nearly_repeats(workspace, word, stored):
+    (entry,) = [entry for entry in workspace.agents.suggest() if word in entry.text]
+    assert ("similar", stored) in [(one.kind, one.entry.id) for one in workspace.health.related(entry)]

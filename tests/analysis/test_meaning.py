@@ -1,7 +1,7 @@
 import pytest
 
 from memo_tui import Library, Refusal
-from tests.support import labelled, write
+from tests.support import labelled, workspace_of, write
 
 np = pytest.importorskip("numpy")
 pytest.importorskip("onnxruntime")
@@ -27,8 +27,10 @@ def test_meaning_finds_paraphrases_and_leaves_look_alikes(home):
     with Library.open() as library:
         assert library.doctor() == []
         try:
-            library.rebuild_index(semantic=True)
+            workspace_of(library).catalog.rebuild_index(semantic=True)
         except Refusal as refusal:
             pytest.skip(refusal.message)
         assert [sorted(e.text for e in finding.entries) for finding in library.doctor()] == [paraphrases]
-        assert [relation.entry.text for relation in library.related(library.entries()[0])] == paraphrases[1:]
+        assert [
+            relation.entry.text for relation in workspace_of(library).health.related(library.entries()[0])
+        ] == paraphrases[1:]

@@ -11,7 +11,7 @@ from memo_tui import Library
 from memo_tui.tui import tune_for_keys
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row, scratch_home
 from tests.bench.terminal import COLUMNS, LINES, terminal
-from tests.support import write
+from tests.support import workspace_of, write
 
 RUNS = 9
 KEYS = 40
@@ -114,7 +114,7 @@ def _typing(home):
         return Row(name, "not measured: fzf is not installed")
     texts = fill_vault(home, 100_000, 1_000)
     with Library.open() as library:
-        library.refresh()
+        workspace_of(library).catalog.refresh()
     times = asyncio.run(_keystrokes())
     (fzf,) = median_times(["fzf", "--filter", "database migration"], stdin="\n".join(texts).encode())
     return ratio_row(name, statistics.quantiles(times, n=20)[-1], fzf, 0.5)

@@ -14,7 +14,7 @@ from memo_tui.analysis.summary import condense
 from memo_tui.markdown.dates import leading_date
 from memo_tui.stores.mem_auto.log import Log
 from tests.bench.harness import Row, scratch_home, sentences
-from tests.support import write
+from tests.support import workspace_of, write
 
 LIMIT = 20  # twice linear, for caches and timing noise
 ENTRIES = 500
@@ -93,7 +93,7 @@ def _indexing(name, content, entries=1):
     with scratch_home() as home:
         write(home / name, content)
         with Library.open(home / name.partition("/")[0]) as library:
-            cost = _cost(library.rebuild_index)
+            cost = _cost(workspace_of(library).catalog.rebuild_index)
             assert len(library.entries(status="all")) >= entries
     return cost
 

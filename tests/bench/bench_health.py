@@ -11,7 +11,7 @@ from memo_tui import Library, Refusal
 from memo_tui.analysis.secrets.scan import find_secrets, mask
 from tests.bench.harness import Row, ratio_row, sentences
 from tests.credentials import made_up
-from tests.support import labelled, write
+from tests.support import labelled, workspace_of, write
 
 
 def run(options):
@@ -35,7 +35,7 @@ def _turn_on_semantic(library):
     if not find_spec("onnxruntime"):
         return "the extra is not installed"
     try:
-        library.rebuild_index(semantic=True)
+        workspace_of(library).catalog.rebuild_index(semantic=True)
     except Refusal as refusal:
         return refusal.message
     return None
@@ -86,7 +86,7 @@ def _growth():
         texts = sentences(count - count // 100)
         _store(texts + [f"Always {text.lower()}." for text in texts[: count // 100]])
         with Library.open(live=True) as library:
-            library.refresh()
+            workspace_of(library).catalog.refresh()
             start = time.process_time()
             repeats = sum(finding.kind == "duplicate" for finding in library.doctor())
             seconds[count] = time.process_time() - start
@@ -94,7 +94,10 @@ def _growth():
             if count == 100_000:
                 again = _cpu_seconds(library.doctor)
                 yield Row("doctor again in the same process, 100,000", f"{again:.1f} s of CPU")
-                times = [_cpu_seconds(library.related, entry) for entry in library.entries(limit=30)]
+                times = [
+                    _cpu_seconds(workspace_of(library).health.related, entry)
+                    for entry in library.entries(limit=30)
+                ]
                 yield Row("related, 100,000 entries", f"{statistics.median(times) * 1000:.0f} ms of CPU")
     yield ratio_row(
         "doctor, 100,000 entries against 10,000", seconds[100_000], seconds[10_000], 15, "s of CPU"

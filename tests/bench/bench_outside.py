@@ -7,7 +7,7 @@ import time
 from memo_tui import Library
 from memo_tui.model import PERSON
 from tests.bench.harness import ratio_row, scratch_home, sentences
-from tests.support import write
+from tests.support import workspace_of, write
 
 NOTES, CHANGES = 500, 100
 
@@ -32,14 +32,20 @@ def run(options):
         time.sleep(0.1)  # younger stamps are not relied on
         with Library.open(actor=PERSON, live=True) as library:
             library.waiting()
-            idle = cpu_ms(library.waiting, 15), cpu_ms(library.refresh, 15)
+            idle = cpu_ms(library.waiting, 15), cpu_ms(workspace_of(library).catalog.refresh, 15)
             yield ratio_row("What waits among 500 unchanged files, to a refresh", *idle, 1.5)
 
             stored = library.entries(file=str(rules))
             write(rules, rules.read_text() + "".join(f"- {text}\n" for text in texts[-CHANGES:]))
-            library.refresh()
+            workspace_of(library).catalog.refresh()
             waiting = library.waiting()
-            accepting = cpu_ms(lambda: library.batch("accept", waiting, library.accept))
+            accepting = cpu_ms(
+                lambda: workspace_of(library).memories.batch("accept", waiting, library.accept)
+            )
             assert len(waiting) == CHANGES and library.waiting() == []
-            citing = cpu_ms(lambda: library.batch("cite", stored, library.cite))
+            citing = cpu_ms(
+                lambda: workspace_of(library).memories.batch(
+                    "cite", stored, workspace_of(library).memories.cite
+                )
+            )
             yield ratio_row("Accepting 100 outside changes, to 100 citations", accepting, citing, 3)

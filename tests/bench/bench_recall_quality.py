@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memo_tui import Library, Refusal
 from tests.bench.harness import Row
-from tests.support import labelled, write
+from tests.support import labelled, workspace_of, write
 
 TARGETS = {"lexical": (47, 0.71), "semantic": (55, 0.79)}
 
@@ -77,7 +77,7 @@ def answers(store, mode):
     with tempfile.TemporaryDirectory(dir=".") as folder:
         write(Path(folder, "user.md"), "\n".join(lines) + "\n")
         with Library.open(folder) as library:
-            library.rebuild_index(semantic=mode == "semantic")
+            workspace_of(library).catalog.rebuild_index(semantic=mode == "semantic")
             assert len(library.entries()) == len(memories)
             return [[entry.line - 1 for entry in library.recall(query)] for query in queries]
 

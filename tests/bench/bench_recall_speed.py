@@ -14,7 +14,7 @@ from pathlib import Path
 from memo_tui import Library
 from memo_tui.analysis import word_lists
 from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row
-from tests.support import write
+from tests.support import workspace_of, write
 
 SIZES = {10_000: 200, 100_000: 1000}
 FORMS = (
@@ -131,9 +131,9 @@ def in_process(vault, asked, build_seconds):
     vault.enter()
     read = []
     with Library.open(live=True, progress=lambda done, total: read.append(total)) as library:
-        library.refresh()
+        workspace_of(library).catalog.refresh()
         taken = [
-            milliseconds(library.search, question[:length], limit=100)
+            milliseconds(workspace_of(library).catalog.search, question[:length], limit=100)
             for question in asked
             for length in range(1, len(question) + 1)
         ]
@@ -145,10 +145,10 @@ def in_process(vault, asked, build_seconds):
         )
 
         log = next(vault.home.glob(".katana/memory/projects/*/sessions.md"))
-        library.refresh()
+        workspace_of(library).catalog.refresh()
         read.clear()
         log.write_text(log.read_text("utf-8") + "\n## 2026-12-02 — note\nTried a zeppelin\n", "utf-8")
-        cost = milliseconds(library.refresh)
+        cost = milliseconds(workspace_of(library).catalog.refresh)
         assert library.recall("zeppelin")
         measured = f"{max(read)} read, {cost:,.1f} ms of the build's {build_seconds * 1000:,.0f}"
         yield Row("one changed file of 1,000", measured, "1 read", max(read) == 1)

@@ -3,13 +3,13 @@
 from memo_tui import Library, Refusal
 from memo_tui.model import Note
 from tests.bench.harness import Row
-from tests.support import labelled
+from tests.support import labelled, workspace_of
 
 
 def _rows(library, method, target):
     for name in ("routing", "routing-hard"):
         items = labelled(name)
-        notes = [library.route(Note(item["text"], to="katana"))[0] for item in items]
+        notes = [workspace_of(library).memories.route(Note(item["text"], to="katana"))[0] for item in items]
         wrong = [note for note, item in zip(notes, items, strict=True) if note.to != item["label"]]
         share = 1 - len(wrong) / len(items)
         doubted = f"{sum(note.doubtful for note in wrong)} of {len(wrong)} misses marked doubtful"
@@ -20,7 +20,7 @@ def run(options):
     with Library.open() as library:
         yield from _rows(library, "lexical", 0.80)
         try:
-            library.rebuild_index(semantic=True)
+            workspace_of(library).catalog.rebuild_index(semantic=True)
         except Refusal as refusal:
             yield Row("semantic", f"not measured: {refusal.message}")
         else:

@@ -21,11 +21,11 @@ def test_a_handoff_is_written_from_stdin_listed_and_closed(project):
     assert memo("handoff", "write").returncode == 2
 
 
-def test_an_editors_text_is_refused_when_the_handoff_changed_meanwhile(library, project):
-    shown = library.housekeeping.handoff_text("cursor-paging")
+def test_an_editors_text_is_refused_when_the_handoff_changed_meanwhile(workspace, project):
+    shown = workspace.daily_logs.handoff_text("cursor-paging")
     write(project / ".memories/handoffs/2026-12-21__cursor-paging.md", "By an agent.\n")
     with pytest.raises(Refusal, match="changed while you edited"):
-        library.housekeeping.write_handoff("cursor-paging", f"{shown}\nMore.", shown=shown)
+        workspace.daily_logs.write_handoff("cursor-paging", f"{shown}\nMore.", shown=shown)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def proposals(library):
     return [entry for entry in library.waiting() if entry.text == FACT]
 
 
-def test_a_reply_makes_a_candidate_and_cites_once(home, library):
+def test_a_reply_makes_a_candidate_and_cites_once(home, library, workspace):
     receipts = memo_json("ingest", stdin=REPLY)
     assert [(receipt["action"], receipt["ok"]) for receipt in receipts] == [
         ("remember", True),
@@ -27,13 +27,13 @@ def test_a_reply_makes_a_candidate_and_cites_once(home, library):
     ]
     assert [entry.source for entry in proposals(library)] == ["aios"]
     once = snapshot(home)
-    assert library.agents.ingest(REPLY)[0].status == "unchanged"
+    assert workspace.agents.ingest(REPLY)[0].status == "unchanged"
     assert snapshot(home) == once
 
 
-def test_unverified_only_cites_and_an_unknown_id_stops_nothing(library):
+def test_unverified_only_cites_and_an_unknown_id_stops_nothing(library, workspace):
     reply = REPLY.replace("yes", "no").replace("m-004", "nope,m-004")
-    assert [receipt.ok for receipt in library.agents.ingest(reply)] == [True, True, False]
+    assert [receipt.ok for receipt in workspace.agents.ingest(reply)] == [True, True, False]
     assert not proposals(library)
 
 
@@ -98,7 +98,7 @@ def test_a_hook_does_not_wait_for_an_open_pipe():
         assert process.wait(30) == 0
 
 
-def test_a_hook_gives_up_on_a_busy_store_and_can_be_repeated(home, project, library, monkeypatch):
+def test_a_hook_gives_up_on_a_busy_store_and_can_be_repeated(home, project, library, workspace, monkeypatch):
     lock = write(project / ".aios/memo/.locks/canonical-events.lock", "{}\n")
     monkeypatch.setattr(agents, "HOOK_SECONDS", 1)
     with write(home / "stdin", json.dumps({"cwd": str(project), "prompt_response": REPLY})).open() as stdin:
@@ -107,7 +107,7 @@ def test_a_hook_gives_up_on_a_busy_store_and_can_be_repeated(home, project, libr
         assert main(["ingest"]) == 0
     assert time.monotonic() - start < 9
     lock.unlink()
-    library.agents.ingest(REPLY)
+    workspace.agents.ingest(REPLY)
     assert len(proposals(library)) == 1
 
 
@@ -119,4 +119,4 @@ def test_a_reply_without_a_declaration_loads_no_library():
         text=True,
     )
     assert (done.returncode, done.stdout) == (0, "[]\n")
-    assert "memo_tui.cli" in done.stderr and "memo_tui.library" not in done.stderr
+    assert "memo_tui.cli" in done.stderr and "memo_tui.workspace" not in done.stderr

@@ -12,7 +12,7 @@ import pytest
 import memo_tui
 from memo_tui import Library, Refusal
 from memo_tui.agents.setup.catalogue import VARIABLES
-from tests.support import memo, memo_json, snapshot, write
+from tests.support import memo, memo_json, snapshot, workspace_of, write
 
 TOKEN = "plain-looking-value"
 CONFIGS = {
@@ -38,7 +38,7 @@ def configured(home):
 
 def setup(*names, **options):
     with Library.open() as library:
-        return library.agents.setup(names, **options)
+        return workspace_of(library).agents.setup(names, **options)
 
 
 def test_shows_the_diff_and_writes_nothing_without_consent(home, configured):

@@ -4,7 +4,7 @@ import pytest
 
 from memo_tui import Library
 from memo_tui.model import PERSON, Refusal
-from tests.support import git, memo, write
+from tests.support import action_of, git, memo, write
 
 VALUES = ("Tr9vK2mXw4Lp", "Gq7bN3xZt8Vd", "Hs5cM8wQy2Rf")
 FILLER = "".join(f"- Note {number}\n" for number in range(5))
@@ -48,7 +48,7 @@ def test_those_that_an_agent_adds_or_changes_are_masked_in_review(opened, notes,
     notes.write_text(TEXT.replace("- Note 4", "- nas: Zx4nB7qLw9Kd").replace(VALUES[1], "Gq7bN3xZt8Ve"))
     with Library.open(actor=PERSON) as library:
         waiting = library.waiting()
-        shown = repr((waiting, [getattr(library, decide)(item) for item in waiting], library.history()))
+        shown = repr((waiting, [action_of(library, decide)(item) for item in waiting], library.history()))
     assert "nas" in shown and "Zx4nB7" not in shown and "Gq7bN3" not in shown
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 from memo_tui import Library
 from memo_tui.model import PERSON
-from tests.support import git, write
+from tests.support import git, workspace_of, write
 
 BRANCH = "memories/dev-one-x"
 LOG = "2026-12-24.md"
@@ -28,7 +28,7 @@ class Device:
 
     def sync(self, direction, **options):
         with self.open() as library:
-            return library.housekeeping.sync(direction, **options)
+            return workspace_of(library).daily_logs.sync(direction, **options)
 
     def push(self, **options):
         return self.sync("push", **options)
@@ -38,11 +38,11 @@ class Device:
 
     def status(self):
         with self.open() as library:
-            return library.housekeeping.sync_status(diffs=True)
+            return workspace_of(library).daily_logs.sync_status(diffs=True)
 
     def compact(self):
         with self.open() as library:
-            return library.housekeeping.apply(library.housekeeping.plan_compact())
+            return workspace_of(library).daily_logs.apply(workspace_of(library).daily_logs.plan_compact())
 
     def write(self, name, text):
         return write(self.folder / name, text)

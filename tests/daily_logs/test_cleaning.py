@@ -3,19 +3,19 @@ import os
 import pytest
 
 from memo_tui import Refusal
-from tests.support import snapshot, write
+from tests.support import snapshot, workspace_of, write
 
 CLOSED = "- [Rejected] [10:00] old\n"
 
 
 def clean(library, **options):
-    receipts = library.housekeeping.apply(library.housekeeping.plan_clean(**options))
+    receipts = workspace_of(library).daily_logs.apply(workspace_of(library).daily_logs.plan_clean(**options))
     return {os.path.basename(receipt.path): receipt.status for receipt in receipts if receipt.path}
 
 
-def test_the_sample_cleans_as_documented(library, home):
+def test_the_sample_cleans_as_documented(library, workspace, home):
     before = snapshot(home)
-    library.housekeeping.plan_clean()
+    workspace.daily_logs.plan_clean()
     assert snapshot(home) == before
     assert clean(library) == {
         "2026-11-05.md": "deleted",
@@ -83,10 +83,10 @@ def test_a_copy_of_the_durable_file_merges_through_its_link(library, home):
     assert orphan.with_name("2026-12-20.md").read_text() == CLOSED and not orphan.exists()
 
 
-def test_a_log_that_gained_a_candidate_since_the_plan_is_not_deleted(library, project):
-    plan = library.housekeeping.plan_clean()
+def test_a_log_that_gained_a_candidate_since_the_plan_is_not_deleted(workspace, project):
+    plan = workspace.daily_logs.plan_clean()
     with (project / ".memories/2026-11-05.md").open("a") as log:
         log.write("- [Candidate] late\n")
     with pytest.raises(Refusal, match="changed after the plan"):
-        library.housekeeping.apply(plan)
+        workspace.daily_logs.apply(plan)
     assert (project / ".memories/2026-11-05.md").exists()

@@ -1,11 +1,11 @@
 import pytest
 
 from memo_tui import Refusal
-from tests.support import snapshot, write
+from tests.support import snapshot, workspace_of, write
 
 
 def migrate(library, **options):
-    return library.housekeeping.apply(library.housekeeping.plan_migration(**options))
+    return workspace_of(library).daily_logs.apply(workspace_of(library).daily_logs.plan_migration(**options))
 
 
 def candidates(library):
@@ -13,11 +13,11 @@ def candidates(library):
     return [(entry.id, entry.status, entry.text) for entry in entries if entry.kind == "candidate"]
 
 
-def test_the_sample_migrates_as_documented(library, project, home):
+def test_the_sample_migrates_as_documented(library, workspace, project, home):
     before, kept = snapshot(home), candidates(library)
-    plan = library.housekeeping.plan_migration()
+    plan = workspace.daily_logs.plan_migration()
     assert snapshot(home) == before
-    receipts = library.housekeeping.apply(plan)
+    receipts = workspace.daily_logs.apply(plan)
     assert [receipt.path.removeprefix(f"{home}/") for receipt in receipts] == [
         "tide-api/.memories/handoffs/2026-12-10__retry-provider-timeouts.md",
         "tide-api/.memories/2026-12-09.md",
@@ -34,7 +34,7 @@ def test_the_sample_migrates_as_documented(library, project, home):
         made.startswith("# Retry provider timeouts\n") and "safe to repeat" in made and "sandbox" not in made
     )
     assert not any(b"[Handoff" in data for name, data in snapshot(home).items() if ".memories" in name)
-    assert library.housekeeping.plan_migration().question is None
+    assert workspace.daily_logs.plan_migration().question is None
     library.undo()
     assert snapshot(home) == before
 
@@ -51,22 +51,22 @@ def test_it_is_offered_again_and_overwrites_nothing(library, project):
     assert second == "# retry provider timeouts\n\n- new, see (Handoff 10:00)\n"
 
 
-def test_a_plan_is_refused_once_a_log_has_changed(library, project, home):
-    plan = library.housekeeping.plan_migration()
+def test_a_plan_is_refused_once_a_log_has_changed(workspace, project, home):
+    plan = workspace.daily_logs.plan_migration()
     write(project / ".memories/2026-12-22.md", "- [Handoff:done] Retry provider timeouts\n")
     before = snapshot(home)
     with pytest.raises(Refusal, match=r"2026-12-22\.md changed"):
-        library.housekeeping.apply(plan)
+        workspace.daily_logs.apply(plan)
     assert snapshot(home) == before
 
 
 @pytest.mark.parametrize("adopt", [False, True])
-def test_an_open_global_handoff_stays_or_is_adopted(library, project, home, adopt):
+def test_an_open_global_handoff_stays_or_is_adopted(workspace, project, home, adopt):
     log = write(
         home / ".agents/memories/2026-12-20.md", "### [Handoff] Tidy dotfiles\r\n- **Goal**: one repo\r\n"
     )
-    plan = library.housekeeping.plan_migration(adopt=adopt)
+    plan = workspace.daily_logs.plan_migration(adopt=adopt)
     before = log.read_bytes()
-    library.housekeeping.apply(plan)
+    workspace.daily_logs.apply(plan)
     assert log.read_bytes() == (b"" if adopt else before)
     assert (project / ".memories/handoffs/2026-12-20__tidy-dotfiles.md").exists() == adopt

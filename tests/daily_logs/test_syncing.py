@@ -12,7 +12,7 @@ from memo_tui.daily_logs.merge import reconcile
 from memo_tui.storage.sync.contents import Contents
 from memo_tui.storage.sync.remote import Remote, find_remote
 from tests.daily_logs.devices import BRANCH, LOG, Device, devices
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL2oR4"
 OLD, TASK = "2026-10-01.md", "handoffs/2026-12-20__task.md"
@@ -186,10 +186,10 @@ def test_compacting_takes_in_what_others_pushed_and_stops_if_they_push_again(pai
     a.compact()
     assert "first" in a.text()
     with a.open() as library:
-        plan = library.housekeeping.plan_compact()
+        plan = workspace_of(library).daily_logs.plan_compact()
         b.note("second"), b.push()
         with pytest.raises(Refusal, match="moved"):
-            library.housekeeping.apply(plan)
+            workspace_of(library).daily_logs.apply(plan)
     b.note("third")
     before_the_next_push(monkeypatch, b.push)
     with pytest.raises(Refusal, match="failed"):
@@ -222,8 +222,8 @@ def test_a_handoff_merges_by_lines_and_else_keeps_both_versions(pair):
     a.pull()
     assert "by a" in a.text() and "by b" in a.text()
     with a.open() as library:
-        assert len(library.housekeeping.handoffs()) == 1
-        library.housekeeping.apply(library.housekeeping.plan_clean())
+        assert len(workspace_of(library).daily_logs.handoffs()) == 1
+        workspace_of(library).daily_logs.apply(workspace_of(library).daily_logs.plan_clean())
     assert a.files()[TASK] == b"by b\n\nby a\n"
 
 
@@ -406,7 +406,7 @@ def test_who_may_not_write_does_not_push_either(fresh):
     a, _ = fresh
     a.note("x")
     with Library.open(cwd=a.top, actor="agent:codex") as library, pytest.raises(Refusal, match="Only the"):
-        library.housekeeping.sync("push")
+        workspace_of(library).daily_logs.sync("push")
     assert git(a.bare, "for-each-ref") == ""
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from memo_tui.core import catalog
+from memo_tui import workspace
 from memo_tui.storage import commits, drain
 
 pytest.register_assert_rewrite("tests.faults.stage")
@@ -14,7 +14,7 @@ def quick_disk(monkeypatch):
     """A killed process loses nothing that it has written, so these tests need not wait for the drive."""
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     monkeypatch.setattr(commits, "SETTLE_SECONDS", 0.01)
-    monkeypatch.setattr(catalog, "_START_WAIT_SECONDS", 60)  # for a git that outlives us on a busy machine
+    monkeypatch.setattr(workspace, "_START_WAIT_SECONDS", 60)  # for a git that outlives us on a busy machine
     monkeypatch.setattr(drain, "_EXIT_GRACE_SECONDS", 0)
 
 

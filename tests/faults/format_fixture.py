@@ -15,7 +15,7 @@ from memo_tui.health.findings import finding_id
 from memo_tui.model import PERSON, agent
 from memo_tui.storage.state import FORMAT
 from memo_tui.stores.ids import derive_ids
-from tests.support import TESTS, git, write
+from tests.support import TESTS, git, workspace_of, write
 
 SEEN = ".local/share/memo-tui/seen"
 BEFORE = {
@@ -82,23 +82,29 @@ def _use(home):
 
     with Library.open(actor=PERSON) as library, Library.open(actor=agent("codex")) as codex:
         library.waiting()
-        library.set_preference("theme", "light")
-        library.dismiss(next(finding.id for finding in library.doctor() if finding.kind == "duplicate"))
+        workspace_of(library).set_preference("theme", "light")
+        workspace_of(library).health.dismiss(
+            next(finding.id for finding in library.doctor() if finding.kind == "duplicate")
+        )
         library.edit(entry("Answer first"), "Answer first, then explain")
         library.move(entry("Deploys are on Tuesdays."), "soul")
         library.accept("s-001")
-        library.cite(entry("Likes tea"))
+        workspace_of(library).memories.cite(entry("Likes tea"))
         library.remember("The cache holds a day", to="aios", evidence="docs/cache.md", yes=True)
-        library.batch("forget", [entry("Never use emoji"), entry("Ask before deleting")], library.forget)
+        workspace_of(library).memories.batch(
+            "forget", [entry("Never use emoji"), entry("Ask before deleting")], library.forget
+        )
         library.undo()
         library.decline(codex.remember("Always reply in French", to="soul").id, "only once")
-        library.mark_history_seen()
+        workspace_of(library).history.mark_seen()
         with open(home / ".katana/memory/user.md", "a", encoding="utf-8") as file:
             file.write("- Has a dog\n- Lives by the sea\n")
         library.accept(next(item for item in library.waiting() if item.text == "Has a dog"))
         with open(home / ".hermes/memories/USER.md", "a", encoding="utf-8") as file:
             file.write("\n§\nLearns Japanese.")
-        library.trust(next(item for item in library.waiting() if item.source == "hermes"))
+        workspace_of(library).review.trust(
+            next(item for item in library.waiting() if item.source == "hermes")
+        )
         codex.remember("Reads diffs before prose", quote="show me the diff first")
         codex.remember("Uses a split keyboard")
         library.waiting()

@@ -7,7 +7,7 @@ import pytest
 
 from memo_tui import Refusal
 from memo_tui.model import Note
-from tests.support import git, write
+from tests.support import git, workspace_of, write
 
 TEXT = "Tag releases on Tuesdays 保存"
 PURGED = "The staging box is called quince-harbour"
@@ -46,7 +46,9 @@ def scene(*sources):
 
 
 def note(library, source, text=TEXT):
-    to = TARGETS[source] or next(target.name for target in library.targets() if target.source == source)
+    to = TARGETS[source] or next(
+        target.name for target in workspace_of(library).memories.targets() if target.source == source
+    )
     return Note(text, to, options={"evidence": "docs/release.md"} if source == "aios" else {})
 
 
@@ -72,20 +74,20 @@ def changed_outside(library, source):
     path.write_text(path.read_text("utf-8").replace(words, words + " Mostly.", 1), "utf-8")
     if source == "amplifier":
         git(path.parent, "-c", "user.name=dev", "-c", "user.email=dev@example.org", "commit", "-qam", "edit")
-    library.refresh()
+    workspace_of(library).catalog.refresh()
     return next(item for item in library.waiting() if "trust" in item.actions)
 
 
 @scene(*TARGETS)
 def remember(library, source):
     saved = note(library, source)
-    return lambda library: library.save([saved])
+    return lambda library: workspace_of(library).memories.save([saved])
 
 
 @scene("katana", "amplifier", "aios", "mem-auto", "hermes")
 def propose(library, source):
     proposed = note(library, source)
-    return lambda library: library.propose(proposed)
+    return lambda library: workspace_of(library).memories.propose(proposed)
 
 
 @scene(*QUEUES)
@@ -133,24 +135,24 @@ def move_within_a_file(library):
 @scene("katana", "amplifier", "aios")
 def cite(library, source):
     entry = library.entries(source=source)[0]
-    return lambda library: library.cite(entry)
+    return lambda library: workspace_of(library).memories.cite(entry)
 
 
 @scene()
 def done(library):
     entry = stored(library, "mem-auto", "done")
-    return lambda library: library.done(entry)
+    return lambda library: workspace_of(library).memories.done(entry)
 
 
 @scene()
 def checkpoint(library):
-    return lambda library: library.checkpoint(TEXT)
+    return lambda library: workspace_of(library).memories.checkpoint(TEXT)
 
 
 @scene()
 def migration(library):
-    plan = library.housekeeping.plan_migration()
-    return lambda library: library.housekeeping.apply(plan)
+    plan = workspace_of(library).daily_logs.plan_migration()
+    return lambda library: workspace_of(library).daily_logs.apply(plan)
 
 
 @scene(*REVIEWED)
@@ -174,13 +176,13 @@ def reword_outside(library, source):
 @scene()
 def trust(library):
     item = changed_outside(library, "instructions")
-    return lambda library: library.trust(item)
+    return lambda library: workspace_of(library).review.trust(item)
 
 
 @scene("katana", "amplifier", "claude")
 def purge(library, source):
     saved = note(library, source, PURGED)._replace(**{"to": "user"} if source == "katana" else {})
-    entry = library.get(library.save([saved])[0].id)
+    entry = library.get(workspace_of(library).memories.save([saved])[0].id)
     return lambda library: library.forget(entry, purge=True)
 
 

@@ -14,7 +14,7 @@ from tests.faults.scenes import ALSO_INVOLVED, PURGED, SCENES
 from tests.stores.aios.conftest import Files
 from tests.stores.amplifier.conftest import check_store
 from tests.stores.test_hermes import REAL_HERMES, real_hermes
-from tests.support import write
+from tests.support import workspace_of, write
 
 THEIRS = "Appended by another agent"
 
@@ -150,7 +150,7 @@ class Stage:
         """Start again with a mere look-up. The action is then whole or absent, and says which."""
         with self._restarted() as library:
             now = state_of(library, self.home)
-            assert library.journal_problems() == []
+            assert workspace_of(library).history.problems() == []
             check_owners(self.home, self.touched or [".amplifier-memory"] * ("hook" in self.name))
             if now.events == self.before.events:
                 assert now == self.before

@@ -9,7 +9,7 @@ from memo_tui.model import PERSON, Flag, agent
 from memo_tui.storage.state import FORMAT
 from tests.faults import format_fixture
 from tests.faults.stage import check_owners, store_files
-from tests.support import memo, snapshot
+from tests.support import memo, snapshot, workspace_of
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
@@ -25,15 +25,21 @@ def test_the_ids_in_saved_state_are_still_derived_as_in_format_1():
 
 
 def test_it_opens_whole(used):
-    assert used.problems() == used.journal_problems() == []
-    assert used.environment.config[:5] == ("user", (), ("openclaw",), ("judge", "-p"), "dark")
-    assert used.preference("theme") == "light"
+    assert workspace_of(used).catalog.problems() == workspace_of(used).history.problems() == []
+    assert workspace_of(used).catalog.environment.config[:5] == (
+        "user",
+        (),
+        ("openclaw",),
+        ("judge", "-p"),
+        "dark",
+    )
+    assert workspace_of(used).preference("theme") == "light"
     assert sorted((item.source, item.text, item.quote) for item in used.waiting()) == [
         ("katana", "Lives by the sea", None),
         ("pending", "Reads diffs before prose", "show me the diff first"),
         ("pending", "Uses a split keyboard", None),
     ]
-    assert [path.endswith("USER.md") for path in used.trusted()] == [True]
+    assert [path.endswith("USER.md") for path in workspace_of(used).review.trusted()] == [True]
     assert [entry.text for entry in used.entries() if Flag.CITED in entry.flags] == ["Likes tea"]
     assert "duplicate" not in [finding.kind for finding in used.doctor()]
     assert [(event.action, event.undone) for event in reversed(used.history())] == [

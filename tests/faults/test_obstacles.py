@@ -14,7 +14,7 @@ from memo_tui.storage import locks
 from tests.faults.injection import SOAK, killed_at, needs_fork
 from tests.faults.scenes import SCENES
 from tests.faults.stage import Stage, check_owners, leftovers, opened, state_of
-from tests.support import git, memo, write
+from tests.support import git, memo, workspace_of, write
 
 pytestmark = pytest.mark.usefixtures("project", "quick_disk")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses modes of folders and shell scripts")
@@ -99,7 +99,7 @@ def test_a_lock_that_another_has_taken_since_the_crash_stays(home, project, monk
     monkeypatch.setattr(catalog, "_START_WAIT_SECONDS", 0)
     monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
     with opened() as library:
-        assert library.entries() and library.recovered is None
+        assert library.entries() and workspace_of(library).recovered is None
         with pytest.raises(Refusal, match=r"interrupted accept comes first.*events\.lock is held"):
             library.remember("Be brief", to="soul", yes=True)
     assert "theirs" in lock.read_text()
@@ -113,7 +113,7 @@ def test_a_move_is_not_completed_when_its_new_copy_is_gone(home):
     crash_before(stage, "open", target)
     (home / target).write_bytes(stage.before.files[target])
     with opened() as library:
-        assert "given up" in library.recovered
+        assert "given up" in workspace_of(library).recovered
     assert stage.check() == "absent"
 
 
@@ -138,12 +138,12 @@ def damaged(content, chance):
     ]
 
 
-def test_any_file_of_our_own_may_be_damaged(library, home, data, tally):
+def test_any_file_of_our_own_may_be_damaged(library, workspace, home, data, tally):
     library.remember("Keep stack traces out of replies", to="soul")
-    library.cite(library.entries(source="katana")[0])
+    workspace.memories.cite(library.entries(source="katana")[0])
     library.edit(library.entries(source="katana")[0], "Answer first")
-    library.set_preference("theme", "light")
-    library.dismiss(library.doctor()[0].id)
+    workspace.set_preference("theme", "light")
+    workspace.health.dismiss(library.doctor()[0].id)
     library.close()
     stored = sorted(entry.text for entry in library.entries())
     library.close()
@@ -161,8 +161,12 @@ def test_any_file_of_our_own_may_be_damaged(library, home, data, tally):
             path.write_bytes(bad)
             with Library.open(actor=PERSON) as again:
                 assert sorted(entry.text for entry in again.entries()) == stored
-                assert again.recall("migrations") and again.overview().stored
-                again.history(), again.preference("theme"), again.problems()
+                assert again.recall("migrations") and workspace_of(again).history.overview().stored
+                (
+                    again.history(),
+                    workspace_of(again).preference("theme"),
+                    workspace_of(again).catalog.problems(),
+                )
                 again.undo(again.remember("One more rule", to="soul", yes=True).event)
             path.write_bytes(content)
             tally["damaged files of our own"] += 1
@@ -185,14 +189,14 @@ def test_a_journal_cut_anywhere_keeps_every_whole_line(library, data):
             ]
 
 
-def test_a_journal_line_with_values_of_the_wrong_kind_is_named(library, data):
+def test_a_journal_line_with_values_of_the_wrong_kind_is_named(library, workspace, data):
     library.remember("First rule", to="soul", yes=True)
     journal = data / "journal.jsonl"
     record = json.loads(journal.read_text())
     wrong = [record | {name: 5} for name in ("id", "time", "actor", "parts")]
     journal.write_text("".join(json.dumps(line) + "\n" for line in (record, *wrong)))
-    assert [problem.line for problem in library.journal_problems()] == [2, 3, 4, 5]
-    assert library.overview().written and library.undo().ok
+    assert [problem.line for problem in workspace.history.problems()] == [2, 3, 4, 5]
+    assert workspace.history.overview().written and library.undo().ok
 
 
 @posix

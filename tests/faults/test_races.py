@@ -16,7 +16,7 @@ from memo_tui.model import PERSON
 from memo_tui.storage import atomic, drain, leases
 from tests.faults.injection import SOAK, killed_at, needs_fork, points_of
 from tests.faults.stage import check_owners, leftovers, opened
-from tests.support import memo_json, write
+from tests.support import memo_json, workspace_of, write
 
 pytestmark = pytest.mark.timeout(3600)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no open file")
@@ -194,7 +194,7 @@ def test_two_apps_and_eight_commands_decide_each_item_once(project, home, tally)
         return receipt["ok"]
 
     with opened() as one, opened() as other, ThreadPoolExecutor(10) as pool:
-        one.refresh(), other.refresh()
+        workspace_of(one).catalog.refresh(), workspace_of(other).catalog.refresh()
         for item in items:
             deciders = zip((one, other, *commands), ("accept", "decline") * 5, strict=True)
             runs = [pool.submit(decide, *decider, item, chance.random() / 2) for decider in deciders]
@@ -202,7 +202,7 @@ def test_two_apps_and_eight_commands_decide_each_item_once(project, home, tally)
             tally["items decided by ten at once"] += 1
         for command in commands:
             command.communicate()
-        one.refresh()
+        workspace_of(one).catalog.refresh()
         assert len(one.history()) == start + len(items)
         assert not {item.id for item in items} & {item.id for item in one.waiting()}
         saved = Counter(entry.text for entry in one.entries() if "of the house" in entry.text)

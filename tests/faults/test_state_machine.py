@@ -26,7 +26,7 @@ from memo_tui.model import PERSON
 from tests.faults.injection import SOAK
 from tests.faults.scenes import TARGETS, note
 from tests.faults.stage import check_owners, leftovers
-from tests.support import git
+from tests.support import git, workspace_of
 
 WORD = re.compile(r"zq\d+x")
 SOURCES = st.sampled_from(sorted(TARGETS))
@@ -100,14 +100,18 @@ class Machine(RuleBasedStateMachine):
         word = self.fresh()
         saved = note(self.library, source, shape.format(word))
         status = WAITING if source == "mem-auto" else STORED  # a candidate, until it is promoted
-        self.act(lambda: self.library.save([saved])[0], came=lambda _: {word: (source, status)})
+        self.act(
+            lambda: workspace_of(self.library).memories.save([saved])[0],
+            came=lambda _: {word: (source, status)},
+        )
 
     @rule(source=SOURCES)
     def propose(self, source):
         word = self.fresh()
         proposed = note(self.library, source, f"Note {word}")
         self.act(
-            lambda: self.library.propose(proposed), came=lambda got: {word: (self.place(got)[0], WAITING)}
+            lambda: workspace_of(self.library).memories.propose(proposed),
+            came=lambda got: {word: (self.place(got)[0], WAITING)},
         )
 
     @rule(number=PICK, reword=st.booleans())

@@ -12,7 +12,7 @@ from memo_tui.editor import edit_text
 from memo_tui.files.settings import read_toml
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
 from tests.fuzz.store_targets import sample
-from tests.support import memo_json, write
+from tests.support import memo_json, workspace_of, write
 
 MIXED = "- Le café — 潮位\n".encode() + b"- Don\x92t push on Fridays\n"
 
@@ -27,7 +27,7 @@ def entries(library, path):
 
 
 def problems(library, path):
-    return [problem for problem in library.problems() if problem.path == str(path)]
+    return [problem for problem in workspace_of(library).catalog.problems() if problem.path == str(path)]
 
 
 @pytest.mark.parametrize("saved", [MIXED, b"\xef\xbb\xbf" + MIXED, b"- Plain\n- Don\x92t push on Fridays\n"])
@@ -75,15 +75,15 @@ def test_an_edit_must_retype_the_character(library, path):
     assert path.read_bytes() == MIXED
 
 
-def test_a_whole_file_goes_through_an_editor_with_its_bad_bytes(library, path, monkeypatch):
+def test_a_whole_file_goes_through_an_editor_with_its_bad_bytes(library, workspace, path, monkeypatch):
     monkeypatch.setenv("VISUAL", f"{Path(sys.executable).as_posix()} -c pass")
     entry = entries(library, path)[0]
-    before = library.file_text(entry)
+    before = workspace.memories.file_text(entry)
     assert edit_text(before) == before
     for spoilt in (before.replace("\udc92", "\ufffd"), before + "- Caf\udce9\n"):
         with pytest.raises(Refusal, match="UTF-8"):
-            library.rewrite(entry, before, spoilt)
-    library.rewrite(entry, before, before.replace("Le ", "Un "))
+            workspace.memories.rewrite(entry, before, spoilt)
+    workspace.memories.rewrite(entry, before, before.replace("Le ", "Un "))
     assert path.read_bytes() == MIXED.replace(b"Le ", b"Un ")
 
 

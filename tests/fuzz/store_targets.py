@@ -13,7 +13,7 @@ from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import split_lines
 from memo_tui.model import PERSON, Refusal
 from tests.fuzz.text_targets import PARTS, text_of
-from tests.support import write
+from tests.support import workspace_of, write
 
 NEW_TEXT = "Tag releases on Tuesdays"
 
@@ -105,9 +105,9 @@ def whole(patterns):
     def check(data):
         number, _, data = data.partition(b"\n")
         with holding(sample(patterns[sum(number) % len(patterns)]), data):
-            assert library().get("m-004") and library().overview().stored
+            assert library().get("m-004") and workspace_of(library()).history.overview().stored
             library().recall(text_of(data[:40]))
-            library().sources()
+            workspace_of(library()).reports.sources()
             library().doctor()
 
     return check
@@ -115,7 +115,7 @@ def whole(patterns):
 
 def query(data):
     text = data.decode(errors="surrogateescape")[:1000]
-    found = library().search(text, limit=3).entries
+    found = workspace_of(library()).catalog.search(text, limit=3).entries
     assert len(found) <= 3 and len({(entry.file, entry.id) for entry in found}) == len(found)
 
 
@@ -132,7 +132,7 @@ def own_config(data):
 def journal(data):
     """Each whole line is a record or a problem, and History shows what is left."""
     with holding(sample(".local/share/memo-tui/journal.jsonl"), data), Library.open(actor=PERSON) as fresh:
-        assert len(fresh.history()) + len(fresh.journal_problems()) <= data.count(b"\n")
-        fresh.overview()
+        assert len(fresh.history()) + len(workspace_of(fresh).history.problems()) <= data.count(b"\n")
+        workspace_of(fresh).history.overview()
         with suppress(Refusal):
             fresh.why("m-004")

@@ -7,7 +7,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON, agent
 from tests.credentials import github_token
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 TOKEN = github_token()
 
@@ -28,7 +28,7 @@ def of_kind(library, kind, *words):
 
 def settle(library, finding, action=None):
     fix = next(fix for fix in finding.fixes if action in (None, fix.action))
-    receipts = library.fix(finding, fix)
+    receipts = workspace_of(library).health.fix(finding, fix)
     assert all(receipt.ok for receipt in receipts), receipts
     assert finding.id not in [standing.id for standing in library.doctor()]
     return receipts
@@ -49,14 +49,18 @@ def test_the_samples_have_only_their_real_faults(library, home):
     assert snapshot(home) == before
 
 
-def test_suggestions_show_their_twin_and_their_rival(library):
-    assert [(r.kind, r.entry.id) for r in library.related(library.get("s-042"))][:1] == [("similar", "m-005")]
-    assert [(r.kind, r.entry.id) for r in library.related(library.get("s-044"))] == [("conflict", "m-004")]
-    assert library.related(library.get("s-048")) == []
+def test_suggestions_show_their_twin_and_their_rival(library, workspace):
+    assert [(r.kind, r.entry.id) for r in workspace.health.related(library.get("s-042"))][:1] == [
+        ("similar", "m-005")
+    ]
+    assert [(r.kind, r.entry.id) for r in workspace.health.related(library.get("s-044"))] == [
+        ("conflict", "m-004")
+    ]
+    assert workspace.health.related(library.get("s-048")) == []
 
 
-def test_another_agents_copy_is_related_and_no_finding(library):
-    (relation,) = library.related(library.get("m-009"))
+def test_another_agents_copy_is_related_and_no_finding(library, workspace):
+    (relation,) = workspace.health.related(library.get("m-009"))
     assert (relation.kind, relation.entry.path[-9:]) == ("copy", "AGENTS.md")
     assert not of_kind(library, "duplicate")
 
@@ -69,19 +73,19 @@ def test_a_waiting_twin_is_shown_and_nothing_merges_unasked(home):
         twin, other = (
             library.remember(t, to="user") for t in ("For installs, use PNPM.", "Server B runs Debian")
         )
-        relations = library.related(library.get(twin.id))
+        relations = workspace_of(library).health.related(library.get(twin.id))
         assert [(r.kind, r.entry.text) for r in relations] == [("similar", "Use pnpm for installs")]
-        assert library.related(library.get(other.id)) == []
+        assert workspace_of(library).health.related(library.get(other.id)) == []
         library.accept(twin.id, section="Preferences")
         assert len(of_kind(library, "duplicate")) == 1
         assert user.read_text().lower().count("pnpm") == 2
 
 
-def test_an_outside_change_is_not_its_own_twin(library, home):
+def test_an_outside_change_is_not_its_own_twin(library, workspace, home):
     library.waiting()
     append(home / ".claude/CLAUDE.md", "\n- Python projects use `poetry`.\n")
     (change,) = [entry for entry in library.waiting() if entry.kind == "added"]
-    assert [(r.kind, r.entry.text) for r in library.related(change)] == [
+    assert [(r.kind, r.entry.text) for r in workspace.health.related(change)] == [
         ("conflict", "Python projects use `uv`.")
     ]
 
@@ -103,7 +107,9 @@ def test_entries_past_the_byte_limit_are_named(library, notes):
 
 
 @pytest.mark.parametrize("as_note", [False, True])
-def test_one_conflict_names_both_files_and_either_side_can_be_kept(library, project, notes, home, as_note):
+def test_one_conflict_names_both_files_and_either_side_can_be_kept(
+    library, workspace, project, notes, home, as_note
+):
     rules = write(project / "CLAUDE.md", "# Rules\n\n- Always ask before pushing\n- Never push on Fridays\n")
     append(
         notes / "MEMORY.md",
@@ -124,18 +130,18 @@ def test_one_conflict_names_both_files_and_either_side_can_be_kept(library, proj
     assert ("push.md:" if as_note else "MEMORY.md:7") in finding.message
     assert len(finding.fixes) == 2
     for fix in finding.fixes:
-        library.fix(finding, fix)
+        workspace.health.fix(finding, fix)
         assert [e.id for e in library.entries() if "ask before pushing" in e.text] == list(fix.ids)
         assert "Fridays" in rules.read_text()
         library.undo()
         assert snapshot(home) == before
 
 
-def test_a_side_is_not_dropped_for_one_that_has_changed(library, home):
+def test_a_side_is_not_dropped_for_one_that_has_changed(library, workspace, home):
     rules = write(home / ".claude/CLAUDE.md", "- Always ask before pushing\n- Never ask before pushing\n")
     (finding,) = of_kind(library, "conflict")
     write(rules, "- Always ask before pushing\n")
-    assert [(r.ok, r.code) for r in library.fix(finding, finding.fixes[0])] == [(False, "changed")]
+    assert [(r.ok, r.code) for r in workspace.health.fix(finding, finding.fixes[0])] == [(False, "changed")]
     assert rules.read_text() == "- Always ask before pushing\n"
 
 
@@ -157,11 +163,11 @@ def test_an_unreadable_file_is_one_finding_and_the_rest_is_still_checked(library
     assert of_kind(library, "stale")
 
 
-def test_equal_lines_merge_into_one_and_come_back(library, home):
+def test_equal_lines_merge_into_one_and_come_back(library, workspace, home):
     text = "- Be brief in reviews\n- Sign tags\n- Be brief in reviews\n- be brief in reviews.\n"
     rules = write(home / ".claude/CLAUDE.md", text)
     (finding,) = of_kind(library, "duplicate", "Claude Code loads this 3 times")
-    assert any(receipt.diffs for receipt in library.fix(finding, finding.fixes[0], dry_run=True))
+    assert any(receipt.diffs for receipt in workspace.health.fix(finding, finding.fixes[0], dry_run=True))
     assert rules.read_text() == text
     settle(library, finding)
     assert rules.read_text() == "- Be brief in reviews\n- Sign tags\n"
@@ -175,13 +181,13 @@ def test_a_promoted_candidate_is_no_duplicate(library):
     assert not of_kind(library, "duplicate")
 
 
-def test_a_secret_is_refused_or_else_flagged_and_masked(library, home):
+def test_a_secret_is_refused_or_else_flagged_and_masked(library, workspace, home):
     with pytest.raises(Refusal, match="secret"):
         library.remember("Password for staging: Fake-7Qx9-Zk21", yes=True)
     rules = write(home / ".claude/CLAUDE.md", f"- CI uses {TOKEN}\n- Rotate the API key monthly\n")
     (finding,) = of_kind(library, "secret", "GitHub token")
     assert finding.line == 1 and "git history" not in finding.message
-    preview = library.fix(finding, finding.fixes[0], dry_run=True)
+    preview = workspace.health.fix(finding, finding.fixes[0], dry_run=True)
     assert TOKEN[4:] not in json.dumps(
         [library.doctor(), library.entries(), preview, settle(library, finding)]
     )
@@ -240,13 +246,13 @@ def test_a_passed_deadline_is_stale_except_in_a_log(library, home):
     assert "freeze" not in (home / ".claude/CLAUDE.md").read_text()
 
 
-def test_a_dismissal_outlasts_restarts_and_moved_lines_and_can_be_undone(library, home):
+def test_a_dismissal_outlasts_restarts_and_moved_lines_and_can_be_undone(library, workspace, home):
     (finding,) = of_kind(library, "stale")
-    library.dismiss(finding.id.upper())
+    workspace.health.dismiss(finding.id.upper())
     user = home / ".katana/memory/user.md"
     write(user, user.read_text("utf-8").replace("## Identity\n", "## Identity\n- Name: Sam\n"))
     with Library.open(actor=PERSON) as later:
-        later.rebuild_index()
+        workspace_of(later).catalog.rebuild_index()
         assert not of_kind(later, "stale")
         later.undo()
         assert [again.id for again in of_kind(later, "stale")] == [finding.id]
@@ -256,7 +262,7 @@ def test_an_agent_cannot_dismiss(project):
     with Library.open(actor=agent("codex")) as library:
         findings = library.doctor()
         with pytest.raises(Refusal):
-            library.dismiss(findings[0].id)
+            workspace_of(library).health.dismiss(findings[0].id)
         assert library.doctor() == findings
 
 
@@ -264,8 +270,10 @@ def test_an_agent_cannot_dismiss(project):
     ("text", "kind", "trace"),
     [(f"CI uses {TOKEN}", "secret", TOKEN), ("Be\u202e kind", "hidden-text", "\u202e")],
 )
-def test_the_default_fix_works_in_every_store(library, text, kind, trace):
-    targets = {target.source: target for target in library.targets() if target.source != "mem-auto"}
+def test_the_default_fix_works_in_every_store(library, workspace, text, kind, trace):
+    targets = {
+        target.source: target for target in workspace.memories.targets() if target.source != "mem-auto"
+    }
     saved = 0
     for source, target in targets.items():
         try:
@@ -274,9 +282,11 @@ def test_the_default_fix_works_in_every_store(library, text, kind, trace):
             continue  # some stores have rules of their own against such text
         saved += 1
         (finding,) = [found for found in of_kind(library, kind) if receipt.id in found.ids]
-        assert all(done.ok for done in library.fix(finding, finding.fixes[0])), source
+        assert all(done.ok for done in workspace.health.fix(finding, finding.fixes[0])), source
         assert not [found for found in of_kind(library, kind) if found.fixes], source
-        assert trace not in "".join(library.editable_text(entry) for entry in library.entries(source=source))
+        assert trace not in "".join(
+            workspace.memories.editable_text(entry) for entry in library.entries(source=source)
+        )
     assert saved >= 6
 
 
@@ -284,7 +294,7 @@ def test_a_rival_is_related_although_it_shares_no_word(home):
     write(home / ".claude/CLAUDE.md", "- Always answer in English\n- Reply in German\n")
     with Library.open() as library:
         one, other = library.entries()
-        assert library.related(one) == [("conflict", other)]
+        assert workspace_of(library).health.related(one) == [("conflict", other)]
 
 
 def test_bare_settings_under_different_headings_are_no_finding(library, project, notes):

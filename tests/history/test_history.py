@@ -2,7 +2,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON, agent
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 
 def test_undo_and_redo_walk_back_and_forth_across_restarts(project, home):
@@ -60,11 +60,11 @@ def test_a_new_action_ends_redo(library):
         library.redo()
 
 
-def test_undo_takes_the_askers_own_action_and_history_anyones(library):
+def test_undo_takes_the_askers_own_action_and_history_anyones(library, workspace):
     library.forget("m-004")
     with Library.open() as script:
         theirs = script.forget("m-005")
-    assert library.unseen() == 1
+    assert workspace.history.unseen() == 1
     assert library.undo().id == "m-004"
     with pytest.raises(Refusal, match="Nothing of yours"):
         library.undo()
@@ -72,13 +72,13 @@ def test_undo_takes_the_askers_own_action_and_history_anyones(library):
     assert library.get("m-005").is_stored
     with pytest.raises(Refusal, match="undone already"):
         library.undo(theirs.event)
-    library.mark_history_seen()
-    assert library.unseen() == 0
+    workspace.history.mark_seen()
+    assert workspace.history.unseen() == 0
 
 
-def test_a_batch_stops_at_a_refusal_and_is_undone_whole(library, home):
+def test_a_batch_stops_at_a_refusal_and_is_undone_whole(library, workspace, home):
     before = snapshot(home)
-    receipts = library.batch("accept", ["s-041", "s-045", "s-999", "s-047"], library.accept)
+    receipts = workspace.memories.batch("accept", ["s-041", "s-045", "s-999", "s-047"], library.accept)
     assert [(r.ok, r.id) for r in receipts] == [(True, "m-020"), (True, "m-021"), (False, "s-999")]
     library.undo()
     assert snapshot(home) == before
@@ -90,7 +90,7 @@ def test_twins_are_forgotten_in_one_batch_but_never_by_a_repeat(home):
     soul = write(home / ".katana/memory/soul.md", "- Same\n- Other\n- Same\n- Same\n")
     with Library.open() as library:
         first, _, second, _ = (entry.id for entry in library.entries())
-        receipts = library.batch("forget", [first, second, second], library.forget)
+        receipts = workspace_of(library).memories.batch("forget", [first, second, second], library.forget)
         assert [receipt.ok for receipt in receipts] == [True, True, False]
         assert soul.read_text() == "- Other\n- Same\n"
         with pytest.raises(Refusal):
@@ -112,11 +112,11 @@ def test_why_tells_each_change_once_also_for_a_memory_that_is_gone(library):
     assert [event.action for event in library.why("4")] == ["save", "edit", "forget"]
 
 
-def test_the_overview_leaves_undone_actions_out(library):
-    before = library.overview()
+def test_the_overview_leaves_undone_actions_out(library, workspace):
+    before = workspace.history.overview()
     saved = library.remember("Sign tags", to="soul", yes=True)
-    library.accept("s-041"), library.cite(saved.id), library.forget("m-013")
-    after = library.overview()
+    library.accept("s-041"), workspace.memories.cite(saved.id), library.forget("m-013")
+    after = workspace.history.overview()
     assert (after.written, after.cited, after.forgotten) == (
         before.written + 2,
         before.cited + 1,
@@ -124,18 +124,18 @@ def test_the_overview_leaves_undone_actions_out(library):
     )
     for _ in range(4):
         library.undo()
-    assert library.overview() == before
+    assert workspace.history.overview() == before
 
 
 @pytest.mark.parametrize("origin", ["worker", "agent", "recipe", "eval"])
-def test_another_origin_only_reads_skips_and_cites(library, home, monkeypatch, origin):
+def test_another_origin_only_reads_skips_and_cites(library, workspace, home, monkeypatch, origin):
     monkeypatch.setenv("AMPLIFIER_SESSION_ORIGIN", origin)
     before = snapshot(home)
     for action in (lambda: library.accept("s-041"), lambda: library.remember("Hi", to="soul", yes=True)):
         with pytest.raises(Refusal, match=origin):
             action()
     assert snapshot(home) == before
-    assert library.skip("s-041").ok and library.cite("m-004").ok
+    assert workspace.review.skip("s-041").ok and workspace.memories.cite("m-004").ok
 
 
 def test_an_agent_never_approves(project):
@@ -146,7 +146,7 @@ def test_an_agent_never_approves(project):
             with pytest.raises(Refusal, match="Only the person"):
                 action()
     with Library.open(actor=PERSON) as library:
-        assert library.unseen() == 0
+        assert workspace_of(library).history.unseen() == 0
 
 
 def test_an_undo_in_another_project_names_it(library, home):

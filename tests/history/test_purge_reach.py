@@ -7,7 +7,7 @@ import pytest
 
 from memo_tui import Refusal, stores
 from memo_tui.text.display import short_path
-from tests.support import git, write
+from tests.support import git, workspace_of, write
 
 PASSWORD = "Zq7vK2mXw9Lp4Rt"
 SECRET = f"The relay uses DB_PASSWORD={PASSWORD} at login."
@@ -23,7 +23,7 @@ def notes_folder(home):
 
 
 @pytest.mark.parametrize("name", stores.PACKAGES)
-def test_every_kind_and_status_is_gone_or_named_and_no_other_memory_changes(library, home, name):
+def test_every_kind_and_status_is_gone_or_named_and_no_other_memory_changes(library, workspace, home, name):
     library.remember("Keep stack traces out of replies", to="soul")
     library.waiting()
     kinds = {(entry.kind, entry.status): entry.text for entry in library.entries(source=name, status="all")}
@@ -39,7 +39,7 @@ def test_every_kind_and_status_is_gone_or_named_and_no_other_memory_changes(libr
         for path in holders(home, max(text.split("\n"), key=len)):
             assert short_path(str(path)) in said and ".local" not in path.parts, (status, text, path)
         assert others <= {e.text for e in library.entries()}
-        assert not library.problems()
+        assert not workspace.catalog.problems()
         with pytest.raises(Refusal, match="final"):
             library.undo()
     assert purged
@@ -68,11 +68,11 @@ def test_a_notes_file_name_goes_too(library, home):
 
 
 @pytest.mark.parametrize("text", ["My banker is Perpetua Gale", "Perpetua"])
-def test_an_aios_fact_is_in_no_event_and_no_answer(library, home, text):
+def test_an_aios_fact_is_in_no_event_and_no_answer(library, workspace, home, text):
     saved = library.remember(text, to="aios", evidence="AGENTS.md:1", yes=True)
     library.forget(saved.id, purge=True)
     assert holders(home, "Perpetua") == []
-    assert "Perpetua" not in repr((library.answer(saved.id), library.why(saved.id)))
+    assert "Perpetua" not in repr((workspace.memories.answer(saved.id), library.why(saved.id)))
 
 
 @pytest.mark.parametrize("declined_first", [False, True])
@@ -114,9 +114,9 @@ def test_taking_a_secret_out_wipes_our_copies_of_it(memo, home, way):
     entry = memo.recall("relay")[0]
     if way == "redact":
         [finding] = [finding for finding in memo.doctor() if finding.kind == "secret"]
-        memo.fix(finding, finding.fixes[0])
+        workspace_of(memo).health.fix(finding, finding.fixes[0])
     elif way == "rewrite":
-        memo.rewrite(entry, rules.read_text(), rules.read_text().replace(PASSWORD, ""))
+        workspace_of(memo).memories.rewrite(entry, rules.read_text(), rules.read_text().replace(PASSWORD, ""))
     else:
         memo.forget(entry) if way == "forget" else memo.edit(entry, "The relay has a password.")
     assert holders(home, PASSWORD) == memo.waiting() == []
@@ -156,18 +156,18 @@ def test_undo_stops_at_a_damaged_line_of_the_journal(library, home, end):
         library.undo()
 
 
-def test_undo_stops_at_a_setup(library):
+def test_undo_stops_at_a_setup(library, workspace):
     library.forget("m-013")
-    library.agents.setup(["codex"])
+    workspace.agents.setup(["codex"])
     with pytest.raises(Refusal, match="memo setup --remove"):
         library.undo()
 
 
 @pytest.mark.parametrize("compact", [False, True])
-def test_undo_stops_at_a_push_or_a_compaction(library, home, project, compact):
+def test_undo_stops_at_a_push_or_a_compaction(library, workspace, home, project, compact):
     git(home, "init", "-q", "--bare", "remote.git")
     git(project, "remote", "set-url", "origin", str(home / "remote.git"))
-    logs = library.housekeeping
+    logs = workspace.daily_logs
     if compact:
         logs.sync("push")
     library.remember("Keep the changelog short", to="agents", yes=True)

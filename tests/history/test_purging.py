@@ -2,7 +2,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON, Note, agent
-from tests.support import write
+from tests.support import workspace_of, write
 
 
 @pytest.fixture
@@ -38,9 +38,9 @@ def test_a_short_text_is_not_cut_out_of_other_memories(memo, rules, home):
     assert rules.read_text() == "- First rule of all\n"
 
 
-def test_a_heading_that_others_share_costs_them_no_undo(library, home):
+def test_a_heading_that_others_share_costs_them_no_undo(library, workspace, home):
     one, other = (
-        library.housekeeping.write_handoff(name, f"# {name}\n\n## Next Actions\n\nWrite to the {name} office")
+        workspace.daily_logs.write_handoff(name, f"# {name}\n\n## Next Actions\n\nWrite to the {name} office")
         for name in ("harbour", "lantern")
     )
     closed = library.forget(other.id)
@@ -78,7 +78,9 @@ def test_a_notes_index_line_goes_too(library, home):
 
 
 def test_what_was_saved_in_the_same_change_keeps_its_later_undo(memo, rules):
-    kept, gone = memo.save([Note("Rebase before a merge", str(rules)), Note("Robin is leaving", str(rules))])
+    kept, gone = workspace_of(memo).memories.save(
+        [Note("Rebase before a merge", str(rules)), Note("Robin is leaving", str(rules))]
+    )
     edited = memo.edit(kept.id, "Merge, never rebase")
     memo.forget(gone.id, purge=True)
     memo.undo(edited.event)
@@ -87,7 +89,7 @@ def test_what_was_saved_in_the_same_change_keeps_its_later_undo(memo, rules):
 
 def test_the_rest_of_a_batch_keeps_its_undo(memo, rules):
     gone, kept = (save(memo, rules, text).id for text in ("Robin is leaving", "Rebase before a merge"))
-    _, forgotten = memo.batch("forget", [gone, kept], memo.forget)
+    _, forgotten = workspace_of(memo).memories.batch("forget", [gone, kept], memo.forget)
     memo.undo(), memo.redo()
     memo.forget(gone, purge=True)
     memo.undo(forgotten.event)

@@ -346,8 +346,8 @@ def test_copilot_memos(library, query, name, reason):
     assert library.recall("locale", source="copilot") == []
 
 
-def test_a_warm_look_up_imports_nothing_heavy(library):
-    library.refresh()
+def test_a_warm_look_up_imports_nothing_heavy(workspace):
+    workspace.catalog.refresh()
     script = "import sys, memo_tui; memo_tui.Library.open().recall('migartions?')[0]; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

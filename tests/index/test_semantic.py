@@ -8,7 +8,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from tests.index.shelf import Shelved
-from tests.support import labelled
+from tests.support import labelled, workspace_of
 
 models = pytest.importorskip("memo_tui.index.models", reason="the semantic extra is not installed")
 
@@ -130,9 +130,9 @@ def test_the_labelled_queries(meaningful):
 
 def test_a_save_with_a_target_does_not_load_the_model(model_folder, monkeypatch):
     with Library.open() as library:
-        library.rebuild_index(semantic=True)
+        workspace_of(library).catalog.rebuild_index(semantic=True)
     monkeypatch.setattr(models.Encoder, "__init__", lambda *_: pytest.fail("the model was loaded"))
     with Library.open() as library:
         library.remember(FACTS[0], to="soul", yes=True)
         library.remember(FACTS[1], to="soul")
-        assert library.counts() == (1, 1)
+        assert workspace_of(library).reports.counts() == (1, 1)

@@ -11,10 +11,11 @@ from mcp.types import Implementation
 
 from memo_tui.library import Library
 from memo_tui.mcp import server
-from memo_tui.mcp.clients import Libraries, agent_name
+from memo_tui.mcp.clients import Workspaces, agent_name
 from memo_tui.memories import proposals
 from memo_tui.model import agent
-from tests.support import snapshot, write
+from memo_tui.workspace import Workspace
+from tests.support import snapshot, workspace_of, write
 from tests.tui.driving import running
 
 RULE = "Always describe zeppelins in metric units."
@@ -42,14 +43,14 @@ class Agent:
 @asynccontextmanager
 async def connected(name="claude-code", *, process=False, **options):
     """The SDK's client. The server runs in this process unless the test is about the real one."""
-    libraries = Libraries(lambda actor: Library.open(actor=actor))
+    workspaces = Workspaces(lambda actor: Workspace.open(actor=actor))
     command = StdioServerParameters(
         command=sys.executable, args=["-m", "memo_tui", "mcp"], env=dict(os.environ)
     )
-    target = command if process else server.build_server(libraries)
+    target = command if process else server.build_server(workspaces)
     async with Client(target, client_info=Implementation(name=name, version="1"), **options) as client:
         yield Agent(client)
-    libraries.close()
+    workspaces.close()
 
 
 async def arrival(library, text):
@@ -184,12 +185,12 @@ async def test_a_checkpoint_waits_and_a_handoff_is_written_at_once(project, libr
     assert any("moor it" in text for text in digest)
 
 
-async def test_cite_is_recorded(library):
-    cited = library.overview().cited
+async def test_cite_is_recorded(workspace):
+    cited = workspace.history.overview().cited
     async with connected() as claude:
         await claude("cite", ids=["m-004"])
         assert "nope" in await claude.refused("cite", ids=["nope"])
-    assert library.overview().cited == cited + 1
+    assert workspace.history.overview().cited == cited + 1
 
 
 async def test_the_person_edits_and_accepts_in_the_app(project):
@@ -228,7 +229,7 @@ async def test_a_secret_in_a_project_tag_is_masked(home):
     assert "Moored" in str(answers) and TOKEN not in str(answers)
     with Library.open() as library:
         (finding,) = library.doctor()
-        library.fix(finding, finding.fixes[0])
+        workspace_of(library).health.fix(finding, finding.fixes[0])
         assert finding.kind == "secret" and library.doctor() == []
         assert [entry.text for entry in library.entries()] == ["Moored the zeppelin"]
 

@@ -24,12 +24,12 @@ def leaked(library, home):
     return find(library, "deploy token")
 
 
-def test_a_secret_on_disk_is_masked_everywhere_but_in_the_editor(library, leaked):
+def test_a_secret_on_disk_is_masked_everywhere_but_in_the_editor(library, workspace, leaked):
     receipts = [
         library.edit(find(library, "A neighbour"), "Next door"),
         library.undo(),
     ]
-    assert TOKEN in library.editable_text(leaked.id)
+    assert TOKEN in workspace.memories.editable_text(leaked.id)
     receipts.append(library.forget(leaked))
     shown = [receipts, library.entries(), library.waiting(), library.history(), library.why(leaked.id)]
     assert TOKEN not in json.dumps(shaped(shown))
@@ -41,12 +41,12 @@ def test_masked_text_is_never_written_back(library, leaked):
 
 
 @pytest.mark.parametrize("forgotten_first", [False, True])
-def test_a_purge_wipes_every_copy_of_ours(library, home, leaked, forgotten_first):
+def test_a_purge_wipes_every_copy_of_ours(library, workspace, home, leaked, forgotten_first):
     neighbour = library.edit(find(library, "A neighbour"), "Next door")
-    library.batch("accept", [e for e in library.waiting() if e.kind == "added"], library.accept)
+    workspace.memories.batch("accept", [e for e in library.waiting() if e.kind == "added"], library.accept)
     if forgotten_first:
         library.forget(leaked)
-    (receipt,) = library.purge([leaked.id])
+    (receipt,) = workspace.history.purge_all([leaked.id])
     assert receipt.ok and library.entries()
     for path in filter(lambda path: path.is_file(), home.rglob("*")):
         assert TOKEN.encode() not in path.read_bytes(), path
@@ -75,11 +75,11 @@ def test_a_secret_never_enters_a_commit_message(library, home):
     assert "forgot [m-030] Deploy with" in log and TOKEN not in log
 
 
-def test_a_resolved_candidate_is_purged_in_one_step(library, project):
+def test_a_resolved_candidate_is_purged_in_one_step(library, workspace, project):
     log = project / ".memories/2026-12-22.md"
     log.write_text(log.read_text() + f"- [Rejected] The key is {TOKEN}\n")
     (entry,) = [e for e in library.entries(status="rejected") if "key is" in e.text]
-    kept = library.keep_unsaved(f"Typed {TOKEN}")
+    kept = workspace.memories.keep_unsaved(f"Typed {TOKEN}")
     assert library.forget(entry, purge=True).ok
     with open(kept) as unsaved:
         assert TOKEN not in log.read_text() + unsaved.read()
@@ -94,8 +94,8 @@ def test_a_replacement_takes_the_old_ones_section(library):
     assert library.get(library.accept("s-044", replaces="m-004").id).section == "tide-api"
 
 
-def test_the_digest_draws_on_every_store_but_not_on_other_projects(library):
-    digest = library.digest()
+def test_the_digest_draws_on_every_store_but_not_on_other_projects(workspace):
+    digest = workspace.reports.digest()
     assert {"katana", "amplifier", "aios"} <= {e.source for e in digest if "preference" in e.flags}
     assert not [entry for entry in digest if "lantern-web" in (entry.section, entry.project)]
 
@@ -124,9 +124,9 @@ def test_a_refused_move_keeps_the_original(library, home):
     assert snapshot(home) == before
 
 
-def test_a_merge_edits_the_survivor_and_is_undone_whole(library, home):
+def test_a_merge_edits_the_survivor_and_is_undone_whole(library, workspace, home):
     before = snapshot(home)
-    receipts = library.merge("m-006", ["m-007", "m-008"], text="One rule")
+    receipts = workspace.memories.merge("m-006", ["m-007", "m-008"], text="One rule")
     assert [(r.action, r.id) for r in receipts] == [
         ("edit", "m-006"),
         ("forget", "m-007"),
@@ -135,10 +135,10 @@ def test_a_merge_edits_the_survivor_and_is_undone_whole(library, home):
     library.undo()
     assert snapshot(home) == before
     with pytest.raises(Refusal, match="each named once"):
-        library.merge("m-006", ["6"])
+        workspace.memories.merge("m-006", ["6"])
     with pytest.raises(Refusal, match="s-041: it is waiting"):
-        library.merge("m-006", ["m-007", "s-041"])
-    plan = library.merge("m-006", [find(library, "Calm, brief")], dry_run=True)
+        workspace.memories.merge("m-006", ["m-007", "s-041"])
+    plan = workspace.memories.merge("m-006", [find(library, "Calm, brief")], dry_run=True)
     assert plan[1].warnings == ("Katana does not read m-006, and loses this",)
 
 
@@ -154,26 +154,26 @@ def test_accepting_in_place_of_another(library, home, project):
     assert f"Replaces: - [{old.text} from 2026-03-01]" in library.get(saved.id).text
 
 
-def test_a_rewrite_from_the_editor_keeps_what_arrived_meanwhile(library, home):
+def test_a_rewrite_from_the_editor_keeps_what_arrived_meanwhile(library, workspace, home):
     soul = home / ".katana/memory/soul.md"
     entry = find(library, "Calm, brief")
-    copy = library.file_text(entry)
+    copy = workspace.memories.file_text(entry)
     soul.write_text(copy + "- Arrived meanwhile\n")
-    library.rewrite(entry, copy, copy.replace("Calm, brief", "Warm, brief"))
+    workspace.memories.rewrite(entry, copy, copy.replace("Calm, brief", "Warm, brief"))
     assert soul.read_text() == copy.replace("Calm, brief", "Warm, brief") + "- Arrived meanwhile\n"
     with pytest.raises(Refusal, match="changed"):
-        library.rewrite(entry, copy, copy.replace("Calm, brief", "Cold, brief"))
+        workspace.memories.rewrite(entry, copy, copy.replace("Calm, brief", "Cold, brief"))
 
 
-def test_citing_lifts_a_memory_of_any_store(library):
+def test_citing_lifts_a_memory_of_any_store(library, workspace):
     first, second = (library.remember(f"Quokka rule {name}", to="soul", yes=True) for name in ("one", "two"))
     assert library.recall("quokka")[0].id == first.id
-    library.cite(second.id)
+    workspace.memories.cite(second.id)
     assert library.recall("quokka")[0].id == second.id
 
 
-def test_the_digest_starts_with_checkpoints_and_ends_with_recent_work(library):
-    library.checkpoint("Cursor paging is live")
+def test_the_digest_starts_with_checkpoints_and_ends_with_recent_work(library, workspace):
+    workspace.memories.checkpoint("Cursor paging is live")
     kinds = ["checkpoint", "handoff", "preference", "work"]
     digest = library.recall("", limit=30)
     found = [next(kind for kind in kinds if kind in entry.flags) for entry in digest]
@@ -221,19 +221,22 @@ def test_a_secret_in_a_heading_is_masked_in_receipts(library, home):
     assert TOKEN not in json.dumps(shaped(library.edit(find(library, "Below the heading"), "Still below")))
 
 
-def test_an_id_that_a_batch_itself_brings_about_is_not_acted_on(library):
+def test_an_id_that_a_batch_itself_brings_about_is_not_acted_on(library, workspace):
     def act(entry):
         return library.forget(entry) if entry.is_stored else library.accept(entry)
 
-    assert [receipt.ok for receipt in library.batch("accept", ["s-041", "m-020"], act)] == [True, False]
+    assert [receipt.ok for receipt in workspace.memories.batch("accept", ["s-041", "m-020"], act)] == [
+        True,
+        False,
+    ]
 
 
-def test_a_citation_has_only_its_own_file_read_again(library):
+def test_a_citation_has_only_its_own_file_read_again(library, workspace):
     first, second = (library.entries(source=source)[0] for source in ("katana", "hermes"))
     time.sleep(0.06)  # the index distrusts a stamp that is younger
-    library.cite(first), library.entries(), library.cite(second)
+    workspace.memories.cite(first), library.entries(), workspace.memories.cite(second)
     totals = set()
-    library.refresh(progress=lambda done, total: totals.add(total))
+    workspace.catalog.refresh(progress=lambda done, total: totals.add(total))
     assert totals == {1}
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from memo_tui.model import Refusal
-from tests.support import snapshot
+from tests.support import action_of, snapshot
 
 SHAPES = (
     "Keep {0} under {1} and {2}",
@@ -38,9 +38,9 @@ def said(entries):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_every_word_is_still_there(home, library, source):
+def test_every_word_is_still_there(home, library, workspace, source):
     chance, done = random.Random(source), Counter()
-    targets = list({target.source: target.name for target in reversed(library.targets())}.items())
+    targets = list({target.source: target.name for target in reversed(workspace.memories.targets())}.items())
     own = dict(targets)[source]
     leaving = "accept" if source == "mem-auto" else "move"  # a candidate is promoted
     steps = [step for other, to in targets if other != source for step in (("remember", own), (leaving, to))]
@@ -67,9 +67,9 @@ def test_every_word_is_still_there(home, library, source):
                 case "edit":
                     library.edit(entry, given)
                 case "merge":
-                    library.merge(other, [entry])
+                    workspace.memories.merge(other, [entry])
                 case _:
-                    getattr(library, action)(entry)
+                    action_of(library, action)(entry)
         except Refusal:
             assert snapshot(home) == files, f"a refused {action} wrote something"
             continue

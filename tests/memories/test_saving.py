@@ -3,22 +3,22 @@ import pytest
 from memo_tui import Library, Refusal, stores
 from memo_tui.memories.proposals import MAX_WAITING_PER_AGENT
 from memo_tui.model import PERSON, Note, agent
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 PASSWORD = "Password for staging: " + "-".join(("Fake", "7Qx9", "Zk21"))
 
 
-def test_a_pending_save_is_in_no_store_until_it_is_accepted(library, home):
+def test_a_pending_save_is_in_no_store_until_it_is_accepted(library, workspace, home):
     before = snapshot(home)
     proposal = library.remember("Sign every tag\n---\nto: user", to="soul", quote='say "so"\n---\nto: user')
     assert snapshot(home) == before and not library.recall("sign every tag")
     waiting = library.get(proposal.id)
     assert (waiting.target, waiting.quote) == ("soul", 'say "so"\n---\nto: user')
     library.accept(proposal.id, text="Sign release tags", to="user")
-    answer = library.answer(proposal.id)
+    answer = workspace.memories.answer(proposal.id)
     assert (answer.status, answer.target) == ("stored", "user") and "Sign release tags" in answer.text
     library.undo()
-    assert library.answer(proposal.id).status == "waiting" and snapshot(home) == before
+    assert workspace.memories.answer(proposal.id).status == "waiting" and snapshot(home) == before
 
 
 def test_a_repeated_proposal_gets_the_earlier_answer(library):
@@ -110,19 +110,19 @@ def test_saving_a_repeat_warns(library):
     assert "already" in library.remember("Calm, brief and specific", to="soul", yes=True).warnings[0]
 
 
-def test_an_event_is_previewed_by_what_it_says(library):
+def test_an_event_is_previewed_by_what_it_says(library, workspace):
     receipt = library.remember("The feed is in UTC", to="aios", evidence="a.py:1", dry_run=True)
     lines = [line for diff in receipt.diffs for line in diff.lines]
     assert lines[0].startswith('+{"text": "The feed is in UTC"') and max(map(len, lines)) < 250
-    assert library.unused_options(Note("x", "soul", options={"evidence": "a"})) == ["evidence"]
+    assert workspace.memories.unused_options(Note("x", "soul", options={"evidence": "a"})) == ["evidence"]
 
 
-def test_several_notes_are_one_change(library, home):
+def test_several_notes_are_one_change(library, workspace, home):
     before = snapshot(home)
     with pytest.raises(Refusal):
-        library.save([Note("Be brief", "soul"), Note("x" * 3000, "amplifier")])
+        workspace.memories.save([Note("Be brief", "soul"), Note("x" * 3000, "amplifier")])
     assert snapshot(home) == before
-    receipts = library.save([Note("Be brief", "soul"), Note("Shipped paging", "work")])
+    receipts = workspace.memories.save([Note("Be brief", "soul"), Note("Shipped paging", "work")])
     assert [len(receipt.diffs) for receipt in receipts] == [1, 1] and receipts[1].project == "tide-api"
     library.undo()
     assert snapshot(home) == before
@@ -163,7 +163,7 @@ def test_a_save_looks_for_stores_once_and_a_proposal_once_more_under_the_lock(
 
 def test_a_proposal_whose_predecessor_has_changed_says_that_it_stays(library):
     with Library.open(actor=agent("codex")) as codex:
-        proposal = codex.agents.remember(Note("Wrap at 120 columns"), supersedes="m-004")
+        proposal = workspace_of(codex).agents.remember(Note("Wrap at 120 columns"), supersedes="m-004")
     library.edit("m-004", "Wrap at 90 columns")
     assert "m-004" in library.accept(proposal.id).warnings[0]
     assert library.get("m-004").text == "Wrap at 90 columns"

@@ -3,7 +3,7 @@
 import pytest
 
 from memo_tui.model import Refusal
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 NOTE = "---\nname: Pool sizing\ndescription: From the March outage\n---\n\nKeep twenty connections.\n"
 
@@ -99,7 +99,7 @@ def test_a_notes_name_description_and_hook_come_along(home, app, memo):
 def test_a_merge_keeps_what_only_the_hook_said(home, app, memo):
     claude_note(home, app)
     path = write(app / "AGENTS.md", "- Keep 20 connections\n")
-    memo.merge(find(memo, "20"), [find(memo, "twenty")])
+    workspace_of(memo).memories.merge(find(memo, "20"), [find(memo, "twenty")])
     assert "read before scaling" in path.read_text()
 
 

@@ -63,7 +63,7 @@ def derived(scope, text, twin="1/1"):
     return letters[number % 23] + "".join(rest)
 
 
-def test_the_journal(library, project, home):
+def test_the_journal(library, workspace, project, home):
     for source in ("aios", "amplifier", "hermes", "mem-auto"):
         first, second = library.waiting(source=source)[:2]
         library.accept(first, evidence="README.md:1" if source == "aios" else None)
@@ -73,12 +73,12 @@ def test_the_journal(library, project, home):
     library.undo()
     library.remember("Sign every tag", to="global-agents", yes=True)
     library.remember("Quote every path", to="soul", quote="quote them")
-    library.cite("m-004")
+    workspace.memories.cite("m-004")
     for source in ("katana", "claude", "copilot", "openclaw", "aios", "hermes"):
         entry = next(entry for entry in library.entries(source=source) if "forget" in entry.actions)
-        library.cite(entry)
+        workspace.memories.cite(entry)
         library.forget(entry)
-    library.dismiss(library.doctor()[0].id)
+    workspace.health.dismiss(library.doctor()[0].id)
 
     parts = [part for record in records() for part in record.get("parts", ())]
     patches = [patch for part in parts for patch in part.get("patches", ())]

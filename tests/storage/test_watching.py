@@ -7,7 +7,7 @@ import pytest
 import watchfiles
 
 from memo_tui import Library
-from tests.support import memo, write
+from tests.support import memo, workspace_of, write
 
 
 @pytest.fixture
@@ -15,8 +15,8 @@ def watched(home):
     """A live library, and a list that grows each time it reports a change."""
     stop, calls = threading.Event(), []
     with Library.open(live=True) as library:
-        thread = threading.Thread(target=library.watch, args=(lambda: calls.append(1), stop))
-        library.refresh()
+        thread = threading.Thread(target=workspace_of(library).watch, args=(lambda: calls.append(1), stop))
+        workspace_of(library).catalog.refresh()
         thread.start()
         yield library, calls
         stop.set()

@@ -7,7 +7,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON
 from memo_tui.storage import locks
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 BODY = "# User\n\n## Notes\n- A\n- B\n"
 
@@ -61,7 +61,7 @@ def test_a_whole_rewrite_of_the_replaced_file_is_kept_and_reported(user):
         library.edit(entry(library, "A"), "New A")
         late.write("# Their whole new version of the file\n")
     with Library.open() as library:
-        (problem,) = library.problems()
+        (problem,) = workspace_of(library).catalog.problems()
     with open(problem.path) as rescued:
         assert rescued.read() == "# Their whole new version of the file\n"
 
@@ -150,7 +150,7 @@ def test_a_torn_journal_line_spoils_no_other(opened, user, home):
     with (home / ".local/share/memo-tui/journal.jsonl").open("a") as journal:
         journal.write('{"id":"e-torn","ti')
     opened.forget(entry(opened, "B"))
-    assert [problem.line for problem in opened.journal_problems()] == [2]
+    assert [problem.line for problem in workspace_of(opened).history.problems()] == [2]
     opened.undo(), opened.undo(first.event)  # undo passes a damaged line only by an id
     assert user.read_text() == BODY
 
@@ -196,7 +196,7 @@ def test_a_move_is_not_taken_back_when_its_old_place_is_gone(library, home):
     assert text in soul.read_text()
 
 
-def test_an_undo_with_nothing_left_to_do_still_moves_on_to_the_change_before(library):
+def test_an_undo_with_nothing_left_to_do_still_moves_on_to_the_change_before(library, workspace):
     library.forget("m-013")
-    library.cite("m-004")
+    workspace.memories.cite("m-004")
     assert [library.undo().id, library.undo().id] == ["m-004", "m-013"]

@@ -13,6 +13,8 @@ class Checked:
 
     def __getattr__(self, name):
         method = getattr(self._library, name)
+        if name in ("_workspace", "memories", "review"):
+            return Checked(method, self._check)
 
         def checked(*arguments, **options):
             try:

@@ -5,7 +5,7 @@ import pytest
 
 from memo_tui import Library
 from memo_tui.model import PERSON, Flag, Refusal
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 
 def folder_for(home, path):
@@ -38,9 +38,9 @@ def claude():
         yield opened
 
 
-def test_the_samples(library):
+def test_the_samples(library, workspace):
     notes = library.entries(source="claude")
-    problems = next(report for report in library.sources() if report.source == "claude").problems
+    problems = next(report for report in workspace.reports.sources() if report.source == "claude").problems
     assert [dict(entry.details)["Type"] for entry in notes] == ["feedback", "project", "reference", "user"]
     assert [Flag.PREFERENCE in entry.flags for entry in notes] == [True, False, False, True]
     assert (notes[0].date, notes[0].line) == ("2026-11-18", 11)
@@ -74,7 +74,7 @@ def test_an_index_line_in_any_spelling_is_its_note(claude, folder, line):
     write(folder / "my note.md", note("Body."))
     index = write(folder / "MEMORY.md", f"A plain fact with a [link](https://example.org/a.md).\n\n{line}\n")
     assert [entry.kind for entry in claude.entries()] == ["memory", "note"]
-    assert claude.sources()[0].problems == ()
+    assert workspace_of(claude).reports.sources()[0].problems == ()
     assert claude.recall("hook")[0].kind == "note"
     claude.forget(claude.entries()[1])
     assert "[T" not in index.read_text()
@@ -84,7 +84,7 @@ def test_a_fact_that_only_mentions_a_note_is_an_entry_and_counts_as_its_link(cla
     write(folder / "why.md", note("Because."))
     write(folder / "MEMORY.md", "- [2026-12-01] Use pnpm, see [why](why.md)\n")
     assert [entry.kind for entry in claude.entries()] == ["memory", "note"]
-    assert claude.sources()[0].problems == ()
+    assert workspace_of(claude).reports.sources()[0].problems == ()
 
 
 def test_a_save_makes_a_note_whose_index_line_follows_its_edits(claude, folder):
@@ -103,9 +103,15 @@ def test_a_save_makes_a_note_whose_index_line_follows_its_edits(claude, folder):
 def test_lines_past_200_are_not_loaded_and_a_write_warns_first(claude, folder):
     facts = [f"- fact {number}\n" for number in range(203)]
     index = write(folder / "MEMORY.md", "".join(facts))
-    assert claude.budget(str(index))[1:] == (203, 200, "lines", "Claude Code", (201, 203))
+    assert workspace_of(claude).reports.budget(str(index))[1:] == (
+        203,
+        200,
+        "lines",
+        "Claude Code",
+        (201, 203),
+    )
     write(index, "---\na: b\n---\n<!-- free\nlines -->\n" + "".join(facts[:200]))
-    assert claude.budget(str(index)).unloaded is None
+    assert workspace_of(claude).reports.budget(str(index)).unloaded is None
     for target in (index, folder):
         assert "line 206" in claude.remember("One more", to=str(target), yes=True, dry_run=True).warnings[0]
 
@@ -114,7 +120,13 @@ def test_characters_are_counted_as_utf_16_units(claude, folder):
     index = write(
         folder / "MEMORY.md", "".join(f"- {number:03} {'🌊' * 100}{'é' * 93}\n" for number in range(100))
     )
-    assert claude.budget(str(index))[1:] == (29_999, 25_000, "characters", "Claude Code", (84, 100))
+    assert workspace_of(claude).reports.budget(str(index))[1:] == (
+        29_999,
+        25_000,
+        "characters",
+        "Claude Code",
+        (84, 100),
+    )
 
 
 def test_a_dead_line_and_an_unindexed_note_clear_as_they_are_mended(claude, folder):
@@ -127,7 +139,7 @@ def test_a_dead_line_and_an_unindexed_note_clear_as_they_are_mended(claude, fold
     write(folder / "deploy.md", note("Deploy by tag."))
     assert len(broken(claude)) == 2
     for finding in broken(claude):
-        assert all(receipt.ok for receipt in claude.fix(finding, finding.fixes[0]))
+        assert all(receipt.ok for receipt in workspace_of(claude).health.fix(finding, finding.fixes[0]))
     assert broken(claude) == []
     assert (
         index.read_text()
@@ -153,7 +165,11 @@ def test_other_projects_appear_on_request_under_their_real_name(home):
     assert texts() == []
     with Library.open(all_projects=True) as library:
         assert [(entry.text, entry.project) for entry in library.entries()] == [("Elsewhere.", "my.web-app")]
-        assert all(watch.folder != str(other.parent) for store in library.stores() for watch in store.watches)
+        assert all(
+            watch.folder != str(other.parent)
+            for store in workspace_of(library).catalog.existing_stores()
+            for watch in store.watches
+        )
     assert texts(folder=other) == texts(folder=other.parent) == ["Elsewhere."]
 
 
@@ -193,7 +209,9 @@ def test_a_note_with_invalid_frontmatter_or_none_still_reads(claude, folder):
     write(folder / "a.md", "---\ndescription: a: b: [\ntype: user\n---\nBody A\n")
     write(folder / "topics/b.md", "# Debugging\n\n- one\n- two\n".encode("utf-8-sig"))
     assert [entry.text for entry in claude.entries()] == ["Body A", "# Debugging\n\n- one\n- two"]
-    assert ["invalid YAML" in problem.message for problem in claude.problems()] == [True]
+    assert ["invalid YAML" in problem.message for problem in workspace_of(claude).catalog.problems()] == [
+        True
+    ]
 
 
 def test_a_link_out_of_a_memory_folder_in_the_project_is_not_written_through(home, project):

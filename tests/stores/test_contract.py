@@ -6,7 +6,7 @@ import pytest
 
 from memo_tui import Refusal, stores
 from memo_tui.model import Note
-from tests.support import snapshot
+from tests.support import action_of, snapshot, workspace_of
 
 NAMES = list(stores.PACKAGES)
 TEXT = "Tag releases on Tuesdays [bold] 保存"
@@ -37,7 +37,7 @@ def act(library, entry, action):
     if action == "accept":
         lacks_evidence = entry.source == "aios" and entry.warning
         return library.accept(entry, evidence="docs/release.md" if lacks_evidence else None)
-    return getattr(library, action)(entry)
+    return action_of(library, action)(entry)
 
 
 def cases(library, name):
@@ -54,7 +54,7 @@ def current(library, name, text, status):
 
 
 def targets(library, name):
-    return [target for target in library.targets() if target.source == name]
+    return [target for target in workspace_of(library).memories.targets() if target.source == name]
 
 
 def test_entries_say_where_they_are(library, name):
@@ -65,12 +65,17 @@ def test_entries_say_where_they_are(library, name):
         assert library.get(entry.id) == entry == library.get(entry.short_id)
 
 
-def test_reading_writes_nothing(library, home, name):
+def test_reading_writes_nothing(library, workspace, home, name):
     before = snapshot(home)
     for entry in library.entries(source=name, status="all"):
-        library.show(entry.id)
+        workspace.reports.show(entry.id)
         assert library.why(entry.id)
-    library.sources(), library.overview(), library.digest(), library.targets()
+    (
+        workspace.reports.sources(),
+        workspace.history.overview(),
+        workspace.reports.digest(),
+        workspace.memories.targets(),
+    )
     assert snapshot(home) == before
 
 
@@ -79,7 +84,7 @@ def test_every_action_is_previewed_undone_and_redone(library, home, name):
     for text, status, action in cases(library, name):
         entry = current(library, name, text, status)
         if action in ("forget", "decline"):
-            assert getattr(library, action)(entry, dry_run=True).dry_run
+            assert action_of(library, action)(entry, dry_run=True).dry_run
             assert state(library, home) == start
         receipt = act(library, entry, action)
         assert receipt.ok and receipt.event and "\n" not in receipt.message
@@ -111,11 +116,11 @@ def test_our_own_writes_never_wait_for_review(library, name):
 
 
 @pytest.mark.parametrize("name", NAMES[1:], indirect=True)
-def test_a_save_is_found_under_its_id_and_undone_after_a_later_one(library, name):
+def test_a_save_is_found_under_its_id_and_undone_after_a_later_one(library, workspace, name):
     for target in targets(library, name):
         start = sorted(e.text for e in library.entries() + library.waiting())
         first, second = (
-            library.save([Note(text, target.name, options=OPTIONS.get(name, {}))])[0]
+            workspace.memories.save([Note(text, target.name, options=OPTIONS.get(name, {}))])[0]
             for text in (TEXT, "Sign every tag")
         )
         assert TEXT in library.get(first.id).text
@@ -128,10 +133,10 @@ def test_a_save_is_found_under_its_id_and_undone_after_a_later_one(library, name
 
 
 @pytest.mark.parametrize("name", NAMES[1:], indirect=True)
-def test_a_text_cannot_forge_or_swallow_entries(library, home, name):
+def test_a_text_cannot_forge_or_swallow_entries(library, workspace, home, name):
     start = state(library, home)
     attempts = [
-        (1, lambda new, t=target: library.save([Note(new, t.name, options=OPTIONS.get(name, {}))]))
+        (1, lambda new, t=target: workspace.memories.save([Note(new, t.name, options=OPTIONS.get(name, {}))]))
         for target in targets(library, name)
     ] + [
         (0, lambda new, t=text, s=status: library.edit(current(library, name, t, s), new))
@@ -156,10 +161,10 @@ def test_a_text_cannot_forge_or_swallow_entries(library, home, name):
     assert written or (name == "pending" and not attempts)
 
 
-def test_an_unreadable_file_is_named_and_spoils_no_other_store(library, name):
+def test_an_unreadable_file_is_named_and_spoils_no_other_store(library, workspace, name):
     others = [entry for entry in library.entries() if entry.source != name]
     path = library.entries(source=name, status="all")[0].file
     with open(path, "wb") as file:
         file.write(b"\x00\x01\x02 not text")
     assert [entry for entry in library.entries() if entry.source != name] == others
-    assert path in [problem.path for problem in library.problems()]
+    assert path in [problem.path for problem in workspace.catalog.problems()]

@@ -12,7 +12,7 @@ from memo_tui import Library
 from memo_tui.model import PERSON, Flag, Refusal
 from memo_tui.storage import locks
 from memo_tui.stores.hermes import memory_file
-from tests.support import TESTS, write
+from tests.support import TESTS, workspace_of, write
 
 REAL_HERMES = TESTS.parent / ".venv" / "hermes"
 with_real_hermes = pytest.mark.skipif(not REAL_HERMES.is_dir(), reason="`make test` installs hermes-agent")
@@ -99,7 +99,7 @@ def test_a_text_cannot_forge_a_second_entry(hermes, file):
 def test_the_limit_refuses_growth_but_never_shrinking(hermes, root, file):
     write(root / "config.yaml", "memory:\n  memory_char_limit: 40\n")
     before = file.read_bytes()
-    assert hermes.budget(str(file))[1:4] == (len(file.read_text()), 40, "characters")
+    assert workspace_of(hermes).reports.budget(str(file))[1:4] == (len(file.read_text()), 40, "characters")
     with pytest.raises(Refusal, match="limit is 40"):
         hermes.remember("More", to=str(file), yes=True)
     hermes.edit(hermes.entries()[0], "First.")
@@ -190,7 +190,7 @@ def test_a_broken_pending_file_is_listed_and_can_be_declined(hermes, root, conte
     path = write(root / "pending/memory/broken.json", content)
     pend(root, "fine", action="add", content="Fine.")
     assert [item.kind for item in hermes.waiting()] == ["unreadable", "add"]
-    assert [problem.path for problem in hermes.problems()] == [str(path)]
+    assert [problem.path for problem in workspace_of(hermes).catalog.problems()] == [str(path)]
     hermes.decline("broken")
     assert not path.exists()
     hermes.undo()
@@ -242,7 +242,9 @@ def test_the_real_hermes_never_sees_drift_after_we_wrote(hermes, root, file):
             lambda: hermes.forget(hermes.entries()[-1]),
             lambda: hermes.edit(hermes.entries()[1], "Two\n\n  lines § here "),
             lambda: hermes.remember("§ first", to=str(file), yes=True),
-            lambda: hermes.rewrite(hermes.entries()[0], file.read_bytes().decode(), "X\n\n§ \nY\n§\n"),
+            lambda: workspace_of(hermes).memories.rewrite(
+                hermes.entries()[0], file.read_bytes().decode(), "X\n\n§ \nY\n§\n"
+            ),
         ):
             write(file, start)
             for step in (act, hermes.undo, hermes.redo):

@@ -7,7 +7,7 @@ from memo_tui.config import load_environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from tests.markdown.strategies import files, texts
-from tests.support import write
+from tests.support import workspace_of, write
 
 
 @pytest.fixture
@@ -75,12 +75,12 @@ def test_a_file_with_conflict_markers_is_written_only_to_resolve_them(opened):
         lambda: library.forget(entry),
         lambda: library.move(entry, str(path), section="S"),
         lambda: library.remember("x", to=str(path), yes=True),
-        lambda: library.rewrite(entry, text, text + "- d\n"),
+        lambda: workspace_of(library).memories.rewrite(entry, text, text + "- d\n"),
     ):
         with pytest.raises(Refusal, match=r"\[a\]\.md:2 .*conflict markers"):
             action()
     assert path.read_text() == text
-    library.rewrite(entry, text, "- a\n- c\n")
+    workspace_of(library).memories.rewrite(entry, text, "- a\n- c\n")
     assert [entry.text for entry in library.entries()] == ["a", "c"]
 
 

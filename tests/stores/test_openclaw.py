@@ -5,11 +5,11 @@ import pytest
 
 from memo_tui import Library
 from memo_tui.model import PERSON, Flag
-from tests.support import write
+from tests.support import workspace_of, write
 
 
 @pytest.fixture
-def workspace(home):
+def claw_folder(home):
     return home / ".openclaw/workspace"
 
 
@@ -34,34 +34,34 @@ def test_the_samples(library):
     assert (find(library, "Never send").date, find(library, "2.8.0").date) == ("2026-11-20", "2026-12-15")
 
 
-def test_an_edit_keeps_the_bookkeeping(library, workspace):
-    before = (workspace / "MEMORY.md").read_text()
+def test_an_edit_keeps_the_bookkeeping(library, claw_folder):
+    before = (claw_folder / "MEMORY.md").read_text()
     library.edit(find(library, "Tuesdays"), "tide-api releases go out on Mondays.")
-    assert (workspace / "MEMORY.md").read_text() == before.replace("Tuesdays", "Mondays")
+    assert (claw_folder / "MEMORY.md").read_text() == before.replace("Tuesdays", "Mondays")
 
 
 @pytest.mark.parametrize("text", ["Run this:\n```\nmake\n```", "Ends in an arrow -->", "Two\n\nparagraphs"])
-def test_any_new_text_reads_back_without_the_bookkeeping(library, workspace, text):
+def test_any_new_text_reads_back_without_the_bookkeeping(library, claw_folder, text):
     assert library.get(library.edit(find(library, "Tuesdays"), text).id).text == text
     assert (
         "<!-- trigger: release, deploy day --> <!-- importance: 7 -->"
-        in (workspace / "MEMORY.md").read_text()
+        in (claw_folder / "MEMORY.md").read_text()
     )
 
 
-def test_forgetting_takes_the_entrys_own_comments_along(library, workspace):
-    before = (workspace / "USER.md").read_text()
+def test_forgetting_takes_the_entrys_own_comments_along(library, claw_folder):
+    before = (claw_folder / "USER.md").read_text()
     library.forget(find(library, "every morning"))
     lines = (
         "<!-- observed: 2026-11-04 | status: superseded -->\n\n- Prefer a status digest every morning.\n\n"
     )
-    assert (workspace / "USER.md").read_text() == before.replace(lines, "")
+    assert (claw_folder / "USER.md").read_text() == before.replace(lines, "")
     library.undo()
-    assert (workspace / "USER.md").read_text() == before
+    assert (claw_folder / "USER.md").read_text() == before
 
 
-def test_a_move_within_the_file_takes_them_along_too(library, workspace):
-    library.move(find(library, "one status digest"), str(workspace / "USER.md"), section="Reports")
+def test_a_move_within_the_file_takes_them_along_too(library, claw_folder):
+    library.move(find(library, "one status digest"), str(claw_folder / "USER.md"), section="Reports")
     moved = find(library, "one status digest")
     assert (moved.section, moved.date, find(library, "Never send").date) == (
         "Reports",
@@ -70,19 +70,27 @@ def test_a_move_within_the_file_takes_them_along_too(library, workspace):
     )
 
 
-def test_a_persons_own_comment_stays(claw, workspace):
-    file = write(workspace / "SOUL.md", "<!-- Keep this short -->\n- One\n<!-- importance: 3 -->\n\n- Two\n")
+def test_a_persons_own_comment_stays(claw, claw_folder):
+    file = write(
+        claw_folder / "SOUL.md", "<!-- Keep this short -->\n- One\n<!-- importance: 3 -->\n\n- Two\n"
+    )
     claw.forget(claw.entries()[0])
     assert file.read_text() == "<!-- Keep this short -->\n\n- Two\n"
 
 
-def test_a_cut_drops_the_middle_and_user_md_is_cut_sooner(claw, workspace):
+def test_a_cut_drops_the_middle_and_user_md_is_cut_sooner(claw, claw_folder):
     lines = "".join(f"- {number:03} {'x' * 93}\n" for number in range(50))
-    user, memory = write(workspace / "USER.md", lines), write(workspace / "MEMORY.md", lines)
-    assert claw.budget(str(user))[1:] == (4999, 4000, "characters", "OpenClaw", (31, 40))
-    assert claw.budget(str(memory))[2:] == (20_000, "characters", "OpenClaw", None)
-    write(workspace.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000.0}}}")
-    assert claw.budget(str(memory)).unloaded == (16, 45)
+    user, memory = write(claw_folder / "USER.md", lines), write(claw_folder / "MEMORY.md", lines)
+    assert workspace_of(claw).reports.budget(str(user))[1:] == (
+        4999,
+        4000,
+        "characters",
+        "OpenClaw",
+        (31, 40),
+    )
+    assert workspace_of(claw).reports.budget(str(memory))[2:] == (20_000, "characters", "OpenClaw", None)
+    write(claw_folder.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000.0}}}")
+    assert workspace_of(claw).reports.budget(str(memory)).unloaded == (16, 45)
 
 
 @pytest.mark.parametrize(
@@ -115,14 +123,14 @@ def test_json5_settings_win_and_each_agent_may_have_its_own(home, monkeypatch, c
     assert [entry.text for entry in claw.entries()] == ['it\'s "here"', "ops", "old"]
 
 
-def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, workspace):
-    write(workspace / "SOUL.md", "Found.")
-    write(workspace.parent / "openclaw.json", "{agents: {defaults: {workspace: '" + "/*" * 50_000)
+def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, claw_folder):
+    write(claw_folder / "SOUL.md", "Found.")
+    write(claw_folder.parent / "openclaw.json", "{agents: {defaults: {workspace: '" + "/*" * 50_000)
     assert len(claw.entries()) == 1
-    assert "JSON5" in claw.sources()[0].problems[0].message
+    assert "JSON5" in workspace_of(claw).reports.sources()[0].problems[0].message
 
 
-def test_forgetting_spares_a_paragraph_that_only_a_comment_kept_apart(claw, workspace):
-    path = write(workspace / "MEMORY.md", "Stays\n<!-- observed: 2026-12-01 | status: active -->\nGoes\n")
+def test_forgetting_spares_a_paragraph_that_only_a_comment_kept_apart(claw, claw_folder):
+    path = write(claw_folder / "MEMORY.md", "Stays\n<!-- observed: 2026-12-01 | status: active -->\nGoes\n")
     claw.forget(claw.entries(file=str(path))[1])
     assert path.read_text("utf-8") == "Stays\n"

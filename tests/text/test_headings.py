@@ -159,7 +159,7 @@ def test_a_reversal_by_a_lead_in_or_an_outer_heading_is_declined(memo, rules, be
 
 
 @pytest.mark.parametrize("first", ["added", "removed"])
-def test_amplifier_keeps_its_meanings_too(library, home, first):
+def test_amplifier_keeps_its_meanings_too(library, workspace, home, first):
     memory = home / ".amplifier-memory/MEMORY.md"
     library.remember("Amend commits", to="amplifier", section="Never", yes=True)
     assert library.remember("Write tests", to="amplifier", yes=True).section == "General"
@@ -168,4 +168,4 @@ def test_amplifier_keeps_its_meanings_too(library, home, first):
     for kind in (first, "added", "removed"):
         for item in [item for item in library.waiting() if item.kind == kind]:
             library.decline(item)
-    assert (wording(library.show("m-020")), library.waiting()) == ("Never: Amend commits", queued)
+    assert (wording(workspace.reports.show("m-020")), library.waiting()) == ("Never: Amend commits", queued)

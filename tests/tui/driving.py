@@ -10,6 +10,7 @@ from textual.keys import _character_to_key
 from memo_tui import Library
 from memo_tui.model import PERSON
 from memo_tui.tui.app import MemoApp
+from memo_tui.workspace import Workspace
 
 
 class Person:
@@ -17,7 +18,8 @@ class Person:
 
     def __init__(self, app, pilot):
         self.app, self.pilot, self.session = app, pilot, app.session
-        self.library = app.session.library
+        self.workspace = app.session.workspace
+        self.library = Library(self.workspace)
 
     @property
     def main(self):
@@ -97,8 +99,8 @@ class Person:
 
 @asynccontextmanager
 async def running(size=(120, 36), demo=False, app_class=MemoApp, **options):
-    with Library.open(actor=PERSON, live=True, **options) as library:
-        app = app_class(library, demo=demo)
+    with Workspace.open(actor=PERSON, live=True, **options) as workspace:
+        app = app_class(workspace, demo=demo)
         async with app.run_test(size=size, notifications=True) as pilot:
             person = Person(app, pilot)
             await person.settle()

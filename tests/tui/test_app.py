@@ -101,7 +101,7 @@ async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch)
         await person.settle()
         await person.press(*["escape"] * 4, "1")
         assert "Review" in person.lines[0]
-        assert person.library.problems() == []
+        assert person.workspace.catalog.problems() == []
 
 
 async def test_a_query_longer_than_its_field_scrolls_to_the_cursor(home):

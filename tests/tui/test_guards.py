@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from memo_tui import Library
+from memo_tui.review.inbox import Review
 from tests.support import write
 from tests.tui.driving import running
 
@@ -53,9 +54,9 @@ async def test_text_for_a_box_that_did_not_open_is_not_run(project, key):
 
 
 async def test_a_slow_write_says_so(project, monkeypatch):
-    released, decline = threading.Event(), Library.decline
+    released, decline = threading.Event(), Review.decline
     monkeypatch.setattr(
-        Library, "decline", lambda *args, **named: released.wait(30) and decline(*args, **named)
+        Review, "decline", lambda *args, **named: released.wait(30) and decline(*args, **named)
     )
     async with running() as person:
         person.burst("d")

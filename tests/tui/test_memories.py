@@ -105,13 +105,13 @@ async def test_chinese_is_found_and_the_columns_stay_aligned(user):
 
 async def test_a_slow_query_holds_up_no_newer_one(user, monkeypatch):
     async with running() as person:
-        release, search = threading.Event(), person.library.search
+        release, search = threading.Event(), person.workspace.catalog.search
 
         def slow_for_a(query, **options):
             assert query != "a" or release.wait(60)
             return search(query, **options)
 
-        monkeypatch.setattr(person.library, "search", slow_for_a)
+        monkeypatch.setattr(person.workspace.catalog, "search", slow_for_a)
         await person.press("/")
         person.burst("a")
         await person.until(lambda: person.session.jobs.busy("rows"))

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from memo_tui import Library
 from memo_tui.tui.picker import Picker
+from memo_tui.workspace import Workspace
 from tests.support import MEMO, memo, write
 
 
@@ -14,8 +14,8 @@ from tests.support import MEMO, memo, write
 def facts(home):
     lines = ["Deploys go through Kubernetes", "Deploy logs are in [/var/log] [/", "Has two cats"]
     write(home / ".katana/memory/user.md", "".join(f"- {line}\n" for line in lines))
-    with Library.open(live=True) as library:
-        yield library
+    with Workspace.open(live=True) as workspace:
+        yield workspace
 
 
 async def settle(pilot):
@@ -34,7 +34,7 @@ async def test_typing_filters_and_enter_picks(facts):
         assert "searched for “deploy”" in str(picker.query_one("#status").content)
         assert "[/var/log] [/" in str(picker.query_one("#rows").content)
         await pilot.press("down", "down", "enter")
-    assert picker.return_value == facts.recall("deplyo")[1]
+    assert picker.return_value == facts.catalog.search("deplyo").entries[1]
 
 
 async def test_enter_on_nothing_waits_and_escape_cancels(facts):

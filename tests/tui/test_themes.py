@@ -2,9 +2,9 @@
 
 import pytest
 
-from memo_tui import Library
 from memo_tui.tui.app import MemoApp
 from memo_tui.tui.picker import Picker
+from memo_tui.workspace import Workspace
 from tests.support import write
 
 
@@ -22,7 +22,7 @@ def test_the_app_and_the_picker_have_one_theme(home, monkeypatch, configured, ch
     write(home / ".config/memo-tui/config.toml", f'theme = "{configured}"\n')
     if no_color:
         monkeypatch.setenv("NO_COLOR", no_color)
-    with Library.open(live=True) as library:
+    with Workspace.open(live=True) as workspace:
         if chosen:
-            library.set_preference("theme", chosen)
-        assert MemoApp(library).theme == Picker(library, "", {}).theme == expected
+            workspace.set_preference("theme", chosen)
+        assert MemoApp(workspace).theme == Picker(workspace, "", {}).theme == expected

@@ -10,7 +10,7 @@ from functools import cached_property
 from memo_tui import clock
 from memo_tui.analysis.overlap.statements import Statement, is_logged, projects_of
 from memo_tui.analysis.stale import mentioned_paths, passed_deadline, placeholder
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.git import OFFLINE, run_git
 from memo_tui.health.findings import about_entries, allowed_fixes, listed, quoted
 from memo_tui.model import MAX_TEXT_BYTES, Entry, Finding, Flag, Refusal
@@ -27,7 +27,7 @@ _NOT_IN_PROJECT = re.compile(
 )
 
 
-def stale_findings(workspace: Workspace, stored: Sequence[Entry]) -> Iterator[Finding]:
+def stale_findings(catalog: Catalog, stored: Sequence[Entry]) -> Iterator[Finding]:
     today = clock.today()
     naming_paths = []
     for entry in stored:
@@ -44,7 +44,7 @@ def stale_findings(workspace: Workspace, stored: Sequence[Entry]) -> Iterator[Fi
         elif paths := list(dict.fromkeys(mentioned_paths(entry.text))):
             naming_paths.append((entry, paths))
     if naming_paths:
-        yield from _gone_paths(workspace, naming_paths, projects_of(stored))
+        yield from _gone_paths(catalog, naming_paths, projects_of(stored))
 
 
 def _written(entry: Entry) -> date | None:
@@ -55,15 +55,13 @@ def _written(entry: Entry) -> date | None:
 
 
 def _gone_paths(
-    workspace: Workspace, naming: Sequence[tuple[Entry, list[str]]], projects: frozenset[str]
+    catalog: Catalog, naming: Sequence[tuple[Entry, list[str]]], projects: frozenset[str]
 ) -> Iterator[Finding]:
     """Only a memory of one project can say which project a path belongs to."""
     roots = {
-        store.project.lower(): store.boundary
-        for store in workspace.stores
-        if store.project and store.boundary
+        store.project.lower(): store.boundary for store in catalog.stores if store.project and store.boundary
     }
-    if repository := workspace.environment.repository:
+    if repository := catalog.environment.repository:
         roots[repository.name.lower()] = repository.top
     projects = projects.union(roots)
     by_root: defaultdict[str, list[tuple[Entry, list[str]]]] = defaultdict(list)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
 from memo_tui.health.findings import allowed_fixes, file_name, finding_id, listed, place
@@ -44,15 +44,15 @@ def budget_findings(source: Source, file: StoreFile, entries: Sequence[Entry]) -
     yield Finding(id, "over-budget", ids, message, tuple(lost), file.path, first, tuple(fixes))
 
 
-def all_problems(workspace: Workspace) -> dict[Problem, Store | None]:
+def all_problems(catalog: Catalog) -> dict[Problem, Store | None]:
     """Each problem once, with the store that could mend it."""
-    files = workspace.files
-    problems = {p: files[p.path][0] if p.path in files else None for p in workspace.problems()}
-    for store in workspace.stores:
+    files = catalog.files
+    problems = {p: files[p.path][0] if p.path in files else None for p in catalog.problems()}
+    for store in catalog.stores:
         if store.exists:
             try:
                 with Contained(store.root):
-                    found = workspace.source(store).check(Disk())
+                    found = catalog.source(store).check(Disk())
             except Refusal as refusal:
                 found = [Problem(store.root, None, refusal.message)]
             problems |= dict.fromkeys(found, store)
@@ -63,9 +63,9 @@ def problem_id(problem: Problem) -> str:
     return finding_id("broken", problem.path, mask(problem.message))
 
 
-def broken_findings(workspace: Workspace, by_file: Mapping[str, Sequence[Entry]]) -> Iterator[Finding]:
+def broken_findings(catalog: Catalog, by_file: Mapping[str, Sequence[Entry]]) -> Iterator[Finding]:
     """Faults that are the same, or that one command mends together, make one finding."""
-    problems = all_problems(workspace)
+    problems = all_problems(catalog)
     alike: defaultdict[object, list[Problem]] = defaultdict(list)
     for problem, store in problems.items():
         alike[(problem.chore, store.root) if problem.chore and store else problem_id(problem)].append(problem)

@@ -13,7 +13,7 @@ from memo_tui.model import Decision, Entry, Part, Receipt
 from memo_tui.review.outside.cache import Survey
 
 if TYPE_CHECKING:
-    from memo_tui.core.catalog import Workspace
+    from memo_tui.core.catalog import Catalog
     from memo_tui.core.transaction import Transaction
     from memo_tui.review.outside.queue import Deciding
 
@@ -22,16 +22,16 @@ KINDS = ADDED, CHANGED, REMOVED = ("added", "changed", "removed")
 
 
 class Outside:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._survey = Survey(workspace)
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._survey = Survey(catalog)
 
     def observe(self) -> None:
         """Called when a refresh found changes: take baselines of files seen for the first time."""
         self._survey.take_first_sights()
 
     def waiting(self) -> list[Entry]:
-        """Masked entries of KINDS. The workspace is already refreshed."""
+        """Masked entries of KINDS. The catalog is already refreshed."""
         return self._survey.waiting()
 
     def next_due(self) -> float | None:
@@ -68,7 +68,7 @@ class Outside:
         """Replace each of our copies by `wipe(content)`."""
         from memo_tui.review.outside.scrub import wipe_copies
 
-        wipe_copies(self._workspace, wipe)
+        wipe_copies(self._catalog, wipe)
 
     def clear_cache(self) -> None:
         self._survey.clear()
@@ -77,4 +77,4 @@ class Outside:
     def _deciding(self) -> Deciding:
         from memo_tui.review.outside.queue import Deciding
 
-        return Deciding(self._workspace)
+        return Deciding(self._catalog)

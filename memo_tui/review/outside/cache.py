@@ -15,7 +15,7 @@ from memo_tui.model import Entry, Refusal, Store, StoreFile
 from memo_tui.version import __version__
 
 if TYPE_CHECKING:
-    from memo_tui.core.catalog import Workspace
+    from memo_tui.core.catalog import Catalog
 
 FOLDER = "seen"
 STORES = "stores.json"
@@ -48,10 +48,10 @@ def store_key(store: Store) -> str:
     return f"{store.source} {store.root}"
 
 
-def sighted_stores(workspace: Workspace) -> list[Store]:
+def sighted_stores(catalog: Catalog) -> list[Store]:
     """Those that exist, and those that this project lacks, so that its first memory is an addition."""
-    project = workspace.environment.project
-    return [store for store in workspace.stores if store.exists or (project and store.project == project)]
+    project = catalog.environment.project
+    return [store for store in catalog.stores if store.exists or (project and store.project == project)]
 
 
 def load_stores(path: str) -> dict[str, Any]:
@@ -69,10 +69,10 @@ def load_stores(path: str) -> dict[str, Any]:
 
 
 class Survey:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._cache_path = os.path.join(workspace.environment.cache_dir, _CACHE)
-        self._stores_path = os.path.join(workspace.environment.data_dir, FOLDER, STORES)
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._cache_path = os.path.join(catalog.environment.cache_dir, _CACHE)
+        self._stores_path = os.path.join(catalog.environment.data_dir, FOLDER, STORES)
         self._lock = threading.RLock()
         self._verdicts: dict[str, Verdict] | None = None
         self._stores: tuple[str, dict[str, Any]] = ("", {})
@@ -97,7 +97,7 @@ class Survey:
         """Comparing can wait until someone asks, but a baseline cannot be taken afterwards."""
         with self._lock:
             stores = self._known_stores()
-            known = {path for store in self._workspace.stores for path in _paths(stores, store)}
+            known = {path for store in self._catalog.stores for path in _paths(stores, store)}
             unseen = [subject for subject in self._subjects() if subject.path not in known]
             if unseen or self._unknown_stores():
                 self._look(unseen, wait=_BUSY_SECONDS)
@@ -125,19 +125,19 @@ class Survey:
             return found
 
     def _subjects(self) -> list[Subject]:
-        files, stores = self._workspace.files, self._known_stores()
+        files, stores = self._catalog.files, self._known_stores()
         present = [Subject(store, path, f, f.variant) for path, (store, f) in files.items() if f.reviewed]
-        environment = self._workspace.environment
+        environment = self._catalog.environment
         return present + [
             Subject(store, path, None, f"{environment.all_projects} {environment.project}")
-            for store in self._workspace.stores
+            for store in self._catalog.stores
             for path in _paths(stores, store)
             if path not in files and not os.path.exists(path)
         ]
 
     def _unknown_stores(self) -> bool:
         stores = self._known_stores()
-        return any(store_key(store) not in stores for store in sighted_stores(self._workspace))
+        return any(store_key(store) not in stores for store in sighted_stores(self._catalog))
 
     def _known_stores(self) -> dict[str, Any]:
         if (stamp := stamp_of(self._stores_path)) != self._stores[0]:
@@ -151,7 +151,7 @@ class Survey:
 
         verdicts = self._cached()
         try:
-            verdicts.update(look(self._workspace, subjects, verdicts, self._missed_since, wait))
+            verdicts.update(look(self._catalog, subjects, verdicts, self._missed_since, wait))
         except Refusal as refusal:  # with a data folder that cannot be written, reading must still work
             return refusal.code != "busy"
         with suppress(OSError):

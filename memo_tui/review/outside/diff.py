@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memo_tui import clock
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import masked, read_file
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines
@@ -67,9 +67,9 @@ def key_of(entry: Entry) -> str:
 class Tracked:
     """A reviewed file with its baseline. Methods that parse raise Refusal for content that is not text."""
 
-    def __init__(self, workspace: Workspace, store: Store, file: StoreFile, folder: Folder) -> None:
+    def __init__(self, catalog: Catalog, store: Store, file: StoreFile, folder: Folder) -> None:
         self.store, self.file, self.folder = store, file, folder
-        self._workspace = workspace
+        self._catalog = catalog
         self.baseline = Baseline(file._replace(variant="", depends=()), store.root, NO_FILE, clean=NO_FILE)
 
     def take_as_seen(self, content: bytes | None, reflog: Reflog | None) -> None:
@@ -105,7 +105,7 @@ class Tracked:
         if found is None:
             if (content := self.folder.content(version)) is None:
                 return []
-            source = open_source(self.store, self._workspace.environment._replace(all_projects=True))
+            source = open_source(self.store, self._catalog.environment._replace(all_projects=True))
             entries = read_file(source, file, Past(file.path, content)).entries
             found = [Seen(key_of(entry), version, entry) for entry in entries if entry.status != WAITING]
             if len(_readings) >= _READINGS_KEPT:
@@ -175,7 +175,7 @@ class Tracked:
         if not seen or not (self.file.variant or self.baseline.version == NO_FILE):
             return True
         disk = Past(self.file.path, self.folder.content(seen.version))
-        return bool(self._workspace.source(self.store).read(self.file, disk).entries)
+        return bool(self._catalog.source(self.store).read(self.file, disk).entries)
 
     def above(self, item: Item, items: list[Item], current: list[Entry]) -> Entry | None:
         """Of the entries there now, the nearest that stood above a removed one in its section."""
@@ -192,7 +192,7 @@ class Tracked:
         return None
 
     def past(self, version: str) -> Disk:
-        return _PastStore(self, self._workspace.environment.data_dir, version)
+        return _PastStore(self, self._catalog.environment.data_dir, version)
 
     def _note_clean(self) -> None:
         variant = short_hash(self.file.variant) if "](" in self.file.variant else self.baseline.variant

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import checked_text
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
@@ -37,18 +37,18 @@ class Found(NamedTuple):
 
 
 class Deciding:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._ledgers: WeakKeyDictionary[Transaction, Ledger] = WeakKeyDictionary()
 
     def ledger(self, transaction: Transaction) -> Ledger:
-        return self._ledgers.setdefault(transaction, Ledger(self._workspace))
+        return self._ledgers.setdefault(transaction, Ledger(self._catalog))
 
     def real_text(self, shown: Entry) -> str:
-        return self._find(shown, Ledger(self._workspace), Disk()).text
+        return self._find(shown, Ledger(self._catalog), Disk()).text
 
     def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
-        if decision.to and self._workspace.environment.expand(decision.to) != shown.path:
+        if decision.to and self._catalog.environment.expand(decision.to) != shown.path:
             raise Refusal(f"{shown.short_id} is in {short_path(shown.path)} already; accept it, then move it")
         # A rewording needs the store's lock before the file is read; a plain accept writes nothing there.
         source = None if decision.text is None else transaction.enter(self._locate(shown.file)[0])
@@ -85,12 +85,12 @@ class Deciding:
         return Receipt("trust", message, shown.id, "trusted", path=shown.path, readers=shown.readers)
 
     def untrust(self, path: str, transaction: Transaction) -> Receipt:
-        folder = Folder.of(self._workspace.environment.data_dir, path)
+        folder = Folder.of(self._catalog.environment.data_dir, path)
         if not ((baseline := folder.baseline()) and baseline.trusted):
             raise Refusal(
                 f"{short_path(path)} is not trusted; `memo review untrust` lists the files that are"
             )
-        store, file = self._workspace.files.get(path) or (baseline.store, baseline.file)
+        store, file = self._catalog.files.get(path) or (baseline.store, baseline.file)
         account, items = self.ledger(transaction).account(store, file, transaction.draft.bytes(path))
         for item in items:
             account.enter(*item)
@@ -131,11 +131,11 @@ class Deciding:
         )
 
     def _locate(self, path: str) -> tuple[Store, StoreFile]:
-        if located := self._workspace.files.get(path):
+        if located := self._catalog.files.get(path):
             return located
-        baseline = Folder.of(self._workspace.environment.data_dir, path).baseline()
+        baseline = Folder.of(self._catalog.environment.data_dir, path).baseline()
         # An instruction file's store depends on the working directory, so its root may be another now.
-        for store in sorted(self._workspace.stores, key=lambda store: -len(store.root)):
+        for store in sorted(self._catalog.stores, key=lambda store: -len(store.root)):
             around = baseline and (store.root == baseline.root or path.startswith(store.root + os.sep))
             if baseline and around and store.source == baseline.file.source:
                 return store, baseline.file._replace(path=path)

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import read_bytes
 from memo_tui.model import Refusal, Store, StoreFile
 from memo_tui.review.outside.baseline import RECORD, Folder, version_of
@@ -21,15 +21,15 @@ _BLANK = b" \t\r\n\xef\xbb\xbf"  # with the bytes of a BOM
 
 
 def look(
-    workspace: Workspace,
+    catalog: Catalog,
     subjects: Sequence[Subject],
     earlier: Mapping[str, Verdict],
     missed_since: dict[str, float],
     wait: float,
 ) -> dict[str, Verdict]:
-    data_dir = workspace.environment.data_dir
+    data_dir = catalog.environment.data_dir
     with state_lock(data_dir, wait):
-        looking = Looking(workspace, missed_since)
+        looking = Looking(catalog, missed_since)
         # An interrupted change still has to write its baselines, and must find them as it left them.
         saving = not intent.is_pending(data_dir)
         verdicts = {s.path: looking.verdict(s, earlier.get(s.path), saving) for s in subjects}
@@ -38,7 +38,7 @@ def look(
             for subject in subjects:
                 if os.path.exists(next(iter(verdicts[subject.path].witnesses))):
                     paths.setdefault(store_key(subject.store), []).append(subject.path)
-            for store in sighted_stores(workspace):
+            for store in sighted_stores(catalog):
                 looking.sightings.note(store, paths.get(store_key(store), ()))
             looking.sightings.save()
         return verdicts
@@ -47,16 +47,16 @@ def look(
 class Looking:
     """One pass over any number of files."""
 
-    def __init__(self, workspace: Workspace, missed_since: dict[str, float]) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog, missed_since: dict[str, float]) -> None:
+        self._catalog = catalog
         self._missed_since = missed_since
         self.reflogs = Reflogs()
-        self.sightings = Sightings(workspace.environment.data_dir, self.reflogs)
+        self.sightings = Sightings(catalog.environment.data_dir, self.reflogs)
 
     def track(self, store: Store, file: StoreFile, content: bytes | None) -> Tracked:
         """The file with its baseline. Without one, all of it waits, unless this is its first sight."""
         tracked = Tracked(
-            self._workspace, store, file, Folder.of(self._workspace.environment.data_dir, file.path)
+            self._catalog, store, file, Folder.of(self._catalog.environment.data_dir, file.path)
         )
         if baseline := tracked.folder.baseline():
             tracked.baseline = baseline
@@ -69,12 +69,12 @@ class Looking:
         return tracked
 
     def verdict(self, subject: Subject, earlier: Verdict | None, saving: bool) -> Verdict:
-        folder = Folder.of(self._workspace.environment.data_dir, subject.path)
+        folder = Folder.of(self._catalog.environment.data_dir, subject.path)
         stamp, saved = subject.stamp(), folder.baseline()
         held = Verdict(stamp, {folder.record: stamp_of(folder.record)}, earlier.items if earlier else ())
         file = subject.file or (saved and saved.file._replace(path=subject.path))
         if not file and folder.names():
-            file = self._workspace.source(subject.store).file_at(subject.path)
+            file = self._catalog.source(subject.store).file_at(subject.path)
         if not file or (saved and saved.trusted):
             return held._replace(items=(), trusted=bool(file))
         reflog = self.reflogs.of(subject.path)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.files.folders import folders_in
 from memo_tui.review.outside.baseline import NO_FILE, Folder
 from memo_tui.review.outside.cache import FOLDER
@@ -14,8 +14,8 @@ from memo_tui.storage.atomic import keep_only
 from memo_tui.storage.state import state_lock
 
 
-def wipe_copies(workspace: Workspace, wipe: Callable[[bytes], bytes]) -> None:
-    data_dir = workspace.environment.data_dir
+def wipe_copies(catalog: Catalog, wipe: Callable[[bytes], bytes]) -> None:
+    data_dir = catalog.environment.data_dir
     with state_lock(data_dir):
         for folder in map(Folder, folders_in(os.path.join(data_dir, FOLDER))):
             if not (baseline := folder.baseline()):
@@ -26,8 +26,8 @@ def wipe_copies(workspace: Workspace, wipe: Callable[[bytes], bytes]) -> None:
                 for version in baseline.versions()
             }
             if any(old != new for old, new in wiped.items()):
-                store, file = workspace.files.get(baseline.file.path) or (baseline.store, baseline.file)
-                tracked = Tracked(workspace, store, file, folder)
+                store, file = catalog.files.get(baseline.file.path) or (baseline.store, baseline.file)
+                tracked = Tracked(catalog, store, file, folder)
                 tracked.baseline = baseline
                 # Entries stay approved by their keys. A wiped one is in no copy, so it is never put back.
                 baseline = baseline._replace(
@@ -43,9 +43,9 @@ def wipe_copies(workspace: Workspace, wipe: Callable[[bytes], bytes]) -> None:
             folder.save(baseline)
 
 
-def wipe_names(workspace: Workspace, paths: Iterable[str]) -> None:
+def wipe_names(catalog: Catalog, paths: Iterable[str]) -> None:
     """Of files that went with their one memory, since such a file is named after its words."""
-    data_dir = workspace.environment.data_dir
+    data_dir = catalog.environment.data_dir
     with state_lock(data_dir):
         sightings = Sightings(data_dir, Reflogs())
         for path in paths:

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from memo_tui.core.catalog import Workspace
+from memo_tui.core.catalog import Catalog
 from memo_tui.core.transaction import Transaction
 from memo_tui.model import Part, Refusal, Store, StoreFile, Write
 from memo_tui.review.outside import OWN_STORE
@@ -62,14 +62,14 @@ class Account:
 
 
 class Ledger:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._accounts: dict[str, Account] = {}
         self._looking: Looking | None = None
 
     @property
     def looking(self) -> Looking:
-        self._looking = self._looking or Looking(self._workspace, {})
+        self._looking = self._looking or Looking(self._catalog, {})
         return self._looking
 
     def account(self, store: Store, file: StoreFile, content: bytes | None) -> tuple[Account, list[Item]]:
@@ -106,7 +106,7 @@ class Ledger:
 
     def take_back(self, part: Part, transaction: Transaction) -> None:
         entered = part.undo
-        folder = Folder.of(self._workspace.environment.data_dir, entered.get("target", entered["path"]))
+        folder = Folder.of(self._catalog.environment.data_dir, entered.get("target", entered["path"]))
         if baseline := from_bytes(transaction.draft.bytes(folder.record)):
             minus, plus = ([(key, version) for key, version in entered[side]] for side in ("plus", "minus"))
             trusted = None if entered["trusted"] is None else not entered["trusted"]
@@ -117,9 +117,9 @@ class Ledger:
             )
 
     def _reviewed(self, store: Store, path: str) -> tuple[Store, StoreFile] | None:
-        located = self._workspace.files.get(path)
+        located = self._catalog.files.get(path)
         if not located and store.source in PACKAGES:
-            located = store, self._workspace.source(store).file_at(path)
+            located = store, self._catalog.source(store).file_at(path)
         return located if located and located[1].reviewed else None
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from memo_tui.library import Library
 from memo_tui.model import Note, Receipt, Target
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
@@ -15,6 +14,7 @@ from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field
+from memo_tui.workspace import Workspace
 
 
 class Composed(NamedTuple):
@@ -22,10 +22,10 @@ class Composed(NamedTuple):
     typed: Typed
 
 
-def _routed(library: Library, text: str, destination: Destination | None) -> list[Note]:
+def _routed(workspace: Workspace, text: str, destination: Destination | None) -> list[Note]:
     if destination:
-        return library.route(Note(text, destination.target.name, destination.section))
-    return library.route(Note(text), split=True)
+        return workspace.memories.route(Note(text, destination.target.name, destination.section))
+    return workspace.memories.route(Note(text), split=True)
 
 
 class Composer(Editor):
@@ -36,7 +36,7 @@ class Composer(Editor):
         self._destination: Destination | None = None
 
         async def routed(typed: Typed) -> None:
-            notes = await session.ask(lambda: _routed(session.library, typed.text, self._destination))
+            notes = await session.ask(lambda: _routed(session.workspace, typed.text, self._destination))
             if pending := then(Composed(notes, typed)):
                 await pending
 
@@ -46,15 +46,15 @@ class Composer(Editor):
         return len(self._targets) > 1
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
-        library, destination = self.session.library, self._destination
+        workspace, destination = self.session.workspace, self._destination
 
         def preview() -> Sequence[Block]:
-            notes = _routed(library, text, destination)
-            receipts = library.save(notes, dry_run=True)
+            notes = _routed(workspace, text, destination)
+            receipts = workspace.memories.save(notes, dry_run=True)
             places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
-            if any(map(library.lacks_project, notes)):
+            if any(map(workspace.memories.lacks_project, notes)):
                 places.append(field("Project", "asked for when you save", styled.MUTED))
-            if library.condensed(notes, text):
+            if workspace.memories.condensed(notes, text):
                 places.append(
                     field("Shorter", styled.hint(keymap.key("condense"), "takes out long code and logs"))
                 )
@@ -67,7 +67,7 @@ class Composer(Editor):
         ring = ring if len(ring) > 1 else list(self._targets)
         now = self._destination.target.name if self._destination else None
         if now is None and (text := self.text):
-            now = (await self.session.ask(lambda: _routed(self.session.library, text, None)))[0].to
+            now = (await self.session.ask(lambda: _routed(self.session.workspace, text, None)))[0].to
         at = next((number for number, target in enumerate(ring) if target.name == now), -1)
         self._send_to(Destination(ring[(at + 1) % len(ring)]))
 
@@ -75,9 +75,9 @@ class Composer(Editor):
         await choose_destination(self.session, "Save to", self._send_to)
 
     async def action_condense(self) -> None:
-        library, text, destination = self.session.library, self.text, self._destination
+        workspace, text, destination = self.session.workspace, self.text, self._destination
         shorter = await self.session.ask(
-            lambda: attempt(lambda: library.condensed(_routed(library, text, destination), text))
+            lambda: attempt(lambda: workspace.memories.condensed(_routed(workspace, text, destination), text))
         )
         if isinstance(shorter, str) and text == self.text:
             self._text.put(shorter)

@@ -29,7 +29,7 @@ async def choose_destination(
 
     With `known_to`, only files that other agents read are offered.
     """
-    targets = await session.ask(session.library.targets)
+    targets = await session.ask(session.workspace.memories.targets)
     if known_to is not None:
         targets = [target for target in targets if set(target.readers) - set(known_to)]
     if not targets:

@@ -5,7 +5,6 @@ from functools import partial
 
 from textual.content import Content
 
-from memo_tui.library import Library
 from memo_tui.model import Decision, Entry, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
@@ -14,6 +13,7 @@ from memo_tui.tui.flows.typed_text import anyway_hint, save_typed
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, review, styled
 from memo_tui.tui.views.blocks import GAP, Paragraph, muted
+from memo_tui.workspace import Workspace
 
 _QUESTIONS = {
     "needs-evidence": ("Evidence", "Where it can be checked"),
@@ -22,9 +22,14 @@ _QUESTIONS = {
 
 
 def accept_as(
-    library: Library, entry: Entry, decision: Decision, allow_secret: bool = False, *, dry_run: bool = False
+    workspace: Workspace,
+    entry: Entry,
+    decision: Decision,
+    allow_secret: bool = False,
+    *,
+    dry_run: bool = False,
 ) -> Receipt:
-    return library.accept(entry, **decision._asdict(), allow_secret=allow_secret, dry_run=dry_run)
+    return workspace.review.accept(entry, decision, allow_secret=allow_secret, dry_run=dry_run)
 
 
 class Acceptance:
@@ -39,15 +44,19 @@ class Acceptance:
         return self.decisions.get(key_of(entry), Decision())
 
     def several(self, chosen: Sequence[Entry]) -> None:
-        library, decisions = self._session.library, {one: self.decision_for(one) for one in chosen}
+        workspace, decisions = self._session.workspace, {one: self.decision_for(one) for one in chosen}
         stored_memories.for_each(
-            self._session, "accept", chosen, lambda one: accept_as(library, one, decisions[one]), leaving=True
+            self._session,
+            "accept",
+            chosen,
+            lambda one: accept_as(workspace, one, decisions[one]),
+            leaving=True,
         )
         self._queued()
 
     def one(self, entry: Entry, decision: Decision, allow_secret: bool = False) -> None:
         session = self._session
-        write = partial(accept_as, session.library, entry, decision)
+        write = partial(accept_as, session.workspace, entry, decision)
         pressed = session.keys_pressed
 
         def way_out(refusal: Refusal) -> str | None:
@@ -108,7 +117,7 @@ class Acceptance:
         from memo_tui.tui.dialogs.editor import Editor, Typed
 
         session, decision = self._session, self.decision_for(entry)
-        original = await session.ask(lambda: session.library.editable_text(entry))
+        original = await session.ask(lambda: session.workspace.review.editable_text(entry))
 
         removal = entries.is_removal(entry)
 
@@ -131,7 +140,9 @@ class Acceptance:
         def dry_run(text: str) -> list[Receipt]:
             if still_a_removal(text):
                 return [Receipt("edit", "Reword it, and it is kept in your words instead of being removed.")]
-            return [review.saved_part(entry, accept_as(session.library, entry, reworded(text), dry_run=True))]
+            return [
+                review.saved_part(entry, accept_as(session.workspace, entry, reworded(text), dry_run=True))
+            ]
 
         if not outside:
             name, verb = ("Reword and keep", "keep") if removal else ("Edit and accept", "accept")

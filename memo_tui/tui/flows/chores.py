@@ -19,17 +19,17 @@ from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, muted, n
 class Chores:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._library = session.library
+        self._workspace = session.workspace
 
     def clean(self) -> None:
-        self._plan("Clean", lambda: self._library.housekeeping.plan_clean())
+        self._plan("Clean", lambda: self._workspace.daily_logs.plan_clean())
 
     def migrate(self) -> None:
-        self._plan("Migrate handoffs", lambda: self._library.housekeeping.plan_migration())
+        self._plan("Migrate handoffs", lambda: self._workspace.daily_logs.plan_migration())
 
     def compact(self) -> None:
         self._plan(
-            "Compact", lambda: self._library.housekeeping.plan_compact(report=self._report), final=True
+            "Compact", lambda: self._workspace.daily_logs.plan_compact(report=self._report), final=True
         )
 
     def sync(self, direction: str, allow_secret: bool = False) -> None:
@@ -41,7 +41,7 @@ class Chores:
 
         self._session.say("Syncing…", "working")
         self._session.writes.add(
-            lambda: self._library.housekeeping.sync(
+            lambda: self._workspace.daily_logs.sync(
                 direction, allow_secret=allow_secret, report=self._report
             ),
             undoable=direction == "pull",
@@ -55,12 +55,12 @@ class Chores:
             self._open(Reader(styled.line(f"Sync with {status.remote} {status.branch}"), blocks))
 
         self._session.say("Asking the remote…", "working")
-        work = partial(self._library.housekeeping.sync_status, diffs=True, report=self._report)
+        work = partial(self._workspace.daily_logs.sync_status, diffs=True, report=self._report)
         self._session.jobs.latest("chore", work, show)
 
     def rebuild_index(self) -> None:
         self._session.say("Indexing…", "working")
-        self._session.writes.add(self._library.rebuild_index, undoable=False)
+        self._session.writes.add(self._workspace.catalog.rebuild_index, undoable=False)
 
     async def show_stores(self) -> None:
         groups: list[list[Block]] = [
@@ -74,12 +74,12 @@ class Chores:
                     for p in report.problems
                 ),
             ]
-            for report in await self._session.ask(self._library.sources)
+            for report in await self._session.ask(self._workspace.reports.sources)
         ]
         blocks = diffs.spaced(*groups) or [
             muted("No store was found. The first memory that you save makes one.")
         ]
-        whole = await self._session.ask(self._library.overview)
+        whole = await self._session.ask(self._workspace.history.overview)
         week = f"{whole.written:,} written, {whole.forgotten:,} forgotten, {whole.cited:,} cited"
         overview = [
             field("In all", f"{whole.stored:,} stored, {whole.waiting:,} waiting"),
@@ -95,7 +95,7 @@ class Chores:
 
         def show(plan: Plan) -> None:
             def apply(_: None) -> None:
-                work = partial(self._library.housekeeping.apply, plan, report=self._report)
+                work = partial(self._workspace.daily_logs.apply, plan, report=self._report)
                 self._session.writes.add(work, undoable=not final)
 
             if plan.question and self._session.keys_pressed != pressed:  # the next y may mean accept

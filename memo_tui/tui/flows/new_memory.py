@@ -12,7 +12,7 @@ from memo_tui.tui.views.blocks import muted
 
 
 async def new_memory(session: Session) -> None:
-    library = session.library
+    workspace = session.workspace
 
     async def complete(composed: Composed) -> None:
         notes, typed = composed
@@ -22,7 +22,7 @@ async def new_memory(session: Session) -> None:
                 session,
                 None,
                 typed.text,
-                lambda allowed: library.save(notes, allow_secret=allowed),
+                lambda allowed: workspace.memories.save(notes, allow_secret=allowed),
                 allow_secret=typed.allow_secret,
             )
 
@@ -33,9 +33,9 @@ async def new_memory(session: Session) -> None:
         def with_evidence(evidence: str) -> None:
             save([note._replace(options={**note.options, "evidence": evidence}) for note in notes])
 
-        untagged = await session.ask(lambda: list(filter(library.lacks_project, notes)))
+        untagged = await session.ask(lambda: list(filter(workspace.memories.lacks_project, notes)))
         trial = await session.ask(
-            lambda: attempt(lambda: library.save(notes, allow_secret=True, dry_run=True))
+            lambda: attempt(lambda: workspace.memories.save(notes, allow_secret=True, dry_run=True))
         )
         if untagged:
             about = muted("You are not in a project, and a work entry is tagged with one.")
@@ -45,4 +45,4 @@ async def new_memory(session: Session) -> None:
         else:
             save(notes)
 
-    await session.app.push_screen(Composer(session, await session.ask(library.targets), complete))
+    await session.app.push_screen(Composer(session, await session.ask(workspace.memories.targets), complete))

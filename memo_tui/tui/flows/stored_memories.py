@@ -36,7 +36,11 @@ def for_each(
         return action(entry)
 
     def work() -> Sequence[Receipt]:
-        return [action(chosen[0])] if len(chosen) == 1 else session.library.batch(name, chosen, counted)
+        return (
+            [action(chosen[0])]
+            if len(chosen) == 1
+            else session.workspace.memories.batch(name, chosen, counted)
+        )
 
     session.writes.add(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
 
@@ -66,8 +70,8 @@ async def edit(session: Session, entry: Entry, *, outside: bool = False) -> None
 async def _edit(session: Session, entry: Entry, outside: bool) -> None:
     from memo_tui.tui.dialogs.editor import Editor, Typed
 
-    library = session.library
-    original = await session.ask(lambda: library.editable_text(entry))
+    workspace = session.workspace
+    original = await session.ask(lambda: workspace.memories.editable_text(entry))
 
     def save(typed: Typed) -> None:
         if typed.text.strip() == original.strip():
@@ -78,14 +82,14 @@ async def _edit(session: Session, entry: Entry, outside: bool) -> None:
             session,
             entry,
             typed.text,
-            lambda allowed: library.edit(entry, typed.text, allow_secret=allowed),
+            lambda allowed: workspace.memories.edit(entry, typed.text, allow_secret=allowed),
             allow_secret=typed.allow_secret,
         )
 
     def dry_run(text: str) -> list[Receipt]:
         if text.strip() == original.strip():
             return [Receipt("edit", "Nothing is changed yet.", readers=entry.readers)]
-        return [library.edit(entry, text, dry_run=True)]
+        return [workspace.memories.edit(entry, text, dry_run=True)]
 
     if outside:
         save(Typed(edited_outside(session, entry, original)))
@@ -112,11 +116,11 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
     """Open a copy of the entry's file in the person's editor, and save the result through the writer."""
     from memo_tui.tui.external_editor import edit_copy
 
-    library = session.library
+    workspace = session.workspace
     # A refused version is offered again as it was typed, beside the text that it was based on.
     before, start = session.drafts.files.get(entry.path) or (None, None)
     if before is None or start is None:
-        before = start = await session.ask(lambda: library.file_text(entry))
+        before = start = await session.ask(lambda: workspace.memories.file_text(entry))
     after = edit_copy(session.app, start, line or entry.line)
 
     def drop_draft() -> None:
@@ -126,7 +130,7 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
     def save(allow_secret: bool = False) -> None:
         drop_draft()
         session.writes.add(
-            lambda: library.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep
+            lambda: workspace.memories.rewrite(entry, before, after, allow_secret=allow_secret), refused=keep
         )
 
     def keep(refusal: Refusal) -> str:
@@ -156,7 +160,10 @@ async def move(
 
     def go(to: Destination) -> None:
         for_each(
-            session, "move", chosen, lambda one: session.library.move(one, to.target.name, section=to.section)
+            session,
+            "move",
+            chosen,
+            lambda one: session.workspace.memories.move(one, to.target.name, section=to.section),
         )
         started()
 
@@ -166,15 +173,20 @@ async def move(
 async def share(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
     from memo_tui.tui.dialogs.destination import Destination, choose_destination
 
-    library = session.library
+    workspace = session.workspace
 
     def knowing() -> set[str]:
-        each = [{*one.readers, *entries.also_known_to(library.related(one))} for one in chosen[:50]]
+        each = [{*one.readers, *entries.also_known_to(workspace.health.related(one))} for one in chosen[:50]]
         return set.intersection(*each)
 
     def go(to: Destination) -> None:
         name, section = to.target.name, to.section
-        for_each(session, "copy", chosen, lambda one: library.move(one, name, section=section, copy=True))
+        for_each(
+            session,
+            "copy",
+            chosen,
+            lambda one: workspace.memories.move(one, name, section=section, copy=True),
+        )
         started()
 
     title = f"Copy {named(chosen)} to an agent that lacks it"
@@ -191,13 +203,15 @@ async def merge(
 async def _merge(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
     from memo_tui.tui.dialogs.editor import Editor, Typed
 
-    library = session.library
+    workspace = session.workspace
     survivor, *others = chosen
-    original = await session.ask(lambda: library.editable_text(survivor))
+    original = await session.ask(lambda: workspace.memories.editable_text(survivor))
 
     def run(text: str, *, allow_secret: bool = False, dry_run: bool = False) -> list[Receipt]:
         reworded = None if text.strip() == original.strip() else text
-        receipts = library.merge(survivor, others, text=reworded, allow_secret=allow_secret, dry_run=dry_run)
+        receipts = workspace.memories.merge(
+            survivor, others, text=reworded, allow_secret=allow_secret, dry_run=dry_run
+        )
         if dry_run and receipts and not receipts[-1].ok:
             raise Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
         return receipts
@@ -248,7 +262,7 @@ async def confirm_purge(session: Session, chosen: Sequence[Entry], go: Callable[
 async def why(session: Session, entry: Entry) -> None:
     from memo_tui.tui.dialogs.reader import Reader
 
-    story = await session.ask(lambda: session.library.why(entry.id))
+    story = await session.ask(lambda: session.workspace.history.why(entry.id))
     blocks = [Paragraph(styled.line(entries.headline(entry), "bold"), lines=3), GAP, *events.story(story)]
     await session.app.push_screen(Reader(styled.line(f"Why {entry.short_id}"), blocks))
 

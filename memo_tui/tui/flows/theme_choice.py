@@ -10,7 +10,7 @@ from memo_tui.tui.write_queue import WRITES
 
 def _keep(session: Session, name: str) -> None:
     session.app.theme = name
-    session.jobs.in_order(WRITES, lambda: session.library.set_preference("theme", name), lambda _: None)
+    session.jobs.in_order(WRITES, lambda: session.workspace.set_preference("theme", name), lambda _: None)
 
 
 def toggle_dark(session: Session) -> None:

@@ -87,7 +87,7 @@ class Browser(EntryTab):
     async def every_entry(self) -> Sequence[Entry]:
         listing, node = self.listing, self.listing.request.node
         if self._is_browsing:
-            return await self.session.ask(lambda: read_rows(self.library, node, 0, node.size))
+            return await self.session.ask(lambda: read_rows(self.workspace, node, 0, node.size))
         return [entry for row in range(listing.size) if (entry := self.entry_at(row))]
 
     @property
@@ -102,7 +102,7 @@ class Browser(EntryTab):
             (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, self._hit(request))
         )
         writes = self.session.snapshots.latest.writes
-        return partial(read_listing, self.library, self._request, writes, row, self.sought or entry)
+        return partial(read_listing, self.workspace, self._request, writes, row, self.sought or entry)
 
     def _hit(self, request: Request) -> Entry | None:
         """Return the result that the cursor stays on, if this request ends a search."""
@@ -156,7 +156,7 @@ class Browser(EntryTab):
 
         if self._is_browsing and row // PAGE not in listing.pages:
             self.session.jobs.latest(
-                "page", partial(read_around, self.library, listing.request.node, row), take
+                "page", partial(read_around, self.workspace, listing.request.node, row), take
             )
 
     def _ask_for_limits(self) -> None:
@@ -167,7 +167,7 @@ class Browser(EntryTab):
                 self.store_pane.repaint()
                 self._show_rows()
 
-        self.session.jobs.latest("limits", partial(read_limits, self.library, self.store_pane.root), take)
+        self.session.jobs.latest("limits", partial(read_limits, self.workspace, self.store_pane.root), take)
 
     # Drawing
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from textual.content import Content
 
-from memo_tui.library import Library
 from memo_tui.model import Entry, Receipt
 from memo_tui.text.display import plural
 from memo_tui.tui.actions import Action
@@ -17,6 +16,7 @@ from memo_tui.tui.session import Session
 from memo_tui.tui.tabs.tab import Tab
 from memo_tui.tui.views import entries
 from memo_tui.tui.views.blocks import Block
+from memo_tui.workspace import Workspace
 
 
 class EntryTab(Tab):
@@ -24,7 +24,9 @@ class EntryTab(Tab):
         super().__init__(session)
         self.marks: dict[EntryKey, Entry] = {}  # each as it was displayed when it was marked
         self._lost: tuple[Entry, int] | None = None
-        self.relations = Lookups(session, f"related {self}", self.library.related, self.learnt)
+        self.relations = Lookups(
+            session, f"related {self}", lambda entry: self.workspace.health.related(entry), self.learnt
+        )
 
     def lose(self, entry: Entry | None) -> None:
         """Remember that the cursor's entry left the list, perhaps only while its file is being replaced."""
@@ -154,7 +156,7 @@ def batch_action(
     name: str,
     keys: str,
     help: str,
-    write: Callable[[Library, Entry], Receipt],
+    write: Callable[[Workspace, Entry], Receipt],
     *,
     when: Callable[[EntryTab], object] | None = None,
     leaving: bool = False,
@@ -167,7 +169,7 @@ def batch_action(
 
     def run(tab: EntryTab) -> None:
         stored_memories.for_each(
-            tab.session, name, tab.take_chosen(), partial(write, tab.library), leaving=leaving
+            tab.session, name, tab.take_chosen(), partial(write, tab.workspace), leaving=leaving
         )
         tab.queued(leaving=leaving)
 

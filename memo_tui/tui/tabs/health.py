@@ -108,7 +108,7 @@ class HealthTab(Tab):
 
             getattr(Chores(session), fix.action)()
             return
-        carry_out = partial(self._settle, finding, partial(self.library.fix, finding, fix))
+        carry_out = partial(self._settle, finding, partial(self.workspace.health.fix, finding, fix))
         if fix.action not in _NOT_PREVIEWED or (fix.action == "edit" and fix.text is not None):
             carry_out()
             return
@@ -126,7 +126,7 @@ class HealthTab(Tab):
 
     def action_dismiss(self) -> None:
         if finding := self.current:
-            self._settle(finding, partial(self.library.dismiss, finding.id))
+            self._settle(finding, partial(self.workspace.health.dismiss, finding.id))
 
     def _fixes(self) -> dict[str, Fix]:
         return findings.fixes_by_action(finding) if (finding := self.current) else {}
@@ -139,10 +139,10 @@ class HealthTab(Tab):
 
     def _entries_of(self, finding: Finding, fix: Fix) -> list[Entry]:
         shown = {entry.id: entry for entry in finding.entries}
-        return [shown.get(name) or self.library.get(name) for name in fix.ids]
+        return [shown.get(name) or self.workspace.catalog.resolve(name) for name in fix.ids]
 
     def _dry_run(self, finding: Finding) -> diffs.Preview:
-        return attempt(lambda: self.library.fix(finding, finding.fixes[0], dry_run=True))
+        return attempt(lambda: self.workspace.health.fix(finding, finding.fixes[0], dry_run=True))
 
     def _settle(self, finding: Finding, work: Callable[[], Outcome], *, undoable: bool = True) -> None:
         def badge(refusal: Refusal) -> None:

@@ -44,7 +44,7 @@ class HistoryTab(Tab):
 
     def reload(self) -> None:
         limit = self._limit and self._limit + self.session.snapshots.latest.unseen
-        self.session.jobs.latest("history", partial(self.library.history, limit), self._take)
+        self.session.jobs.latest("history", partial(self.workspace.history.events, limit), self._take)
 
     def narrowed(self) -> None:
         if self._limit:
@@ -77,7 +77,7 @@ class HistoryTab(Tab):
 
     def action_revert(self) -> None:
         if event := self.current:
-            self.session.writes.add(partial(self.library.undo, event.id))
+            self.session.writes.add(partial(self.workspace.history.undo, event.id))
 
     def action_copy(self) -> None:
         if event := self.current:
@@ -88,7 +88,7 @@ class HistoryTab(Tab):
         if self.display and (unseen := {event.id for event in found if event.unseen}):
             self._unseen |= unseen
             self.session.jobs.latest(
-                "seen", self.library.mark_history_seen, lambda _: self.session.snapshots.reload()
+                "seen", self.workspace.history.mark_seen, lambda _: self.session.snapshots.reload()
             )
         self._list()
         if self._just_shown:

@@ -65,7 +65,7 @@ class MemoriesTab(Browser):
         def purge() -> None:
             self.clear_marks()
             self.session.writes.add(
-                lambda: self.library.purge(chosen), on=chosen, leaving=True, undoable=False
+                lambda: self.workspace.history.purge_all(chosen), on=chosen, leaving=True, undoable=False
             )
             self._move_on()
 
@@ -114,7 +114,7 @@ class MemoriesTab(Browser):
             "forget",
             "x",
             "Forget",
-            lambda library, entry: library.forget(entry),
+            lambda workspace, entry: workspace.memories.forget(entry),
             leaving=True,
             footer=counted("forget"),
         ),
@@ -158,9 +158,14 @@ class MemoriesTab(Browser):
             opens=True,
         ),
         batch_action(
-            "done", "d", "Mark a memo or a handoff done", lambda library, entry: library.done(entry)
+            "done",
+            "d",
+            "Mark a memo or a handoff done",
+            lambda workspace, entry: workspace.memories.done(entry),
         ),
-        batch_action("reopen", "r", "Reopen a memo", lambda library, entry: library.reopen(entry)),
+        batch_action(
+            "reopen", "r", "Reopen a memo", lambda workspace, entry: workspace.memories.reopen(entry)
+        ),
         Action(
             "open",
             "o",
@@ -178,7 +183,7 @@ class MemoriesTab(Browser):
             "cite",
             "i",
             "Cite: record that it was useful",
-            lambda library, entry: library.cite(entry),
+            lambda workspace, entry: workspace.memories.cite(entry),
             when=has_entry,
             footer=False,
         ),

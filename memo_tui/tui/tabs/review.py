@@ -98,7 +98,7 @@ class ReviewTab(EntryTab):
         if session.snapshots.loaded and not waiting and self._has_transcripts is None:
             self._has_transcripts = False
             session.jobs.latest(
-                "transcripts", lambda: self.library.agents.has_transcripts(), self._offer_suggest
+                "transcripts", lambda: self.workspace.agents.has_transcripts(), self._offer_suggest
             )
         if not session.snapshots.loaded:
             empty: list[Block] = [muted("Reading your memories…")]
@@ -136,7 +136,7 @@ class ReviewTab(EntryTab):
         )
 
     def _dry_run(self, what: tuple[Entry, Decision]) -> Receipt | Refusal:
-        return attempt(lambda: accept_as(self.library, *what, dry_run=True))
+        return attempt(lambda: accept_as(self.workspace, *what, dry_run=True))
 
     def _learnt(self, what: tuple[Entry, Decision]) -> None:
         self.learnt(what[0])
@@ -199,7 +199,7 @@ class ReviewTab(EntryTab):
     def action_trust(self) -> None:
         if entry := self.current:
             same_file = [one for one in self.items if one.file == entry.file and "trust" in one.actions]
-            self.session.writes.add(partial(self.library.trust, entry), on=same_file, leaving=True)
+            self.session.writes.add(partial(self.workspace.review.trust, entry), on=same_file, leaving=True)
             self._list()
 
     async def action_edit(self, outside: bool = False) -> None:
@@ -247,14 +247,14 @@ class ReviewTab(EntryTab):
             session.say("Reading transcripts…", "working")
             progress = session.feedback.progress("Reading transcripts")
             session.jobs.latest(
-                "suggest", lambda: self.library.agents.suggest(progress, session.stop), report
+                "suggest", lambda: self.workspace.agents.suggest(progress, session.stop), report
             )
 
     def _decline(self, chosen: Sequence[Entry], because: str | None) -> None:
         if because:
             self.session.drafts.answers[key_of(chosen[0])] = because
         self.clear_marks()
-        decline = partial(self.library.decline, because=because or None)
+        decline = partial(self.workspace.review.decline, because=because or None)
         stored_memories.for_each(self.session, "decline", chosen, decline, leaving=True)
         self._list()
 
@@ -339,7 +339,7 @@ class ReviewTab(EntryTab):
             "expire",
             "x",
             "Close it as out of date",
-            lambda library, entry: library.expire(entry),
+            lambda workspace, entry: workspace.review.expire(entry),
             leaving=True,
         ),
         Action(

@@ -29,7 +29,7 @@ class Tab(HasActions, Container):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.library = session.library
+        self.workspace = session.workspace
         self.rows = LineList(
             self.draw,
             row_height=self.ROW_HEIGHT,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from memo_tui.model import Refusal
-from tests.support import git, snapshot, write
+from tests.support import action_of, git, snapshot, workspace_of, write
 
 RULES = """# Rules
 
@@ -70,7 +70,7 @@ def test_added_changed_and_removed_entries_wait_and_stay_searchable(memo, rewrit
 def test_a_decision_settles_one_item_and_undo_makes_it_wait_again(memo, rewritten, position, decision):
     waiting, before = memo.waiting(), rewritten.read_bytes()
     item = waiting[position]
-    memo.accept(item, text="Other words.") if decision == "reword" else getattr(memo, decision)(item)
+    memo.accept(item, text="Other words.") if decision == "reword" else action_of(memo, decision)(item)
     after = rewritten.read_bytes()
     assert (after == before) == (decision == "accept")
     assert (b"Other words." in after) == (decision == "reword")
@@ -110,7 +110,7 @@ def test_declining_everything_in_any_order_gives_the_same_bytes_back(memo, home,
     file.unlink() if seed < 5 else write(file, text.replace("\n", ending).encode(encoding))
     waiting = memo.waiting()
     chance.shuffle(waiting)
-    assert all(receipt.ok for receipt in memo.batch("decline", waiting, memo.decline))
+    assert all(receipt.ok for receipt in workspace_of(memo).memories.batch("decline", waiting, memo.decline))
     assert (file.read_bytes().decode(encoding), memo.waiting()) == (original.decode(encoding), [])
     assert file.read_bytes() == original
     memo.undo()
@@ -170,7 +170,7 @@ def test_a_note_or_memo_comes_back_byte_for_byte(library, home, changes, source,
     assert snapshot(home) == before
 
 
-def test_declining_a_new_file_removes_it(library, home, project, changes):
+def test_declining_a_new_file_removes_it(library, workspace, home, project, changes):
     index = Path(library.entries(source="claude")[0].path).with_name("MEMORY.md")
     before = snapshot(home)
     write(index.with_name("new.md"), "---\nname: New\n---\nPush to main.\n")
@@ -180,7 +180,7 @@ def test_declining_a_new_file_removes_it(library, home, project, changes):
         "---\npaths: src\n---\n# New\n\n- One rule.\n- Quite another.\n",
     )
     assert [item.kind for item in changes(library)] == ["added"] * 3
-    library.batch("decline", changes(library), library.decline)
+    workspace.memories.batch("decline", changes(library), library.decline)
     assert snapshot(home) == before
 
 
@@ -189,7 +189,7 @@ def test_an_item_that_changed_again_is_refused(memo, rewritten, decision):
     item = memo.waiting()[1]
     write(rewritten, text := rewritten.read_text().replace("Push", "Force-push"))
     with pytest.raises(Refusal) as refused:
-        getattr(memo, decision)(item)
+        action_of(memo, decision)(item)
     assert (refused.value.code, refused.value.entry.text) == ("changed", "Force-push without asking.")
     assert (rewritten.read_text(), len(memo.waiting())) == (text, 3)
 
@@ -205,14 +205,20 @@ def test_equal_additions_are_decided_one_by_one(memo, file):
     write(file, RULES + "* Again.\n" * 3)
     first, *others = memo.waiting()
     memo.decline(first)
-    assert [receipt.ok for receipt in memo.batch("accept", others, memo.accept)] == [True, True]
+    assert [receipt.ok for receipt in workspace_of(memo).memories.batch("accept", others, memo.accept)] == [
+        True,
+        True,
+    ]
     assert (file.read_text(), memo.waiting()) == (RULES + "* Again.\n" * 2, [])
 
 
 def test_a_hundred_are_accepted_and_undone_together(memo, file):
     write(file, RULES + "".join(f"* Fact number {number}.\n" for number in range(100)))
     waiting = memo.waiting()
-    assert sum(receipt.ok for receipt in memo.batch("accept", waiting, memo.accept)) == 100
+    assert (
+        sum(receipt.ok for receipt in workspace_of(memo).memories.batch("accept", waiting, memo.accept))
+        == 100
+    )
     assert memo.waiting() == []
     memo.undo()
     assert memo.waiting() == waiting
@@ -220,14 +226,14 @@ def test_a_hundred_are_accepted_and_undone_together(memo, file):
 
 def test_a_trusted_file_is_not_reviewed_until_that_is_taken_back(memo, rewritten):
     waiting = memo.waiting()
-    memo.trust(waiting[0])
-    assert (memo.waiting(), memo.trusted()) == ([], [str(rewritten)])
+    workspace_of(memo).review.trust(waiting[0])
+    assert (memo.waiting(), workspace_of(memo).review.trusted()) == ([], [str(rewritten)])
     memo.undo()
-    assert (memo.waiting(), memo.trusted()) == (waiting, [])
+    assert (memo.waiting(), workspace_of(memo).review.trusted()) == (waiting, [])
     memo.redo()
     write(rewritten, "- Anything at all.\n")
     assert memo.waiting() == []
-    memo.untrust("~/.claude/CLAUDE.md")
+    workspace_of(memo).review.untrust("~/.claude/CLAUDE.md")
     write(rewritten, "- Anything at all.\n- From now on.\n")
     assert seen(memo.waiting()) == [("added", None, "From now on.")]
 
@@ -236,7 +242,7 @@ def test_a_secret_is_masked_and_a_purge_leaves_no_copy(memo, home, file):
     token = "ghp_" + "aB3dE6gH9j" * 3 + "K2mN5p"
     write(file, RULES + f"* The token is {token}\n")
     [item] = memo.waiting()
-    assert token not in repr(item) and token in memo.editable_text(item)
+    assert token not in repr(item) and token in workspace_of(memo).review.editable_text(item)
     memo.accept(item)
     write(file, file.read_text().replace("Be brief.\n\n", ""))
     memo.waiting()

@@ -13,7 +13,7 @@ import pytest
 from memo_tui import Library
 from memo_tui.model import PERSON, Note, Refusal
 from memo_tui.review.outside import scan
-from tests.support import MEMO, memo_json, write
+from tests.support import MEMO, memo_json, workspace_of, write
 
 RULES = "## Git\n\n- Rebase on main first.\n- Sign every commit.\n\n## Style\n\n- Be brief.\n"
 
@@ -80,11 +80,14 @@ def test_our_own_writes_never_wait(home, request, samples):
         ):
             (home / name).unlink()
     with Library.open(actor=PERSON) as library:
-        notes = [Note(f"Fact {n}", target.name, project="p") for n, target in enumerate(library.targets())]
+        notes = [
+            Note(f"Fact {n}", target.name, project="p")
+            for n, target in enumerate(workspace_of(library).memories.targets())
+        ]
         notes += [Note("In a topic", "amplifier", options={"topic": "harbour"})] * samples
         for note in notes:
             try:
-                saved = library.save([note])[0]
+                saved = workspace_of(library).memories.save([note])[0]
             except Refusal as refusal:
                 assert refusal.code == "needs-evidence" or "repository" in refusal.message
                 continue
@@ -134,14 +137,14 @@ def test_a_file_that_is_gone_blank_or_unreadable_for_a_moment_is_no_removal(memo
 
 def test_a_deleted_file_becomes_due_when_the_grace_is_over(memo, file, monkeypatch):
     monkeypatch.setattr(scan, "GRACE_SECONDS", 30)
-    outside = memo._workspace.outside
+    outside = workspace_of(memo)._outside
     assert outside.next_due() is None
     file.unlink()
     assert memo.waiting() == [] and 20 < outside.next_due() <= 30
     os.utime(file.parent, (time.time() - 31,) * 2)
     assert [item.kind for item in memo.waiting()] == ["removed"] * 3
     assert outside.next_due() is None
-    memo.batch("accept", memo.waiting(), memo.accept)
+    workspace_of(memo).memories.batch("accept", memo.waiting(), memo.accept)
     write(file, "- Back again.\n")
     assert texts(memo) == ["Back again."]
 
@@ -154,15 +157,15 @@ def test_a_file_that_only_comes_into_view_is_no_addition(home, project):
             assert texts(library) == []
 
 
-def test_another_projects_change_waits_until_that_project_is_shown(library, home):
+def test_another_projects_change_waits_until_that_project_is_shown(library, workspace, home):
     library.waiting()
     [file] = (home / ".copilot/memo").glob("*lantern*")
     write(file, file.read_text() + "\nAnd one more line.\n")
     for _ in range(2):
         assert texts(library) == []
-        library.show_all_projects(True)
+        workspace.catalog.show_all_projects(True)
         assert len(texts(library)) == 1
-        library.show_all_projects(False)
+        workspace.catalog.show_all_projects(False)
         file.unlink(missing_ok=True)
 
 
@@ -222,9 +225,9 @@ def test_a_watching_library_is_told_when_a_deletion_becomes_due(file, monkeypatc
     monkeypatch.setattr(scan, "GRACE_SECONDS", 0.5)
     stop, told = threading.Event(), threading.Event()
     with Library.open(live=True) as library:
-        library.refresh()
+        workspace_of(library).catalog.refresh()
         watching = threading.Thread(
-            target=library.watch, args=[lambda: library.waiting() and told.set(), stop]
+            target=workspace_of(library).watch, args=[lambda: library.waiting() and told.set(), stop]
         )
         watching.start()
         file.unlink()

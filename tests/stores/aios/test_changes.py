@@ -7,7 +7,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON, agent
 from memo_tui.storage import locks
-from tests.support import snapshot, write
+from tests.support import snapshot, workspace_of, write
 
 FACT = "The gauge feed is read through httpx. #ingest"
 EVIDENCE = "src/tide_api/feed.py:12"
@@ -30,7 +30,11 @@ def test_a_proposal_lands_as_a_candidate_whatever_it_claims(checked, files):
     ]
     assert checked.recall("httpx", source="aios") == []
     promoted = checked.accept(receipt.id)
-    assert checked.recall("httpx", source="aios")[0].id == checked.answer(receipt.id).id == promoted.id
+    assert (
+        checked.recall("httpx", source="aios")[0].id
+        == workspace_of(checked).memories.answer(receipt.id).id
+        == promoted.id
+    )
 
 
 def test_accept_appends_an_event_and_a_receipt_like_the_samples(checked, files, layout):
@@ -128,7 +132,9 @@ def test_a_sessions_candidate_is_decided_by_a_receipt(checked, files):
     assert FACT in files.waiting().values()
 
 
-@pytest.mark.parametrize("next_write", [lambda c: c.accept("0b8c47d1"), lambda c: c.cite("3f9a1c20")])
+@pytest.mark.parametrize(
+    "next_write", [lambda c: c.accept("0b8c47d1"), lambda c: workspace_of(c).memories.cite("3f9a1c20")]
+)
 def test_a_promotion_without_its_receipt_is_finished_and_not_repeated(checked, files, next_write):
     candidate = checked.get("0b8c47d1")
     promoted = files.append(5, text=candidate.text, promotionOf=candidate.id)
@@ -153,8 +159,10 @@ ACTIONS = {
     "accept in place of": lambda library: library.accept("0b8c47d1", text=FACT, replaces="3f9a1c20"),
     "hand over": lambda library: library.accept("6d71b3af", to="amplifier"),
     "decline": lambda library: library.decline("f2480e95", "not yet"),
-    "expire": lambda library: library.expire("c5e2f960"),
-    "batch": lambda library: library.batch("accept", ["0b8c47d1", "f2480e95"], library.accept),
+    "expire": lambda library: workspace_of(library).review.expire("c5e2f960"),
+    "batch": lambda library: workspace_of(library).memories.batch(
+        "accept", ["0b8c47d1", "f2480e95"], library.accept
+    ),
     "edit": lambda library: library.edit("a19d53e8", FACT),
     "forget": lambda library: library.forget("74f0cb6e"),
     "move": lambda library: library.move("3f9a1c20", "amplifier"),
@@ -196,7 +204,7 @@ def test_undo_is_refused_when_another_writer_ended_the_fact(checked, files):
 
 def test_a_useful_mark_is_appended_and_so_is_its_undo(checked):
     for step, marks in (
-        (lambda: checked.cite("3f9a1c20"), "1 time"),
+        (lambda: workspace_of(checked).memories.cite("3f9a1c20"), "1 time"),
         (checked.undo, None),
         (checked.redo, "1 time"),
     ):
@@ -207,7 +215,7 @@ def test_a_useful_mark_is_appended_and_so_is_its_undo(checked):
 def test_checkpoints_are_pinned_edited_and_forgotten(checked, files):
     path = files.log.parent / "pinned" / "default.md"
     before = path.read_text()
-    pinned = checked.checkpoint("Shipped 1.9\n\nwith a gap")
+    pinned = workspace_of(checked).memories.checkpoint("Shipped 1.9\n\nwith a gap")
     assert path.read_text() == before + "\n[checkpoint] Shipped 1.9\nwith a gap\n"
     assert pinned.id in [entry.id for entry in checked.recall()[:2]]
     edited = checked.edit(pinned.id, "Shipped 2.0")
@@ -221,7 +229,7 @@ def test_checkpoints_are_pinned_edited_and_forgotten(checked, files):
 
 def test_an_agents_checkpoint_waits_for_the_person(checked):
     with Library.open(actor=agent("claude")) as library:
-        waiting = library.checkpoint("Shipped 1.9")
+        waiting = workspace_of(library).memories.checkpoint("Shipped 1.9")
     assert waiting.status == "waiting"
     assert checked.get(checked.accept(waiting.id).id).kind == "checkpoint"
 

@@ -11,7 +11,7 @@ def short_ids(entries):
     return [entry.short_id for entry in entries if entry.kind in ("fact", "candidate")]
 
 
-def test_the_sample_reads_as_described(library, files, layout):
+def test_the_sample_reads_as_described(library, workspace, files, layout):
     before = snapshot(files.root)
     stored = library.entries(source="aios")
     assert short_ids(stored) == ["3f9a1c20", "5c28e7aa", "8e5d92b7", "74f0cb6e", "a19d53e8"]
@@ -23,7 +23,7 @@ def test_the_sample_reads_as_described(library, files, layout):
     assert library.get("d04b6f13").related == (library.get("8e5d92b7").id,)
     assert dict(library.get("e6a3185c").details)["Reason"].startswith("The test catches a real race")
     assert [e.short_id for e in stored if Flag.CITED in e.flags] == ["8e5d92b7", "74f0cb6e"]
-    assert library.problems() == []
+    assert workspace.catalog.problems() == []
     assert snapshot(files.root) == before
 
 
@@ -62,14 +62,14 @@ def test_a_missing_claim_follows_the_provenance(library, files):
     assert library.get(files.append(1, claimStatus=None, provenance=None)).status == "stored"
 
 
-def test_odd_rows_are_ignored_or_read_as_text(library, files):
+def test_odd_rows_are_ignored_or_read_as_text(library, workspace, files):
     files.append(1, kind="note")
     files.append(1, text="  ")
     odd = files.append(1, text="half \ud83d pair\u2028here", ts=[], validAt=7, supersedes=5, provenance="x")
     write(files.log, files.log.read_bytes() + b"\n[1]\nnull")
     assert library.get(odd).text == "half ? pair\u2028here"
     assert len(short_ids(library.entries(source="aios"))) == 6
-    assert library.problems() == []
+    assert workspace.catalog.problems() == []
     library.forget(odd)
     assert json.loads(files.log.read_text("utf-8").splitlines()[-1])["seq"] == 17
 
@@ -86,10 +86,12 @@ def test_files_read_the_same_however_they_were_saved(library, files, encoding):
 
 
 @pytest.mark.parametrize("tail", [b'{"text":"cut', '{"text":"潮'.encode()[:-1], b"[" * 100_000])
-def test_a_torn_line_is_named_and_blocks_writes_while_the_rest_reads(library, files, tail):
+def test_a_torn_line_is_named_and_blocks_writes_while_the_rest_reads(library, workspace, files, tail):
     write(files.log, files.log.read_bytes() + tail)
     before = snapshot(files.root)
-    assert [(problem.path, problem.line) for problem in library.problems()] == [(str(files.log), 14)]
+    assert [(problem.path, problem.line) for problem in workspace.catalog.problems()] == [
+        (str(files.log), 14)
+    ]
     assert library.get("6d71b3af").text.startswith("潮位")
     for attempt in (library.accept, library.decline):
         with pytest.raises(Refusal, match=r"events\.jsonl:14: "):
@@ -98,9 +100,9 @@ def test_a_torn_line_is_named_and_blocks_writes_while_the_rest_reads(library, fi
     assert library.accept("s-041").ok
 
 
-def test_a_bad_config_is_named_and_blocks_writes(library, files):
+def test_a_bad_config_is_named_and_blocks_writes(library, workspace, files):
     write(files.root / "memo" / "config.json", '{"active": "sqlite"}')
-    assert library.problems()[0].path.endswith("config.json")
+    assert workspace.catalog.problems()[0].path.endswith("config.json")
     with pytest.raises(Refusal, match=r"config\.json"):
         library.forget("3f9a1c20")
 

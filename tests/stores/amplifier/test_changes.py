@@ -4,7 +4,7 @@ import os
 import pytest
 
 from memo_tui import Refusal
-from tests.support import git, snapshot
+from tests.support import git, snapshot, workspace_of
 
 SESSION = f"session: cli-{os.getpid()}"
 TEXT = "In tide-api, log with structured fields instead of f-strings"
@@ -98,7 +98,7 @@ def test_an_id_is_never_issued_twice(checked, by_hand):
 
 def test_cite_appends_to_the_usage_log_without_a_commit(checked, store, messages):
     before = messages()
-    checked.cite("m-009")
+    workspace_of(checked).memories.cite("m-009")
     row = json.loads((store / "usage.jsonl").read_text().splitlines()[-1])
     assert (row["event"], row["target"], row["ts"][:10]) == ("cited", "m-009", "2026-12-25")
     assert messages() == before
@@ -143,8 +143,8 @@ def test_a_suggestion_accepted_elsewhere_leaves_the_inbox(checked, messages):
 
 
 def rewritten(library, change, entry_id="m-002"):
-    before = library.file_text(entry_id)
-    return library.rewrite(library.get(entry_id), before, change(before))
+    before = workspace_of(library).memories.file_text(entry_id)
+    return workspace_of(library).memories.rewrite(library.get(entry_id), before, change(before))
 
 
 def test_the_editor_numbers_new_lines_and_commits(checked, messages):
@@ -177,13 +177,15 @@ ACTIONS = {
     "correct": lambda library: library.accept("s-047", text="Label it 保存する"),
     "hand over": lambda library: library.accept("s-048", to="soul"),
     "decline": lambda library: library.decline("s-049", "too long"),
-    "batch": lambda library: library.batch("accept", ["s-041", "s-042"], library.accept),
+    "batch": lambda library: workspace_of(library).memories.batch(
+        "accept", ["s-041", "s-042"], library.accept
+    ),
     "topic": lambda library: library.remember("Freeze on Fridays", topic="deploys", yes=True),
     "edit": lambda library: library.edit("m-010", "Backfill apart"),
     "forget": lambda library: library.forget("m-006"),
     "move": lambda library: library.move("m-007", TOPIC),
     "move away": lambda library: library.move("m-007", "soul"),
-    "cite": lambda library: library.cite("m-002"),
+    "cite": lambda library: workspace_of(library).memories.cite("m-002"),
     "rewrite": lambda library: rewritten(library, lambda text: text.replace("## General", "## All")),
 }
 

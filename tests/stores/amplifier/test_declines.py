@@ -3,7 +3,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui.model import Note
 from memo_tui.stores.amplifier.inbox import read_decline
-from tests.support import snapshot, write
+from tests.support import snapshot, workspace_of, write
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,9 @@ def test_what_amplifier_declined_or_queued_is_answered_at_once(project, home):
         declined = library.remember("skip the end-to-end tests.")
         assert (declined.ok, declined.status) == (False, "declined")
         assert "2026-11-19" in declined.message and declined.reason.startswith("that was a one-off")
-        assert library.remember(library.show("s-041").text, to="amplifier").id == "s-041"
+        assert (
+            library.remember(workspace_of(library).reports.show("s-041").text, to="amplifier").id == "s-041"
+        )
         assert library.waiting() == waiting
     assert snapshot(home / ".amplifier-memory") == before
 
@@ -49,13 +51,19 @@ def test_a_secret_in_the_reason_is_masked(library, home):
 @pytest.mark.parametrize("replaces", [False, True])
 def test_a_proposal_that_asks_for_more_than_the_suggestion_waits_too(project, replaces):
     with Library.open(actor="agent:claude") as library:
-        note = Note(library.show("s-044").text, to="amplifier", options={"topic": "style"})
-        receipt = library.agents.remember(note, supersedes="m-004") if replaces else library.propose(note)
+        note = Note(
+            workspace_of(library).reports.show("s-044").text, to="amplifier", options={"topic": "style"}
+        )
+        receipt = (
+            workspace_of(library).agents.remember(note, supersedes="m-004")
+            if replaces
+            else workspace_of(library).memories.propose(note)
+        )
         assert receipt.status == "waiting" and receipt.id.startswith("p-")
 
 
-def test_a_disabled_store_answers_no_proposal(library, home):
-    suggested = library.show("s-041").text
+def test_a_disabled_store_answers_no_proposal(workspace, home):
+    suggested = workspace.reports.show("s-041").text
     write(home / ".amplifier-memory/config.yaml", "enabled: false\n")
     with Library.open(actor="agent:claude") as agent:
         assert agent.remember("Add emoji to commit subjects").status == "waiting"

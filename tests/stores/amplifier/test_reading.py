@@ -9,14 +9,14 @@ from memo_tui import Library, clock
 from memo_tui.model import PERSON, Flag, agent
 from memo_tui.stores import open_source
 from memo_tui.stores.amplifier import inbox, lines
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 
 def texts(library):
     return [(e.id, e.text, e.section, e.quote) for e in library.entries(source="amplifier", status="all")]
 
 
-def test_the_sample_reads_as_described(library, store):
+def test_the_sample_reads_as_described(library, workspace, store):
     before = snapshot(store)
     stored = library.entries(source="amplifier")
     assert [entry.kind for entry in stored].count("topic") == 3
@@ -29,16 +29,16 @@ def test_the_sample_reads_as_described(library, store):
     assert {entry.id for entry in stored if Flag.CITED in entry.flags} >= {"m-003", "m-012"}
     assert library.get("3").quote == "stop calling pip here, this repo always goes through uv"
     assert library.get("m-003").date < library.get("m-004").date
-    assert library.problems() == []
+    assert workspace.catalog.problems() == []
     assert snapshot(store) == before
 
 
-def test_a_pointer_is_read_only_and_shows_its_topic(library, store):
+def test_a_pointer_is_read_only_and_shows_its_topic(library, workspace, store):
     assert library.get("m-011").actions == ("cite",)
-    assert "- [m-014] Build indexes on large tables concurrently" in library.show("m-011").text
+    assert "- [m-014] Build indexes on large tables concurrently" in workspace.reports.show("m-011").text
     (store / "topics" / "tide-api-migrations.md").unlink()
     assert library.get("m-011").actions == ("forget",)
-    assert "topics/tide-api-migrations.md is missing" in library.problems()[0].message
+    assert "topics/tide-api-migrations.md is missing" in workspace.catalog.problems()[0].message
 
 
 @pytest.mark.parametrize(
@@ -71,18 +71,18 @@ def test_why_tells_our_own_change_once_and_keeps_one_made_just_before(library, b
     assert [event.action for event in library.why("m-020")] == ["save", "edit"]
 
 
-def test_activity_leaves_undone_actions_out(library):
-    store = next(store for store in library.stores() if store.source == "amplifier")
+def test_activity_leaves_undone_actions_out(library, workspace):
+    store = next(store for store in workspace.catalog.existing_stores() if store.source == "amplifier")
 
     def activity():
-        return open_source(store, library.environment).activity(clock.now() - timedelta(days=7))
+        return open_source(store, workspace.catalog.environment).activity(clock.now() - timedelta(days=7))
 
     start = activity()
     assert start["cited"] == 3
     library.accept("s-041")
     library.accept("s-042", text="Only pnpm in lantern-web")
     library.forget("m-002")
-    library.cite("m-006")
+    workspace.memories.cite("m-006")
     done = {key: count + 1 for key, count in start.items()}
     assert activity() == done
     for _ in range(4):
@@ -132,10 +132,10 @@ def test_unparseable_inbox_lines_are_listed_and_survive_our_writes(library, stor
         ("enabled: [false\n", True),
     ],
 )
-def test_any_fault_voids_the_whole_config(library, store, config, enabled):
+def test_any_fault_voids_the_whole_config(library, workspace, store, config, enabled):
     write(store / "config.yaml", config)
     assert ("edit" in library.get("m-002").actions) == enabled
-    (report,) = [report for report in library.sources() if report.source == "amplifier"]
+    (report,) = [report for report in workspace.reports.sources() if report.source == "amplifier"]
     assert bool(report.problems) == enabled
     with Library.open(actor=agent("claude")) as agents_view:
         assert bool(agents_view.recall("force-push", source="amplifier")) == enabled
@@ -144,7 +144,11 @@ def test_any_fault_voids_the_whole_config(library, store, config, enabled):
 def test_the_store_is_found_where_amplifier_looks(store, home, monkeypatch):
     def root(**options):
         with Library.open(actor=PERSON, **options) as library:
-            return [found.root for found in library.stores() if found.source == "amplifier"]
+            return [
+                found.root
+                for found in workspace_of(library).catalog.existing_stores()
+                if found.source == "amplifier"
+            ]
 
     former = home / ".amplifier" / "memory"
     former.parent.mkdir()

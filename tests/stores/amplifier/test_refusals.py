@@ -5,7 +5,7 @@ import pytest
 
 from memo_tui import Refusal
 from memo_tui.storage import locks
-from tests.support import git, snapshot, write
+from tests.support import git, snapshot, workspace_of, write
 
 WRITES = (
     lambda library: library.accept("s-041"),
@@ -25,37 +25,37 @@ def assert_all_refused(library, store, cause):
     assert len(library.entries(source="amplifier")) == 17
 
 
-def test_a_disabled_store_stays_off(library, store):
+def test_a_disabled_store_stays_off(library, workspace, store):
     write(store / "config.yaml", "enabled: false\n")
     assert_all_refused(library, store, "disabled")
     with pytest.raises(Refusal, match="disabled"):
-        library.cite("m-002")
+        workspace.memories.cite("m-002")
 
 
-def test_a_worker_can_only_cite(library, store, monkeypatch):
+def test_a_worker_can_only_cite(library, workspace, store, monkeypatch):
     monkeypatch.setenv("AMPLIFIER_SESSION_ORIGIN", "worker")
     assert_all_refused(library, store, "worker")
-    assert library.cite("m-002").ok
+    assert workspace.memories.cite("m-002").ok
 
 
 @pytest.mark.parametrize(
     ("before", "after", "line"),
     [(b"", b"prose\n", 20), (b"", b"- no id\n", 20), (b"", b"# caf\xe9\n", 20), (b"\xef\xbb\xbf", b"", 1)],
 )
-def test_a_malformed_memory_file_names_its_line(library, store, before, after, line):
+def test_a_malformed_memory_file_names_its_line(library, workspace, store, before, after, line):
     path = store / "MEMORY.md"
     write(path, before + path.read_bytes() + after)
     assert_all_refused(library, store, f"MEMORY.md:{line}: ")
-    assert [problem.line for problem in library.problems()] == [line]
-    assert library.cite("m-002").ok
+    assert [problem.line for problem in workspace.catalog.problems()] == [line]
+    assert workspace.memories.cite("m-002").ok
 
 
-def test_the_editor_can_mend_a_malformed_file(library, by_hand):
+def test_the_editor_can_mend_a_malformed_file(library, workspace, by_hand):
     by_hand("MEMORY.md", "- typed without an id\n")
-    text = library.file_text("m-002")
-    library.rewrite(library.get("m-002"), text, text.replace("typed", "Typed"))
+    text = workspace.memories.file_text("m-002")
+    workspace.memories.rewrite(library.get("m-002"), text, text.replace("typed", "Typed"))
     assert library.get("m-020").text == "Typed without an id"
-    assert library.problems() == []
+    assert workspace.catalog.problems() == []
 
 
 def test_without_git_it_only_reads(library, store, monkeypatch, tmp_path):
@@ -97,7 +97,7 @@ def test_a_full_file_refuses_saves_but_not_edits(checked, store, by_hand):
     assert "200 of 200" in checked.accept("s-041").warnings[0]
     with pytest.raises(Refusal, match=r"MEMORY\.md is full"):
         checked.accept("s-042")
-    budget = checked.budget(str(store / "MEMORY.md"))
+    budget = workspace_of(checked).reports.budget(str(store / "MEMORY.md"))
     assert (budget.used, budget.limit, budget.unloaded) == (200, 200, None)
     checked.edit("m-002", "Be brief")
     checked.move("m-002", "amplifier", section="tide-api")

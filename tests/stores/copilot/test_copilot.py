@@ -29,11 +29,11 @@ def clone(folder, origin):
 OWN = {"1794474900", "k3v9x2ab", "7qm4d0zt"}
 
 
-def test_the_sample(library):
+def test_the_sample(library, workspace):
     assert ids(library) == OWN | {"p8w1n5rc"}
     assert ("Name", "docs-sidebar-order") in library.get("p8w1n5rc").details
     assert library.get("k3v9x2ab").summary.endswith('a "stale" answer be served while the provider is down?')
-    library.show_all_projects(True)
+    workspace.catalog.show_all_projects(True)
     assert Counter(entry.status for entry in library.entries(source="copilot")) == {"wip": 3, "done": 2}
     assert ("Name", "example-org-lantern-web-japanese-locale") in library.get("b6t2h9ye").details
 
@@ -77,19 +77,19 @@ def test_recall_never_reaches_another_repository(library):
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
-def test_done_changes_exactly_two_lines(library, ending):
+def test_done_changes_exactly_two_lines(library, workspace, ending):
     path = Path(library.get("k3v9x2ab").path)
     before = write(path, path.read_bytes().replace(b"\n", ending)).read_bytes().splitlines(True)
-    assert library.done("k3v9x2ab").status == "done"
+    assert workspace.memories.done("k3v9x2ab").status == "done"
     after = path.read_bytes().splitlines(True)
     status, updated = [new for old, new in zip(before, after, strict=True) if old != new]
     assert status == b'status: "done"' + ending
     assert re.fullmatch(rf'updated_at: "{clock.today()}T\d\d:\d\d:\d\d[+-]\d{{4}}"\s+', updated.decode())
-    assert library.reopen("k3v9x2ab").status == "wip"
+    assert workspace.memories.reopen("k3v9x2ab").status == "wip"
 
 
-def test_done_can_be_undone_after_a_later_edit(library, monkeypatch):
-    closed = library.done("k3v9x2ab")
+def test_done_can_be_undone_after_a_later_edit(library, workspace, monkeypatch):
+    closed = workspace.memories.done("k3v9x2ab")
     monkeypatch.setenv("MEMO_TODAY", "2027-01-05")
     library.edit("k3v9x2ab", "Later")
     library.undo(closed.event)
@@ -170,11 +170,11 @@ def test_a_derived_summary_follows_the_body(library):
     assert library.get(id).summary == "We use Kafka."
 
 
-def test_times_keep_their_style(library, memos):
+def test_times_keep_their_style(library, workspace, memos):
     assert wording.timestamp("2026-01-01T00:00:00+01:00")[-3] == ":"
     write(memos / "memo.db", b"")
     path = Path(library.remember("x", to="copilot", yes=True).path)
-    library.done(path.name.split("-")[3])
+    workspace.memories.done(path.name.split("-")[3])
     assert path.read_text().count('Z"\n') == 2
 
 
@@ -186,25 +186,25 @@ def test_times_keep_their_style(library, memos):
         ("---\nmemo_id: 01234567\nstatus: blocked\n---\n\nBody", "'blocked'", "Body", True),
     ],
 )
-def test_a_damaged_memo_is_listed_with_a_warning(library, memos, text, warning, shown, closes):
+def test_a_damaged_memo_is_listed_with_a_warning(library, workspace, memos, text, warning, shown, closes):
     path = write(memos / "2026-12-20-01234567-example-org-tide-api-odd.md", text)
     entry = library.get("01234567")
     assert (entry.text, warning in entry.warning) == (shown, True)
-    assert str(path) in [problem.path for problem in library.problems()]
+    assert str(path) in [problem.path for problem in workspace.catalog.problems()]
     if closes:
-        assert library.done(entry).status == "done"
+        assert workspace.memories.done(entry).status == "done"
     else:
         with pytest.raises(Refusal, match="no frontmatter"):
-            library.done(entry)
+            workspace.memories.done(entry)
     assert library.edit("01234567", "---\nmemo_id: x\n---").id == "01234567"
 
 
-def test_a_changed_memo_costs_only_that_file(library):
+def test_a_changed_memo_costs_only_that_file(library, workspace):
     def files():
-        return {file for store in stores.discover(library.environment) for file in store.files}
+        return {file for store in stores.discover(workspace.catalog.environment) for file in store.files}
 
     before = files()
-    library.done("7qm4d0zt")
+    workspace.memories.done("7qm4d0zt")
     library.remember("Unrelated topic", to="copilot", yes=True)
     assert len(files() - before) == 1
 

@@ -6,7 +6,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui import stores as sources
 from memo_tui.config import load_environment
-from tests.support import git, write
+from tests.support import git, workspace_of, write
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def readers(home, **options):
     return listed
 
 
-def test_the_sample(library, home, project):
+def test_the_sample(library, workspace, home, project):
     files = (
         home / ".claude/CLAUDE.md",
         home / ".gemini/GEMINI.md",
@@ -43,7 +43,9 @@ def test_the_sample(library, home, project):
     )
     assert [len(library.entries(file=str(path))) for path in files] == [6, 5, 4, 5]
     assert len(library.entries(source="instructions")) == 20
-    assert not [problem for s in library.sources() if s.source == "instructions" for problem in s.problems]
+    assert not [
+        problem for s in workspace.reports.sources() if s.source == "instructions" for problem in s.problems
+    ]
 
 
 def test_every_place_and_who_reads_it(home, repo):
@@ -132,7 +134,7 @@ def test_imports_pass_their_reader_on(home, repo):
 
 def test_only_a_real_import_can_be_missing(repo, opened):
     write(repo / "CLAUDE.md", "@gone\n\n- See @docs/a.md.\n- Ask @alice, me@a.md, about @types/node\n")
-    problems = [problem for store in opened.sources() for problem in store.problems]
+    problems = [problem for store in workspace_of(opened).reports.sources() for problem in store.problems]
     assert [(problem.line, problem.message.split()[2]) for problem in problems] == [
         (1, "gone,"),
         (3, "docs/a.md,"),
@@ -143,18 +145,22 @@ def test_only_a_real_import_can_be_missing(repo, opened):
 def test_codex_shares_its_budget_from_the_root_down(home, repo, opened):
     line = "- " + "x" * 1021 + "\n"
     top, inner = write(repo / "AGENTS.md", line * 30), write(repo / "src/AGENTS.md", line * 5)
-    opened.refresh()
-    assert opened.budget(str(top))[1:] == (35 * 1024, 32 * 1024, "bytes", "Codex", None)
-    assert opened.budget(str(inner)).unloaded == (3, 5)
+    workspace_of(opened).catalog.refresh()
+    assert workspace_of(opened).reports.budget(str(top))[1:] == (35 * 1024, 32 * 1024, "bytes", "Codex", None)
+    assert workspace_of(opened).reports.budget(str(inner)).unloaded == (3, 5)
     write(home / ".codex/config.toml", "project_doc_max_bytes = 65536\n")
-    assert opened.budget(str(inner)).unloaded is None
+    assert workspace_of(opened).reports.budget(str(inner)).unloaded is None
 
 
 def test_targets_include_files_that_a_save_would_create(home, repo, opened):
     (home / ".codex").mkdir()
 
     def targets():
-        return {target.name: target.path for target in opened.targets() if target.source == "instructions"}
+        return {
+            target.name: target.path
+            for target in workspace_of(opened).memories.targets()
+            if target.source == "instructions"
+        }
 
     codex = str(home / ".codex/AGENTS.md")
     assert targets() == {

@@ -5,7 +5,7 @@ import pytest
 
 from memo_tui import Library, Refusal, clock
 from memo_tui.model import Flag
-from tests.support import TESTS, snapshot, write
+from tests.support import TESTS, snapshot, workspace_of, write
 
 
 @pytest.fixture
@@ -48,7 +48,11 @@ def test_the_core_sample(core):
     names = Counter(entry.path.replace("\\", "/").rpartition("/")[2] for entry in entries)
     assert names == {"soul.md": 1, "user.md": 2, "routines.md": 1, "work.md": 2, "sessions.md": 1}
     assert (entries[-1].project, entries[-1].summary) == ("lantern-web", "Project initialized")
-    assert [file.role for file in core.stores()[0].files if file.reviewed] == ["soul", "user", "routines"]
+    assert [file.role for file in workspace_of(core).catalog.existing_stores()[0].files if file.reviewed] == [
+        "soul",
+        "user",
+        "routines",
+    ]
 
 
 def test_both_layouts_are_listed_and_core_gets_new_entries(core, vault):
@@ -93,8 +97,10 @@ def test_a_move_cuts_no_code(library, project):
 
 
 def test_looking_creates_nothing_and_a_save_creates_one_file(bare, home, vault):
-    assert (bare.entries(), bare.stores()) == ([], [])
-    assert {"soul", "user", "work", "routines"} <= {target.name for target in bare.targets()}
+    assert (bare.entries(), workspace_of(bare).catalog.existing_stores()) == ([], [])
+    assert {"soul", "user", "work", "routines"} <= {
+        target.name for target in workspace_of(bare).memories.targets()
+    }
     assert not vault.parent.exists()
     bare.remember("Fixed it", to="work", yes=True)
     assert [(entry.text, entry.project) for entry in bare.entries()] == [("Fixed it", "general")]
@@ -177,7 +183,7 @@ def test_an_invalid_limit_warns_and_archives_nothing(bare, vault, setting):
     write(vault.parent / "katana.toml", f"[memory]\n{setting}\n")
     assert "katana.toml" in bare.remember("New", to="work", yes=True).warnings[0]
     assert len(bare.entries()) == 201
-    assert "nothing is archived" in bare.sources()[-1].problems[0].message
+    assert "nothing is archived" in workspace_of(bare).reports.sources()[-1].problems[0].message
 
 
 def test_nothing_is_archived_behind_an_open_fence(bare, vault):
@@ -220,7 +226,7 @@ def test_dir_opens_any_folder_with_katana_files_but_no_other_agents(project, hom
         ]
     for other in (".openclaw/workspace", ".hermes/memories"):
         with Library.open(home / other) as library:
-            assert "katana" not in {store.source for store in library.stores()}
+            assert "katana" not in {store.source for store in workspace_of(library).catalog.existing_stores()}
 
 
 @pytest.mark.parametrize(
@@ -252,4 +258,4 @@ def test_an_open_library_follows_a_project_log_that_is_renamed_or_deleted(bare, 
     renamed = log.rename(log.with_name("Sessions.md"))
     assert len(bare.recall("halved")) == 1
     renamed.unlink()
-    assert (bare.recall("halved"), bare.stores()[0].files) == ([], ())
+    assert (bare.recall("halved"), workspace_of(bare).catalog.existing_stores()[0].files) == ([], ())

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from memo_tui import Library, Refusal
-from tests.support import git, snapshot, write
+from tests.support import action_of, git, snapshot, workspace_of, write
 
 
 def waiting(library, words):
@@ -12,7 +12,7 @@ def waiting(library, words):
 
 
 def handoff(library, words):
-    [entry] = [entry for entry in library.housekeeping.handoffs() if words in entry.text]
+    [entry] = [entry for entry in workspace_of(library).daily_logs.handoffs() if words in entry.text]
     return entry
 
 
@@ -79,7 +79,7 @@ def test_promotion_goes_to_claude_md_only_without_agents_md(library, project):
 def test_closing_a_candidate_keeps_every_other_byte(library, project, action, marker, encoding):
     text = "# Log\r\n\r\n* [10:00] **[Candidate]** Café is `[Candidate]`\r\n* [Candidate] other"
     log = write(project / ".memories/2026-12-23.md", text.encode(encoding))
-    getattr(library, action)(waiting(library, "Café"))
+    action_of(library, action)(waiting(library, "Café"))
     assert log.read_bytes() == text.replace("Candidate", marker, 1).encode(encoding)
 
 
@@ -107,30 +107,30 @@ def test_a_secret_in_a_closed_entry_is_masked_and_can_be_redacted(library, proje
     assert log.read_text() == "- [Rejected] [10:00] Deploy with the token in the vault\n"
 
 
-def test_tasks_whose_names_reduce_to_one_slug_keep_their_own_files(library):
+def test_tasks_whose_names_reduce_to_one_slug_keep_their_own_files(library, workspace):
     names = ["c#", "c", "c++", "API", "api", "v1.2", "v1-2", ".env", "env", "кэш"]
-    saved = [library.housekeeping.write_handoff(name, f"About {name}") for name in names]
+    saved = [workspace.daily_logs.write_handoff(name, f"About {name}") for name in names]
     assert [library.get(receipt.id).text for receipt in saved] == [f"About {name}" for name in names]
     for name, receipt in zip(names, saved, strict=True):
-        assert library.housekeeping.write_handoff(name, "New").id == receipt.id
-        assert library.housekeeping.write_handoff(receipt.target, "Newer").id == receipt.id
-    assert library.done("c#").id == saved[0].id
+        assert workspace.daily_logs.write_handoff(name, "New").id == receipt.id
+        assert workspace.daily_logs.write_handoff(receipt.target, "Newer").id == receipt.id
+    assert workspace.memories.done("c#").id == saved[0].id
 
 
-def test_a_handoff_is_updated_in_place_and_closed_by_deleting_it(library, project):
+def test_a_handoff_is_updated_in_place_and_closed_by_deleting_it(library, workspace, project):
     folder = project / ".memories/handoffs"
     old = handoff(library, "Cursor paging")
-    assert library.housekeeping.write_handoff("Cursor Paging", "# Paging\n\nNearly done.").id == old.id
+    assert workspace.daily_logs.write_handoff("Cursor Paging", "# Paging\n\nNearly done.").id == old.id
     assert (folder / "2026-12-21__cursor-paging.md").read_text() == "# Paging\n\nNearly done.\n"
-    receipt = library.housekeeping.write_handoff("../../New task", "Begun.")
+    receipt = workspace.daily_logs.write_handoff("../../New task", "Begun.")
     assert receipt.path.startswith(str(folder / "2026-12-25__new-task"))
-    library.done(receipt.id)
+    workspace.memories.done(receipt.id)
     assert len(list(folder.iterdir())) == 2
     library.undo()
     assert handoff(library, "Begun").id == receipt.id
-    assert library.done("../../New Task").id == receipt.id
+    assert workspace.memories.done("../../New Task").id == receipt.id
     with pytest.raises(Refusal, match="No entry has the id"):
-        library.done("new-task")
+        workspace.memories.done("new-task")
 
 
 @pytest.mark.parametrize(
@@ -141,16 +141,16 @@ def test_a_handoff_is_updated_in_place_and_closed_by_deleting_it(library, projec
         ("a", "Password for staging: Fake-7Qx9-Zk21", "secret"),
     ],
 )
-def test_a_bad_handoff_is_refused(library, home, slug, text, cause):
+def test_a_bad_handoff_is_refused(workspace, home, slug, text, cause):
     before = snapshot(home)
     with pytest.raises(Refusal, match=cause):
-        library.housekeeping.write_handoff(slug, text)
+        workspace.daily_logs.write_handoff(slug, text)
     assert snapshot(home) == before
 
 
 def test_a_handoff_needs_a_repository():
     with Library.open() as library, pytest.raises(Refusal, match="not in a git repository"):
-        library.housekeeping.write_handoff("task", "text")
+        workspace_of(library).daily_logs.write_handoff("task", "text")
 
 
 def test_the_hint_follows_the_branch_and_the_date(library, project, monkeypatch):
@@ -169,18 +169,21 @@ def test_the_hint_follows_the_branch_and_the_date(library, project, monkeypatch)
     assert "stale: it was started 30 days ago" in hint()
 
 
-def test_a_later_log_closes_a_legacy_handoff_and_so_does_done(library, project):
-    library.done(handoff(library, "Retry provider"))
-    assert len(library.housekeeping.handoffs()) == 2
+def test_a_later_log_closes_a_legacy_handoff_and_so_does_done(library, workspace, project):
+    workspace.memories.done(handoff(library, "Retry provider"))
+    assert len(workspace.daily_logs.handoffs()) == 2
     library.undo()
-    assert len(library.housekeeping.handoffs()) == 3
+    assert len(workspace.daily_logs.handoffs()) == 3
     write(project / ".memories/2026-12-24.md", "[Handoff:done] RETRY provider timeouts\n")
-    assert len(library.housekeeping.handoffs()) == 2
+    assert len(workspace.daily_logs.handoffs()) == 2
 
 
-def test_conflict_copies_and_old_handoffs_are_reported_with_their_command(library):
+def test_conflict_copies_and_old_handoffs_are_reported_with_their_command(workspace):
     messages = [
-        p.message for report in library.sources() if report.source == "mem-auto" for p in report.problems
+        p.message
+        for report in workspace.reports.sources()
+        if report.source == "mem-auto"
+        for p in report.problems
     ]
     assert sum("`memo clean`" in message for message in messages) == 1
     assert sum("`memo handoff migrate`" in message for message in messages) == 2

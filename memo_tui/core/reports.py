@@ -2,42 +2,41 @@
 
 from collections import Counter
 from contextlib import suppress
-from datetime import datetime, timedelta
 
-from memo_tui import clock
-from memo_tui.core.catalog import Ref, Workspace, known_source
+from memo_tui.core.catalog import Catalog, Ref, known_source
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
-from memo_tui.model import Budget, Entry, Flag, Overview, Problem, Refusal, Store, StoreReport
+from memo_tui.model import Budget, Entry, Flag, Problem, Refusal, Store, StoreReport
 
 _DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
-_COUNTED = {"remember": "written", "accept": "written", "forget": "forgotten", "cite": "cited"}
 
 
 class Reports:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
 
     def show(self, ref: Ref) -> Entry:
-        from memo_tui.analysis.secrets.scan import mask
-
-        entry = self._workspace.resolve(ref)
+        entry = self._catalog.resolve(ref)
         if Flag.POINTER not in entry.flags or not entry.is_stored:
             return entry
-        source = self._workspace.source(self._workspace.locate(entry)[0])
+        from memo_tui.analysis.secrets.scan import mask
+
+        source = self._catalog.source(self._catalog.locate(entry)[0])
         return entry._replace(text=mask(source.full_text(entry, Disk())))
 
-    def digest(self, limit: int, source: str | None, project: str | None) -> list[Entry]:
+    def digest(
+        self, limit: int = 30, *, source: str | None = None, project: str | None = None
+    ) -> list[Entry]:
         """Every kind gets a share of the limit, so that many preferences cannot crowd out recent work."""
-        here = (project or self._workspace.environment.project or "").lower()
-        index, source = self._workspace.current(), known_source(source)
+        here = (project or self._catalog.environment.project or "").lower()
+        index, source = self._catalog.current(), known_source(source)
         kinds = [
-            self._workspace.allowed(
+            self._catalog.allowed(
                 index.entries(source=source, project=project, flag=flag, newest_first=True, limit=limit * 20)
             )
             for flag in _DIGEST
         ]
-        if here and not self._workspace.environment.all_projects:
+        if here and not self._catalog.environment.all_projects:
             tags = {entry.project.lower() for kind in kinds for entry in kind if entry.project}
             others = {tag for tag in tags if here not in tag} - {"general"}
             kinds = [
@@ -51,31 +50,33 @@ class Reports:
         return (first + _from_each_store(preferences, room - len(work)) + work)[:limit]
 
     def budget(self, path: str) -> Budget | None:
-        self._workspace.current()
-        if located := self._workspace.files.get(path):
+        self._catalog.current()
+        if located := self._catalog.files.get(path):
             with suppress(Refusal), Contained(path):
-                return self._workspace.source(located[0]).budget(located[1], Disk())
+                return self._catalog.source(located[0]).budget(located[1], Disk())
         return None
+
+    def counts(self, *, source: str | None = None, project: str | None = None) -> tuple[int, int]:
+        """Count what is waiting and what is stored, which is the cheap part of the overview."""
+        return len(self._catalog.waiting(source=source, project=project)), self.stored(source, project)
 
     def stored(self, source: str | None, project: str | None) -> int:
         if project:
-            return len(self._workspace.entries(source=source, project=project))
-        return sum(shelf.count for shelf in self._workspace.shelves() if source in (None, shelf.source))
+            return len(self._catalog.entries(source=source, project=project))
+        return sum(shelf.count for shelf in self._catalog.shelves() if source in (None, shelf.source))
 
-    def _stores(self, source: str | None) -> list[Store]:
+    def stores(self, source: str | None) -> list[Store]:
         return [
-            store
-            for store in self._workspace.existing_stores()
-            if known_source(source) in (None, store.source)
+            store for store in self._catalog.existing_stores() if known_source(source) in (None, store.source)
         ]
 
-    def sources(self, source: str | None) -> list[StoreReport]:
-        stores = self._stores(source)
+    def sources(self, *, source: str | None = None) -> list[StoreReport]:
+        stores = self.stores(source)
         stored: Counter[str] = Counter()
-        for shelf in self._workspace.shelves():
+        for shelf in self._catalog.shelves():
             stored[shelf.file] += shelf.count
-        waiting = Counter(entry.file for entry in self._workspace.waiting())
-        problems = self._workspace.problems()
+        waiting = Counter(entry.file for entry in self._catalog.waiting())
+        problems = self._catalog.problems()
         reports = []
         for store in stores:
             paths = tuple(file.path for file in store.files)
@@ -94,37 +95,9 @@ class Reports:
     def _checked(self, store: Store) -> list[Problem]:
         try:
             with Contained(store.root):
-                return list(self._workspace.source(store).check(Disk()))
+                return list(self._catalog.source(store).check(Disk()))
         except Refusal as refusal:
             return [Problem(store.root, None, refusal.message)]
-
-    def overview(self, source: str | None, project: str | None) -> Overview:
-        from memo_tui.core.timeline import Timeline
-        from memo_tui.history.events import History
-
-        since = clock.now() - timedelta(days=7)
-        week: Counter[str] = Counter()
-        self_counting = set()
-        for store in self._stores(source):
-            with suppress(Refusal), Contained(store.root):
-                if (activity := self._workspace.source(store).activity(since)) is not None:
-                    week.update(activity)
-                    self_counting.add(store.root)
-        for record in Timeline(self._workspace.changes.journal.records()).standing():
-            store = record.parts[0].store if record.parts else Store("", "", "")
-            ours = store.root not in self_counting and source in (None, store.source)
-            if ours and record.action in _COUNTED and datetime.fromisoformat(record.time) >= since:
-                week[_COUNTED[record.action]] += 1
-        waiting = self._workspace.waiting(source=source, project=project)
-        return Overview(
-            waiting=len(waiting),
-            stored=self.stored(source, project),
-            written=week["written"],
-            forgotten=week["forgotten"],
-            cited=week["cited"],
-            unseen=History(self._workspace).unseen(),
-            warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
-        )
 
 
 def _from_each_store(entries: list[Entry], limit: int) -> list[Entry]:
