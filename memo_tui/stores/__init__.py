@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def discover(environment: Environment, problems: list[Problem] | None = None) -> list[Store]:
-    """A source or folder that fails is left out, and told of in `problems`."""
+    """Find every store. A source or folder that fails is left out, and reported in `problems`."""
     problems = [] if problems is None else problems
     disabled = disabled_sources(environment, problems)
     names = [name for name in PACKAGES if name not in disabled]
@@ -74,7 +74,7 @@ def source_class(name: str) -> type[Source]:
 
 
 def disabled_sources(environment: Environment, problems: list[Problem] | None = None) -> set[str]:
-    """The sources to leave alone. Where config.toml is faulty, that is each one that it may have meant."""
+    """Return the sources to leave alone. With a faulty config.toml, that is each one it may have meant."""
     config, names = environment.config, [name for name in PACKAGES if name != PENDING]
     listed = {name.strip().lower().replace("_", "-") for name in config.disabled}
     unknown = sorted(listed - PACKAGES.keys())

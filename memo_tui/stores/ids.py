@@ -1,4 +1,4 @@
-"""Ids for entries whose store has none."""
+"""Derive ids for entries whose store has none."""
 
 import hashlib
 from collections import Counter
@@ -10,7 +10,10 @@ LENGTH = 8  # about 6e11 ids: two of 100,000 entries share one less than once in
 
 
 def derive_ids(scope: str, texts: Sequence[str]) -> list[str]:
-    """One id a text. Twins' ids depend on how many there are, so forgetting one never hands its id on."""
+    """Return an id for each text.
+
+    Twins' ids depend on their number, so forgetting one never hands its id on.
+    """
     totals = Counter(texts)
     seen: Counter[str] = Counter()
     ids = []

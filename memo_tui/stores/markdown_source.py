@@ -1,4 +1,4 @@
-"""A complete source over plain Markdown files, in which every block is an entry. Stores subclass it."""
+"""This module is a complete source over plain Markdown files, in which every block is an entry."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,8 +8,7 @@ from typing import ClassVar, NamedTuple
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patches import digest
-from memo_tui.markdown import placement, splices, standalone
-from memo_tui.markdown import restore as restoring
+from memo_tui.markdown import placement, restore, splices, standalone
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
@@ -59,7 +58,10 @@ class MarkdownSource(Source):
         return Reading(tuple(self.entries(file, document)), problems)
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
-        """One for each block. An override may change or drop some, but keeps `line` inside the block."""
+        """Return an entry for each block.
+
+        An override may change or drop some, but keeps `line` in the block.
+        """
         ids = derive_ids(file.path, [block.text for block in document.blocks])
         source, flags = self.store.source, self.flags(file)
         return [
@@ -101,7 +103,7 @@ class MarkdownSource(Source):
         )
 
     def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
-        """The lines that come and go with an entry."""
+        """Return the start and end of the lines that come and go with an entry."""
         block = self.block_of(entry, document)
         return block.start, block.end
 
@@ -121,7 +123,7 @@ class MarkdownSource(Source):
         return target._replace(readers=file.readers, has_sections=True)
 
     def target_name(self, path: str) -> str:
-        """What receipts call the file as a target."""
+        """Return what receipts call the file as a target."""
         return path
 
     def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
@@ -175,37 +177,37 @@ class MarkdownSource(Source):
             if after:
                 splice = splices.insert_after(document, self.block_of(after, document), entry.text)
             else:
-                splice = restoring.first_in_section(document, entry.text, entry.section)
+                splice = restore.first_in_section(document, entry.text, entry.section)
         restored = self.write(entry.path, splice, draft)
         return self.receipt("restore", f"Put back in {self.place(restored)}", restored)
 
     def put_back(
         self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
     ) -> Receipt:
-        """With the very lines that were there, where they still read as they did."""
+        """Put back the very lines that were there, where they still read as they did."""
         entry = old or now
         assert entry
         earlier = self.document(entry.path, past)
         with self.changing(entry.path, draft) as document:
             if old and now:
                 spans = self.span_of(now, document), self.span_of(old, earlier)
-                text = restoring.replaced(document, earlier, *spans)
+                text = restore.replaced(document, earlier, *spans)
             elif old:
                 floor = self.span_of(after, document)[1] if after else 0
-                text = restoring.inserted(document, earlier, *self.span_of(old, earlier), floor)
+                text = restore.inserted(document, earlier, *self.span_of(old, earlier), floor)
                 if (meant := _with_its_meaning(text, document, old)) is None:
                     spelt_out = self.write(entry.path, placement.addition(document, wording(old)), draft)
                     return self.receipt("restore", f"Put back in {self.place(spelt_out)}", spelt_out)
                 text = meant
-        if old and restoring.is_sound(text, document, self.block_of(old, earlier), bool(now)):
-            restoring.write(entry.path, restoring.settled(text, earlier), past, draft)
+        if old and restore.is_sound(text, document, self.block_of(old, earlier), bool(now)):
+            restore.write(entry.path, restore.settled(text, earlier), past, draft)
             return self.receipt("restore", f"Put back in {self.place(old)}", old)
         receipt = super().put_back(old, now, after, past, draft)
-        restoring.tidy(entry.path, past, draft)
+        restore.tidy(entry.path, past, draft)
         return receipt
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        """To another section of the same file. A text that stands alone keeps its id."""
+        """Move an entry to another section of the same file. A text that stands alone keeps its id."""
         if target.path != entry.path:
             return None
         if not note.section or section_key(note.section) == section_key(entry.section or ""):
@@ -226,7 +228,10 @@ class MarkdownSource(Source):
         return self.receipt("move", f"Moved to {self.place(moved)}", moved)._replace(target=target.name)
 
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
-        """The way to resolve a conflict, too: only a text that still has its markers is refused."""
+        """Replace the file.
+
+        This also resolves a conflict: only a text that still has its markers is refused.
+        """
         faults = parse(text).faults
         _refuse_blocking(file.path, faults)
         draft.write(file.path, text)
@@ -259,7 +264,10 @@ class MarkdownSource(Source):
 
     @contextmanager
     def changing(self, path: str, disk: Disk) -> Iterator[Document]:
-        """The document of a file that may be written. A refusal raised meanwhile gets the file's name."""
+        """Yield the document of a file that may be written.
+
+        A refusal raised meanwhile gets the file's name.
+        """
         document = self.document(path, disk)
         _refuse_blocking(path, document.faults)
         try:
@@ -277,7 +285,7 @@ class MarkdownSource(Source):
         return self.entry_from(path, splice.start, draft)
 
     def entry_from(self, path: str, offset: int, disk: Disk) -> Entry:
-        """The first entry that starts at or after an offset."""
+        """Return the first entry that starts at or after an offset."""
         document = self.document(path, disk)
         block = document.block_from(offset)
         for entry in self.entries(self.file_at(path), document):
@@ -307,7 +315,7 @@ class MarkdownSource(Source):
 
 
 def _replaced(whole: str, words: str, new: str) -> str:
-    """A block's text with other words. Comments before them go after, so that a tick stays in front."""
+    """Return a block's text with other words. Comments before them go after, so a tick stays in front."""
     before, _, after = whole.partition(words)
     return before + new + after if new == words else f"{new} {before}".rstrip() + after
 
@@ -317,7 +325,7 @@ def _reading(block: Block) -> str:
 
 
 def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:
-    """A text in which the entry means what it did, though the heading at its place may be reworded."""
+    """Return a text in which the entry means what it did, though its heading may be reworded by now."""
 
     def count(blocks: Sequence[Block]) -> int:
         return sum(_reading(block) == wording(old) for block in blocks if block.text == old.text)

@@ -1,4 +1,6 @@
-"""AIOS memo: a project's append-only events, the decisions on its candidates, and pinned notes."""
+"""Find a project's AIOS memo: its append-only events, the decisions on its candidates, and its pinned
+notes.
+"""
 
 import os
 from typing import NamedTuple
@@ -27,7 +29,7 @@ class Layout(NamedTuple):
 
     @property
     def events(self) -> str:
-        """One file, or with `split` a folder for each space."""
+        """Return the path of the events: one file, or with `split` a folder that has one for each space."""
         return os.path.join(
             self.root, "memo", self.storage, "events.jsonl" if self.storage == "file" else "events"
         )

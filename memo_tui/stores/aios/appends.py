@@ -1,4 +1,4 @@
-"""Events, receipts and feedback as AIOS writes them, planned as appends."""
+"""Plan appends of events, receipts and feedback, in the form that AIOS writes them."""
 
 import hashlib
 import os
@@ -61,7 +61,7 @@ def _provenance(actor: str, source: str, agent: str = "") -> Values:
 
 
 class Appender:
-    """Adds to a draft, and keeps the ledger in step with it."""
+    """An appender adds rows to a draft, and keeps the ledger in step with it."""
 
     def __init__(self, ledger: Ledger, draft: Draft) -> None:
         self.ledger = ledger
@@ -72,7 +72,7 @@ class Appender:
         return self._event(claim, "candidate", provenance, None, {})
 
     def verify(self, claim: Claim, source: str, like: Fact | None = None, **links: str) -> Fact:
-        """A fact that the person stands behind. Only a private one keeps its agent."""
+        """Append a fact that the person stands behind. Only a private one keeps its agent."""
         claim = claim._replace(agent="") if claim.scope == SHARED else claim
         return self._event(claim, "verified", _provenance(PERSON, source), like, links)
 
@@ -82,7 +82,7 @@ class Appender:
         self.verify(claim._replace(supersedes=[fact.id]), RETRACTION)
 
     def copy(self, fact: Fact, **links: str) -> Fact:
-        """Nothing revives an ended event, so undo writes it again under a new id."""
+        """Write an ended fact again under a new id, for undo, because nothing revives an ended event."""
         claim = claim_of(fact)
         if not fact.is_candidate:
             return self.verify(

@@ -1,4 +1,4 @@
-"""Wiping a text from the rows that no longer hold a live fact. Only this rewrites AIOS's logs."""
+"""Wipe a text from the rows that no longer hold a live fact. Nothing else rewrites AIOS's logs."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ _DRAWN_FROM_TEXT = ("refs", "entities")
 
 
 def erase(ledger: Ledger, wipe: Callable[[str], str], draft: Draft) -> None:
-    """Ids, order and links stay, so AIOS folds the log as before."""
+    """Wipe the texts and keep ids, order and links, so that AIOS folds the log as before."""
     rows = [fact.row for fact in ledger.facts.values() if ledger.status(fact) not in (STORED, UPCOMING)]
     for path in (ledger.layout.receipts, ledger.layout.feedback):
         rows += read_rows(path, draft).rows

@@ -1,4 +1,4 @@
-"""One event, or one session's candidate, with AIOS's defaults filled in."""
+"""A fact is one event, or one session's candidate, with AIOS's defaults filled in."""
 
 import re
 from datetime import UTC, datetime
@@ -53,7 +53,7 @@ class Fact(NamedTuple):
 
     @property
     def audience(self) -> tuple[str, str, str]:
-        """A fact can only end another with the same audience."""
+        """Return who the fact is for. A fact can only end another with the same audience."""
         return self.space, self.scope, "" if self.scope == SHARED else self.agent
 
 
@@ -67,7 +67,7 @@ def scope_named(name: str) -> str | None:
 
 @lru_cache(maxsize=64)
 def space_key(name: str) -> str:
-    """Also a folder's name, so it can hold no path."""
+    """Return the key of a space. It also names a folder, so it can hold no path."""
     key = re.sub(r'[<>:"/\\|?*\x00-\x1f\s-]+', "-", name.lower()).strip("-")
     return key if key.strip(".") else "default"
 

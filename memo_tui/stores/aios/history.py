@@ -1,4 +1,4 @@
-"""How a fact came to be: its proposal, its promotion, and the chain of facts before and after it."""
+"""Tell how a fact came to be: its proposal, its promotion, and the facts before and after it."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The whole store folded into what holds now: which facts are live and which candidates still wait."""
+"""The ledger folds the whole store into what holds now: which facts are live and which candidates wait."""
 
 import os
 from collections import Counter
@@ -48,7 +48,7 @@ class Ledger:
             yield from self.split_files(space)
 
     def split_files(self, space: str) -> list[str]:
-        """A space's event files in order, with those that a draft has only planned."""
+        """Return a space's event files in order, with those that a draft has only planned."""
         paths = [path for path in files_in(space, ".json") if os.path.basename(path)[:-5].isdecimal()]
         seq = max(map(seq_of, paths), default=0)
         while self._disk.exists(planned := split_path(space, seq := seq + 1)):
@@ -80,7 +80,7 @@ class Ledger:
             self.decisions[text_of(receipt, "candidateId")] = receipt
 
     def successor(self, fact: Fact) -> Fact | None:
-        """What ended a fact, if anything has by now. The earliest end wins."""
+        """Return the fact that has ended this one by now, if any. The earliest end wins."""
         enders = [
             other
             for other in self._successors.get(fact.id, ())
@@ -98,7 +98,7 @@ class Ledger:
         return SUPERSEDED if fact.self_verified and self.successor(fact) else WAITING
 
     def current(self, fact_id: str) -> Fact | None:
-        """The fact, or the copy of it that stands in since an undo."""
+        """Return the fact, or the copy that has stood in for it since an undo."""
         fact, seen = self.facts.get(fact_id), {fact_id}
         while fact and (copy := self.copies.get(fact.id)) and copy.id not in seen:
             seen.add(copy.id)
@@ -106,12 +106,12 @@ class Ledger:
         return fact
 
     def replaced_by(self, candidate: Fact) -> list[Fact]:
-        """The live facts that accepting a candidate would end."""
+        """Return the live facts that accepting a candidate would end."""
         named = filter(None, map(self.current, dict.fromkeys(candidate.supersedes)))
         return [fact for fact in named if fact.audience == candidate.audience and self.status(fact) == STORED]
 
     def unreceipted(self) -> list[Fact]:
-        """Candidates whose promotion was cut short between its event and its receipt."""
+        """Return the candidates whose promotion was cut short between its event and its receipt."""
         return [
             candidate
             for candidate in filter(None, map(self.facts.get, self.promotions))

@@ -1,4 +1,4 @@
-"""Pinned notes and checkpoints: paragraphs of a plain file, which AIOS puts before all else."""
+"""Read and change pinned notes and checkpoints: paragraphs of a plain file, which AIOS puts first."""
 
 import re
 from typing import NamedTuple
@@ -97,5 +97,5 @@ def _position(paragraphs: list[Paragraph], entry: Entry) -> int:
 
 
 def _one_paragraph(text: str, ending: str) -> str:
-    """A blank line would start a second note."""
+    """Return the text without blank lines, because one would start a second note."""
     return ending.join(line.rstrip("\r\n") for line in split_lines(text.strip()) if line.strip())

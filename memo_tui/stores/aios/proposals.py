@@ -1,4 +1,4 @@
-"""What a proposal must hold: one fact, its entities, an absolute date, one evidence and a confidence."""
+"""Check that a proposal holds one fact, its entities, an absolute date, one evidence and a confidence."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _SEPARATOR = re.compile(r"[,;，；、]|(?<=[ -~])(?:以及|[和及])| and | & |
 
 
 class Claim(NamedTuple):
-    """What an event says, apart from who says it."""
+    """A claim is what an event says, apart from who says it."""
 
     text: str
     valid_from: datetime
@@ -71,7 +71,7 @@ def claim_from(note: Note, ledger: Ledger) -> Claim:
 
 
 def superseding(claim: Claim, replaced: Sequence[Fact]) -> Claim:
-    """AIOS ignores a link to another space, scope or agent, so none is written."""
+    """Return the claim as ending those facts. AIOS ignores links to another audience, so none is made."""
     for old in replaced:
         if old.scope != claim.scope or (old.scope != SHARED and old.agent != claim.agent):
             owner = f" to {old.agent}" if old.scope != SHARED and old.agent else ""
@@ -159,7 +159,7 @@ def required_evidence(evidence: str, subject: str) -> str:
 
 
 def _listed(given: str | None, separators: str = ",，、\n") -> list[str]:
-    """Items from a JSON array, or from text between separators."""
+    """Return the items of a JSON array, or of a text between separators."""
     try:
         items = json.loads(given or "")
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""Events and candidates as entries."""
+"""Read AIOS's events and candidates as entries."""
 
 from memo_tui.files.disk import Disk
 from memo_tui.model import PERSON, STORED, WAITING, Entry, Flag, Reading, StoreFile

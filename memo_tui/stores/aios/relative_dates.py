@@ -1,4 +1,4 @@
-"""Words that name a day only as seen from today, and the date that they would mean."""
+"""Find words that name a day only as seen from today, and the date that they would mean."""
 
 import re
 from calendar import monthrange

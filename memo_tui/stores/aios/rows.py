@@ -1,4 +1,4 @@
-"""AIOS's JSON files as rows, and the faults that would make AIOS refuse the store."""
+"""Read AIOS's JSON files as rows, with the faults that would make AIOS refuse the store."""
 
 import json
 import re
@@ -34,7 +34,7 @@ _decode = json.JSONDecoder(parse_constant=_no_constant).decode
 
 
 def read_rows(path: str, disk: Disk) -> Rows:
-    """A `.jsonl` file has a row a line; any other is one row."""
+    """Read a file's rows. A `.jsonl` file has one on each line, and any other file is one row."""
     try:
         text = disk.text(path)
     except Refusal as refusal:
@@ -65,7 +65,7 @@ def dumped(values: Values, *, indent: int | None = None) -> str:
 
 
 def text_of(values: object, key: str) -> str:
-    """A field as text, whatever another writer put there."""
+    """Return a field as text, whatever another writer put there."""
     value = values.get(key) if isinstance(values, dict) else None
     return _clean(value) if isinstance(value, str) else str(value) if isinstance(value, int) else ""
 

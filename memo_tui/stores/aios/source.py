@@ -1,4 +1,4 @@
-"""AIOS behind the source contract."""
+"""Read an AIOS store and plan changes to it."""
 
 import json
 import os
@@ -30,9 +30,7 @@ from memo_tui.model import (
     Target,
 )
 from memo_tui.stores import aios
-from memo_tui.stores.aios import erasure, pinned, proposals, reader
-from memo_tui.stores.aios import history as story
-from memo_tui.stores.aios import undo as undoing
+from memo_tui.stores.aios import erasure, history, pinned, proposals, reader, undo
 from memo_tui.stores.aios.appends import REASON_CHARACTERS, Appender
 from memo_tui.stores.aios.facts import SHARED, Fact, short
 from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
@@ -61,7 +59,10 @@ class AiosSource(Source):
         )
 
     def _ledger(self, disk: Disk) -> Ledger:
-        """Finding an entry and then acting on it fold the log once, as long as the draft is the same."""
+        """Return the ledger.
+
+        It is kept while the draft is unchanged, so that one action folds the log once.
+        """
         if not isinstance(disk, Draft):
             return Ledger(self.layout, disk)
         steps = len(disk.change().steps)
@@ -77,7 +78,7 @@ class AiosSource(Source):
         return reader.read(self._ledger(disk), file, disk)
 
     def history(self, entry_id: str) -> Sequence[Event]:
-        return story.history(Ledger(self.layout, Disk()), entry_id)
+        return history.history(Ledger(self.layout, Disk()), entry_id)
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         is_reported = any(file.role == "events" for file in self.store.files)
@@ -110,7 +111,7 @@ class AiosSource(Source):
         return super().note(entry, disk)._replace(options=options)
 
     def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
-        """With the day from which a fact holds, where that is not just the day it was written."""
+        """Add the day from which a fact holds, where that is not just the day it was written."""
         fact = self._ledger(disk).facts.get(entry.id)
         chosen = fact and fact.written and fact.written.date() != fact.valid_from.date()
         text = super().standalone(entry, note, target, disk)
@@ -124,7 +125,7 @@ class AiosSource(Source):
         return [Lock(path, created=True, content=dumped({"schemaVersion": 1, **holder}) + "\n")]
 
     def _log(self, draft: Draft) -> Appender:
-        """Every append starts here, so none is made to a store with a torn line."""
+        """Return an appender. Every append starts here, so none is made to a store with a torn line."""
         ledger = self._ledger(draft)
         _refuse_faults(
             [problem for problem in ledger.problems if not problem.path.endswith(aios.SESSION_FILE)]
@@ -142,7 +143,7 @@ class AiosSource(Source):
         if known := self._answer_to_repeat(claim, log.ledger, (STORED, WAITING, OUTCOMES["reject"])):
             return known
         candidate = log.propose(claim, note.author or SCRIPT)
-        undoing.remember(draft, made=[candidate])
+        undo.remember(draft, made=[candidate])
         return self._receipt(
             "remember", f"Waiting for review: AIOS candidate {short(candidate.id)}", candidate, WAITING
         )
@@ -198,7 +199,7 @@ class AiosSource(Source):
                 raise Refusal(f"{short(old.id)} is no longer a live fact; look again", code="changed")
             replaced += [old] if old.audience == candidate.audience else []
         fact = self._promote(log, candidate, proposals.superseding(claim, replaced), _ACCEPTED)
-        undoing.remember(draft, ended=[candidate])
+        undo.remember(draft, ended=[candidate])
         return self._receipt(
             "accept", f"Accepted {name} into AIOS as {short(fact.id)}{_superseding(fact)}", fact
         )
@@ -209,7 +210,7 @@ class AiosSource(Source):
             claim = claim._replace(supersedes=[*claim.supersedes, candidate.id])
         fact = log.verify(claim, "memo-tui:accept", candidate, promotionOf=candidate.id)
         log.decide(candidate, "promote", reason, fact)
-        undoing.remember(log.draft, made=[fact], ended=replaced)
+        undo.remember(log.draft, made=[fact], ended=replaced)
         return fact
 
     def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
@@ -237,7 +238,7 @@ class AiosSource(Source):
                 log.copy(old)
             log.retract(candidate)
         log.decide(candidate, action, reason)
-        undoing.remember(draft, ended=[candidate])
+        undo.remember(draft, ended=[candidate])
         return candidate
 
     def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
@@ -251,7 +252,7 @@ class AiosSource(Source):
             text=proposals.checked_fact(text), valid_from=log.ledger.now, supersedes=[old.id]
         )
         fact = log.verify(claim, "memo-tui:edit", old)
-        undoing.remember(draft, made=[fact], ended=[old])
+        undo.remember(draft, made=[fact], ended=[old])
         return self._receipt("edit", f"Saved as {short(fact.id)}{_superseding(fact)}", fact)
 
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
@@ -263,7 +264,7 @@ class AiosSource(Source):
             )
         fact = log.ledger.facts[entry.id]
         log.retract(fact)
-        undoing.remember(draft, ended=[fact])
+        undo.remember(draft, ended=[fact])
         return self._receipt("forget", f"Retracted {entry.short_id} in AIOS", fact, "forgotten")
 
     def record_files(self) -> Sequence[str]:
@@ -288,13 +289,13 @@ class AiosSource(Source):
         log = self._log(draft)
         _refuse_faults(read_rows(self.layout.feedback, draft).problems)
         log.signal(entry.id, USEFUL)
-        undoing.remember_signal(draft, entry.id, USEFUL)
+        undo.remember_signal(draft, entry.id, USEFUL)
         return self._receipt("cite", f"Marked {entry.short_id} as useful", log.ledger.facts[entry.id])
 
     def undo(self, part: Part, draft: Draft) -> None:
         if any(patch.path == self.layout.feedback for patch in part.patches):
             _refuse_faults(read_rows(self.layout.feedback, draft).problems)
-        undoing.undo(part.undo, self._log(draft))
+        undo.undo(part.undo, self._log(draft))
         notes = tuple(patch for patch in part.patches if patch.path.lower().endswith(".md"))
         super().undo(part._replace(patches=notes), draft)
 

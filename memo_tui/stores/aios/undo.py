@@ -13,7 +13,7 @@ _WITHDRAWN = ("expire", "The proposal was undone")
 
 
 def remember(draft: Draft, *, made: Sequence[Fact] = (), ended: Sequence[Fact] = ()) -> None:
-    """Keyed by id, so that several actions in one part of a change add up."""
+    """Record what undo needs. It is keyed by id, so that several actions in one change add up."""
     draft.leave_for_undo(
         {f"made {fact.id}": None for fact in made} | {f"ended {fact.id}": None for fact in ended}
     )

@@ -1,4 +1,4 @@
-"""Amplifier's memory store: MEMORY.md, topics and a suggestion inbox, in a git repository of their own."""
+"""Find Amplifier's store: MEMORY.md, topics and a suggestion inbox, in a git repository of their own."""
 
 import os
 
@@ -31,7 +31,7 @@ def claim(environment: Environment, folder: str) -> Store | None:
 
 
 def _is_amplifiers(folder: str, memory: str) -> bool:
-    """Several agents keep a MEMORY.md. Amplifier's has an inbox beside it, or numbered lines."""
+    """Tell Amplifier's MEMORY.md from other agents': it has an inbox beside it, or numbered lines."""
     if all(os.path.isfile(os.path.join(folder, name)) for name in (INBOX, DECLINED)):
         return True
     import re

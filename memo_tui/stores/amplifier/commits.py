@@ -1,4 +1,4 @@
-"""The store's git history, which is its only record of ids, quotes and dates."""
+"""Read the store's git history, which is its only record of ids, quotes and dates."""
 
 import json
 import os
@@ -20,7 +20,7 @@ _ACT = re.compile(r"([a-z-]+) \[([ms]-[0-9]{3,6})\]")
 
 
 class Record(NamedTuple):
-    """One commit."""
+    """A record describes one commit."""
 
     hash: str
     time: datetime
@@ -37,7 +37,7 @@ class Record(NamedTuple):
 
     @property
     def about(self) -> tuple[str, str] | None:
-        """The id and text in its subject."""
+        """Return the id and the text in the commit's subject."""
         found = _SUBJECT.match(self.subject)
         return (found[1], found[2]) if found else None
 
@@ -67,7 +67,7 @@ class Log:
         return any(f"[{entry_id}]" in record.message for record in self.records)
 
     def writings(self, memory_id: str) -> Sequence[Record]:
-        """The commits that gave a memory its wording."""
+        """Return the commits that gave a memory its wording."""
         return self._writings.get(memory_id, ())
 
     @cached_property
@@ -80,7 +80,7 @@ class Log:
 
     @cached_property
     def undone(self) -> set[str]:
-        """Hashes of the commits that an undo took back and no redo brought again."""
+        """Return the hashes of the commits that an undo took back and no redo brought again."""
         standing: dict[tuple[str | None, str], list[str]] = defaultdict(list)
         taken_back: dict[tuple[str | None, str], list[str]] = defaultdict(list)
         for record in self.records:
@@ -102,7 +102,7 @@ def highest_id(text: str) -> int:
 
 
 def require_log(root: str) -> Log:
-    """Refuses when the history cannot be read, since an id could then be issued twice."""
+    """Return the history, or refuse when it cannot be read, since an id could then be issued twice."""
     if not os.path.exists(os.path.join(root, ".git")):
         place = short_path(root)
         raise Refusal(
@@ -121,7 +121,7 @@ def readable_log(root: str) -> Log:
 
 
 def _head(root: str) -> str | None:
-    """The commit that HEAD names, where that can be told without starting git."""
+    """Return the commit that HEAD names, where that can be told without starting git."""
     value = "ref: HEAD"
     try:
         for _ in range(2):

@@ -1,4 +1,4 @@
-"""What the commits and the usage log say: one id's story, and the store's recent activity."""
+"""Read one id's history, and the store's recent activity, from the commits and the usage log."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""inbox.md, two lines a suggestion, and the line that declining one adds to declined.md."""
+"""Read inbox.md, which has two lines for each suggestion, and read and write the lines of declined.md."""
 
 import json
 import re
@@ -33,7 +33,7 @@ class Suggestion(NamedTuple):
 
 
 class Stray(NamedTuple):
-    """Lines that form no suggestion."""
+    """A stray is a run of lines that form no suggestion."""
 
     id: str | None
     lines: list[Line]
@@ -74,7 +74,7 @@ def declined_line(day: date, text: str, quote: str, reason: str | None) -> str:
 
 
 def read_decline(line: str) -> Decline:
-    """From the right, since neither the text nor the quote is escaped."""
+    """Parse a line of declined.md from the right, since neither the text nor the quote is escaped."""
     reason = None
     before, found, written = line.rpartition('"  reason: ')
     if found:

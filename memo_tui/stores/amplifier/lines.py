@@ -1,4 +1,4 @@
-"""The lines of MEMORY.md and of topic files, and where a new one goes."""
+"""Read the lines of MEMORY.md and of topic files, and find where a new one goes."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Memory(NamedTuple):
 
     @property
     def topic(self) -> str | None:
-        """The file that a pointer leads to, relative to the store."""
+        """Return the file that a pointer leads to, relative to the store."""
         found = _POINTER.match(self.text, max(self.text.rfind("→"), 0))
         return found[1] if found else None
 
@@ -59,7 +59,7 @@ def memories(text: str) -> list[Memory]:
 
 
 def malformed(text: str) -> list[Line]:
-    """The lines that MEMORY.md must not have."""
+    """Return the lines that MEMORY.md must not have."""
     legal = {memory.line for memory in memories(text) if memory.well_formed}
     return [line for line in lines_of(text) if line.content and heading(line) is None and line not in legal]
 
@@ -78,14 +78,14 @@ def render(memory_id: str, text: str) -> str:
 
 
 def insertion(text: str, at: int, *new_lines: str) -> Splice:
-    """Whole lines at the start of a line, or at the end of a file that lacks its last line end."""
+    """Insert whole lines at the start of a line, or at the end of a file that lacks its last line end."""
     ending = line_ending(text)
     lead = ending if at and text[at - 1] not in "\r\n" else ""
     return Splice(at, at, lead + "".join(line + ending for line in new_lines))
 
 
 def addition(text: str, line: str, section: str | None, *, first: bool = False) -> Splice:
-    """A line at the end (or start) of a section, which is created if need be, or else of the file."""
+    """Add a line at the end (or start) of a section, which is created if need be, or else of the file."""
     if section is None:
         return insertion(text, _top(text) if first else len(text), line)
     end = None
@@ -104,7 +104,7 @@ def addition(text: str, line: str, section: str | None, *, first: bool = False) 
 
 
 def placed(text: str, memory_id: str, words: str, section: str | None, project: str | None = None) -> Splice:
-    """A memory under the heading that fits it. One that is about no project stands under no project's."""
+    """Add a memory under the heading that fits it. One about no project goes under no project's heading."""
     line = render(memory_id, words)
     headed = [one for one in lines_of(text) if heading(one)]
     if headed and not headed[0].start and sum(one.content.startswith("# ") for one in headed) == 1:
@@ -119,7 +119,7 @@ def placed(text: str, memory_id: str, words: str, section: str | None, project: 
 
 
 def _top(text: str) -> int:
-    """Above the first memory or heading, and so below a topic's purpose."""
+    """Return the offset above the first memory or heading, and so below a topic's purpose."""
     starts = (line.start for line in lines_of(text) if heading(line) or _MEMORY.match(line.content))
     return next(starts, len(text))
 

@@ -1,4 +1,4 @@
-"""Saving, editing, forgetting and moving memories, each with the commit that Amplifier expects."""
+"""Save, edit, forget and move memories, each with the commit that Amplifier expects."""
 
 import os
 
@@ -38,7 +38,7 @@ def save(
 
 
 def open_topic(tree: Worktree, note: Note) -> str:
-    """The path of the note's topic, which is started with its purpose if it is new."""
+    """Return the path of the note's topic. A new topic is started with its purpose."""
     slug = rules.checked_slug(note.options["topic"])
     path = os.path.join(tree.root, TOPICS, f"{slug}.md")
     if tree.text(path).strip():
@@ -60,7 +60,7 @@ def _purpose_from(slug: str) -> str:
 
 
 def point_to(tree: Worktree, path: str, section: str | None, project: str | None = None) -> None:
-    """Without a pointer, Amplifier never learns that the topic exists."""
+    """Add a pointer to a topic in MEMORY.md. Without one, Amplifier never learns that the topic exists."""
     name = tree.name(path)
     if all(memory.topic != name for memory in lines.memories(tree.text(tree.memory))):
         purpose = lines.purpose(tree.text(path)) or _purpose_from(os.path.basename(path)[:-3])
@@ -107,7 +107,7 @@ def _remove(tree: Worktree, entry: Entry) -> None:
 
 
 def move(tree: Worktree, entry: Entry, path: str, section: str | None, text: str | None = None) -> None:
-    """`text` is its wording in the new place."""
+    """Move a memory to a file and section, where its wording will be `text`."""
     memory, section = locate(tree, entry), rules.checked_section(section)
     text = rules.checked_text(text) if text and text != memory.text else memory.text
     line, before, name = lines.render(entry.id, text), tree.text(path), tree.name(path)

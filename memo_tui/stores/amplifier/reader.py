@@ -1,4 +1,4 @@
-"""Amplifier's files as entries."""
+"""Read Amplifier's files as entries."""
 
 import os
 from collections import Counter
@@ -27,13 +27,13 @@ def read(root: str, file: StoreFile, disk: Disk) -> Reading:
 
 
 def _switched_off(entry: Entry) -> Entry:
-    """Citing stays the store's business, so that it is refused rather than recorded elsewhere."""
+    """Mark an entry of a disabled store. It keeps `cite`, so that is refused, not recorded elsewhere."""
     warning = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
     return entry._replace(actions=("cite",) if entry.is_stored else (), warning=warning, owner=PERSON)
 
 
 def faults(path: str, disk: Disk) -> Iterator[Problem]:
-    """Whatever in MEMORY.md makes Amplifier refuse every write."""
+    """Yield whatever in MEMORY.md makes Amplifier refuse every write."""
     text = disk.text(path)
     if bad := lines_with_bad_bytes(text):
         yield Problem(path, bad[0], "it has a byte that is not UTF-8, so Amplifier cannot write; retype it")

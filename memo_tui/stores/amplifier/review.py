@@ -1,4 +1,4 @@
-"""Accepting and declining suggestions, each with the commits that Amplifier expects."""
+"""Accept and decline suggestions, each with the commits that Amplifier expects."""
 
 import json
 
@@ -10,7 +10,7 @@ from memo_tui.text.display import one_line
 
 
 def locate(tree: Worktree, entry: Entry) -> inbox.Suggestion:
-    """By id, not by text: the entry's text and quote may be masked."""
+    """Find a suggestion by its id, because the entry's text and quote may be masked."""
     named = [item for item in inbox.suggestions(tree.text(tree.inbox)) if item.id == entry.id]
     if not named:
         raise Refusal(f"{entry.id} is no longer waiting in inbox.md; look again", code="changed")

@@ -1,4 +1,4 @@
-"""A whole file that comes back from the person's editor."""
+"""Check and save a whole file that comes back from the person's editor."""
 
 import re
 from collections import Counter

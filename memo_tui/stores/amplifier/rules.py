@@ -1,4 +1,4 @@
-"""What Amplifier's own writer refuses."""
+"""Refuse what Amplifier's own writer refuses."""
 
 import re
 import unicodedata
@@ -63,7 +63,7 @@ def line_limit(name: str) -> int:
 
 
 def refuse_overflow(before: str, after: str, name: str) -> None:
-    """A file that is already over its cap may still change, as long as it does not grow."""
+    """Refuse to grow a file past its cap. One that is over it may change, as long as it does not grow."""
     limit, had = line_limit(name), len(before.splitlines())
     if len(after.splitlines()) > max(limit, had):
         way_out = (

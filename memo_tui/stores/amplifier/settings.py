@@ -1,4 +1,4 @@
-"""config.yaml, judged as Amplifier judges it: any fault voids the whole file."""
+"""Read config.yaml as Amplifier does: any fault voids the whole file."""
 
 import os
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Amplifier behind the source contract."""
+"""Read Amplifier's store and plan changes to it."""
 
 import os
 import shutil
@@ -32,10 +32,18 @@ from memo_tui.model import (
     Write,
 )
 from memo_tui.stores import amplifier
-from memo_tui.stores.amplifier import history as story
-from memo_tui.stores.amplifier import inbox, lines, memories, reader, review, rules, usage
-from memo_tui.stores.amplifier import rewrite as rewriting
-from memo_tui.stores.amplifier import undo as undoing
+from memo_tui.stores.amplifier import (
+    history,
+    inbox,
+    lines,
+    memories,
+    reader,
+    review,
+    rewrite,
+    rules,
+    undo,
+    usage,
+)
 from memo_tui.stores.amplifier.settings import read_settings
 from memo_tui.stores.amplifier.worktree import Worktree, name_of, path_of, session
 from memo_tui.stores.contract import Source
@@ -66,10 +74,10 @@ class AmplifierSource(Source):
         return "\n".join([entry.text, "", *topic.splitlines()]).rstrip()
 
     def history(self, entry_id: str) -> Sequence[Event]:
-        return story.history(self.root, entry_id)
+        return history.history(self.root, entry_id)
 
     def activity(self, since: datetime) -> Mapping[str, int] | None:
-        return story.activity(self.root, since)
+        return history.activity(self.root, since)
 
     def declines(self, disk: Disk) -> Sequence[Decline]:
         if not read_settings(self.root, disk).enabled:
@@ -141,7 +149,10 @@ class AmplifierSource(Source):
             )
 
     def _tree(self, draft: Draft) -> Worktree:
-        """Not part of `ensure_writable`, so that the person's editor can still mend the file."""
+        """Return the worktree, or refuse a malformed one.
+
+        `ensure_writable` allows it, so an editor can mend it.
+        """
         tree = Worktree(self.root, draft)
         if fault := next(reader.faults(tree.memory, draft), None):
             raise Refusal(f"{short_path(tree.memory)}:{fault.line}: {fault.message}", code="malformed")
@@ -189,7 +200,7 @@ class AmplifierSource(Source):
 
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
         tree = Worktree(self.root, draft) if file.role == "memory" else self._tree(draft)
-        rewriting.rewrite(tree, file.path, text)
+        rewrite.rewrite(tree, file.path, text)
         return Receipt("edit", f"Saved {tree.name(file.path)}", status=STORED, path=file.path)
 
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
@@ -245,7 +256,7 @@ class AmplifierSource(Source):
             super().undo(part, draft)
             draft.leave_for_undo(part.undo)
         else:
-            undoing.undo(self._tree(draft), part)
+            undo.undo(self._tree(draft), part)
 
     def _receipt(self, action: str, message: str, entry: Entry, status: str) -> Receipt:
         target = self._target_name(entry.path)

@@ -1,4 +1,4 @@
-"""Undo as one more commit. Rewinding the branch would free ids for reuse."""
+"""Undo a change with one more commit. Rewinding the branch would free ids for reuse."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -57,7 +57,7 @@ def _has_other_memories(tree: Worktree, topic: str, acts: Collection[str]) -> bo
 
 
 def _leave_topic_standing(tree: Worktree, part: Part, topic: str) -> None:
-    """Others use the topic that this change started, so its purpose and its pointer stay."""
+    """Keep the purpose and the pointer of a topic that this change started, since others now use it."""
     pointer = f"[{part.undo['pointer'][0]}]"
     for patch in reversed(part.patches):
         added = "".join(line for hunk in patch.hunks for line in hunk.new)

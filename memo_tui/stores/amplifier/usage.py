@@ -1,4 +1,4 @@
-"""The two untracked logs: which memories were cited, and who ran each session."""
+"""Read the two untracked logs, which say which memories were cited and who ran each session."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def citation_line(memory_id: str, session: str) -> str:
 
 
 def origin_of(session: str, root: str, disk: Disk) -> str:
-    """The inbox keeps only the start of a session's id. The daily job takes an unlisted one as human."""
+    """Return who ran a session, given its id's start. An unlisted one is human, as for the daily job."""
     rows = _rows(os.path.join(root, SESSIONS), disk, containing=session)
     origins = [str(row.get("origin")) for row in rows if str(row.get("session_id")).startswith(session)]
     return "human" if "human" in origins or not origins else origins[0]

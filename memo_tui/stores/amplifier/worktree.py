@@ -1,4 +1,4 @@
-"""The store while a change to it is planned: its files by their names in git, its ids and its commits."""
+"""A worktree is the store while a change is planned: its files by their names in git, its ids and commits."""
 
 import json
 import os
@@ -53,7 +53,7 @@ class Worktree:
         self.draft.splice(path, lines.insertion(text, len(text), line))
 
     def grow(self, path: str, splice: Splice) -> None:
-        """Splice, within the file's cap."""
+        """Plan a splice, and refuse one that takes the file past its cap."""
         before = self.text(path)
         self.draft.splice(path, splice)
         rules.refuse_overflow(before, self.text(path), self.name(path))
@@ -95,5 +95,5 @@ class Worktree:
 
 
 def _plain(line: str) -> str:
-    """A text that others wrote may hold what breaks Amplifier's log reader or steers `git log`."""
+    """Remove from a line whatever would break Amplifier's log reader or steer `git log`."""
     return re.sub(f"[\x00-\x1f{UNSEEN}]", " ", line)

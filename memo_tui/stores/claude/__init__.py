@@ -1,4 +1,4 @@
-"""Claude Code's auto memory: for each project, a folder of notes and their index."""
+"""Find Claude Code's auto memory: for each project, a folder of notes and their index."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Which folder holds a project's auto memory, and which project a folder belongs to."""
+"""Work out which folder holds a project's auto memory, and which project a folder belongs to."""
 
 import os
 import re
@@ -26,7 +26,7 @@ def project_key(path: str) -> str:
 
 
 def of_current_project(environment: Environment) -> list[str]:
-    """The folder in use, then those that older versions may have left for a worktree or a subfolder."""
+    """Return the folder in use, then any that older versions left for a worktree or a subfolder."""
     if chosen := chosen_folder(environment):
         return [chosen[0]]
     projects = os.path.join(config_dir(environment), "projects")
@@ -39,7 +39,7 @@ def of_current_project(environment: Environment) -> list[str]:
 
 
 def chosen_folder(environment: Environment) -> tuple[str, str] | None:
-    """The folder that a settings file names, and that file. The project's settings win."""
+    """Return the folder that a settings file names, and that file. The project's settings win."""
     top = environment.repository.top if environment.repository else environment.cwd
     for folder in dict.fromkeys((os.path.join(top, ".claude"), config_dir(environment))):
         for name in ("settings.local.json", "settings.json"):
@@ -50,7 +50,7 @@ def chosen_folder(environment: Environment) -> tuple[str, str] | None:
 
 
 def project_name(folder: str) -> str:
-    """A key cannot be decoded, but the transcripts in its folder say where they ran."""
+    """Return the project of a folder. Its name cannot be decoded, but its transcripts say where they ran."""
     if not (cwd := _working_directory(folder)):
         return os.path.basename(folder).strip("-")
     repository = find_repository(cwd) if os.path.isdir(cwd) else None

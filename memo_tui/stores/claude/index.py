@@ -1,4 +1,4 @@
-"""MEMORY.md: which of its lines point to notes, and how much of it Claude Code loads."""
+"""Work out which lines of MEMORY.md point to notes, and how much of it Claude Code loads."""
 
 import os
 import re
@@ -51,7 +51,7 @@ def pointers_to(note: str, document: Document, folder: str) -> list[Pointer]:
 
 
 def own_part(line: str) -> str:
-    """An index line up to the next pointer, where it lists several."""
+    """Return an index line up to the next pointer, where it lists several."""
     following = _NEXT_POINTER.search(line, line.find("]("))
     return line[: following.start()] if following else line
 
@@ -76,7 +76,7 @@ def label(title: str) -> str:
 
 
 def budget(path: str, document: Document) -> Budget:
-    """By lines or by characters, whichever ends first. Frontmatter and block comments are free."""
+    """Measure by lines or by characters, whichever ends first. Frontmatter and block comments are free."""
     free = iter([*filter(None, [document.frontmatter]), *document.comments])
     span = next(free, None)
     counted: list[tuple[int, int]] = []  # each line's number, and the characters up to its end

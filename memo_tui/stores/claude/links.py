@@ -1,4 +1,4 @@
-"""Links from the index to notes, one line at a time and with no parser."""
+"""Read the links from the index to notes, one line at a time and with no parser."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _TARGET = re.compile(r"(?i)\]\(<?([^<>\0]{1,300}?\.md)[#>) ]")
 
 
 def linked_note(line: str, folder: str) -> str | None:
-    """The path in the folder that an index line points to: such a line starts with its link."""
+    """Return the path in the folder that an index line points to. Such a line starts with its link."""
     line = line.lstrip(_MARKS)
     title = line.partition("](")[0]
     # In `[2026-12-01] Decided, see [why](a.md)` the first bracket closes before the link opens.
@@ -31,7 +31,7 @@ def linked_note(line: str, folder: str) -> str | None:
 
 
 def lines_by_note(index: str) -> dict[str, str]:
-    """Each note's index line, by the note's path in lower case."""
+    """Return each note's index line, by the note's path in lower case."""
     try:
         lines = split_lines(Disk().text(index))
     except Refusal:  # reading the index reports it
@@ -47,12 +47,12 @@ def title_and_hook(line: str) -> tuple[str, str]:
 
 
 def words_of(line: str) -> str:
-    """An index line's title and hook."""
+    """Return an index line's title and hook."""
     return " — ".join(filter(None, title_and_hook(line)))
 
 
 def mentions(text: str, name: str) -> bool:
-    """Whether a file is named anywhere, as a whole name or as a `[[wiki link]]`."""
+    """Tell whether a file is named anywhere, as a whole name or as a `[[wiki link]]`."""
     if f"[[{name.removesuffix('.md')}]]" in text:
         return True
     return name in text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?!\w)", text))

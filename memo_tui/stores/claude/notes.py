@@ -1,4 +1,4 @@
-"""A note: one file that is one memory, with frontmatter and a body."""
+"""A note is one file that holds one memory, with frontmatter and a body."""
 
 import os
 import re
@@ -52,7 +52,7 @@ def read(file: StoreFile, text: str) -> Reading:
 
 
 def _value(head: frontmatter.Frontmatter, key: str) -> str:
-    """At the top level, or under `metadata`."""
+    """Return a key's value from the top level, or from under `metadata`."""
     metadata = head.values.get("metadata")
     nested = (
         {str(name).lower(): value for name, value in metadata.items()} if isinstance(metadata, dict) else {}

@@ -1,4 +1,4 @@
-"""Claude Code's notes and index. A note and its index line are one memory, and change together."""
+"""Read and change Claude Code's notes. A note and its index line are one memory, and change together."""
 
 import os
 from collections.abc import Sequence
@@ -8,8 +8,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named, is_inside
 from memo_tui.git import run_git
-from memo_tui.markdown import frontmatter, splices
-from memo_tui.markdown import restore as restoring
+from memo_tui.markdown import frontmatter, restore, splices
 from memo_tui.markdown.document import Document
 from memo_tui.markdown.standalone import labelled
 from memo_tui.model import Budget, Entry, Note, Problem, Reading, Receipt, Refusal, Splice, StoreFile, Target
@@ -30,7 +29,7 @@ class Claude(MarkdownSource):
         return notes.read(file, disk.text(file.path)) if file.role == NOTE else super().read(file, disk)
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
-        """The index's plain facts. A block of nothing but index lines is shown as its notes."""
+        """Return the index's plain facts. A block of nothing but index lines is shown as its notes."""
         pointers = index.pointers(document, self.store.root)
         taken = {pointer.line for pointer in pointers}
         alone = {pointer.line for pointer in pointers if pointer.alone}
@@ -68,12 +67,15 @@ class Claude(MarkdownSource):
         return dead
 
     def _in_project(self, pointer: index.Pointer) -> bool:
-        """A link to README.md means the project's."""
+        """Tell whether a link names a file of the project, as one to README.md does."""
         repository = self.environment.repository
         return bool(repository and os.path.exists(os.path.join(repository.top, self._name(pointer.note))))
 
     def _unindexed(self, document: Document, disk: Disk) -> list[Problem]:
-        """Any mention will do, since Claude Code follows a name in a sentence as well as a link."""
+        """Report the notes that the index never mentions.
+
+        Claude Code follows a plain name as well as a link.
+        """
         linked = {pointer.note.lower() for pointer in index.pointers(document, self.store.root)}
         words = unquote(document.text).lower()
         return [
@@ -128,7 +130,7 @@ class Claude(MarkdownSource):
     # Planning
 
     def ensure_writable(self, disk: Disk, action: str) -> None:
-        """A cloned project must not steer our writes to a folder outside it."""
+        """Refuse a folder outside the project that a cloned project's own settings point to."""
         folder, settings = folders.chosen_folder(self.environment) or ("", "")
         if folder != self.store.root or os.path.dirname(settings) == folders.config_dir(self.environment):
             return
@@ -171,7 +173,7 @@ class Claude(MarkdownSource):
         return self.receipt("edit", f"Edited {self.place(edited)}", edited)._replace(warnings=warnings)
 
     def _redescribe(self, entry: Entry, description: str, draft: Draft) -> None:
-        """Where the description and the index line only repeat the text, they follow it."""
+        """Update the description and the index line, where they only repeated the old text."""
         old_title, title = notes.title_of(entry.text), notes.title_of(description)
         draft.splice(entry.path, frontmatter.set_value(draft.text(entry.path), "description", description))
         if dict(entry.details).get("Name") == old_title:
@@ -215,18 +217,18 @@ class Claude(MarkdownSource):
     ) -> Receipt:
         if old is None or old.kind != NOTE:
             return super().put_back(old, now, after, past, draft)
-        restoring.write_as_it_was(old.path, past, draft)
+        restore.write_as_it_was(old.path, past, draft)
         earlier = self.document(self.index_path, past)
         was = index.pointers_to(old.path, earlier, self.store.root)[:1]
         present = self._pointers(old.path, draft)[:1]
         if was and not present:
             with self.changing(self.index_path, draft) as document:
-                text = restoring.inserted(document, earlier, was[0].start, was[0].end)
-            restoring.write(self.index_path, restoring.settled(text, earlier), past, draft)
+                text = restore.inserted(document, earlier, was[0].start, was[0].end)
+            restore.write(self.index_path, restore.settled(text, earlier), past, draft)
         elif was and now:
             with self.changing(self.index_path, draft) as document:
                 spans = (present[0].start, present[0].end), (was[0].start, was[0].end)
-                draft.write(self.index_path, restoring.replaced(document, earlier, *spans))
+                draft.write(self.index_path, restore.replaced(document, earlier, *spans))
         return self.receipt("restore", f"Put back {self.place(old)}", old)
 
     def mend(self, problem: Problem, draft: Draft) -> Receipt:

@@ -1,4 +1,4 @@
-"""Copilot memos: one file with frontmatter for each note, all repositories' in one folder."""
+"""Find Copilot's memos: one file with frontmatter for each note, with all repositories' in one folder."""
 
 import os
 from typing import NamedTuple
@@ -76,7 +76,7 @@ def _store(environment: Environment, folder: str) -> Store:
 
 
 def _files(folder: str, names: list[str], view: View) -> tuple[StoreFile, ...]:
-    """No file is opened. A new memo can move only those of its own family to another repository."""
+    """List the memos without opening one. A new memo can reassign only those of its own family."""
     prefix = prefix_of(view.repository) if view.repository else ""
     families = [
         family_of(rest, prefix) if view.everything or (prefix and rest.startswith(prefix)) else ""

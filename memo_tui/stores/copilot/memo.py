@@ -1,4 +1,4 @@
-"""One memo file: what it says, and which repository it belongs to."""
+"""Read what one memo file says, and which repository it belongs to."""
 
 import os
 import re
@@ -36,7 +36,7 @@ class Memo(NamedTuple):
 
     @property
     def given_name(self) -> str:
-        """The name as it was typed, before it was reduced for the file's name."""
+        """Return the name as it was typed, before it was reduced for the file's name."""
         return self.matter.text(GIVEN_NAME) or self.name
 
     @property
@@ -92,7 +92,7 @@ def _sorted_rests(folder: str, changed: int) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def _declared(folder: str, changed: int, family: str) -> tuple[str, ...]:
-    """The `repository` keys of a family's memos, kept while the folder is unchanged."""
+    """Return the `repository` keys of a family's memos. They are kept while the folder is unchanged."""
     if not family:
         return ()
     rests, keys = _sorted_rests(folder, changed), set()

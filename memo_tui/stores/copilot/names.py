@@ -1,4 +1,4 @@
-"""A memo's file name: `<date>-<id>-<owner>-<repo>-<name>.md`, in which all but the id may hold hyphens."""
+"""Split a memo's file name, `<date>-<id>-<owner>-<repo>-<name>.md`. All parts but the id may hold hyphens."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ class FileName(NamedTuple):
 
 
 def rest_of(name: str) -> str:
-    """What follows the date and the id. Empty when the name does not start with them."""
+    """Return what follows the date and the id, or nothing when the name does not start with them."""
     return name[11:-3].partition("-")[2] if name[4:11:3] == "---" and name[:4].isdigit() else ""
 
 
@@ -26,12 +26,12 @@ def prefix_of(repository: str) -> str:
 
 
 def family_of(rest: str, prefix: str) -> str:
-    """The start that a name shares with every memo of any longer repository that it could belong to."""
+    """Return the start that a name shares with the memos of any longer repository it could belong to."""
     if prefix and rest.startswith(prefix):
         return rest[: rest.find("-", len(prefix)) + 1]
     return rest[: rest.find("-", rest.find("-") + 1) + 1]
 
 
 def longest_match(rest: str, known: Iterable[str]) -> str | None:
-    """Of equally long ones, the first wins."""
+    """Return the longest known repository that starts a name. Of equally long ones, the first wins."""
     return max((name for name in known if name and rest.startswith(prefix_of(name))), key=len, default=None)

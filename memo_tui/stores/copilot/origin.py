@@ -1,4 +1,4 @@
-"""Which repository we are in, as Copilot's memos name it. Read from git's config file, without git."""
+"""Name a repository as Copilot's memos do. This reads git's config file, without running git."""
 
 import os
 from functools import lru_cache
@@ -10,7 +10,7 @@ from memo_tui.text.display import short_path
 
 
 def current_repository(repository: Repository | None, cwd: str) -> str:
-    """`owner/repo`. Refuses when there is none."""
+    """Return `owner/repo`, or refuse when there is none."""
     if repository is None:
         raise Refusal(
             f"A memo belongs to a repository, and {short_path(cwd)} is not in one; change into a clone"
@@ -67,7 +67,7 @@ def _origin_url(repository: Repository, config: str) -> str:
 
 
 def _value(written: str) -> str:
-    """Without its quotes, and without a comment outside them."""
+    """Return a config value without its quotes, and without a comment outside them."""
     parts = written.replace("\\\\", "\\").split('"')
     for at in range(0, len(parts), 2):
         if (plain := parts[at].partition("#")[0].partition(";")[0]) != parts[at]:

@@ -1,4 +1,4 @@
-"""Reading Copilot memos and planning changes to them."""
+"""Read Copilot's memos and plan changes to them."""
 
 import os
 from collections.abc import Sequence
@@ -53,7 +53,9 @@ class CopilotSource(Source):
         return [Target(NAME, "Copilot memo", NAME, root, root, readers=READERS, options=("name", "summary"))]
 
     def note(self, entry: Entry, disk: Disk) -> Note:
-        """Other stores have no place for a summary, so one that says more than the body goes on top."""
+        """Put a summary that says more than the body on top of it, since other stores have no place for
+        one.
+        """
         own = entry.summary not in (None, entry.text, wording.summary_from(entry.text))
         return (
             super().note(entry, disk)._replace(text=f"{entry.summary}\n\n{entry.text}" if own else entry.text)
@@ -182,7 +184,7 @@ class CopilotSource(Source):
         return current_repository(self.environment.repository, self.environment.cwd)
 
     def _starting(self, repository: str, start: str, disk: Disk) -> list[Memo]:
-        """The repository's memos whose names may start that way, newest first."""
+        """Return the repository's memos whose names may start that way, newest first."""
         view, root = view_of(self.environment), self.store.root
         names = (name for name in reversed(memo_names(root) or ()) if f"-{start}" in name.lower())
         memos = (read_memo(os.path.join(root, name), disk, view) for name in names)
@@ -219,7 +221,7 @@ class CopilotSource(Source):
 
 
 def _is_named(memo: Memo, given: str) -> bool:
-    """Without a `repository` key, `docs-order` of org/api may as well be `order` of org/api-docs."""
+    """Tell whether a memo surely has a name. With no key, org/api's `docs-x` may be org/api-docs's `x`."""
     return memo.given_name == given and ("repository" in memo.matter.values or "-" not in memo.name)
 
 
@@ -282,7 +284,7 @@ def _refuse_conflicts(text: str, name: str) -> None:
 
 
 def _with_body(memo: Memo, body: str) -> str:
-    """The file with another body, and the same blank lines around it."""
+    """Return the file's text with another body, and the same blank lines around it."""
     text, ending = memo.text, line_ending(memo.text)
     head, old = text[: memo.matter.body_start], text[memo.matter.body_start :]
     if memo.body:

@@ -1,4 +1,4 @@
-"""The name, summary, id and times of a memo."""
+"""Make the name, summary, id and times of a memo."""
 
 import re
 import secrets
@@ -31,7 +31,7 @@ def name_from(text: str) -> str:
 
 
 def summary_from(body: str) -> str:
-    """The first sentences of its prose, up to three."""
+    """Return up to three sentences from the start of a body's prose."""
     lines = [line.strip() for line in body[:4000].split("```")[0].split("\n")]
     prose, titled = "", False
     for line in filter(None, lines):
@@ -47,7 +47,7 @@ def summary_from(body: str) -> str:
 
 
 def timestamp(like: str = "") -> str:
-    """Now, in the style of another time: `Z`, `+01:00`, or by default `+0100`."""
+    """Return the time now, in the style of another: `Z`, `+01:00`, or by default `+0100`."""
     if like.upper().endswith("Z"):
         return clock.utc_now().strftime("%Y-%m-%dT%H:%M:%SZ")
     if re.search(r"T.*[+-]\d\d:\d\d$", like[:40]):

@@ -1,4 +1,4 @@
-"""Hermes: two short memory files and an approval queue."""
+"""Find Hermes's store: two short memory files and an approval queue."""
 
 import os
 import re
@@ -50,7 +50,7 @@ def _store(root: str) -> Store:
 
 
 def _created_at(path: str) -> float:
-    """The order of the files is the order of the queue."""
+    """Return when a request was made, so that the files can be listed in the queue's order."""
     try:
         with open(path, "rb") as file:
             found = re.search(_CREATED_AT, file.read(65536))

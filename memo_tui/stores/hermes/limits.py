@@ -1,4 +1,4 @@
-"""How many characters each file may hold."""
+"""Read how many characters each of Hermes's files may hold."""
 
 import os
 

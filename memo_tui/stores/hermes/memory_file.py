@@ -1,4 +1,4 @@
-"""Entries joined by a line that holds only `§`: read leniently, written exactly as Hermes demands."""
+"""Read entries that a line of only `§` divides, leniently, and write them exactly as Hermes demands."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
 
 
 class Swap(NamedTuple):
-    """One entry comes, goes or changes. It is all that undo needs."""
+    """A swap adds, removes or changes one entry. It is all that undo needs."""
 
     position: int
     old: str | None
@@ -45,7 +45,7 @@ def split(text: str) -> list[Piece]:
 
 
 def join(pieces: Sequence[Piece], original: str) -> str:
-    """The file's new text. Line ends and outer white space stay as in `original`: Hermes minds neither."""
+    """Return the file's new text, with the line ends and outer space of `original`. Hermes minds neither."""
     if not pieces:
         return ""
     ending = line_ending(original)
@@ -66,7 +66,7 @@ def is_exact(text: str) -> bool:
 
 
 def size(texts: Sequence[str]) -> int:
-    """What Hermes counts against its limit. It drops repeated entries first."""
+    """Count the characters as Hermes does for its limit: it drops repeated entries first."""
     return len(SEPARATOR.join(dict.fromkeys(texts)))
 
 
@@ -88,7 +88,7 @@ def swapped(pieces: list[Piece], swap: Swap) -> Swap:
 
 
 def reversal(texts: Sequence[str], swap: Swap) -> Swap | None:
-    """The swap that takes one back among today's entries, or None when what it wrote is gone."""
+    """Return the swap that takes one back among today's entries, or None when what it wrote is gone."""
     wanted = swap.above if swap.new is None else swap.new
     places = [at + (swap.new is None) for at, text in enumerate(texts) if text == wanted]
     if not places and swap.new is not None:

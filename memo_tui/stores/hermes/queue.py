@@ -1,4 +1,4 @@
-"""A write that waits for approval, and what accepting it would do to the entries there are now."""
+"""Read a write that waits for approval, and work out what accepting it would do to today's entries."""
 
 import json
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Request(NamedTuple):
 
 
 def parse(text: str) -> Request:
-    """Raises ValueError with the cause."""
+    """Read a request, or raise ValueError with the cause."""
     try:
         record = json.loads(text)
     except RecursionError:
@@ -80,7 +80,7 @@ def _date(seconds: Any) -> str | None:
 
 
 def resolve(operations: Sequence[Operation], entries: Sequence[str]) -> list[Swap]:
-    """The swaps, in order. Refuses when an operation matches no entry, or several different ones."""
+    """Return the swaps in order. Refuse an operation that matches no entry, or several different ones."""
     texts = list(entries)
     swaps = []
     for operation in operations:

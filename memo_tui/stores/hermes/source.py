@@ -1,4 +1,4 @@
-"""Reading Hermes's files and queue, and planning changes that keep its form and its limits."""
+"""Read Hermes's files and queue, and plan changes that keep its form and its limits."""
 
 import os
 from collections.abc import Sequence
@@ -188,7 +188,7 @@ class Hermes(Source):
         return Receipt("decline", message, entry.id, "declined", text=entry.text, path=entry.path)
 
     def undo(self, part: Part, draft: Draft) -> None:
-        """Lines are not entries here: putting back lines alone could leave a § too many or too few."""
+        """Take back whole entries, because putting back lines alone could leave a § too many or too few."""
         noted = [part.undo[step] for step in sorted(part.undo, key=int)]
         for patch in reversed(part.patches):
             if patch.path.lower().endswith(".json"):
@@ -257,12 +257,12 @@ def _proposed(request: queue.Request, going: Sequence[str]) -> str:
 
 
 def _note_for_undo(swaps: Sequence[Swap], draft: Draft) -> None:
-    """One list for each write to a memory file, under a key that keeps their order."""
+    """Record the swaps of one write to a memory file, under a key that keeps the writes in order."""
     draft.leave_for_undo({str(len(draft.change().steps)): [list(swap) for swap in swaps]})
 
 
 def _reverts_exactly(patch: Patch, draft: Draft) -> bool:
-    """Whether the file is just as we left it, and was in Hermes's form before that."""
+    """Tell whether the file is just as we left it, and was in Hermes's form before that."""
     data = draft.bytes(patch.path)
     if patch.after_hash != (None if data is None else patches.digest(data)):
         return False

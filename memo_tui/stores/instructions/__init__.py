@@ -1,4 +1,6 @@
-"""Instruction files such as AGENTS.md, CLAUDE.md and GEMINI.md, and any other folder of Markdown."""
+"""Find instruction files such as AGENTS.md, CLAUDE.md and GEMINI.md, and open any other folder of
+Markdown.
+"""
 
 import os
 
@@ -32,7 +34,7 @@ def discover(environment: Environment) -> list[Store]:
 
 
 def claim(environment: Environment, folder: str) -> Store | None:
-    """The last to be asked, so it takes any folder."""
+    """Claim any folder, since this package is the last to be asked."""
     finder = Finder(environment)
     is_project = os.path.lexists(os.path.join(folder, ".git"))
     finder.begin(

@@ -1,4 +1,4 @@
-"""Collecting instruction files: each real file once, with every agent that reaches it."""
+"""Collect instruction files: each real file once, with every agent that reaches it."""
 
 import os
 import stat
@@ -28,7 +28,7 @@ class Finder:
         self._root = ""
 
     def begin(self, store: Store) -> None:
-        """What is found from here on belongs to this store."""
+        """Start a store. Whatever is found from here on belongs to it."""
         self._root = store.root
         self._stores.setdefault(store.root, store)
         self._watches.setdefault(store.root, [])
@@ -45,7 +45,7 @@ class Finder:
         return stores
 
     def place(self, place: Place) -> dict[str, str]:
-        """Returns the folder's listing."""
+        """Add the files of one agent's folder, and return the folder's listing."""
         wanted = {OVERRIDE: place.readers} if CODEX in place.readers else {}
         names = self._named(place.folder, wanted | {place.file: place.readers})
         self._watch(place.folder, tuple(filter(None, (*wanted, place.file, place.tree))))
@@ -61,7 +61,7 @@ class Finder:
         self._watch(folder, _FOLDER_PATTERNS)
 
     def above_project(self, folder: str) -> None:
-        """Only Claude Code looks here. These folders can be huge and busy, so they are not listed."""
+        """Add what Claude Code alone reads above a project. Such folders can be huge, so none is listed."""
         names = ("CLAUDE.md", "CLAUDE.local.md")
         for name in names:
             if os.access(path := os.path.join(folder, name), os.F_OK):
@@ -116,7 +116,7 @@ class Finder:
     def _add(
         self, path: str, readers: Iterable[str], role: str | None = INSTRUCTIONS, project: str | None = None
     ) -> StoreFile | None:
-        """Note who reads a file, and list it unless `role` is None. Returns it if it is listed."""
+        """Note who reads a file, and list it unless `role` is None. Return it if it is listed."""
         try:
             status = os.lstat(path)
             if is_link := stat.S_ISLNK(status.st_mode):
@@ -168,7 +168,7 @@ class Finder:
 
 
 def resolve_import(environment: Environment, importer: str, written: str) -> str:
-    """Beside the importing file or, when that is a link and nothing is there, beside its target."""
+    """Return an import's path: beside the importing file or, failing that, beside a link's target."""
     path = environment.expand(written, os.path.dirname(importer))
     if os.path.exists(path) or not os.path.islink(importer):
         return path
@@ -187,7 +187,7 @@ def _read(path: str) -> bytes:
 
 
 def _gemini_projects(folder: str) -> dict[str, str]:
-    """Each project's path, with the name of its folder under tmp/."""
+    """Return each project's path, with the name of its folder under tmp/."""
     import json
 
     try:

@@ -1,4 +1,4 @@
-"""`@path` imports. Discovery follows them before every look-up, so this needs no Markdown parser."""
+"""Find `@path` imports. Discovery follows them before every look-up, so this uses no Markdown parser."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ class Import(NamedTuple):
 
 
 def imports_in(text: str) -> Iterator[Import]:
-    """Those outside code and comments, which the agents do not follow either."""
+    """Yield the imports outside code and comments. The agents follow no others."""
     closer = ""
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         line = line.strip()

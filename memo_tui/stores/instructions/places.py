@@ -1,4 +1,4 @@
-"""Where each agent looks for its instructions."""
+"""This module lists where each agent looks for its instructions."""
 
 import os
 from typing import NamedTuple
@@ -18,7 +18,7 @@ FOLDER_FILES = {
 
 
 class Place(NamedTuple):
-    """A folder of one agent's, with its main file and perhaps a tree of more."""
+    """A place is one agent's folder, with its main file and perhaps a tree of more."""
 
     folder: str
     readers: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Reading instruction files and planning changes to them."""
+"""Read instruction files and plan changes to them."""
 
 import os
 from collections.abc import Sequence
@@ -42,7 +42,9 @@ class InstructionsSource(MarkdownSource):
         ]
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
-        """Codex reads a project's files from the root down, until together they reach its limit."""
+        """Measure a file as Codex does: it reads a project's files from the root down, up to a shared
+        limit.
+        """
         if not self.store.boundary or CODEX not in file.readers:
             return None
         paths = [other.path for other in self.store.files if CODEX in other.readers]
@@ -77,7 +79,7 @@ class InstructionsSource(MarkdownSource):
         return targets if boundary else [target._replace(default_rank=Rank.AGENTS_OWN) for target in targets]
 
     def _not_yet_there(self) -> list[StoreFile]:
-        """The project's own file of each installed agent that does not read AGENTS.md."""
+        """Return the missing project file of each installed agent that does not read AGENTS.md."""
         repository, root = self.environment.repository, self.store.root
         if not repository or root != repository.top:
             return []
@@ -89,7 +91,7 @@ class InstructionsSource(MarkdownSource):
         ]
 
     def place(self, entry: Entry) -> str:
-        """With its folder, since there are several files of each name."""
+        """Name an entry's file with its folder, since there are several files of each name."""
         return os.path.join(short_path(os.path.dirname(entry.path)), super().place(entry))
 
     def target_name(self, path: str) -> str:
@@ -111,7 +113,7 @@ class InstructionsSource(MarkdownSource):
         )
 
     def _main_file(self) -> StoreFile | None:
-        """Where a save to this store goes, whether or not the file is there yet."""
+        """Return the file that a save to this store goes to, whether or not it is there yet."""
         root, environment = self.store.root, self.environment
         if place := self._home_place():
             if place.readers and not os.path.isdir(root):
@@ -127,7 +129,7 @@ class InstructionsSource(MarkdownSource):
         return self._listed(path, AGENTS, readers[1:] if find_named(root, OVERRIDE) else readers)
 
     def _listed(self, path: str | None, name: str, readers: tuple[str, ...]) -> StoreFile:
-        """The file as discovery lists it, which for a link may be under another name or store."""
+        """Return the file as discovery lists it, which for a link may be under another name or store."""
         if path:
             real = os.path.realpath(path)
             for file in self.store.files:

@@ -1,4 +1,4 @@
-"""Katana's vault: soul, user and routines files, a work log, and a log for each project."""
+"""Find Katana's vault: soul, user and routines files, a work log, and a log for each project."""
 
 import os
 from collections.abc import Container
@@ -81,7 +81,7 @@ def _vault(root: str, present: Container[str] = ()) -> Store:
 def _add_projects(
     projects: str, present: Container[str], files: list[StoreFile], watches: list[Watch]
 ) -> None:
-    """One system call for the listing and at most one for each project, since there may be thousands."""
+    """Add each project's log with at most one system call, since there may be thousands."""
     try:
         names = tuple(os.listdir(projects))
     except OSError:
@@ -98,7 +98,7 @@ def _add_projects(
 
 @lru_cache(maxsize=4)
 def _expected(projects: str, names: tuple[str, ...]) -> list[tuple[StoreFile, Watch]]:
-    """Made of the names alone, so it cannot go stale."""
+    """Return each project's file and watch. They are made of names alone, so the cache cannot go stale."""
     prefix, suffix, patterns = projects + os.sep, os.sep + PROJECT_FILE, (PROJECT_FILE,)
     return [
         (StoreFile(NAME, prefix + name + suffix, PROJECT, READERS, name), Watch(prefix + name, patterns))
@@ -108,7 +108,7 @@ def _expected(projects: str, names: tuple[str, ...]) -> list[tuple[StoreFile, Wa
 
 
 def _listing(folder: str) -> Listing | None:
-    """What a folder holds, by lower-case name. Of two spellings, the lower-case one wins."""
+    """Return what a folder holds, by lower-case name. Of two spellings, the lower-case one wins."""
     try:
         with os.scandir(folder) as items:
             return {item.name.lower(): item for item in sorted(items, key=lambda item: item.name)}

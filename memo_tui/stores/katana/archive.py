@@ -1,4 +1,4 @@
-"""Retention: the work log's oldest entries move to an archive beside it, and none is deleted."""
+"""Move the work log's oldest entries to an archive beside it. None is deleted."""
 
 from itertools import groupby, pairwise
 
@@ -11,7 +11,7 @@ _TITLE = "# Work Log Archive\n"
 
 
 def overflow(records: list[log.Record], limit: int) -> list[int]:
-    """The positions of the oldest records past the limit. The first is the one just saved, and stays."""
+    """Return the positions of the oldest records past the limit. The first was just saved, and stays."""
     days = [record.date_and_label()[0] or "" for record in records[1:]]
     # A log may be written in either order, which decides between entries of one day.
     rising = sum((a < b) - (a > b) for a, b in pairwise(filter(None, days))) > 0

@@ -1,4 +1,4 @@
-"""Work and project logs, in which a `## ` heading and everything up to the next one is a record."""
+"""Read and change work and project logs. A record is a `## ` heading and everything up to the next."""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Record(NamedTuple):
     end_line: int
 
     def date_and_label(self) -> tuple[str | None, str]:
-        """The label is a tag in the work log, and a title in a project's."""
+        """Split the heading. The label is a tag in the work log, and a title in a project's."""
         day, label = split_date(self.title)
         if day and (time := _TIME.match(label)):
             label = label[time.end() :]
@@ -68,7 +68,7 @@ def records(document: Document) -> list[Record]:
 
 
 def prepend(document: Document, title: str, body: str) -> Splice:
-    """A new record before the first, so after the frontmatter, the title and the hints."""
+    """Add a record before the first, and so after the frontmatter, the title and the hints."""
     text, existing = document.text, records(document)
     at = existing[0].start if existing else len(text) if text.strip() else 0
     splices.ensure_outside_unclosed(document, at)
@@ -111,7 +111,7 @@ def _guarded(body: str) -> str:
 
 
 def _trimmed(text: str, start: int, end: int) -> int:
-    """The end of the last line in a range that is not blank, or the range's start."""
+    """Return the end of the last line in a range that is not blank, or else the range's start."""
     words = start + len(text[start:end].rstrip())
     if words == start:
         return start

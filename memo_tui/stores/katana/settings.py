@@ -1,4 +1,4 @@
-"""katana.toml: whether saves ask first, and how long the work log may grow."""
+"""Read katana.toml, which says whether saves ask first and how long the work log may grow."""
 
 import os
 from typing import NamedTuple

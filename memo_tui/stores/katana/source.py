@@ -1,4 +1,4 @@
-"""Reading a Katana vault and planning changes to it."""
+"""Read a Katana vault and plan changes to it."""
 
 import os
 import re
@@ -144,7 +144,7 @@ class KatanaSource(MarkdownSource):
         return role if role in _NAMED and self._path_of(role) == path else path
 
     def _path_of(self, role: str) -> str:
-        """Where new entries go. Discovery lists a core file before a flat one."""
+        """Return the file that a role's new entries go to. Discovery lists a core file before a flat one."""
         if known := next((file.path for file in self.store.files if file.role == role), None):
             return known
         core = role in PERSONAL and find_named(self.store.root, "core")

@@ -1,4 +1,4 @@
-"""What Katana's files look like when they are new, and how a note is worded in each."""
+"""This module holds the templates of Katana's files, and words a note for each of them."""
 
 import re
 
@@ -32,7 +32,7 @@ def without_new(text: str) -> str:
 
 
 def with_heading(body: str, day: str | None, title: str | None, project: str | None) -> str:
-    """A log entry as a text that still says, in any other file, all that its heading did."""
+    """Return a log entry as a text that still says, in any other file, all that its heading did."""
     # A list or a fence has to start and end on a line of its own.
     first, last = body.partition("\n")[0], body.rpartition("\n")[2]
     lead = [day] if day and day != leading_date(body) else []
@@ -44,7 +44,7 @@ def with_heading(body: str, day: str | None, title: str | None, project: str | N
 
 
 def without_heading(text: str, day: str, title: str | None, project: str | None) -> str:
-    """The body of a log entry whose heading says these."""
+    """Return the body of a log entry, without what its heading will say."""
     leading, rest = split_date(text)
     body = rest if leading == day else text
     body = body.removeprefix(f"{title}:") if title else body
@@ -52,7 +52,7 @@ def without_heading(text: str, day: str, title: str | None, project: str | None)
 
 
 def worded(note: Note, role: str, sections: tuple[str, ...]) -> Note:
-    """The note with the section and the prefix that it gets in a file of bullets."""
+    """Return the note with the section and the prefix that it gets in a file of bullets."""
     if role == "user":
         from memo_tui.analysis.classify.classifier import user_section
 

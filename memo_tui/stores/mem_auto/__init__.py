@@ -1,4 +1,4 @@
-"""mem-auto: candidates in daily logs, and one handoff file for each open task."""
+"""Find mem-auto's stores: candidates in daily logs, and one handoff file for each open task."""
 
 import os
 
@@ -43,7 +43,7 @@ def global_folder(environment: Environment) -> str:
 
 
 def project_folders(environment: Environment) -> list[str]:
-    """The folder to write to comes first. A linked worktree uses its repository's, unless it has one."""
+    """Return the folders, the one to write to first. A worktree without one uses its repository's."""
     if not (repository := environment.repository):
         return []
     main, own = (os.path.join(top, PROJECT_FOLDER) for top in (repository.main, repository.top))
@@ -85,7 +85,7 @@ def _originals(folder: str) -> list[str]:
 
 
 def _ref_paths(git_dir: str) -> tuple[str, ...]:
-    """What changes when a branch is made, moved or deleted: git renames a file into one of these folders."""
+    """Return the paths that change with a branch: git renames a file into one of these folders."""
     folders = [os.path.join(git_dir, "refs", kind) for kind in ("heads", "remotes")]
     for folder in folders:  # grows as it goes
         if len(folders) < 200:

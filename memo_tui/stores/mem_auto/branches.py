@@ -1,4 +1,4 @@
-"""Whether the branch that a handoff names is still being worked on."""
+"""Tell whether the branch that a handoff names is still being worked on."""
 
 import re
 from functools import cached_property
@@ -19,7 +19,7 @@ _USUAL_TRUNKS = ("main", "master", "trunk", "develop")
 
 
 def branch_named_in(text: str) -> str | None:
-    """The first branch that is named and is not a trunk."""
+    """Return the first branch that a text names and that is not a trunk."""
     names = (next(filter(None, found.groups())).rstrip(".") for found in _MENTION.finditer(text))
     return next((name for name in names if name not in _USUAL_TRUNKS), None)
 
@@ -29,7 +29,7 @@ class Branches:
         self._top = top
 
     def fate(self, name: str) -> str | None:
-        """`is gone`, `is merged into main`, or None while it lives or git cannot tell."""
+        """Return `is gone` or `is merged into main`, or None while the branch lives or git cannot tell."""
         try:
             return self._fate(name)
         except Refusal:
@@ -53,13 +53,13 @@ class Branches:
         return [ref for ref in self._refs if name in (_branch_of(ref), ref.split("/", 2)[2])]
 
     def _is_untouched(self, ref: str) -> bool:
-        """A new branch without a commit of its own is contained in the trunk too."""
+        """Tell whether a branch has no commit of its own. The trunk contains it, yet it is not merged."""
         moves = self._git("reflog", "show", "--format=%gs", "-n", "2", ref, "--")
         return len(moves) == 1 and moves[0].startswith("branch: Created") and "refs/remotes/" not in moves[0]
 
     @cached_property
     def _refs(self) -> dict[str, str]:
-        """Each branch, and what it points to if it is a remote's HEAD."""
+        """Return each branch, with what it points to if it is a remote's HEAD."""
         lines = self._git("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
         return {ref: target for ref, _, target in (line.partition(" ") for line in lines)}
 

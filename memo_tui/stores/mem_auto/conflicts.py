@@ -1,4 +1,4 @@
-"""Finding the copies that a sync leaves when two devices changed one file."""
+"""Find the copies that a sync leaves when two devices changed one file."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Handoffs in their old form: blocks stacked in the daily logs, closed by a later done line."""
+"""Read handoffs in their old form: blocks stacked in the daily logs, closed by a later done line."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -29,7 +29,7 @@ def may_hold_handoffs(text: str) -> bool:
 
 
 def tasks_in(logs: Mapping[str, Log]) -> list[Task]:
-    """Every task of one store's logs, which are given by path."""
+    """Return every task in one store's logs, which are given by path."""
     blocks: dict[str, list[Placed]] = {}
     still_open: dict[str, None] = {}  # in the order of their newest blocks
     for path in sorted(logs):

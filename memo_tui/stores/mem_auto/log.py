@@ -1,4 +1,4 @@
-"""A daily log as records: candidates, legacy handoffs and their done lines, plain notes and headings."""
+"""Read a daily log as records: candidates, legacy handoffs and their done lines, notes and headings."""
 
 import re
 import textwrap
@@ -51,7 +51,7 @@ class Log:
         return [record for record in self.records if record.status == WAITING]
 
     def _pieces(self) -> Iterator["_Piece"]:
-        """The Markdown blocks, cut wherever a tagged line starts: agents do not always leave a gap."""
+        """Yield the Markdown blocks, cut wherever a tagged line starts: agents do not always leave a gap."""
         units = {h.start: (h.end, h.line, h.level) for h in self.document.headings}
         blocks = {b.start: b for b in self.document.blocks}
         starts = sorted(units.keys() | blocks.keys())
@@ -89,7 +89,7 @@ class Log:
 
 
 class _Piece:
-    """Lines on their way to becoming a record."""
+    """A piece is a run of lines that will become a record, or part of one."""
 
     def __init__(
         self, start: int, line: int, level: int, section: str | None, block_text: str | None
@@ -141,7 +141,7 @@ class _Piece:
 
 
 def _joined(pieces: Iterator[_Piece]) -> list[_Piece]:
-    """A handoff, or a tagged heading, runs on over the untagged pieces below it."""
+    """Join a handoff, or a tagged heading, with the untagged pieces below it."""
     joined: list[_Piece] = []
     for piece in pieces:
         if joined and joined[-1].takes(piece):
@@ -189,7 +189,7 @@ def _candidate(record: Record, raw: str, plain: str, start: int) -> Record:
 
 
 def _own_time(plain: str, start: int) -> re.Match[str] | None:
-    """A time before the entry's words, or at the end of a line. Any other is part of the text."""
+    """Find a time before the entry's words, or at the end of a line. Any other is part of the text."""
     plain = TAG.sub(lambda tag: " " * len(tag.group()), plain)
     if leading := TIME.match(plain, len(plain) - len(plain[start:].lstrip())):
         return leading

@@ -1,4 +1,4 @@
-"""Splices for a daily log. Each touches one record's own lines."""
+"""Plan splices for a daily log. Each touches only one record's own lines."""
 
 from collections.abc import Iterable
 
@@ -28,7 +28,7 @@ def forget(log: Log, record: Record) -> Splice:
 
 
 def _checked(log: Log, record: Record, splice: Splice, remaining: int) -> Splice:
-    """Refuses a splice that changes how any other record reads."""
+    """Refuse a splice that changes how any other record reads."""
     after = Log(applied(log.text, [splice]))
     own = [new for new in after.records if splice.start <= new.start < splice.start + len(splice.text)]
     if len(own) != remaining or _readings(after, own) != _readings(log, [record]):
@@ -62,7 +62,7 @@ def _reworded(log: Log, record: Record, text: str) -> Splice:
 
 
 def remove(log: Log, records: Iterable[Record]) -> list[Splice]:
-    """Take records out, with the blank lines that would be left over. Last first."""
+    """Take records out, with the blank lines that would be left over. The splices come last first."""
     text = log.text
     spans: list[list[int]] = []
     for record in records:
@@ -74,7 +74,7 @@ def remove(log: Log, records: Iterable[Record]) -> list[Splice]:
 
 
 def remove_apart(log: Log, records: Iterable[Record]) -> list[Splice]:
-    """As `remove`, with a heading for the notes that would otherwise run into a candidate above them."""
+    """Remove records, and add a heading above notes that would otherwise run into a candidate."""
     heading = with_line_ending("## Notes\n\n", line_ending(log.text))
     notes = {record.start for record in log.of_kind(NOTE)}
     return [cut._replace(text=heading) if cut.end in notes else cut for cut in remove(log, records)]
@@ -95,7 +95,7 @@ def _marker(record: Record) -> str:
 
 
 def _after_a_tag(text: str) -> str:
-    """A fence only opens at the start of a line."""
+    """Return a text as it follows a tag. A fence goes below, as it only opens at a line's start."""
     if text.startswith(("```", "~~~")):
         return "\n" + defused(text)
     return defused(f"x {text}")[2:]

@@ -1,4 +1,4 @@
-"""Merging two versions of a log entry by entry. Every text here has LF line ends."""
+"""Merge two versions of a log entry by entry. Every text here has LF line ends."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _OTHER = "other"  # comments, rules and whatever else lies between records
 
 
 class Key(NamedTuple):
-    """What makes two lines one entry: not its status, its bullet or how it is wrapped."""
+    """A key identifies an entry, whatever its status, its bullet or its wrapping."""
 
     kind: str
     time: str | None
@@ -34,7 +34,7 @@ class Merged(NamedTuple):
 
 
 def merge_entries(base: str, ours: str, theirs: str) -> Merged | None:
-    """Both sides' additions and changes. None when the result would not read as exactly those entries."""
+    """Merge both sides' changes. Return None when the result would not read as exactly those entries."""
     logs = Log(base), Log(ours), Log(theirs)
     if any(fault.blocks_writing for log in logs[1:] for fault in log.document.faults):
         return None
@@ -82,7 +82,7 @@ def _changed(old: Chunk, new: Chunk) -> bool:
 
 
 def _reworded_twice(old: dict[Key, Chunk], mine: dict[Key, Chunk], other: dict[Key, Chunk]) -> list[str]:
-    """Entries that left both sides while each gained another of the same time."""
+    """Return the entries that left both sides while each side gained another of the same time."""
     gained = [
         {key.time for key in side if key not in old and key not in opposite}
         for side, opposite in ((mine, other), (other, mine))
@@ -96,7 +96,7 @@ def _reworded_twice(old: dict[Key, Chunk], mine: dict[Key, Chunk], other: dict[K
 def _interleaved(
     kept: list[Chunk], additions: dict[Key | None, list[Chunk]], other: dict[Key, Chunk]
 ) -> list[Chunk]:
-    """Their additions go after the entry that they follow there, and after our own additions to it."""
+    """Put each of their additions after the entry that it follows there, and after our own additions."""
     result: list[Chunk] = []
     waiting = additions.pop(None, [])
     for chunk in kept:
@@ -126,7 +126,7 @@ def _joined(chunks: list[Chunk]) -> str:
 
 
 def _summary(chunks: list[Chunk]) -> Counter[tuple[object, ...]]:
-    """Each candidate and handoff, and every word of the rest."""
+    """Count each candidate and handoff, and every word of the rest."""
     summary: Counter[tuple[object, ...]] = Counter()
     for chunk in chunks:
         if chunk.key.kind in (CANDIDATE, BLOCK, DONE):
@@ -146,7 +146,7 @@ def _chunks(log: Log) -> dict[Key, Chunk]:
         chunks[key] = Chunk(key, raw.removesuffix("\n") + "\n", status, gap, next(reversed(chunks), None))
 
     def add_between(between: str) -> str:
-        """The blank lines that are left over."""
+        """Add the text between two entries, and return the blank lines that are left over."""
         if not between.strip():
             return between
         start = between.rfind("\n", 0, len(between) - len(between.lstrip())) + 1

@@ -1,4 +1,4 @@
-"""What the names of mem-auto's files say. Discovery loads this, so it compiles no pattern."""
+"""Read the names of mem-auto's files. Discovery loads this module, so it compiles no pattern."""
 
 import os
 from datetime import date
@@ -11,7 +11,7 @@ RETENTION_DAYS = 30
 
 
 def name_date(path: str) -> date | None:
-    """The day that a file's name starts with."""
+    """Return the day that a file's name starts with."""
     start = os.path.basename(path)[:10]
     try:
         return date.fromisoformat(start) if start[4:5] == start[7:8] == "-" else None
@@ -20,7 +20,7 @@ def name_date(path: str) -> date | None:
 
 
 def log_date(path: str) -> date | None:
-    """The day of a daily log; None for any other file."""
+    """Return the day of a daily log, or None for any other file."""
     return name_date(path) if os.path.basename(path)[10:].lower() == ".md" else None
 
 
@@ -30,7 +30,7 @@ def handoff_slug(path: str) -> str:
 
 
 def slugify(name: str) -> str:
-    """Words of any script, joined by hyphens. Empty when there are none."""
+    """Join a name's words, of any script, with hyphens. The result is empty when there are none."""
     import hashlib
     import unicodedata
 
@@ -45,7 +45,9 @@ def slugify(name: str) -> str:
 
 
 def task_slug(name: str) -> str:
-    """A slug that only this task has: `Fix login` is `fix-login`, but `c#` is not `c`, nor `API` `api`."""
+    """Return a slug that only this task has: `Fix login` is `fix-login`, but `c#` is not `c`, nor `API`
+    `api`.
+    """
     import hashlib
     import unicodedata
 
@@ -59,7 +61,7 @@ def task_slug(name: str) -> str:
 
 
 def is_conflict_copy(path: str) -> bool:
-    """Whether a file-syncing service made this name. A task may well be about conflicts itself."""
+    """Tell whether a file-syncing service made this name. A task may well be about conflicts itself."""
     name = os.path.basename(path)
     lower = name.lower()
     if "conflict" not in lower:
@@ -76,7 +78,7 @@ def is_conflict_copy(path: str) -> bool:
 
 
 def existing_original(copy: str) -> str | None:
-    """The file beside a copy whose name the copy's name extends."""
+    """Return the file beside a copy whose name the copy's name extends."""
     folder, name = os.path.split(copy)
     stem, suffix = os.path.splitext(name)
     for end in range(stem.lower().rfind("conflict") - 1, 0, -1):
@@ -86,7 +88,7 @@ def existing_original(copy: str) -> str | None:
 
 
 def original_of(copy: str) -> str | None:
-    """The file that a conflict copy stands for, also when that is gone."""
+    """Return the file that a conflict copy stands for, also when that file is gone."""
     folder, name = os.path.split(copy)
     stem, suffix = os.path.splitext(name)
     lower = stem.lower()

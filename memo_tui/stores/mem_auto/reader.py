@@ -1,4 +1,4 @@
-"""mem-auto's files as entries."""
+"""Read mem-auto's files as entries."""
 
 import os
 from collections.abc import Iterable
@@ -69,7 +69,7 @@ def whole_file_id(path: str) -> str:
 
 
 def note_entry(path: str, content: str) -> Entry:
-    """A file that is one entry."""
+    """Read a whole file as one entry."""
     headings = parse(content).headings
     day = name_date(path)
     return Entry(

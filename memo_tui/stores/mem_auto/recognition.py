@@ -1,4 +1,4 @@
-"""Telling a folder of mem-auto's logs, given by its path alone, from other tools' dated notes."""
+"""Tell a folder of mem-auto's logs, given by its path alone, from other tools' dated notes."""
 
 import os
 

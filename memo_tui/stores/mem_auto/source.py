@@ -1,4 +1,4 @@
-"""Planning changes to mem-auto's logs and handoffs."""
+"""Read mem-auto's logs and handoffs, and plan changes to them."""
 
 import hashlib
 import os
@@ -106,7 +106,7 @@ class MemAuto(Source):
         return Note(entry.text, entry.target, project=entry.project, folder=None if is_current else top)
 
     def logs(self) -> list[str]:
-        """Oldest first."""
+        """Return the paths of the daily logs, oldest first."""
         return sorted(file.path for file in self.store.files if file.role == LOG)
 
     def conflict_copies(self) -> list[str]:
@@ -150,7 +150,7 @@ class MemAuto(Source):
         )
 
     def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        """Logs are recalled, so what an agent proposes waits outside them."""
+        """Add the person's proposal as a candidate. Logs are recalled, so an agent's waits outside them."""
         return None if (note.author or "").startswith(AGENT_PREFIX) else self.add(note, target, draft)
 
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
@@ -180,7 +180,7 @@ class MemAuto(Source):
     # Handoffs
 
     def handoff_path(self, slug: str) -> str:
-        """The task's one file, named by its slug or in full. A new task's is dated today."""
+        """Return the one file of a task, named by its slug or in full. A new task's is dated today."""
         stem = slug.strip().removesuffix(".md")
         name = task_slug(stem)
         if not name:
@@ -197,7 +197,7 @@ class MemAuto(Source):
         return self._receipt("handoff", message, entry)._replace(target=handoff_slug(path))
 
     def proposed_handoff(self, path: str, text: str, disk: Disk) -> Note:
-        """A handoff's new text as a proposal, which replaces the file's when it is accepted."""
+        """Return a handoff's new text as a proposal, which replaces the file's when it is accepted."""
         task = os.path.basename(path)[:-3]
         warning = f"Accepting replaces the text of the handoff {handoff_slug(path)}"
         options = {"kind": "handoff", "warning": warning, TASK: task, BASIS: _digest(path, disk)}

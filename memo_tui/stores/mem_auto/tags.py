@@ -1,4 +1,4 @@
-"""The bracketed words that give a log's lines their meaning."""
+"""Read the bracketed words that give a log's lines their meaning."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ _BLANKED = "\0"
 
 
 def without_code(lines: Iterable[str]) -> Iterator[str]:
-    """Each line at its own length, with its code blanked out."""
+    """Yield each line at its own length, with its code blanked out."""
     fence, depth = "", 0
     for line in lines:
         line = line.replace("\xa0", " ")  # pasted text has no-break spaces
@@ -74,7 +74,7 @@ def _without_spans(line: str) -> str:
 
 
 def defused(text: str) -> str:
-    """The text with any tag or handoff marker made harmless, so that it cannot close or forge an entry."""
+    """Make any tag or handoff marker in a text harmless, so that it cannot close or forge an entry."""
     lines = split_lines(text)
     result = []
     for line, plain in zip(lines, without_code(lines), strict=True):

@@ -1,4 +1,4 @@
-"""OpenClaw: a workspace with a soul, a user profile, long-term memory and daily logs."""
+"""Find OpenClaw's workspaces, each with a soul, a user profile, long-term memory and daily logs."""
 
 import os
 

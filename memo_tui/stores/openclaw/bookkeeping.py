@@ -1,4 +1,4 @@
-"""The HTML comments in which OpenClaw keeps its own notes about an entry."""
+"""Read the HTML comments in which OpenClaw keeps its own notes about an entry."""
 
 import re
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _FIELD = re.compile(r"(?<![\w-])([\w-]{1,40})\s?:\s?([^|]*)")
 
 
 class Kept(NamedTuple):
-    """A block with its comments."""
+    """This record holds a block's words and the comments that belong to it."""
 
     start: int  # with the comments on lines of their own
     end: int
@@ -19,7 +19,7 @@ class Kept(NamedTuple):
     closing: str
 
     def remarks(self, document: Document, block: Block) -> list[str]:
-        """What the comments say, one field at a time."""
+        """Return what the comments say, one field at a time."""
         text = document.text
         comments = text[self.start : block.start] + self.opening + self.closing + text[block.end : self.end]
         bare = comments.replace("<!--", "|").replace("-->", "|")
@@ -31,7 +31,10 @@ class Kept(NamedTuple):
 
 
 def attach(document: Document) -> list[Kept]:
-    """One for each block. A comment belongs to the entry below it, unless it touches only the one above."""
+    """Give each block its comments.
+
+    One belongs to the entry below it, unless it touches only the one above.
+    """
     text = document.text
     labelled = [span for span in document.comments if _LABELLED.match(text, span[0])]
     by_start, by_end = dict(labelled), {end: start for start, end in labelled}

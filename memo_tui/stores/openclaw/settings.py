@@ -1,4 +1,4 @@
-"""openclaw.json, which is JSON5: where the workspaces are, and how much of a file is loaded."""
+"""Read openclaw.json, a JSON5 file that says where the workspaces are and how much of a file is loaded."""
 
 import os
 from contextlib import suppress
@@ -22,7 +22,7 @@ def state_dir(environment: Environment) -> str:
 
 
 def workspaces(environment: Environment) -> dict[str, str]:
-    """Each workspace with the agent that has it to itself. The shared one comes first."""
+    """Return each workspace with the agent that has it to itself. The shared one comes first."""
     state = state_dir(environment)
     try:
         agents = read_agents(environment)

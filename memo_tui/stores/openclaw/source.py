@@ -1,4 +1,4 @@
-"""OpenClaw's workspace files, whose entries are shown without the tool's bookkeeping."""
+"""Read and change OpenClaw's workspace files. Their entries are shown without the tool's bookkeeping."""
 
 import os
 from collections.abc import Sequence
@@ -136,7 +136,7 @@ class OpenClaw(MarkdownSource):
         return bookkeeping.attach(document)[document.blocks.index(self.block_of(entry, document))]
 
     def _without_comment_lines(self, entry: Entry, draft: Draft) -> tuple[Entry, str]:
-        """Remove the comments around an entry. Returns it at its new line, and them."""
+        """Remove the comments around an entry. Return the entry at its new line, and the comments."""
         with self.changing(entry.path, draft) as document:
             block, kept = self.block_of(entry, document), self._kept(entry, document)
             text = document.text

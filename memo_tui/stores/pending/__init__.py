@@ -1,4 +1,4 @@
-"""Saves that wait for the person's answer, one file each in our data folder."""
+"""Find the saves that wait for the person's answer. Each is one file in our data folder."""
 
 import os
 

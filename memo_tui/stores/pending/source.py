@@ -1,4 +1,4 @@
-"""A pending save is frontmatter that says where its text goes, and then the text."""
+"""Read and write pending saves. Each is frontmatter that says where its text goes, and then the text."""
 
 import os
 import re
