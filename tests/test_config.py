@@ -45,6 +45,7 @@ def test_a_source_that_was_meant_to_be_off_stays_off(home, text):
     [
         lambda path: path.write_text("disabled = true\n"),
         lambda path: path.write_bytes('disabled = ["openclaw"]'.encode("utf-16")),
+        lambda path: path.write_text('disabled = ["op'),
         lambda path: path.symlink_to("gone"),
         lambda path: path.mkdir(),
     ],
@@ -53,6 +54,14 @@ def test_every_source_is_off_when_nothing_says_which(home, spoil):
     (home / CONFIG).parent.mkdir(parents=True, exist_ok=True)
     spoil(home / CONFIG)
     assert served(home) == set()
+
+
+@pytest.mark.parametrize(
+    "text", ['theme = "nord\n', 'disabled = []\n"theme: nord\n', 'disabled = ["\\x"]\n', "[keys\n"]
+)
+def test_a_fault_that_is_about_no_source_hides_none(home, text):
+    write(home / CONFIG, text)
+    assert served(home) >= {"instructions", "openclaw"}
 
 
 def test_a_faulty_default_target_sends_no_save_elsewhere(home):

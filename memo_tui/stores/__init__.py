@@ -84,7 +84,9 @@ def disabled_sources(environment: Environment, problems: list[Problem] | None = 
     doubtful: set[str] = set()
     for words in (*unknown, *config.unread):
         meant = _resembled(words.lower().replace("_", "-"), names)
-        doubtful.update(meant or (names if words.lower().startswith("disable") else ()))
+        # A list that is there from bracket to bracket names all that it was meant to.
+        names_none = words.lower().startswith("disable") and not 0 < words.find("[") < words.find("]")
+        doubtful.update(meant or (names if names_none else ()))
     if doubtful - listed:
         messages.append(f"Off until this file is mended: {', '.join(sorted(doubtful - listed))}")
     if problems is not None:
