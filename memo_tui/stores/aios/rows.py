@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, NoReturn
 
 from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import lines_with_bad_bytes, with_line_ending
+from memo_tui.files.encoding import decode, lines_with_bad_bytes, with_line_ending
 from memo_tui.model import Problem, Refusal
 
 Values = Mapping[str, Any]
 _MOST_PROBLEMS = 20
+_WIDE_CHARACTER = re.compile(rb"\xff\xfe|\xfe\xff|\{\0|\0\{")  # how a row starts in UTF-16
 
 
 class Row(NamedTuple):
@@ -36,7 +37,7 @@ _decode = json.JSONDecoder(parse_constant=_no_constant).decode
 def read_rows(path: str, disk: Disk) -> Rows:
     """Read a file's rows. A `.jsonl` file has one on each line, and any other file is one row."""
     try:
-        text = disk.text(path)
+        text = _text(path, disk)
     except Refusal as refusal:
         return Rows([], [Problem(path, None, refusal.message)])
     rows, problems = [], []
@@ -54,6 +55,14 @@ def read_rows(path: str, disk: Disk) -> Rows:
     if not problems and (bad := lines_with_bad_bytes(text)):
         problems.append(Problem(path, bad[0], "it has a byte that is not UTF-8; retype that character"))
     return Rows(rows, problems[:_MOST_PROBLEMS])
+
+
+def _text(path: str, disk: Disk) -> str:
+    """A crash can leave zeros in a log. They spoil only their own line, as any torn one does."""
+    data = disk.bytes(path) or b""
+    if b"\0" not in data or _WIDE_CHARACTER.match(data):
+        return disk.text(path)
+    return decode(data.replace(b"\0", b"?"), path).text
 
 
 def dumped(values: Values, *, indent: int | None = None) -> str:

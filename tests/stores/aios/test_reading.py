@@ -85,7 +85,7 @@ def test_files_read_the_same_however_they_were_saved(library, files, encoding):
     assert read() == clean
 
 
-@pytest.mark.parametrize("tail", [b'{"text":"cut', '{"text":"潮'.encode()[:-1], b"[" * 100_000])
+@pytest.mark.parametrize("tail", [b'{"text":"cut', '{"text":"潮'.encode()[:-1], b"[" * 100_000, bytes(512)])
 def test_a_torn_line_is_named_and_blocks_writes_while_the_rest_reads(library, workspace, files, tail):
     write(files.log, files.log.read_bytes() + tail)
     before = snapshot(files.root)
