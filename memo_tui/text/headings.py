@@ -29,6 +29,7 @@ _SAYS_SO_ITSELF = re.compile(
     r"(?![-`])\W{0,4}(?:never|do not|don['’]?t|no|avoid)[*_:,]{0,3}\s", re.IGNORECASE
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
+_DAY = re.compile(r"\d")  # a date goes along as a date
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"\w+(?:[-./]\w+)*[+#]*")
 # A heading made only of these words narrows nothing. Any other may.
@@ -39,6 +40,16 @@ _GENERAL_WORDS = """
     project projects repo repository rules style the things tips user workflow working
 """
 _GENERAL = frozenset(_GENERAL_WORDS.split())
+# A heading made only of these says what kind of note follows, and the note says what it is about.
+_KIND_WORDS = """
+    added architecture behavior behaviors behaviour boundaries build changes commands common commit commits
+    communication continuity current daily details development docs documentation file files git human
+    identity info information key log open overview patterns practices profile quality recent reference
+    setup soul standards structure summary tasks testing tests today tone tooling tools truths values vibe
+    work workflows best claude gemini codex copilot
+"""
+_KINDS = frozenset(_KIND_WORDS.split())
+_MOST_SUBJECT_WORDS = 3  # a longer heading is a title or a remark
 _CONDITION = re.compile(
     r"(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
     r"|deprecated|obsolete|legacy|outdated|rejected",
@@ -108,7 +119,7 @@ def fitting(titles: Iterable[str], text: str, project: str | None = None) -> str
 
 
 def narrowing(entry: Entry, text: str) -> list[str]:
-    """Return the headings above an entry that name a condition or a project, where the text does not."""
+    """Return the headings above an entry that name a condition or a subject, where the text does not."""
     titles = labels(entry.section, entry.context)[: -1 if lead_in(entry.context) else None]
     return [
         title
@@ -116,11 +127,16 @@ def narrowing(entry: Entry, text: str) -> list[str]:
         if (subject := _subject(title))
         and subject != (entry.project or "").casefold()
         and not forbids(title)
-        # Topics are capitalised, and projects are written as their folders are.
-        and (_CONDITION.fullmatch(_words(title)) or (" " not in subject and subject in title))
-        and not subject.endswith(".md")
+        and (_CONDITION.fullmatch(_words(title)) or _names_something(subject))
+        and ".md" not in subject
         and unsaid([subject], text)
     ]
+
+
+def _names_something(subject: str) -> bool:
+    """Any doubt takes the heading along, since a rule without it would apply to everything."""
+    words = subject.split()
+    return len(words) <= _MOST_SUBJECT_WORDS and not _KINDS.issuperset(words) and not _DAY.match(subject)
 
 
 def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:

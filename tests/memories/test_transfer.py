@@ -51,6 +51,9 @@ def find(memo, words):
         ("## On Windows\n- Use pwsh\n", "pwsh", "On Windows: Use pwsh"),
         ("## tide-api\n- Use uv\n", "uv", "tide-api: Use uv"),
         ("## 2026-03-04\n- Chose Postgres\n", "Chose", "2026-03-04: Chose Postgres"),
+        ("## Frontend\n- Use tabs\n", "tabs", "Frontend: Use tabs"),
+        ("## Mobile App\n### Code style\n- Use tabs\n", "tabs", "Mobile App: Use tabs"),
+        ("## Frontend\n- The frontend uses tabs\n", "tabs", "The frontend uses tabs"),
         ("## Testing\n- Run it twice\n", "twice", "Run it twice"),
     ],
 )
