@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from memo_tui.analysis.secrets.scan import Known, mask, secrets_by_context, secrets_under
+from memo_tui.analysis.secrets.scan import Known, mask, occurrences, secrets_by_context, secrets_under
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import Contained
@@ -53,7 +53,7 @@ def _held_by(entry: Entry, known: Known) -> tuple[tuple[str, str], ...]:
     if not known:
         return ()
     words = "\n".join((*(getattr(entry, field) or "" for field in _TEXTS), *(v for _, v in entry.details)))
-    return tuple(secret for secret in known if secret[0] in words)
+    return tuple(secret for secret in known if secret[0] in words and any(occurrences(words, [secret])))
 
 
 def read_masked(source: Source, file: StoreFile) -> Reading:

@@ -37,7 +37,7 @@ class WrittenSecrets:
         for before, after, old, new in self._files:
             for value, kind in self.known:
                 unlabelled = self._is_move and value in old and value not in new
-                if value in after and (value not in before or unlabelled):
+                if _holds(after, value) and (unlabelled or not _holds(before, value)):
                     raise secret_refusal(kind)
 
     def parts(self) -> tuple[Part, ...]:
@@ -52,3 +52,7 @@ class WrittenSecrets:
     def _marked(self, hunk: Hunk) -> Hunk:
         found = occurrences(hunk.shown_text, self.known)
         return hunk._replace(masks=tuple(at for secret in sorted(found) for at in (secret.start, secret.end)))
+
+
+def _holds(text: str, value: str) -> bool:
+    return any(occurrences(text, [(value, "secret")]))

@@ -134,7 +134,7 @@ def narrowing(entry: Entry, text: str) -> list[str]:
 
 
 def _names_something(subject: str) -> bool:
-    """Any doubt takes the heading along, since a rule without it would apply to everything."""
+    """Any doubt counts as yes, since a rule without its heading would apply to everything."""
     words = subject.split()
     return len(words) <= _MOST_SUBJECT_WORDS and not _KINDS.issuperset(words) and not _DAY.match(subject)
 

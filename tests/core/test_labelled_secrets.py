@@ -91,3 +91,17 @@ def test_a_move_does_not_take_one_from_under_its_label(opened, notes, where):
     with pytest.raises(Refusal, match="secret"):
         opened.move(grafana(opened), **where)
     assert notes.read_text() == TEXT
+
+
+def test_a_plain_word_in_a_password_column_is_one_there_only(notes):
+    rows = "".join(
+        f"| nas | bob | {word} |\n" for word in ("sunshine", "`Dragon`", "none", "rotated", "see vault")
+    )
+    compared = "| Trait | Password |\n|---|---|\n| Strength | weak |\n"
+    notes.write_text(f"| Host | User | Password |\n|---|---|---|\n{rows}\n{compared}\n- I like sunshine\n")
+    with Library.open(actor=PERSON) as library:
+        entries = library.entries()
+        assert ["•" in entry.text for entry in entries] == [True, True, False, False, False, False, False]
+        with pytest.raises(Refusal, match="secret"):
+            library.move(entries[0], "user")
+        assert library.move(entries[-1], "user").text.endswith("I like sunshine")

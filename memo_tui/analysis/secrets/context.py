@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memo_tui.analysis.secrets.logins import FOREIGN_LABEL, NAMES_SOMETHING_ELSE, is_made_up
-from memo_tui.analysis.secrets.passwords import NOT_SECRET_KEY, is_harmless, is_mixed
+from memo_tui.analysis.secrets.passwords import NOT_SECRET_KEY, is_harmless, is_mixed, may_be_chosen
 from memo_tui.analysis.secrets.values import looks_random
 
 _LABEL = re.compile(
@@ -29,6 +29,7 @@ _ENDS_FIELD = re.compile(r"[`\"'*.]{0,4}(?:\s*\Z|[,;] |\s+(?:[(#—–]|- ))")
 _NOT_SECRET_FIELD = re.compile(
     r"\b(?:user(?:name)?|login|e-?mail|url|server|port|region|bucket|database|file|path|date|pin)\W*\Z", re.I
 )
+_ACCOUNT = re.compile(r"user|login|account|e-?mail|ssid|network|host|service|system|device|site|name", re.I)
 _MOST_LABEL_WORDS = 8
 _LONGEST_LINE = 2000
 
@@ -36,6 +37,7 @@ _LONGEST_LINE = 2000
 class Label(NamedTuple):
     kind: str  # a group of _LABEL
     is_direct: bool  # "Staging passwords" names what follows; "Password reset flow" only mentions it
+    is_certain: bool = False  # it heads the passwords in a table of accounts, so a plain word is one too
 
 
 def labelled_values(text: str) -> dict[str, str]:
@@ -50,7 +52,7 @@ def labelled_values(text: str) -> dict[str, str]:
                 continue
             stands_alone = not before and _ENDS_FIELD.match(field, word.start() + len(word[0].rstrip(",;")))
             for label in labels:
-                is_own = _label(lead) == label
+                is_own = _label(lead) == label._replace(is_certain=False)
                 if _fits(value, label, bool(stands_alone and (is_own or not _NOT_SECRET_FIELD.search(lead)))):
                     found[value] = {"key": "API key", "PIN": "access code"}.get(label.kind, "password")
     return found
@@ -69,7 +71,7 @@ def _fits(value: str, label: Label, stands_alone: bool) -> bool:
             and is_mixed(value)
             and (is_made_up(value) or (named and looks_random(value)))
         )
-    if is_made_up(value):
+    if is_made_up(value) or (named and label.is_certain and may_be_chosen(value)):
         return True
     if not named or len(value) < 6 or re.search(r"[=(\[{<]|://|\A[-@#]", value):
         return False
@@ -153,7 +155,11 @@ def _row(cells: list[str], columns: list[str], labels: list[Label]) -> Iterator[
         outer = (
             [*labels, *filter(None, [own])] if at else [label._replace(is_direct=False) for label in labels]
         )
-        yield from _parts(cell, [*outer, *filter(None, [_label(name)])], name)
+        column = _label(name)
+        if column == Label("password", True) and " " not in cell:
+            others = (other for other in columns if other != name)
+            column = Label("password", True, any(map(_ACCOUNT.search, others)))
+        yield from _parts(cell, [*outer, *filter(None, [column])], name)
 
 
 def _parts(

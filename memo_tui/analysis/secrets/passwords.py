@@ -65,6 +65,11 @@ _NOT_A_VALUE = re.compile(
     r"(?:true|false|none|null|nil|required|optional|string|str|empty|unset|hidden|prompt|postgres|test|admin|root)\Z",
     re.IGNORECASE,
 )
+_REMARK = re.compile(
+    r"(?:\w{3,}ed|same|ditto|blank|unknown|default|random|varies|todo|vault|keychain|keyring|keepass\w*|bitwarden"
+    r"|lastpass)\Z",
+    re.IGNORECASE,
+)
 NOT_SECRET_KEY = re.compile(
     r"(?:cache|primary|foreign|sort|partition|idempotency|public|publishable|site|gpg|pgp|host|object|s3|redis|"
     r"dedup\w*|routing|project|issue|page|pagination|next|continuation|csrf|design|cursor)[ _-]?\Z",
@@ -132,6 +137,11 @@ def is_harmless(value: str) -> bool:
         or _PUBLIC.match(value)
         or _TICKET.match(value)
     )
+
+
+def may_be_chosen(word: str) -> bool:
+    """Whether a plain word may be someone's password, as opposed to a remark about one."""
+    return not (is_harmless(word) or _NOT_A_VALUE.match(word) or _REMARK.match(word))
 
 
 def _value_span(match: re.Match[str]) -> tuple[int, int]:

@@ -22,6 +22,7 @@ _CONTEXT = re.compile(f"{_LABEL.pattern}|{_TOLD.pattern}|api|pins")
 _LAYOUT = re.compile(r"[\n|:：=→–—]| [-/]")
 # Without a label, only a word with a digit, a sign or a capital inside can be a password.
 _UNUSUAL_WORD = re.compile(r"[a-z][A-Z0-9!#$%&*@^]|\d[A-Za-z]|[A-Z]\d|\d{6}")
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,11}")
 
 
 class Secret(NamedTuple):
@@ -48,6 +49,10 @@ def secrets_under(heading: str | None, text: str) -> Known:
 
 def occurrences(text: str, known: Known) -> Iterator[Secret]:
     for value, kind in known:
+        if _PLAIN_WORD.fullmatch(value):  # in a sentence, it is only that word
+            cell = rf"(?:\||: |^(?=.*\|))[ \t`*\"']*({value})(?=[ \t`*\"']*(?:[|;]|\r?$))"
+            yield from (Secret(*found.span(1), kind) for found in re.finditer(cell, text, re.MULTILINE))
+            continue
         start = text.find(value)
         while start >= 0:
             end = start + len(value)
