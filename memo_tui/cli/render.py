@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from memo_tui.cli.style import Style
 from memo_tui.model import (
     AGENT_PREFIX,
+    OUTSIDE,
     PERSON,
     STORED,
     WAITING,
@@ -28,7 +29,7 @@ def place(entry: Entry) -> str:
     name = os.path.basename(entry.path)
     if entry.status == WAITING:
         name = f"{entry.kind} → {short_path(entry.target)}" if entry.target else entry.kind
-        name += f" in {short_path(entry.path)}" if "trust" in entry.actions else ""
+        name += f" in {short_path(entry.path)}" if entry.origin == OUTSIDE else ""
     parts = [entry.source, name, entry.project, entry.date, *_labels(entry, (STORED, WAITING))]
     return one_line(" · ".join(filter(None, parts)))
 

@@ -12,7 +12,7 @@ from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
-from memo_tui.model import Decision, Entry, Receipt, Refusal
+from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
@@ -71,7 +71,7 @@ def review(context: Context, options: Namespace) -> int:
 
 def _waiting(context: Context, options: Namespace) -> list[Entry]:
     waiting = context.workspace.catalog.waiting(source=options.source, project=options.project)
-    return [entry for entry in waiting if "trust" in entry.actions or not options.changes]
+    return [entry for entry in waiting if entry.origin == OUTSIDE or not options.changes]
 
 
 def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entry], Receipt]:

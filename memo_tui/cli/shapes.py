@@ -11,14 +11,15 @@ from memo_tui.text.display import inert_json
 # The keys are spelt out, so that a new field of the model does not become a promise by accident.
 KEYS: dict[type, str] = {
     Entry: "id source kind status text path line section project date end_line summary context quote before "
-    "target actions readers flags details aliases related owner warning reason matched_line",
+    "target actions readers flags details aliases related owner warning reason matched_line "
+    "origin effect risk change diff",
     Receipt: "ok action message id status target text path section project date readers warnings diffs "
     "doubtful dry_run event code reason",
     model.Diff: "path lines",
     model.Event: "id time actor action message ids text quote diffs undone undoable unseen by_us",
     model.Finding: "id kind ids message entries path line fixes",
     model.Fix: "action label ids text",
-    model.Overview: "waiting stored written forgotten cited unseen warnings",
+    model.Overview: "waiting stored written forgotten cited unseen warnings elsewhere",
     model.Problem: "path line message remedy chore",
     model.StoreReport: "source path label stored waiting files readers project problems",
     model.SyncStatus: "message remote branch branch_exists local_only remote_only modified lines diffs "

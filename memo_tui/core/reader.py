@@ -6,7 +6,7 @@ from memo_tui.analysis.secrets.scan import Known, mask, occurrences, secrets_by_
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import Contained
-from memo_tui.model import Entry, Flag, Problem, Reading, Refusal, StoreFile
+from memo_tui.model import PROPOSAL, WAITING, Effect, Entry, Flag, Problem, Reading, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 
 _TEXTS = ("text", "summary", "context", "quote", "before", "section", "project")
@@ -24,7 +24,7 @@ def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
         known = _secrets_on(disk, file.path) if entries else ()
     return Reading(
         tuple(
-            entry._replace(
+            (_as_proposal(entry) if entry.status == WAITING else entry)._replace(
                 file=file.path,
                 readers=entry.readers or file.readers,
                 project=entry.project or file.project,
@@ -34,6 +34,11 @@ def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
         ),
         problems,
     )
+
+
+def _as_proposal(entry: Entry) -> Entry:
+    effect = entry.effect or (Effect.REPLACE if entry.before else Effect.ADD)
+    return entry._replace(origin=PROPOSAL, effect=str(effect))  # the index holds no enums
 
 
 @lru_cache(maxsize=8)  # one change asks several times

@@ -127,7 +127,7 @@ class Purger:
                 raise
             return None, self._catalog.spelt_out(ref), []
         if shown.origin == OUTSIDE:
-            text = self._outside.editable_text(shown)  # refuses unless it is as displayed
+            text = self._outside.queue.real_text(shown)  # refuses unless it is as displayed
             if not shown.related:
                 return None, shown.id, [text]
             shown = self._catalog.resolve(shown.related[0])

@@ -41,6 +41,14 @@ class EntryAction(StrEnum):
     REOPEN = "reopen"
 
 
+class Effect(StrEnum):
+    """What a waiting item does to the memories."""
+
+    ADD = "add"
+    REPLACE = "replace"
+    REMOVE = "remove"
+
+
 class Flag(StrEnum):
     """What a source says about an entry, so that no other layer has to ask which source it has."""
 
@@ -93,14 +101,17 @@ class Entry(NamedTuple):
     matched_at: int | None = None  # set by recall: the line in the file where the passage starts
     passage: str | None = None  # set by recall: the text of the passage that matched
     passage_under: str | None = None  # set by recall: that passage's headings inside the entry
+    # The rest is only set on an item that waits.
+    origin: str | None = None  # PROPOSAL or OUTSIDE
+    effect: str | None = None  # a value of Effect
+    risk: str | None = None  # the safeguard that it loosens, in two or three words
+    change: str | None = None  # moved, renamed, reordered, reformatted, rewritten or regenerated
+    diff: tuple[str, ...] = ()  # an outside change's lines, each after `+`, `-` or a space
+    parts: tuple[tuple[str, str], ...] = ()  # each file that an outside change is in, with its key there
 
     @property
     def is_stored(self) -> bool:
         return self.status not in NOT_STORED
-
-    @property
-    def origin(self) -> str:
-        return OUTSIDE if self.kind in ("added", "changed", "removed") else PROPOSAL
 
     @property
     def short_id(self) -> str:

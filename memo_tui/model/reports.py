@@ -90,6 +90,7 @@ class Overview(NamedTuple):
     cited: int
     unseen: int  # changes made without the person
     warnings: tuple[str, ...] = ()
+    elsewhere: int = 0  # items that wait in other known projects
 
 
 class PlanStep(NamedTuple):

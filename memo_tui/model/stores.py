@@ -106,6 +106,7 @@ class Decision(NamedTuple):
     evidence: str | None = None
     replaces: Entry | None = None  # a stored memory that this one takes the place of
     note_replaced: bool = False  # name that memory in a `Replaces:` line
+    allow_secret: bool = False  # set by Review when the person has called a secret a false alarm
 
 
 class Budget(NamedTuple):

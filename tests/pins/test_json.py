@@ -16,9 +16,9 @@ DECLARATION = "Done.\n<!--memory: verified=yes, useful=m-004, conclusion=Zeppeli
 DIFF = {"path": str, "lines": [str]}
 ENTRY = {
     **texts("id source kind status text path section project date summary context quote before target"),
-    **texts("owner warning reason matched_line"),
+    **texts("owner warning reason matched_line origin effect risk change"),
     **numbers("line end_line"),
-    **lists("actions readers flags aliases related"),
+    **lists("actions readers flags aliases related diff"),
     "details": [texts("label value")],
 }
 RECEIPT = {
@@ -46,7 +46,7 @@ STORE = {
     **lists("files readers"),
     "problems": [texts("path message remedy chore") | numbers("line")],
 }
-OVERVIEW = numbers("waiting stored written forgotten cited unseen") | lists("warnings")
+OVERVIEW = numbers("waiting stored written forgotten cited unseen elsewhere") | lists("warnings")
 SYNC_STATUS = {
     **texts("message remote branch"),
     **lists("local_only remote_only modified lines warnings"),

@@ -11,7 +11,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import masked, read_file
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines
-from memo_tui.model import WAITING, Entry, Refusal, Store, StoreFile
+from memo_tui.model import OUTSIDE, WAITING, Effect, Entry, Refusal, Store, StoreFile
 from memo_tui.review.outside import ADDED, CHANGED, REMOVED
 from memo_tui.review.outside.baseline import NO_FILE, Baseline, Folder, Known, short_hash
 from memo_tui.review.outside.pairs import pair
@@ -274,6 +274,8 @@ def _entry(id: str, item: Item, day: str) -> Entry:
         id=id,
         kind=CHANGED if old and new else ADDED if new else REMOVED,
         status=WAITING,
+        origin=OUTSIDE,
+        effect=Effect.REPLACE if old and new else Effect.ADD if new else Effect.REMOVE,
         date=day,
         before=old.text if old else None,
         secrets=(*entry.secrets, *(old.secrets if old else ())),

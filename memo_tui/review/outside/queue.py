@@ -36,7 +36,7 @@ class Found(NamedTuple):
         return new.text if new else old.text if old else ""
 
 
-class Deciding:
+class OutsideQueue:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._ledgers: WeakKeyDictionary[Transaction, Ledger] = WeakKeyDictionary()
@@ -50,6 +50,7 @@ class Deciding:
     def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
         if decision.to and self._catalog.environment.expand(decision.to) != shown.path:
             raise Refusal(f"{shown.short_id} is in {short_path(shown.path)} already; accept it, then move it")
+        transaction.ids.append(shown.id)
         # A rewording needs the store's lock before the file is read; a plain accept writes nothing there.
         source = None if decision.text is None else transaction.enter(self._locate(shown.file)[0])
         found = self._find(shown, self.ledger(transaction), transaction.draft)
@@ -70,7 +71,8 @@ class Deciding:
             next((e for e in twins if e.line == shown.line), twins[-1]), text, transaction.draft
         )
 
-    def decline(self, shown: Entry, transaction: Transaction) -> Receipt:
+    def decline(self, shown: Entry, reason: str | None, transaction: Transaction) -> Receipt:
+        transaction.ids.append(shown.id)
         source = transaction.enter(self._locate(shown.file)[0])
         found = self._find(shown, self.ledger(transaction), transaction.draft)
         transaction.ids += [entry.id for entry in found.item.entries if entry]

@@ -11,6 +11,7 @@ from memo_tui.model import (
     WAITING,
     Budget,
     Decision,
+    Effect,
     Entry,
     Flag,
     Lock,
@@ -79,7 +80,8 @@ class Hermes(Source):
             return Reading((item,), (Problem(path, getattr(error, "lineno", None), f"{cause}; decline it"),))
         details = [("Change", f"{_WHAT[request.action]} {FILE_NAMES[request.role]}")]
         details += [("Origin", request.origin)] if request.origin else []
-        item = item._replace(kind=request.action, date=request.date, details=tuple(details))
+        effect = Effect.REPLACE if request.action == "batch" else request.action
+        item = item._replace(kind=request.action, effect=effect, date=request.date, details=tuple(details))
         try:
             stored = self._entries(self._path(request.role), disk)
             swaps = queue.resolve(request.operations, [entry.text for entry in stored])

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.content import Content
 
-from memo_tui.model import Decision, Entry, Receipt, Refusal
+from memo_tui.model import Decision, Effect, Entry, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
@@ -119,7 +119,7 @@ class Acceptance:
         session, decision = self._session, self.decision_for(entry)
         original = await session.ask(lambda: session.workspace.review.editable_text(entry))
 
-        removal = entries.is_removal(entry)
+        removal = entry.effect == Effect.REMOVE
 
         def still_a_removal(text: str) -> bool:
             return removal and text.strip() == original.strip()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual.content import Content
 
-from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
+from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action
@@ -198,7 +198,7 @@ class ReviewTab(EntryTab):
 
     def action_trust(self) -> None:
         if entry := self.current:
-            same_file = [one for one in self.items if one.file == entry.file and "trust" in one.actions]
+            same_file = [one for one in self.items if one.file == entry.file and one.origin == OUTSIDE]
             self.session.writes.add(partial(self.workspace.review.trust, entry), on=same_file, leaving=True)
             self._list()
 

@@ -7,15 +7,18 @@ from functools import cache
 
 from textual.content import Content
 
-from memo_tui.model import STORED, WAITING, Entry, Flag, Refusal, Relation
+from memo_tui.model import OUTSIDE, STORED, WAITING, Effect, Entry, Flag, Refusal, Relation
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, wording
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
-_OUTSIDE = {"added": ("+", styled.GOOD), "changed": ("±", styled.WARN), "removed": ("−", styled.BAD)}
-_MARKS = _OUTSIDE | {"replace": _OUTSIDE["changed"], "remove": _OUTSIDE["removed"]}
+_MARKS: dict[str | None, tuple[str, str]] = {
+    Effect.ADD: ("+", styled.GOOD),
+    Effect.REPLACE: ("±", styled.WARN),
+    Effect.REMOVE: ("−", styled.BAD),
+}
 _RELATIONS = {"conflict": ("≠ Contradicts", styled.BAD), "similar": ("≈ Similar", styled.WARN)}
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
 _FLAG_BADGES = {Flag.OUTDATED: styled.WARN, Flag.SECRET: styled.BAD, Flag.PINNED: styled.ACCENT}
@@ -41,19 +44,16 @@ def headline(entry: Entry) -> str:
     return entry.summary or (entry.text and wording(entry)) or entry.before or entry.warning or ""
 
 
-def is_removal(entry: Entry) -> bool:
-    return entry.kind in ("remove", "removed")
-
-
 def origin(entry: Entry) -> str:
-    if entry.kind in _OUTSIDE:
-        return f"{entry.kind} in {os.path.basename(entry.path)}"
+    if entry.origin == OUTSIDE:
+        return f"{entry.change or entry.kind} in {os.path.basename(entry.path)}"
     return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.target)}" if entry.target else "")
 
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     fallback = ("?", styled.BAD) if "accept" not in entry.actions else ("◆", styled.ACCENT)
-    glyph, style = _MARKS.get(entry.kind, fallback)
+    is_new_proposal = entry.origin != OUTSIDE and entry.effect == Effect.ADD
+    glyph, style = fallback if is_new_proposal else _MARKS.get(entry.effect, fallback)
     if entry.warning and Flag.OUTDATED not in entry.flags:
         glyph, style = "▲", styled.WARN
     about = Content("  ") + styled.dotted([*marks, origin(entry)])
@@ -104,7 +104,7 @@ def title(entry: Entry) -> Content:
 def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
     if entry.before and entry.before != entry.text:
         return diffs.word_diff(entry.before, entry.text)
-    if is_removal(entry):
+    if entry.effect == Effect.REMOVE:
         return diffs.word_diff(entry.text, "")
     blocks: list[Block] = []
     if entry.summary and entry.summary != entry.text:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from memo_tui.model import Decision, Entry, Receipt, Refusal, Relation
+from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal, Relation
 from memo_tui.text.display import plural
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, entries, styled
@@ -32,7 +32,7 @@ def detail(
     if isinstance(preview, Receipt):
         outcome = [preview._replace(warnings=tuple(w for w in preview.warnings if w != entry.warning))]
     lines = diffs.line_diffs(saved_part(entry, preview).diffs) if isinstance(preview, Receipt) else []
-    if "trust" in entry.actions:
+    if entry.origin == OUTSIDE:
         lines += [*([GAP] if lines else []), *_outside_keys()]
     # A refusal that is already shown needs no second line from the preview.
     caution = [] if alerts and isinstance(preview, Refusal) else diffs.warnings(outcome)

@@ -1,0 +1,99 @@
+"""The proposal queue decides on what waits in the stores' own queues and in pending saves."""
+
+import os
+from datetime import date
+
+from memo_tui.core.catalog import Catalog
+from memo_tui.core.checks import checked_text, refuse_secrets
+from memo_tui.core.reader import masked
+from memo_tui.core.transaction import Transaction, editable_text
+from memo_tui.files.disk import Disk
+from memo_tui.memories import targets
+from memo_tui.memories.proposals import fingerprint
+from memo_tui.memories.targets import TargetResolver
+from memo_tui.model import Decision, Entry, Flag, Receipt, Refusal
+from memo_tui.text.display import one_line
+from memo_tui.text.headings import fitting
+
+
+class ProposalQueue:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def real_text(self, shown: Entry) -> str:
+        return editable_text(self._catalog, shown)
+
+    def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
+        source, entry = transaction.open(shown, "accept")
+        if decision.text is not None:
+            checked_text(decision.text, allow_secret=True, replacing=entry.text)
+        elif not decision.allow_secret:
+            refuse_secrets(entry.text, known=entry.before or "")
+        if decision.text == entry.text:
+            decision = decision._replace(text=None)
+        entry = entry._replace(quote=shown.quote)  # masked, since stores copy it into their records
+        transaction.journalled |= {"proposal": fingerprint(shown.text), "quote": shown.quote}
+        note = source.note(entry, transaction.draft)
+        if (old := decision.replaces) and not (decision.section or decision.to):
+            goes_to = TargetResolver(self._catalog, note).find(entry.target or entry.source).target
+            own = fitting(goes_to.sections, decision.text or note.text, decision.project)
+            # A replacement takes the old one's place, unless it is about another project.
+            if goes_to.path == old.path and not own:
+                decision = decision._replace(section=old.section)
+        if not (decision.to or entry.target):
+            return source.accept(entry, decision, transaction.draft)
+        place = TargetResolver(self._catalog, note).find(decision.to or entry.target or "")
+        if not entry.target and (place.store.source, place.store.root) == (
+            source.store.source,
+            source.store.root,
+        ):
+            return source.accept(entry, decision._replace(to=place.target.name), transaction.draft)
+        retargeted = place.target.name != note.to
+        evidence = {"evidence": decision.evidence} if decision.evidence else {}
+        note = note._replace(
+            text=(decision.text or note.text) + _replaces_line(decision),
+            to=place.target.name,
+            section=decision.section or (None if retargeted else note.section),
+            project=decision.project or note.project,
+            options={**note.options, **evidence},
+            doubtful=note.doubtful and not decision.to,
+        )
+        saved = targets.add(note, place, transaction)
+        transaction.enter(source.store).hand_over(entry, saved, transaction.draft)
+        return saved
+
+    def decline(self, shown: Entry, reason: str | None, transaction: Transaction) -> Receipt:
+        source, entry = transaction.open(shown, "decline")
+        transaction.journalled["proposal"] = fingerprint(shown.text)
+        # Masked, so that the record of a decline never keeps a secret.
+        return source.decline(masked(entry), reason, transaction.draft)
+
+    def expire(self, shown: Entry, transaction: Transaction) -> Receipt:
+        source, entry = transaction.open(shown, "expire")
+        return source.expire(entry, transaction.draft)
+
+    def predecessor(self, shown: Entry) -> tuple[Entry | None, tuple[str, ...]]:
+        """Return the memory that a proposal says it replaces, or a warning if that has changed."""
+        if not shown.target:
+            return None, ()
+        source = self._catalog.source(self._catalog.locate(shown)[0])
+        try:
+            options = source.note(shown, Disk()).options
+            old_id, old_text = options["supersedes"], options["replaces"]
+        except (KeyError, Refusal):  # a proposal that is gone is refused when it is opened
+            return None, ()
+        for entry in self._catalog.current().find(old_id):
+            if entry.is_stored and one_line(entry.text, 300) == old_text:
+                return entry, ()
+        return None, (f"{old_id} has changed or is out of view, so it was not replaced",)
+
+
+def _replaces_line(decision: Decision) -> str:
+    if not (decision.replaces and decision.note_replaced):
+        return ""
+    old = decision.replaces
+    if Flag.SECRET in old.flags:
+        raise Refusal(f"{old.short_id} holds a secret, so no line can quote it; replace it without the note")
+    # The line's form needs a date, and an undated rule is at least as old as its file's last change.
+    since = old.date or date.fromtimestamp(os.path.getmtime(old.path))
+    return f"\nReplaces: - [{one_line(old.text)} from {since}]"
