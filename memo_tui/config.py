@@ -100,7 +100,7 @@ def load_environment(
         return environment
     folder = environment.expand(only_folder)
     if not os.path.isdir(folder):
-        raise Refusal(f"{folder} is not a folder; give --dir the folder that holds the memory files")
+        raise Refusal(f"{folder} is not a folder; name the folder that holds the memory files")
     return environment._replace(only_folder=folder)
 
 

@@ -127,4 +127,4 @@ def _items(answer: str) -> list[object]:
 
 
 def _failure(what: str) -> Refusal:
-    return Refusal(f"judge_command {what}; fix or remove it in config.toml and run `memo suggest` again")
+    return Refusal(f"judge_command {what}; fix or remove it in config.toml and try again")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.memories import Memories
-from memo_tui.model import STORED, Note, Receipt, Refusal
+from memo_tui.model import STORED, Code, Note, Receipt, Refusal, reworded
 from memo_tui.text.display import one_line
 
 
@@ -28,5 +28,5 @@ def cite(memories: Memories, ids: Sequence[str]) -> Receipt:
     receipts = memories.batch("cite", list(dict.fromkeys(ids)), memories.cite)
     message = "; ".join(receipt.message for receipt in receipts)
     if failed := next((receipt for receipt in receipts if not receipt.ok), None):
-        raise Refusal(message, code=failed.code or "refused")
+        raise Refusal(reworded(failed.message, message), code=failed.code or Code.REFUSED)
     return Receipt("cite", message, receipts[0].id if len(receipts) == 1 else None, STORED)

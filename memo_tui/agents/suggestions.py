@@ -139,9 +139,7 @@ class Suggester:
         if any(self._bookmarks.was_proposed(words) or find_secrets(words) for words in known_by):
             return
         if len(self._ids) >= MAX_PROPOSALS:
-            raise Refusal(
-                f"Stopped at {MAX_PROPOSALS} suggestions; review them, then run `memo suggest` again"
-            )
+            raise Refusal(f"Stopped at {MAX_PROPOSALS} suggestions; review them, then ask for more")
         note = self._routed(turn, preference._replace(text=text))
         try:
             receipt = self._memories.propose(note)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 
 from memo_tui.cli import render, shapes
+from memo_tui.cli.hints import worded
 from memo_tui.cli.style import Style
 from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
 from memo_tui.text.display import one_line
@@ -83,7 +84,7 @@ class Context:
             print("\n".join(lines), file=sys.stderr)
 
     def warn(self, message: str) -> None:
-        self.say(self.error_style.warning("! ") + one_line(message))
+        self.say(self.error_style.warning("! ") + one_line(worded(message)))
 
     def show(self, value: object, lines: Iterable[str]) -> None:
         """Print the command's one result: `value` as JSON, or the lines."""
@@ -104,7 +105,7 @@ class Context:
             if receipt.ok:
                 self.print(*render.receipt_lines(receipt, self.style))
             else:
-                self.say(self.error_style.bad("memo: ") + one_line(receipt.message))
+                self.say(self.error_style.bad("memo: ") + one_line(worded(receipt.message)))
             for warning in receipt.warnings:
                 self.warn(warning)
         if receipts and receipts[-1].dry_run:

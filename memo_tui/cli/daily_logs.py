@@ -9,6 +9,7 @@ from functools import partial
 from memo_tui.cli import render
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context, is_terminal
+from memo_tui.cli.hints import worded
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
@@ -168,7 +169,7 @@ def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:
 
 def _row(line: str) -> str:
     """Make a line safe to print, keeping its columns."""
-    return visible(line).replace("\n", " ")
+    return visible(worded(line)).replace("\n", " ")
 
 
 COMMANDS = (

@@ -9,6 +9,7 @@ from functools import partial
 from memo_tui.cli import render
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
+from memo_tui.cli.hints import worded
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
@@ -65,7 +66,8 @@ def review(context: Context, options: Namespace) -> int:
         raise UsageError("--keep-note goes with --replaces")
     receipts = context.workspace.memories.batch(first, ids, _decision(context, options, first))
     if first == "decline" and len(receipts) > 1 and receipts[-1].code == "unknown-id":
-        receipts[-1] = receipts[-1]._replace(message=f"{receipts[-1].message}. A reason follows `because`")
+        last = receipts[-1]
+        receipts[-1] = last._replace(message=f"{worded(last.message)}. A reason follows `because`")
     return context.receipts(receipts)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from memo_tui.cli.context import Context
+from memo_tui.cli.hints import worded
 from memo_tui.model import Refusal
 
 
@@ -16,4 +17,4 @@ def keeping(context: Context, typed: str | None) -> Iterator[None]:
         if not (typed and typed.strip()):
             raise
         path = context.workspace.memories.keep_unsaved(typed)
-        raise Refusal(f"{refusal.message}. Your text is in {path}", code=refusal.code) from None
+        raise Refusal(f"{worded(refusal.message)}. Your text is in {path}", code=refusal.code) from None

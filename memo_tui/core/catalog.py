@@ -17,6 +17,7 @@ from memo_tui.model import (
     PERSON,
     WAITING,
     Entry,
+    Hint,
     Problem,
     Reading,
     Receipt,
@@ -25,6 +26,7 @@ from memo_tui.model import (
     SectionCount,
     Store,
     StoreFile,
+    reworded,
 )
 from memo_tui.text.display import one_line, plural
 
@@ -116,7 +118,7 @@ class Catalog:
         about = self.index.use_semantic(semantic, model=model, progress=self._progress)
         stored = sum(shelf.count for shelf in self.index.shelves())
         counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
-        return Receipt("index", f"Indexed {counts}. {about}")
+        return Receipt("index", reworded(about, f"Indexed {counts}. {about}"))
 
     # Reading
 
@@ -164,13 +166,12 @@ class Catalog:
         found = self.current().find(name) or [e for e in self._extra_waiting() if e.id == name.lower()]
         found = self.allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
-            hint = "`memo list` and `memo review` show the ids, and `memo why` knows those that are gone"
-            raise Refusal(f"No entry has the id {one_line(name, 60)!r}; {hint}", code="unknown-id")
+            raise Refusal(
+                f"No entry has the id {one_line(name, 60)!r}", code="unknown-id", hint=Hint.LIST_IDS
+            )
         if len(found) > 1:
             places = " and ".join(f"{entry.path}:{entry.line}" for entry in found[:2])
-            raise Refusal(
-                f"{name} names several entries ({places}); open one store with --dir, or use the app"
-            )
+            raise Refusal(f"{name} names several entries ({places})", hint=Hint.OPEN_ONE_STORE)
         return found[0]
 
     def spelt_out(self, name: str) -> str:

@@ -14,7 +14,7 @@ from memo_tui.core.diffs import diffs_of
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.files.disk import Disk
-from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write
+from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write, reworded
 from memo_tui.storage import UNFINISHED
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import state_lock, state_path
@@ -113,7 +113,7 @@ class ChangeRunner:
                 receipt = receipt.warned(self._finish_wiping())
                 return receipt._replace(warnings=(recovered, *receipt.warnings)) if recovered else receipt
         except Refusal as refusal:
-            refusal.message = one_line(mask(refusal.message))
+            refusal.message = reworded(refusal.message, one_line(mask(refusal.message)))
             refusal.args = (refusal.message,)
             raise
 

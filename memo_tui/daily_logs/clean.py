@@ -12,7 +12,7 @@ from memo_tui.daily_logs.stores import open_sources
 from memo_tui.daily_logs.sync import sync_advice
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
-from memo_tui.model import Plan, Receipt, Refusal
+from memo_tui.model import Hint, Hinted, Plan, Receipt, Refusal, reworded
 from memo_tui.stores.mem_auto import NOTE, log_edits, reader
 from memo_tui.stores.mem_auto.legacy import may_hold_handoffs, tasks_in
 from memo_tui.stores.mem_auto.log import DONE, Log
@@ -30,7 +30,7 @@ class Rules(NamedTuple):
 
 def plan(catalog: Catalog, rules: Rules, scope: str | None) -> Plan:
     if rules.days < 0:
-        raise Refusal("The retention cannot be negative; give --days a number of days to keep")
+        raise Refusal("The retention cannot be negative; give a number of days to keep")
     sources = open_sources(catalog, scope)
     planner = Planner("clean")
     kept = _kept_paths(catalog, sources, rules.keep)
@@ -59,7 +59,7 @@ def _kept_paths(catalog: Catalog, sources: list[MemAuto], keep: tuple[str, ...])
         found = found or [entry.path for entry in catalog.index.find(wanted)]
         if not found:
             raise Refusal(
-                f"Nothing is named {one_line(wanted, 60)!r}; give --keep a log's date or an entry's id"
+                f"Nothing to keep is named {one_line(wanted, 60)!r}; give a log's date or an entry's id"
             )
         kept.update(found)
     return kept
@@ -133,9 +133,7 @@ class _StoreCleaning:
             elif reason := self._blocker(path, log, open_tasks):
                 self._stay(path, "blocked", reason)
             elif log.of_kind(DONE) and _open_tasks(others).keys() - open_tasks.keys():
-                self._stay(
-                    path, "blocked", "it closes a handoff in a log that stays; run `memo handoff migrate`"
-                )
+                self._stay(path, "blocked", Hinted("it closes a handoff in a log that stays", Hint.MIGRATE))
             else:
                 self._delete(path, log)
                 with_handoffs = others
@@ -145,16 +143,16 @@ class _StoreCleaning:
 
     def _blocker(self, path: str, log: Log, open_tasks: dict[tuple[str, int], str]) -> str | None:
         if tasks := [name for (place, _), name in open_tasks.items() if place == path]:
-            return f"the handoff {one_line(mask(tasks[0]), 50)!r} is open; run `memo handoff migrate`"
+            return Hinted(f"the handoff {one_line(mask(tasks[0]), 50)!r} is open", Hint.MIGRATE)
         if path in self._unmerged:
             return "its conflict copy is not merged yet"
         # An unclosed fence or a merge conflict may hide an open candidate.
         for fault in log.document.faults:
             return f"line {fault.line}: {fault.message}"
         if (waiting := log.open_candidates()) and not self._rules.expire:
-            way_out = "decide in `memo review`, or add --expire"
-            return (
-                f"{plural(len(waiting), 'open candidate')} ({one_line(mask(waiting[0].text), 40)}); {way_out}"
+            return Hinted(
+                f"{plural(len(waiting), 'open candidate')} ({one_line(mask(waiting[0].text), 40)})",
+                Hint.DECIDE_OR_EXPIRE,
             )
         return None
 
@@ -170,8 +168,8 @@ class _StoreCleaning:
 
     def _stay(self, path: str, status: str, reason: str) -> None:
         verb = "keep" if status == "kept" else status
-        self._planner.lines.append(f"  {verb:8} {os.path.basename(path)}: {reason}")
-        message = f"{status.capitalize()} {name_in(self._store, path)}: {reason}"
+        self._planner.lines.append(reworded(reason, f"  {verb:8} {os.path.basename(path)}: {reason}"))
+        message = reworded(reason, f"{status.capitalize()} {name_in(self._store, path)}: {reason}")
         self._stays.append(Receipt("clean", message, status=status, path=path, reason=reason))
 
 

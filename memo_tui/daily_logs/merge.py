@@ -9,7 +9,7 @@ from memo_tui import clock
 from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.files.encoding import split_lines
 from memo_tui.files.patches import digest, hunks_between
-from memo_tui.model import WAITING
+from memo_tui.model import WAITING, Hint, Hinted
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, parents_of
 from memo_tui.stores.mem_auto import log_edits
 from memo_tui.stores.mem_auto.log import CANDIDATE, HEADING, Log, Record
@@ -63,7 +63,7 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
             files |= {copy: theirs, name: ours}
             clashes.append(name)
             notices.append(
-                f"{name} changed on both devices; the other version is in {copy}. See `memo clean`"
+                Hinted(f"{name} changed on both devices; the other version is in {copy}", Hint.CLEAN)
             )
     return Outcome(files, skipped, tuple(notices), tuple(clashes))
 

@@ -10,7 +10,7 @@ from memo_tui.daily_logs.plans import Planner, name_in
 from memo_tui.daily_logs.stores import open_sources, project_source
 from memo_tui.daily_logs.sync import sync_advice
 from memo_tui.files.encoding import with_line_ending
-from memo_tui.model import Plan, Refusal
+from memo_tui.model import Hint, Hinted, Plan, Refusal
 from memo_tui.stores.mem_auto import log_edits
 from memo_tui.stores.mem_auto.legacy import Task, may_hold_handoffs, tasks_in
 from memo_tui.stores.mem_auto.log import BLOCK, CANDIDATE, DONE, Log
@@ -60,7 +60,7 @@ def _plan_store(planner: Planner, source: MemAuto, owner: MemAuto | None) -> Non
         elif owner:
             planner.lines.append(f"  create  {_create(planner, owner, task)} for {name}{older}")
         else:
-            planner.lines.append(f"  keep    {name}, which is open; --adopt moves it into this project")
+            planner.lines.append(Hinted(f"  keep    {name}, which is open", Hint.ADOPT))
             kept |= {(path, record.line) for path, record in task.blocks}
     for path, log in logs.items():
         markers = [record for record in log.of_kind(BLOCK, DONE) if (path, record.line) not in kept]

@@ -1,7 +1,7 @@
 """The mem-auto stores that a chore works on."""
 
 from memo_tui.core.catalog import Catalog
-from memo_tui.model import Refusal
+from memo_tui.model import Hint, Refusal
 from memo_tui.stores import disabled_sources
 from memo_tui.stores.mem_auto import NAME, project_folders
 from memo_tui.stores.mem_auto.source import MemAuto
@@ -32,7 +32,9 @@ def project_source(catalog: Catalog, what: str) -> MemAuto:
             return source
     if environment.only_folder:
         folder = short_path(environment.only_folder)
-        raise Refusal(f"{what} belongs to a project, and {folder} is no project's .memories; leave --dir out")
+        raise Refusal(
+            f"{what} belongs to a project, and {folder} is no project's .memories", hint=Hint.OPEN_ALL_STORES
+        )
     raise Refusal(
         f"{what} belongs to a project, and {short_path(environment.cwd)} is not in a git repository; "
         "run this inside one"

@@ -21,7 +21,7 @@ from memo_tui.daily_logs.sync_checks import refuse_new_secrets, remarks_on
 from memo_tui.daily_logs.sync_status import describe, skip_notices
 from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
-from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
+from memo_tui.model import Hint, Hinted, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.storage.sync import trees
 from memo_tui.storage.sync.base import Base, BaseRecord
 from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Contents
@@ -50,7 +50,7 @@ def sync_advice(catalog: Catalog) -> list[str]:
         synced = repository and run_git(repository.top, "for-each-ref", "--count=1", *patterns)
     except Refusal:
         return []
-    return ["This project syncs: run `memo sync pull` before this, and `memo sync push` after"] * bool(synced)
+    return [Hinted("This project syncs", Hint.PULL_THEN_PUSH)] * bool(synced)
 
 
 class Sync:
@@ -87,9 +87,7 @@ class Sync:
         self._ensure_ready()
         tip, base, _, remote = self._look()
         if tip is None:
-            return self._receipt(
-                "pull", f"{self._remote.label} does not exist yet; `memo sync push` creates it"
-            )
+            return self._receipt("pull", Hinted(f"{self._remote.label} does not exist yet", Hint.PUSH))
 
         def message(taken: int) -> str:
             label = self._remote.label

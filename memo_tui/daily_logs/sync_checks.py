@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.daily_logs.merge import open_candidates
-from memo_tui.model import Refusal
+from memo_tui.model import Hint, Hinted, Refusal
 from memo_tui.storage.sync.contents import FOLDER, Content, Contents
 from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log
 from memo_tui.stores.mem_auto.names import log_date
@@ -23,10 +23,9 @@ def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
             if text[secret.start : secret.end] not in there:
                 line = text.count("\n", 0, secret.start) + 1
                 raise Refusal(
-                    f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed; "
-                    "redact it (`memo doctor`), "
-                    "or on a terminal use `memo sync push --allow-secret` for a false alarm",
+                    f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed",
                     code="secret",
+                    hint=Hint.REDACT_OR_PUSH,
                 )
 
 
@@ -43,15 +42,13 @@ def remarks_on(local: Contents, changes: Changes) -> list[str]:
         log = Log(text)
         lost = open_candidates(name, local.files.get(name)) - {record.text for record in log.records}
         if lost:
-            remarks.append(
-                f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}; "
-                "`memo undo` puts back what was there"
-            )
+            said = f"Another device removed or reworded {plural(len(lost), 'open candidate')} in {name}"
+            remarks.append(Hinted(said, Hint.UNDO))
         markers = _handoff_markers(log)
         if markers and isinstance(before := local.files.get(name), str):
             markers -= _handoff_markers(Log(before))
         if markers:
-            remarks.append("A handoff of the old kind came in; run `memo handoff migrate`")
+            remarks.append(Hinted("A handoff of the old kind came in", Hint.MIGRATE))
     return remarks
 
 

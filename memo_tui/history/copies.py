@@ -15,7 +15,7 @@ from memo_tui.files.encoding import split_lines
 from memo_tui.git import run_git
 from memo_tui.history.git_traces import git_history_note
 from memo_tui.history.scrub import WIPED, Wording
-from memo_tui.model import UPCOMING, Entry, Refusal, Store, StoreFile, Write
+from memo_tui.model import UPCOMING, Entry, Hint, Hinted, Refusal, Store, StoreFile, Write
 from memo_tui.stores.contract import Source
 from memo_tui.stores.erasable import Erasable
 from memo_tui.text.display import short_path
@@ -107,10 +107,7 @@ def _remote_note(catalog: Catalog, path: str) -> str | None:
     with suppress(Refusal):
         if not run_git(repository.top, "for-each-ref", "--count=1", *patterns):
             return None
-    return (
-        "The sync remote and your other devices hold it if it was pushed; "
-        "`memo sync compact` drops it from the remote's history"
-    )
+    return Hinted("The sync remote and your other devices hold it if it was pushed", Hint.COMPACT)
 
 
 def _transcript_notes(catalog: Catalog, wording: Wording) -> Iterator[str]:

@@ -19,7 +19,20 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.timeline import ActionState, Timeline, chain
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.errors import Contained
-from memo_tui.model import PERSON, Entry, Event, Overview, Part, Problem, Receipt, Refusal, Store
+from memo_tui.model import (
+    PERSON,
+    Entry,
+    Event,
+    Hint,
+    Hinted,
+    Overview,
+    Part,
+    Problem,
+    Receipt,
+    Refusal,
+    Store,
+    reworded,
+)
 from memo_tui.review.outside import OWN_STORE, Outside
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import read_state, write_state
@@ -33,7 +46,7 @@ _SEEN = "history-seen"
 _HARMLESS = ("propose", "cite", "setup")  # they change no memory
 _SAME_MOMENT_SECONDS = 5
 _FINAL = {action: f"that {action} is final" for action in ("push", "compact")} | {
-    "setup": "a setup is changed by `memo setup` and `memo setup --remove`"
+    "setup": Hinted("that was a setup", Hint.CHANGE_SETUP)
 }
 
 
@@ -59,14 +72,14 @@ class History:
             return self._undo_last()
         record = next((r for r in self._journal.records() if r.id == event.strip().lower()), None)
         if record is None:
-            message = f"No change has the id {one_line(event, 40)!r}; `memo history` lists them"
-            raise Refusal(message, code="unknown-id")
+            message = f"No change has the id {one_line(event, 40)!r}"
+            raise Refusal(message, code="unknown-id", hint=Hint.LIST_CHANGES)
 
         def named(timeline: Timeline) -> list[ActionState]:
             turn = timeline.turns.get(record.id)
             turns = [turn] if turn and not turn.undone else [] if turn else timeline.latest_of(record)
             if not turns:
-                raise Refusal(f"{record.id} is undone already; `memo history` shows what stands")
+                raise Refusal(f"{record.id} is undone already", hint=Hint.LIST_CHANGES)
             return turns
 
         return self._reverse("redo" if record.action == "undo" else "undo", named)
@@ -79,9 +92,10 @@ class History:
             turns = timeline.to_undo(actor)
             if turns and (line := self._journal.damaged_after(turns[0].record)):
                 raise Refusal(
-                    f"Line {line} of the journal is damaged, and may be your last change; "
-                    f"`memo undo {turns[0].original.id}` takes back your change before it",
+                    f"Line {line} of the journal is damaged, and may be your last change",
                     code="malformed",
+                    hint=Hint.UNDO_EARLIER,
+                    subject=turns[0].original.id,
                 )
             return turns
 
@@ -92,10 +106,9 @@ class History:
             earlier = timeline.to_undo(actor, {turn.record.group for turn in timeline.to_undo(actor)})
             if refusal.code not in ("changed", "final") or not earlier:
                 raise
-            way_on = f"`memo undo {earlier[0].original.id}` takes back your change before it"
-            if self._catalog.live:
-                way_on = "Earlier changes can be undone in History"
-            raise Refusal(f"{refusal.message}. {way_on}", code=refusal.code) from None
+            raise Refusal(
+                refusal.message, code=refusal.code, hint=Hint.UNDO_EARLIER, subject=earlier[0].original.id
+            ) from None
 
     def redo(self) -> Receipt:
         return self._reverse("redo", lambda timeline: timeline.to_redo(self._catalog.actor))
@@ -113,7 +126,9 @@ class History:
             for turn in turns:
                 if not turn.reversible:
                     cause = _FINAL.get(turn.original.action, "it is final, since its text was wiped")
-                    raise Refusal(f"Cannot {action} {turn.original.id}: {cause}", code="final")
+                    raise Refusal(
+                        reworded(cause, f"Cannot {action} {turn.original.id}: {cause}"), code="final"
+                    )
                 start = len(transaction.draft.change().parts)
                 for part in reversed(turn.parts):
                     self._take_back(part, transaction)

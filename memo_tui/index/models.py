@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from memo_tui.model import Refusal
+from memo_tui.model import Hint, Refusal
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
@@ -23,8 +23,8 @@ def locate(model: str) -> str:
     if os.path.isdir(folder):
         return folder
     if model.startswith((".", "~")) or os.path.isabs(model):
-        raise Refusal(f"{model} is not a folder; give --model a folder or a name such as {DEFAULT_MODEL}")
-    way_out = f"check the name and the network, or give --model a folder with {_TOKENIZER} and model.onnx"
+        raise Refusal(f"{model} is not a folder, nor a name such as {DEFAULT_MODEL}", hint=Hint.CHOOSE_MODEL)
+    way_out = f"check the name and the network, or give a folder with {_TOKENIZER} and model.onnx"
     try:
         folder = _download(model, _TOKENIZER)
     except (OSError, ValueError) as error:
@@ -83,9 +83,7 @@ class Encoder:
             self.size = len(self.encode("memory"))
         except Exception as error:  # neither library has a class for its errors
             cause = str(error).partition("\n")[0][:120]
-            raise Refusal(
-                f"The model in {folder} does not run ({cause}); choose another with --model"
-            ) from error
+            raise Refusal(f"The model in {folder} does not run ({cause})", hint=Hint.CHOOSE_MODEL) from error
 
     def is_word(self, word: str) -> bool:
         """Whether the model's vocabulary has it whole, as it has most right spellings."""

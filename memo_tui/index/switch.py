@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memo_tui.index.database import Database
-from memo_tui.model import Refusal
+from memo_tui.model import Hint, Hinted, Refusal, reworded
 
 if TYPE_CHECKING:
     from memo_tui.index.semantic import Semantic
@@ -46,7 +46,7 @@ class Switch:
             return f"Semantic search is on, with {semantic.model}."
         if self._loaded[0] is None:
             return "Semantic search is off."
-        return f"Searching by words only. {self._fault}."
+        return reworded(self._fault, f"Searching by words only. {self._fault}")
 
     def turn_off(self) -> None:
         try:
@@ -96,5 +96,5 @@ class Switch:
         except ImportError:
             self._fault = _NO_EXTRA
         except (Refusal, ValueError, KeyError, TypeError):
-            self._fault = "The model is gone or damaged; `memo index --semantic` fetches it again"
+            self._fault = Hinted("The model is gone or damaged", Hint.FETCH_MODEL)
         return None

@@ -1,12 +1,12 @@
 """What the tools return. An agent pays for every word, so these hold little."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mcp.types import CallToolResult, TextContent
 
+from memo_tui.mcp.hints import worded
 from memo_tui.model import WAITING, Entry, Flag, Receipt
 from memo_tui.text.display import one_line, visible
 from memo_tui.text.headings import labels, wording
@@ -16,8 +16,6 @@ MAX_TEXT_CHARACTERS = 600
 MAX_WHOLE_CHARACTERS = 8000
 MAX_UNDER_CHARACTERS = 120
 _KINDS = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PINNED, Flag.PREFERENCE, Flag.WORK)
-_ANY_FILE = re.compile(r",? (?:or )?a file from `memo sources`")
-_OPTION = re.compile(r"`?--(to|project|evidence)\b`?")
 
 
 @dataclass
@@ -45,7 +43,7 @@ def _memory(entry: Entry) -> dict[str, str]:
         "under": _under(entry),
         "kind": next((flag for flag in _KINDS if flag in entry.flags), None),
         "status": "unreviewed" if entry.status == WAITING else None,
-        "warning": entry.warning and without_commands(entry.warning),
+        "warning": entry.warning,
         "source": entry.source,
         "date": entry.date,
         "project": entry.project,
@@ -58,19 +56,6 @@ def _under(entry: Entry) -> str | None:
     if entry.summary or Flag.LOG in entry.flags:
         return None
     return one_line(" › ".join(labels(entry.section, entry.context))[-MAX_UNDER_CHARACTERS:])
-
-
-def without_commands(message: str) -> str:
-    """A message without the ways out that are the person's, at the command line."""
-    if "`memo " not in message and "--" not in message:
-        return message
-    cause, *ways_out = _ANY_FILE.sub("", message).split("; ")
-    kept = (_OPTION.sub(_argument, way) for way in ways_out if "`memo " not in way)
-    return "; ".join([cause, *(way for way in kept if " --" not in way)])
-
-
-def _argument(option: re.Match[str]) -> str:
-    return "`target`" if option[1] == "to" else f"`{option[1]}`"
 
 
 def plain(text: str) -> str:
@@ -97,7 +82,7 @@ def _shortened(entry: Entry) -> str:
 
 
 def answer(receipt: Receipt, mask: Callable[[str], str]) -> Answer:
-    parts = map(without_commands, (receipt.message, *receipt.warnings))
+    parts = map(worded, (receipt.message, *receipt.warnings))
     return Answer(
         receipt.id and plain(receipt.id),
         receipt.status and plain(receipt.status),

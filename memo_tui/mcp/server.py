@@ -17,6 +17,7 @@ from pydantic import Field, ValidationError
 from memo_tui import __version__
 from memo_tui.mcp import results
 from memo_tui.mcp.clients import Workspaces
+from memo_tui.mcp.hints import worded
 from memo_tui.mcp.results import Answer
 from memo_tui.model import WAITING, Note, Receipt, Refusal
 from memo_tui.workspace import Workspace
@@ -123,14 +124,8 @@ class Tools:
         try:
             yield workspace
         except (Refusal, OSError) as error:
-            if getattr(error, "code", None) == "secret":  # the usual message offers the person an override
-                raise ToolError(
-                    "Not saved: the text seems to hold a secret. Say where it is kept instead"
-                ) from None
-            message = results.without_commands(workspace.agents.masked(str(error)))
-            if getattr(error, "code", None) == "unknown-id":
-                message += "; use an id that `recall`, `digest` or `remember` gave"
-            raise ToolError(results.plain(message)) from None
+            message = worded(error.message) if isinstance(error, Refusal) else str(error)
+            raise ToolError(results.plain(workspace.agents.masked(message))) from None
 
 
 class _Server(MCPServer[Any]):

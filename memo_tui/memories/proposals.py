@@ -14,7 +14,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
 from memo_tui.markdown.document import section_key
 from memo_tui.memories.targets import ResolvedTarget
-from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Note, Receipt, Refusal
+from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Hint, Note, Receipt, Refusal
 from memo_tui.storage.journal import Journal, Record
 from memo_tui.storage.state import state_lock
 from memo_tui.text.display import one_line
@@ -171,7 +171,7 @@ def _answer_now(catalog: Catalog, journal: Journal, proposal_id: str) -> Receipt
             return decided
     if entry is None:
         message = f"No proposal has the id {one_line(proposal_id, 60)!r}; it may have been withdrawn"
-        raise Refusal(message, code="unknown-id")
+        raise Refusal(message, code="unknown-id", hint=Hint.LIST_IDS)
     # Decided by the store's own tool, or saved without waiting.
     if entry.is_stored or entry.status == "promoted":
         return _about(entry, "Saved", None)._replace(status=STORED)

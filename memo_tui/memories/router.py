@@ -5,7 +5,7 @@ import re
 from memo_tui.analysis.classify import classifier
 from memo_tui.core.catalog import Catalog
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
-from memo_tui.model import AGENT_PREFIX, Note, Refusal
+from memo_tui.model import AGENT_PREFIX, Hint, Note, Refusal
 from memo_tui.text.display import short_path
 
 RoutedNote = tuple[Note, ResolvedTarget]
@@ -51,7 +51,9 @@ def _default(places: TargetResolver, author: str) -> str:
         return own.target.name
     if any(place.store.source == "katana" for place in everywhere):
         return _BY_MEANING
-    raise Refusal("There is nowhere to save by default; name a target with --to, or set default_target")
+    raise Refusal(
+        "There is nowhere to save by default, since default_target is not set", hint=Hint.NAME_TARGET
+    )
 
 
 def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTarget | None:

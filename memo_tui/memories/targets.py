@@ -10,7 +10,7 @@ from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import Contained
-from memo_tui.model import Note, Receipt, Refusal, Store, Target
+from memo_tui.model import Hint, Note, Receipt, Refusal, Store, Target
 from memo_tui.text.display import one_line, short_path
 
 NEEDS_A_PROJECT = ("aios", "candidate", "agents", "copilot")
@@ -75,7 +75,8 @@ class TargetResolver:
         names = dict.fromkeys(place.target.name for place in places if not os.path.isabs(place.target.name))
         choices = f"{', '.join(names)}, or " if names else ""
         raise Refusal(
-            f"There is no target {one_line(name, 60)!r}; choose {choices}a file from `memo sources`"
+            f"There is no target {one_line(name, 60)!r}; choose {choices}a store's file",
+            hint=Hint.LIST_TARGETS,
         )
 
 

@@ -1,5 +1,6 @@
 """These types say why something was not done, and which way out a front end may offer."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Self
 
@@ -49,7 +50,34 @@ class Hint(StrEnum):
     """
 
     ALLOW_SECRET = "allow-secret"
+    REDACT_OR_PUSH = "redact-or-push"
+    LIST_IDS = "list-ids"
+    LIST_FACTS = "list-facts"
+    LIST_FINDINGS = "list-findings"
+    LIST_CHANGES = "list-changes"
+    LIST_TARGETS = "list-targets"
+    LIST_TRUSTED = "list-trusted"
+    LIST_ACTIONS = "list-actions"
+    ASK_WHY = "ask-why"
+    OPEN_ONE_STORE = "open-one-store"
+    OPEN_ALL_STORES = "open-all-stores"
     NAME_TARGET = "name-target"
+    GIVE_EVIDENCE = "give-evidence"
+    OWN_WORDS = "own-words"
+    EDIT = "edit"  # its subject is an entry's id
+    UNDO = "undo"
+    UNDO_EARLIER = "undo-earlier"  # its subject is an event's id
+    MIGRATE = "migrate"
+    ADOPT = "adopt"
+    CLEAN = "clean"
+    DECIDE_OR_EXPIRE = "decide-or-expire"
+    PUSH = "push"
+    PULL_THEN_PUSH = "pull-then-push"
+    COMPACT = "compact"
+    NAME_AGENT = "name-agent"
+    CHANGE_SETUP = "change-setup"
+    CHOOSE_MODEL = "choose-model"
+    FETCH_MODEL = "fetch-model"
 
 
 class Hinted(str):
@@ -66,6 +94,13 @@ class Hinted(str):
         self = super().__new__(cls, text)
         self.hint, self.subject = hint, subject
         return self
+
+
+def with_advice(text: str, words: Mapping[Hint, str], **names: str) -> str:
+    """Return a plain string: the text, then a front end's words for its hint, with `names` filled in."""
+    if isinstance(text, Hinted) and text.hint and (advice := words.get(text.hint)):
+        return f"{text}; {advice.format(subject=text.subject, **names)}"
+    return str(text)
 
 
 def reworded(old: str, new: str) -> str:

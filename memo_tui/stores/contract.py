@@ -21,6 +21,7 @@ from memo_tui.model import (
     Decline,
     Entry,
     Event,
+    Hint,
     Lock,
     Note,
     Part,
@@ -187,4 +188,4 @@ class Source(ABC):
             draft.revert(patch)
 
     def _cannot(self, verb: str) -> NoReturn:
-        raise Refusal(f"{self.store.label} has nothing to {verb} that way; `memo show ID` lists what works")
+        raise Refusal(f"{self.store.label} has nothing to {verb} that way", hint=Hint.LIST_ACTIONS)

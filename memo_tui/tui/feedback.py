@@ -8,6 +8,7 @@ from textual.app import App
 
 from memo_tui.model import Refusal
 from memo_tui.tui import outcomes
+from memo_tui.tui.hints import worded
 from memo_tui.tui.jobs import throttled
 from memo_tui.tui.outcomes import Said, Tone
 
@@ -32,7 +33,7 @@ class Feedback:
 
     def fail(self, error: Exception) -> None:
         if isinstance(error, Refusal):
-            self.say(outcomes.in_app_words(error.message), "refused")
+            self.say(worded(error.message), "refused")
         else:
             self.failures.append(error)
             self.say(outcomes.unexpected(error).message, "refused")

@@ -44,6 +44,11 @@ def key(name: str) -> str:
     return shown(keys_of(name)[0])
 
 
+def first_keys() -> dict[str, str]:
+    """Return `key` of every action that is declared so far, by its name."""
+    return {name: key(name) for name in _defaults if keys_of(name)}
+
+
 def all_shown(name: str) -> str:
     return " ".join(map(shown, keys_of(name)))
 

@@ -114,8 +114,9 @@ def test_honours_each_agents_own_folder(home, monkeypatch):
 
 
 def test_names_the_way_out():
-    with pytest.raises(Refusal, match="memo setup claude"):
+    with pytest.raises(Refusal, match="Found none") as refused:
         setup()
+    assert refused.value.hint == "name-agent"
     with pytest.raises(Refusal, match="choose from claude"):
         setup("clod")
 

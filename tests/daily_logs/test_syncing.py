@@ -278,7 +278,7 @@ def test_a_device_that_runs_the_script_takes_part(pair, home):
     other.note("by script"), other.delete(TASK), other.write("2026-12-01.md", "### [Handoff] Old\n- x\n")
     assert other.script("push")
     a.note("by memo")
-    assert "memo handoff migrate" in a.push().warnings[0]
+    assert a.push().warnings[0].hint == "migrate"
     assert other.script("pull") and other.files() == a.files()
     assert TASK not in a.files() and "by script" in a.text() and "by memo" in a.text()
     other.write("2026-12-01.md", "- a later note\n\n### [Handoff] Old\n- x\n")

@@ -159,7 +159,7 @@ def test_undo_stops_at_a_damaged_line_of_the_journal(library, home, end):
 def test_undo_stops_at_a_setup(library, workspace):
     library.forget("m-013")
     workspace.agents.setup(["codex"])
-    with pytest.raises(Refusal, match="memo setup --remove"):
+    with pytest.raises(Refusal, match="that was a setup"):
         library.undo()
 
 

@@ -94,7 +94,7 @@ def test_a_model_folder_that_goes_missing_leaves_search_by_words(shelved, model_
     other = Shelved(shelved.folder)
     other.hold(*FACTS)
     assert (other.found("cats"), other.found("scared of planes")) == ([FACTS[1]], [])
-    assert "memo index --semantic" in other.index.use_semantic(None)
+    assert other.index.use_semantic(None).hint == "fetch-model"
 
 
 def test_a_folder_without_a_working_model_is_refused(shelved, tmp_path):

@@ -103,6 +103,15 @@ async def test_repeated_and_declined_proposals_are_answered_at_once(library):
         assert time.monotonic() - start < 30
 
 
+@pytest.mark.parametrize("reason", ["we pass --frozen-lockfile in CI", "no; run `memo sync --force` first"])
+async def test_a_decline_reason_that_looks_like_a_command_comes_back_whole(library, reason):
+    async with connected() as claude:
+        first = await claude("remember", text=RULE)
+        library.decline(first["id"], reason)
+        for answer in (await claude("status", id=first["id"]), await claude("remember", text=RULE)):
+            assert answer["reason"] == reason and reason in answer["message"]
+
+
 async def test_waiting_ends_at_the_limit_and_the_proposal_stays(library, monkeypatch):
     monkeypatch.setattr(server, "MAX_WAIT_SECONDS", 0.2)
     async with connected() as claude:

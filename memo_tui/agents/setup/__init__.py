@@ -15,7 +15,7 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.config import Environment
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import decode, encode
-from memo_tui.model import Diff, Receipt, Refusal
+from memo_tui.model import Diff, Hint, Receipt, Refusal
 from memo_tui.storage.atomic import PRIVATE, delete, remove_empty_folders, rename_over, staged
 from memo_tui.storage.state import read_state, state_lock, write_state
 from memo_tui.text.display import one_line, short_path
@@ -53,7 +53,7 @@ class Setup:
             return list(TITLES)  # an agent that is gone may have left its files
         agents = [agent for agent in TITLES if is_installed(self._environment, agent)]
         if not agents:
-            raise Refusal(f"Found none of {', '.join(TITLES.values())}; name one, as in `memo setup claude`")
+            raise Refusal(f"Found none of {', '.join(TITLES.values())}", hint=Hint.NAME_AGENT)
         return agents
 
     def _step(self, agent: str, piece: Piece) -> Receipt:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from memo_tui.model import reworded
+
 MASK = "••••••••"
 
 _SHORTEST_TOKEN = 16
@@ -85,7 +87,7 @@ def mask(text: str, replacement: str = MASK, known: Known = ()) -> str:
         for secret in secrets:
             pieces += text[at : secret.start], replacement
             at = secret.end
-        text = "".join(pieces) + text[at:]
+        text = reworded(text, "".join(pieces) + text[at:])
     return text
 
 

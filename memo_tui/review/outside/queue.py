@@ -9,7 +9,7 @@ from memo_tui.core.checks import checked_text
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
-from memo_tui.model import STORED, Decision, Entry, Flag, Receipt, Refusal, Store, StoreFile
+from memo_tui.model import STORED, Decision, Entry, Flag, Hint, Receipt, Refusal, Store, StoreFile
 from memo_tui.review.outside import REMOVED
 from memo_tui.review.outside.baseline import Folder
 from memo_tui.review.outside.diff import Item, key_of
@@ -89,9 +89,7 @@ class OutsideQueue:
     def untrust(self, path: str, transaction: Transaction) -> Receipt:
         folder = Folder.of(self._catalog.environment.data_dir, path)
         if not ((baseline := folder.baseline()) and baseline.trusted):
-            raise Refusal(
-                f"{short_path(path)} is not trusted; `memo review untrust` lists the files that are"
-            )
+            raise Refusal(f"{short_path(path)} is not trusted", hint=Hint.LIST_TRUSTED)
         store, file = self._catalog.files.get(path) or (baseline.store, baseline.file)
         account, items = self.ledger(transaction).account(store, file, transaction.draft.bytes(path))
         for item in items:

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from memo_tui import clock
-from memo_tui.model import AGENT_PREFIX, STORED, Note, Refusal
+from memo_tui.model import AGENT_PREFIX, STORED, Hint, Note, Refusal
 from memo_tui.stores.aios.facts import SHARED, Fact, scope_named, short
 from memo_tui.stores.aios.ledger import Ledger
 from memo_tui.stores.aios.relative_dates import find_relative_date
@@ -89,14 +89,13 @@ def _live_fact(name: str, ledger: Ledger) -> Fact:
         fact for fact in ledger.facts.values() if name.lower() in (fact.id.lower(), short(fact.id).lower())
     ]
     if len(named) != 1 or named[0].is_retraction:
-        hint = "`memo list --source aios` shows the ids"
         raise Refusal(
-            f"{one_line(name, 60)!r} names no single AIOS fact to supersede; {hint}", code="unknown-id"
+            f"{one_line(name, 60)!r} names no single AIOS fact to supersede",
+            code="unknown-id",
+            hint=Hint.LIST_FACTS,
         )
     if (status := ledger.status(named[0])) != STORED:
-        raise Refusal(
-            f"{short(named[0].id)} is {status}, not a live fact; `memo why` shows what became of it"
-        )
+        raise Refusal(f"{short(named[0].id)} is {status}, not a live fact", hint=Hint.ASK_WHY)
     return named[0]
 
 
@@ -154,7 +153,9 @@ def is_reference(evidence: str) -> bool:
 
 def required_evidence(evidence: str, subject: str) -> str:
     if not evidence:
-        raise Refusal(f"{subject} needs evidence; give --evidence {EVIDENCE_FORMS}", code="needs-evidence")
+        raise Refusal(
+            f"{subject} needs evidence: {EVIDENCE_FORMS}", code="needs-evidence", hint=Hint.GIVE_EVIDENCE
+        )
     return evidence
 
 

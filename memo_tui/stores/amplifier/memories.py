@@ -44,13 +44,13 @@ def open_topic(tree: Worktree, note: Note) -> str:
     if tree.text(path).strip():
         purpose = lines.purpose(tree.text(path))
         if note.options.get("summary", "").strip() not in ("", purpose):
-            raise Refusal(f"The topic {slug} has a purpose already; leave --summary out, or edit its file")
+            raise Refusal(f"The topic {slug} has a purpose already; leave the summary out, or edit its file")
         return path
     if not tree.draft.exists(path) and len(tree.topics()) >= rules.TOPIC_FILES:
         raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; choose one of them", code="full")
     purpose = rules.checked_text(note.options.get("summary") or _purpose_from(slug), "topic's purpose")
     if lines.memories(purpose):
-        raise Refusal("A topic's purpose cannot start with a memory's id; reword --summary")
+        raise Refusal("A topic's purpose cannot start with a memory's id; reword the summary")
     tree.draft.splice(path, Splice(0, len(tree.text(path)), purpose + "\n"))
     return path
 

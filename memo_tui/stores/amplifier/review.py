@@ -3,7 +3,7 @@
 import json
 
 from memo_tui import clock
-from memo_tui.model import Decision, Entry, Refusal, Splice
+from memo_tui.model import Decision, Entry, Hint, Refusal, Splice
 from memo_tui.stores.amplifier import inbox, memories, rules, usage
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
 from memo_tui.text.display import one_line
@@ -21,7 +21,7 @@ def accept(tree: Worktree, entry: Entry, path: str, decision: Decision) -> str:
     item = locate(tree, entry)
     text = rules.checked_text(item.text)
     if not item.quote.strip():
-        raise Refusal(f"{item.id} has no quote behind it; accept it in your own words, with --text")
+        raise Refusal(f"{item.id} has no quote behind it", hint=Hint.OWN_WORDS)
     memory_id = memories.save(
         tree, path, text, decision.section, entry.quote or "", "suggestion", item.session, decision.project
     )

@@ -72,7 +72,7 @@ class CopilotSource(Source):
         _refuse_conflicts(note.text, "The text")
         summary = note.options.get("summary")
         if summary is not None and not (summary := " ".join(summary.split())):
-            raise Refusal("A memo's summary cannot be empty; write one, or leave --summary out")
+            raise Refusal("A memo's summary cannot be empty; write one, or leave it out")
         given = " ".join(note.options.get("name", "").split())
         base = wording.kebab(given) or wording.name_from(summary or note.text)
         memos = self._starting(repository, base if wording.kebab(given) or not given else "", draft)

@@ -56,7 +56,7 @@ def legacy_entries(root: str, logs: dict[str, Log]) -> Reading:
     for id, (task, placed) in zip(ids, blocks, strict=True):
         entry = _entry(id, LEGACY_KIND, *placed)._replace(summary=placed.record.task or None)
         if task.is_open and placed is task.current:
-            warning = "Still in a daily log; `memo handoff migrate` settles it"
+            warning = "Still in a daily log; migrating the handoffs settles it"
             entry = entry._replace(actions=("done", "edit"), flags=(Flag.HANDOFF, Flag.LOG), warning=warning)
         else:
             entry = entry._replace(status=SUPERSEDED, actions=("edit",), flags=(Flag.LOG,))

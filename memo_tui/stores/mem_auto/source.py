@@ -16,6 +16,7 @@ from memo_tui.model import (
     WAITING,
     Decision,
     Entry,
+    Hint,
     Note,
     Problem,
     Reading,
@@ -69,7 +70,7 @@ class MemAuto(Source):
             Problem(
                 copy,
                 None,
-                f"This file is a conflict copy of {os.path.basename(original)}; `memo clean` merges it",
+                f"This file is a conflict copy of {os.path.basename(original)}",
                 chore="clean",
             )
             for copy in self.conflict_copies()
@@ -82,7 +83,7 @@ class MemAuto(Source):
                     Problem(
                         path,
                         old[0].line,
-                        f"This log holds {held} of the old kind; run `memo handoff migrate`",
+                        f"This log holds {held} of the old kind",
                         chore="migrate",
                     )
                 )
@@ -156,7 +157,8 @@ class MemAuto(Source):
     def accept(self, entry: Entry, decision: Decision, draft: Draft) -> Receipt:
         raise Refusal(
             f"{entry.short_id} is a candidate already; accept it into a lasting file, "
-            f"such as `--to {self._durable_target}`"
+            f"such as {self._durable_target}",
+            hint=Hint.NAME_TARGET,
         )
 
     def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:

@@ -9,8 +9,8 @@ from memo_tui.model import Plan, Refusal, SyncStatus
 from memo_tui.text.display import plural
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.reader import Reader
+from memo_tui.tui.hints import worded
 from memo_tui.tui.keyboard import TakesText
-from memo_tui.tui.outcomes import in_app_words
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, muted, notice
@@ -121,5 +121,5 @@ class Chores:
 
 
 def _story(summary: str, lines: Sequence[str], *more: Sequence[Block]) -> list[Block]:
-    listed = [Paragraph(styled.prose(in_app_words(text))) for text in lines]
+    listed = [Paragraph(styled.prose(worded(text))) for text in lines]
     return diffs.spaced([Paragraph(styled.prose(summary, "bold"))], listed, *more)

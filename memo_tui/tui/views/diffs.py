@@ -8,6 +8,7 @@ from textual.content import Content
 
 from memo_tui.model import Diff, Receipt, Refusal
 from memo_tui.text.display import visible
+from memo_tui.tui.hints import worded
 from memo_tui.tui.views import styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
 
@@ -64,8 +65,8 @@ def _marked(words: Sequence[str], kept: Sequence[tuple[int, int]], style: str) -
 def warnings(preview: Preview) -> list[Block]:
     if isinstance(preview, Refusal):
         return [notice("✗", preview.message, styled.BAD)]
-    refused = [notice("✗", receipt.message, styled.BAD) for receipt in preview if not receipt.ok]
-    texts = dict.fromkeys(text for receipt in preview for text in receipt.warnings)
+    refused = [notice("✗", worded(receipt.message), styled.BAD) for receipt in preview if not receipt.ok]
+    texts = dict.fromkeys(worded(text) for receipt in preview for text in receipt.warnings)
     return [*refused, *(notice("▲", text, styled.WARN) for text in texts)]
 
 

@@ -178,15 +178,14 @@ def test_a_later_log_closes_a_legacy_handoff_and_so_does_done(library, workspace
     assert len(workspace.daily_logs.handoffs()) == 2
 
 
-def test_conflict_copies_and_old_handoffs_are_reported_with_their_command(workspace):
-    messages = [
-        p.message
+def test_conflict_copies_and_old_handoffs_are_reported_with_their_chore(workspace):
+    chores = [
+        p.chore
         for report in workspace.reports.sources()
         if report.source == "mem-auto"
         for p in report.problems
     ]
-    assert sum("`memo clean`" in message for message in messages) == 1
-    assert sum("`memo handoff migrate`" in message for message in messages) == 2
+    assert (chores.count("clean"), chores.count("migrate")) == (1, 2)
 
 
 def test_a_link_out_of_the_project_is_not_written_through(library, project, home):
