@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from memo_tui.cli.hints import worded
 from memo_tui.cli.style import Style
 from memo_tui.model import (
     AGENT_PREFIX,
@@ -14,6 +15,8 @@ from memo_tui.model import (
     Entry,
     Event,
     Flag,
+    Hint,
+    Hinted,
     Problem,
     Receipt,
     Relation,
@@ -140,7 +143,7 @@ def receipt_lines(receipt: Receipt, style: Style) -> Iterator[str]:
     if receipt.dry_run:
         yield from plan_lines(receipt, style)
         return
-    message = one_line(receipt.message)
+    message = one_line(worded(receipt.message))
     mark = style.warning("…") if receipt.status == WAITING else style.good("✓")
     names_an_entry = receipt.status in (STORED, WAITING, "wip") and receipt.action not in ("decline", "redo")
     if receipt.id and names_an_entry and receipt.id[-8:] not in message:
@@ -185,4 +188,5 @@ def event_lines(events: Sequence[Event], style: Style, *, diffs: bool = False) -
 def problem_line(problem: Problem) -> str:
     path = short_path(problem.path)
     where = f"{path}:{problem.line}" if problem.line else path
-    return one_line(problem.message if problem.message.startswith(path) else f"{where}: {problem.message}")
+    message = worded(Hinted(problem.message, Hint(problem.chore))) if problem.chore else problem.message
+    return one_line(message if message.startswith(path) else f"{where}: {message}")

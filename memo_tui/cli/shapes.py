@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from memo_tui import model
+from memo_tui.cli.hints import worded
 from memo_tui.files.encoding import readable
-from memo_tui.model import Entry, Receipt
+from memo_tui.model import Entry, Hinted, Receipt
 from memo_tui.text.display import inert_json
 
 # The keys are spelt out, so that a new field of the model does not become a promise by accident.
@@ -36,8 +37,10 @@ def dumps(value: object) -> str:
 
 
 def shaped(value: Any) -> Any:
+    if isinstance(value, Hinted):
+        return worded(value)
     if isinstance(value, Receipt) and value.dry_run:
-        value = value._replace(status="planned", message=f"Dry run, nothing written: {value.message}")
+        value = value._replace(status="planned", message=f"Dry run, nothing written: {worded(value.message)}")
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         fields = {key: shaped(getattr(value, key)) for key in KEYS[type(value)].split()}
         if isinstance(value, Receipt | model.Event | model.Diff):  # they quote files as those are
