@@ -1,4 +1,4 @@
-"""The doctor command lists the findings, and fixes or dismisses one."""
+"""The doctor command lists the findings, and fixes or dismisses them."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -10,19 +10,10 @@ from memo_tui.cli.options import add_dry_run
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.cli.unsaved_text import keeping
-from memo_tui.model import CHORES, Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.model import CHORES, Code, Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.text.headings import wording
 
-_HEADINGS = {
-    "secret": "Secrets",
-    "hidden-text": "Hidden text",
-    "conflict": "Conflicts",
-    "over-budget": "Over budget",
-    "broken": "Broken",
-    "duplicate": "Duplicates",
-    "stale": "Stale",
-}
 _MOST_ENTRIES = 5
 _INDENT = " " * 12
 
@@ -30,7 +21,9 @@ _INDENT = " " * 12
 def doctor_arguments(parser: ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--dismiss", nargs="+", metavar="FINDING", help="never show it again")
-    action.add_argument("--fix", metavar="FINDING", help="preview its first fix, then carry it out")
+    action.add_argument(
+        "--fix", nargs="+", metavar="FINDING", help="preview its first fix, then carry it out"
+    )
     parser.add_argument("--choice", type=int, metavar="N", help="with --fix: the fix of that number")
     parser.add_argument("--to", metavar="TARGET", help="with --fix: where its move puts the memories")
     parser.add_argument("--yes", "-y", action="store_true", help="with --fix: do not ask")
@@ -41,11 +34,13 @@ def doctor(context: Context, options: Namespace) -> int:
     if not options.fix and (options.choice is not None or options.to):
         raise UsageError("--choice and --to go with --fix FINDING")
     if options.dismiss:
-        return context.receipts(list(_dismissals(context, options)))
+        return context.receipts(
+            context.workspace.health.dismiss_all(options.dismiss, dry_run=options.dry_run)
+        )
     context.progress("Checking every store")
     findings = context.workspace.health.findings()
     if options.fix:
-        return context.receipts(_fixed(context, _named(findings, options.fix), options))
+        return _fix(context, findings, options)
     findings = _narrowed(context, findings, options)
     _, stored = context.workspace.reports.counts(source=options.source, project=options.project)
     context.show(findings, _report(findings, stored, context.style))
@@ -73,59 +68,62 @@ def _named(findings: Sequence[Finding], name: str) -> Finding:
         if finding.id == name.strip().lower():
             return finding
     raise Refusal(
-        f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids", code="unknown-id"
+        f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids", code=Code.UNKNOWN_ID
     )
 
 
-def _dismissals(context: Context, options: Namespace) -> Iterator[Receipt]:
-    for name in options.dismiss:
-        try:
-            if options.dry_run:
-                finding = _named(context.workspace.health.findings(), name)
-                yield Receipt("dismiss", f"Would dismiss {finding.id}", finding.id, dry_run=True)
-            else:
-                yield context.workspace.health.dismiss(name)
-        except Refusal as refusal:
-            yield Receipt.refused("dismiss", refusal, name)
-            return
+def _fix(context: Context, findings: Sequence[Finding], options: Namespace) -> int:
+    """Carry out the fixes, and end with what the agents no longer load."""
+    named = dict.fromkeys(_named(findings, name) for name in options.fix)
+    chosen = [(finding, _fix_for(context, finding, options)) for finding in named]
+    savings = None if options.dry_run else context.workspace.health.savings()
+    code = context.receipts(_fixed(context, chosen, options))
+    if savings:
+        (context.say if context.json else context.print)(*savings.report())
+    return code
 
 
-def _fixed(context: Context, finding: Finding, options: Namespace) -> list[Receipt]:
+def _fix_for(context: Context, finding: Finding, options: Namespace) -> Fix:
     moves = (number for number, fix in enumerate(finding.fixes, 1) if fix.action == "move")
     choice = next(moves, None) if options.to and options.choice is None else options.choice
     fix = _chosen(context, finding, choice)
-    if options.to:
-        if fix.action != "move":
-            raise UsageError(f"--to goes with a move, and that fix is “{one_line(fix.label)}”")
-        fix = fix._replace(text=options.to)
-    if fix.action in CHORES:
+    if options.to and fix.action != "move":
+        raise UsageError(f"--to goes with a move, and that fix is “{one_line(fix.label)}”")
+    return fix._replace(text=options.to) if options.to else fix
+
+
+def _fixed(context: Context, chosen: Sequence[tuple[Finding, Fix]], options: Namespace) -> list[Receipt]:
+    health, fix, several = context.workspace.health, chosen[0][1], len(chosen) > 1
+    if fix.action in CHORES and not several:
         from memo_tui.cli.daily_logs import chore_receipts
 
         return chore_receipts(context, options, fix.action)
-    if fix.action in ("edit", "open") and context.interactive and not options.dry_run:
+    if fix.action in ("edit", "open") and context.interactive and not (options.dry_run or several):
         return [_in_editor(context, fix)]
-    if options.dry_run or not options.yes:
-        plan = context.workspace.health.fix(finding, fix, dry_run=True)
+    # Several fixes are always tried first, so that one that needs the person stops them all.
+    if options.dry_run or several or not options.yes:
+        plan = health.fix_all(chosen, dry_run=True)
         if options.dry_run or not plan[-1].ok:
             return plan if options.dry_run else plan[-1:]
-        context.preview(receipt for receipt in plan if receipt.diffs)
-        if not context.confirm(f"{one_line(fix.label)}?"):
-            raise Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
-    return context.workspace.health.fix(finding, fix)
+        if not options.yes:
+            context.preview(receipt for receipt in plan if receipt.diffs)
+        question = f"Make these {len(chosen):,} fixes?" if several else f"{one_line(fix.label)}?"
+        if not context.confirm(question, yes=options.yes):
+            raise Refusal("Nothing was changed; answer y, or add --yes", code=Code.NEEDS_CONSENT)
+    return health.fix_all(chosen)
 
 
 def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
     if not finding.fixes:
         raise Refusal(f"{finding.id} is mended by hand: {finding.message}")
-    # Only the person knows which side of a conflict holds.
-    if choice is None and finding.kind == "conflict" and len(finding.fixes) > 1:
+    if choice is None and finding.check.needs_choice and len(finding.fixes) > 1:
         if context.interactive:
             context.say(*_finding_lines(finding, context.error_style))
         answer = context.ask("Which one holds? [1/2]") or ""
         choice = int(answer) if answer in ("1", "2") else 0
     if choice is not None and not 1 <= choice <= len(finding.fixes):
         offered = ", ".join(f"{number} {fix.label}" for number, fix in enumerate(finding.fixes, 1))
-        raise Refusal(f"Nothing was changed; pick a fix with --choice: {offered}", code="needs-choice")
+        raise Refusal(f"Nothing was changed; pick a fix with --choice: {offered}", code=Code.NEEDS_CHOICE)
     return finding.fixes[(choice or 1) - 1]
 
 
@@ -149,9 +147,9 @@ def _report(findings: Sequence[Finding], stored: int, style: Style) -> Iterator[
     if not findings:
         yield f"{style.good('✓')} Nothing to fix in {checked}."
         return
-    for kind, group in groupby(findings, key=lambda finding: finding.kind):
+    for check, group in groupby(findings, key=lambda finding: finding.check):
         same = list(group)
-        yield f"{style.bold(_HEADINGS[kind])} {style.dim(f'({len(same):,})')}"
+        yield f"{style.bold(check.title)} {style.dim(f'({len(same):,})')}"
         for finding in same:
             yield from _finding_lines(finding, style)
             yield ""
@@ -180,9 +178,9 @@ def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
 
 
 def _entry_lines(entry: Entry, style: Style) -> Iterator[str]:
-    for line in style.wrapped(one_line(wording(entry), 240), len(_INDENT) + 2):
+    for line in style.wrapped(one_line(entry.passage or wording(entry), 240), len(_INDENT) + 2):
         yield f"{_INDENT}{style.dim('│')} {line}"
-    where = short_path(entry.path) + (f":{entry.line}" if entry.line else "")
+    where = short_path(entry.path) + (f":{entry.matched_at or entry.line}" if entry.line else "")
     yield f"{_INDENT}{style.dim(f'╰ {one_line(entry.short_id)} · {one_line(where)}')}"
 
 

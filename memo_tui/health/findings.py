@@ -1,10 +1,11 @@
-"""Building a finding: its lasting id, and the wording and fixes that several kinds share."""
+"""These functions build a finding: its lasting id, and the wording and fixes that kinds share."""
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from memo_tui.model import Entry, Finding, Fix
+from memo_tui.health.excerpts import Excerpt, excerpts_of
+from memo_tui.model import Entry, Finding, Fix, FixAction
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import wording
 
@@ -25,7 +26,10 @@ def finding_id(*parts: str) -> str:
 def about_entries(
     kind: str, entries: Sequence[Entry], message: str, fixes: Iterable[Fix], cause: str = ""
 ) -> Finding:
-    """Its id comes from masked texts and their files, so it outlasts moved lines and tells no secret."""
+    """Build a finding about whole entries.
+
+    Its id comes from masked texts and their files, so it outlasts moved lines and tells no secret.
+    """
     identity = sorted(f"{entry.file}\0{entry.text}" for entry in entries)
     ids, first = tuple(entry.id for entry in entries), entries[0]
     return Finding(
@@ -35,9 +39,44 @@ def about_entries(
         message,
         tuple(entries),
         first.path,
-        first.line,
+        first.matched_at or first.line,
         tuple(fixes),
     )
+
+
+def about_excerpts(
+    kind: str, excerpts: Sequence[Excerpt], message: str, fixes: Iterable[Fix], cause: str = ""
+) -> Finding:
+    """Build a finding about passages. Its id outlasts changes to the rest of their entries.
+
+    A dismissal of the same finding about their whole entries, or their outermost bullets, holds for it too.
+    """
+    shown = tuple(excerpt.shown for excerpt in excerpts)
+    own, *wider = dict.fromkeys(
+        finding_id(kind, cause, *sorted(f"{e.file}\0{text}" for e, text in zip(shown, texts, strict=True)))
+        for texts in zip(*(excerpt.identities for excerpt in excerpts), strict=True)
+    )
+    ids, first = tuple(dict.fromkeys(entry.id for entry in shown)), excerpts[0]
+    return Finding(
+        own, kind, ids, message, shown, first.entry.path, first.line, tuple(fixes), aliases=tuple(wider)
+    )
+
+
+def at_passage(entry: Entry, holds: Callable[[str], object]) -> Entry:
+    """Return the entry with the first passage marked that holds something, if one does."""
+    return next((excerpt.shown for excerpt in excerpts_of(entry) if holds(excerpt.text)), entry)
+
+
+def forgetting(excerpts: Sequence[Excerpt]) -> list[Fix]:
+    """Return the fix that forgets these passages and nothing else, if each can go alone."""
+    edits = [edit for excerpt in excerpts if (edit := excerpt.removal())]
+    if len(edits) < len(excerpts):
+        return []
+    ids = tuple(dict.fromkeys(excerpt.entry.id for excerpt in excerpts))
+    if all(excerpt.is_whole for excerpt in excerpts):
+        return [Fix(FixAction.FORGET, "Forget", ids)]
+    label = "Forget this passage" if len(excerpts) == 1 else f"Forget these {len(excerpts):,} passages"
+    return [Fix(FixAction.FORGET_PASSAGE, label, ids, edits=tuple(edits))]
 
 
 def allowed_fixes(entry: Entry, *actions: str) -> list[Fix]:
@@ -53,7 +92,7 @@ def file_name(path: str) -> str:
 
 
 def quoted(entry: Entry, limit: int = 60) -> str:
-    return f"“{one_line(wording(entry), limit)}”"
+    return f"“{one_line(entry.passage or wording(entry), limit)}”"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

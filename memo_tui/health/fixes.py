@@ -1,6 +1,7 @@
-"""Carrying out a fix, through the same checked and undoable changes as any command."""
+"""The fixer carries out fixes, through the same checked and undoable changes as any command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from memo_tui.analysis.hidden_text import strip_hidden
 from memo_tui.analysis.secrets.scan import Known, mask
@@ -8,14 +9,16 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, real_entry
-from memo_tui.health.checks.upkeep import all_problems, problem_id
+from memo_tui.health.checks.broken import all_problems, problem_id
 from memo_tui.health.findings import place
+from memo_tui.health.passage_editor import PassageEditor
 from memo_tui.history.events import History
 from memo_tui.memories import Memories
-from memo_tui.model import Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.model import Code, Entry, Finding, Fix, Receipt, Refusal
 from memo_tui.review.inbox import Review
 
 REDACTED = "[redacted]"
+Item = TypeVar("Item", str, tuple[Finding, Fix])
 Cleaner = Callable[[str, Known], str]
 _CLEANERS: dict[str, Cleaner] = {
     "redact": lambda text, known: mask(text, REDACTED, known),
@@ -40,8 +43,33 @@ class Fixer:
         self._review = review
         self._history = history
 
-    def run(self, finding: Finding, fix: Fix, dry_run: bool) -> list[Receipt]:
+    def run_all(self, chosen: Sequence[tuple[Finding, Fix]], dry_run: bool) -> list[Receipt]:
+        """Carry out the fixes in order. The refusal of a lone fix is raised."""
         self._catalog.current()
+        editor = PassageEditor(self._catalog, self._memories, dry_run)
+
+        def run(pair: tuple[Finding, Fix]) -> list[Receipt]:
+            return editor.apply(pair[1].edits) if pair[1].edits else self._run(*pair, dry_run)
+
+        return run(chosen[0]) if len(chosen) == 1 else self.each("fix", chosen, run)
+
+    def each(
+        self, action: str, items: Sequence[Item], step: Callable[[Item], list[Receipt]]
+    ) -> list[Receipt]:
+        """Run a step on each finding as one step of undo, until one is refused."""
+        receipts: list[Receipt] = []
+        with self._runner.group():
+            for item in items:
+                try:
+                    receipts += step(item)
+                except Refusal as refusal:
+                    id = item if isinstance(item, str) else item[0].id
+                    receipts.append(Receipt.refused(action, refusal, id))
+                if receipts and not receipts[-1].ok:
+                    break
+        return receipts
+
+    def _run(self, finding: Finding, fix: Fix, dry_run: bool) -> list[Receipt]:
         shown = {entry.id: entry for entry in finding.entries}
         entries = [shown.get(id) or self._catalog.resolve(id) for id in fix.ids]
         memories = self._memories
@@ -70,7 +98,7 @@ class Fixer:
             "id": entries[0].short_id if entries else "ID",
             "place": place(finding.path or "", finding.line),
         }
-        raise Refusal(f"That fix {way_out.format(**details)}", code="by-hand")
+        raise Refusal(f"That fix {way_out.format(**details)}", code=Code.BY_HAND)
 
     def dismiss(self, finding: Finding, dismissals: str) -> Receipt:
         """Add the finding to the file of dismissals."""
@@ -105,7 +133,7 @@ class Fixer:
             if store and problem_id(problem) == finding.id:
                 break
         else:
-            raise Refusal(f"{finding.id} is mended already; look again", code="changed")
+            raise Refusal(f"{finding.id} is mended already; look again", code=Code.CHANGED)
         return self._runner.run(
             "mend",
             lambda transaction: transaction.enter(store).mend(problem, transaction.draft),

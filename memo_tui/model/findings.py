@@ -1,6 +1,6 @@
 """These types describe what the health checks find, and the ways to settle it."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from memo_tui.model.entries import Entry
@@ -26,6 +26,8 @@ class FixAction(StrEnum):
     EDIT = "edit"
     MOVE = "move"
     FORGET = "forget"
+    FORGET_PASSAGE = "forget-passage"
+    RENAME = "rename"
     PURGE = "purge"
     DECLINE = "decline"
     OPEN = "open"
@@ -45,6 +47,34 @@ CHORES: dict[str, str] = {
 }
 
 
+class Urgency(IntEnum):
+    """An urgency says how much harm a kind of finding does. The most comes first."""
+
+    HIGH = 1
+    MEDIUM = 2
+    LOW = 3
+
+
+class Check(NamedTuple):
+    """A check is what front ends know of one kind of finding. `health/checks/__init__.py` lists them."""
+
+    kind: str  # a value of FindingKind
+    title: str
+    symbol: str
+    urgency: Urgency
+    fixes: tuple[str, ...]  # the values of FixAction that it may offer
+    needs_choice: bool = False  # only the person knows which fix is right, so none is the default
+
+
+class PassageEdit(NamedTuple):
+    """An edit replaces whole lines of an entry as it was shown. With equal lines, they must only stand."""
+
+    entry: Entry
+    first: int  # lines above them in the entry's text
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+
 class Fix(NamedTuple):
     """A fix is one way to settle a finding."""
 
@@ -52,9 +82,12 @@ class Fix(NamedTuple):
     label: str
     ids: tuple[str, ...] = ()
     text: str | None = None
+    edits: tuple[PassageEdit, ...] = ()  # when there are any, they are all that it does
 
 
 class Finding(NamedTuple):
+    """A finding is one thing that is wrong. An entry of which it means only a part has `passage` set."""
+
     id: str
     kind: str  # a value of FindingKind
     ids: tuple[str, ...]
@@ -63,3 +96,5 @@ class Finding(NamedTuple):
     path: str | None = None
     line: int | None = None
     fixes: tuple[Fix, ...] = ()
+    check: Check = Check("", "", "•", Urgency.LOW, ())  # set by Health
+    aliases: tuple[str, ...] = ()  # other ids under which it may have been dismissed

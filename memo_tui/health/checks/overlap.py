@@ -1,16 +1,18 @@
-"""Findings for duplicates and conflicts."""
+"""This check finds memories that repeat or contradict each other."""
 
 from collections.abc import Iterator, Sequence
 
-from memo_tui.analysis.overlap.overlaps import Conflict, Overlaps
+from memo_tui.analysis.overlap.overlaps import Conflict, TopicCache, find_overlaps
 from memo_tui.health.findings import about_entries, allowed_fixes, file_name, listed, place, quoted
+from memo_tui.health.scan import Scan
 from memo_tui.model import Entry, Finding, Fix
 from memo_tui.text.headings import is_reversed, wording
 
 _SURVIVORS_OFFERED = 3
 
 
-def overlap_findings(overlaps: Overlaps) -> Iterator[Finding]:
+def find(scan: Scan) -> Iterator[Finding]:
+    overlaps = find_overlaps(scan.stored, scan.catalog.index.embedder(), scan.kept(TopicCache))
     yield from map(_conflict, overlaps.conflicts)
     yield from map(_duplicate, overlaps.duplicates)
 

@@ -1,4 +1,4 @@
-"""Findings for stale memories."""
+"""This check finds memories that time or the project has overtaken."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from memo_tui.analysis.stale import mentioned_paths, passed_deadline, placeholde
 from memo_tui.core.catalog import Catalog
 from memo_tui.git import OFFLINE, run_git
 from memo_tui.health.findings import about_entries, allowed_fixes, listed, quoted
+from memo_tui.health.scan import Scan
 from memo_tui.model import MAX_TEXT_BYTES, Entry, Finding, Flag, Refusal
 from memo_tui.text.display import one_line
 
@@ -27,7 +28,8 @@ _NOT_IN_PROJECT = re.compile(
 )
 
 
-def stale_findings(catalog: Catalog, stored: Sequence[Entry]) -> Iterator[Finding]:
+def find(scan: Scan) -> Iterator[Finding]:
+    catalog, stored = scan.catalog, scan.stored
     today = clock.today()
     naming_paths = []
     for entry in stored:
@@ -57,7 +59,7 @@ def _written(entry: Entry) -> date | None:
 def _gone_paths(
     catalog: Catalog, naming: Sequence[tuple[Entry, list[str]]], projects: frozenset[str]
 ) -> Iterator[Finding]:
-    """Only a memory of one project can say which project a path belongs to."""
+    """Yield the gone paths. Only a memory of one project can say which project a path belongs to."""
     roots = {
         store.project.lower(): store.boundary for store in catalog.stores if store.project and store.boundary
     }
@@ -85,7 +87,7 @@ def _gone_paths(
 
 
 class _Tree:
-    """A project's files, now and in the past."""
+    """A tree is a project's files, now and in the past."""
 
     def __init__(self, root: str) -> None:
         self._root = root
@@ -106,7 +108,7 @@ class _Tree:
         return bool(is_folder or _SOURCE_FILE.match(path))
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
-        """What git ignores is made on demand, so its absence means nothing."""
+        """Return what git ignores. That is made on demand, so its absence means nothing."""
         asked = os.fsencode("\0".join(paths))
         return set(self._git("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", stdin=asked))
 
@@ -128,7 +130,7 @@ class _Tree:
 
 
 def _by_ending(files: Sequence[str]) -> dict[str, set[str]]:
-    """Every file and folder, under each way of writing it from one of its parents."""
+    """Return every file and folder, under each way of writing it from one of its parents."""
     paths = set(files)
     for file in files:
         while (file := file.rpartition("/")[0]) and file not in paths:

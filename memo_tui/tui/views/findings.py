@@ -5,22 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from memo_tui.model import Entry, Finding, Fix, Refusal
+from memo_tui.model import Entry, Finding, Fix, Refusal, Urgency
 from memo_tui.text.display import one_line, plural
 from memo_tui.text.headings import wording
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, entries, styled
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
 
-_KINDS = {
-    "secret": ("!", styled.BAD),
-    "hidden-text": ("¶", styled.BAD),
-    "conflict": ("≠", styled.BAD),
-    "over-budget": ("▲", styled.WARN),
-    "broken": ("✗", styled.WARN),
-    "duplicate": ("≈", styled.SECONDARY),
-    "stale": ("◷", styled.ACCENT),
-}
+_STYLES = {Urgency.HIGH: styled.BAD, Urgency.MEDIUM: styled.WARN, Urgency.LOW: styled.SECONDARY}
 OWN_ACTIONS = ("merge", "edit", "move", "forget", "purge", "open")
 SPARE_ACTIONS = ("first_fix", "second_fix", "third_fix")
 MOST_ENTRIES = 12
@@ -29,9 +21,9 @@ MOST_ENTRIES = 12
 def fixes_by_action(finding: Finding) -> dict[str, Fix]:
     """Give each fix the action that applies it: the one of the same name in Memories, or a spare one."""
     keyed: dict[str, Fix] = {}
-    actions = [fix.action for fix in finding.fixes]
-    for fix in finding.fixes:
-        own = [fix.action] if fix.action in OWN_ACTIONS and actions.count(fix.action) == 1 else []
+    actions = [fix.action.removesuffix("-passage") for fix in finding.fixes]
+    for fix, action in zip(finding.fixes, actions, strict=True):
+        own = [action] if action in OWN_ACTIONS and actions.count(action) == 1 else []
         if name := next((name for name in (*own, *SPARE_ACTIONS) if name not in keyed), None):
             keyed[name] = fix
     return keyed
@@ -64,7 +56,7 @@ def _long_label(fix: Fix) -> str:
 
 
 def kind(finding: Finding) -> Content:
-    glyph, style = _KINDS.get(finding.kind, ("•", styled.WARN))
+    glyph, style = finding.check.symbol, _STYLES[finding.check.urgency]
     return styled.line(f"{glyph} {finding.kind.replace('-', ' ')}", f"bold {style}")
 
 
@@ -72,9 +64,13 @@ def row(finding: Finding, refused: bool) -> list[Content]:
     paths = [entry.path for entry in finding.entries] or [finding.path or ""]
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
     about = finding.entries and finding.kind not in ("broken", "over-budget")
-    gist = entries.headline(finding.entries[0]) if about else _without_place(finding)
+    gist = _headline(finding.entries[0]) if about else _without_place(finding)
     marks = entries.badge("✗ refused", styled.BAD) if refused else None
     return [styled.dotted([kind(finding), marks, names]), Content("  ") + styled.tint_code(styled.line(gist))]
+
+
+def _headline(entry: Entry) -> str:
+    return entry.passage or entries.headline(entry)
 
 
 def _without_place(finding: Finding) -> str:
@@ -117,9 +113,9 @@ def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
     title = heading(entry.short_id)
     if keeps:
         title = title._replace(title=styled.hint(keymap.key(keeps), "keeps this"))
-    folder, name = os.path.split(styled.place(entry.path, entry.line))
+    folder, name = os.path.split(styled.place(entry.path, entry.matched_at or entry.line))
     where = [muted(name), Paragraph(styled.line(f"in {folder}", styled.MUTED), lines=1), Paragraph(facts)]
-    return [title, Paragraph(styled.prose(wording(entry)), lines=12), *where]
+    return [title, Paragraph(styled.prose(entry.passage or wording(entry)), lines=12), *where]
 
 
 HEALTHY: list[Block] = diffs.spaced(
