@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 
 from memo_tui.files.disk import Disk
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 
 _PLUS_LINE = {
     "vi",
@@ -69,5 +69,5 @@ def edit_text(text: str, *, line: int | None = None, stdout: int | None = None) 
         except OSError as error:
             raise Refusal(f"The editor {command[0]} did not start: {error.strerror}; set EDITOR") from None
         if code:
-            raise Refusal(f"The editor ended with code {code}, so nothing was changed", code="cancelled")
+            raise Refusal(f"The editor ended with code {code}, so nothing was changed", code=Code.CANCELLED)
         return Disk().text(path)

@@ -4,11 +4,10 @@ import os
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 
 # Set inside git hooks, where they would point our commands at another repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-KILLED = "git-killed"  # the code of a failure that may have left git's locks behind
 # A partial clone fetches what it lacks, unless no way of fetching is allowed.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _SAFE = ("--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
@@ -74,13 +73,15 @@ def run_git(
             command, input=stdin, capture_output=True, env=environment, timeout=timeout, pass_fds=descriptors
         )
     except FileNotFoundError:
-        raise Refusal(f"git is not installed, and {folder} needs it; install git", code="no-git") from None
+        raise Refusal(f"git is not installed, and {folder} needs it; install git", code=Code.NO_GIT) from None
     except subprocess.TimeoutExpired:
         raise GitFailed(
-            f"git did not answer within {timeout:.0f} s in {folder}; try again", code=KILLED
+            f"git did not answer within {timeout:.0f} s in {folder}; try again", code=Code.GIT_KILLED
         ) from None
     if done.returncode < 0:
-        raise GitFailed(f"git was ended by signal {-done.returncode} in {folder}; try again", code=KILLED)
+        raise GitFailed(
+            f"git was ended by signal {-done.returncode} in {folder}; try again", code=Code.GIT_KILLED
+        )
     if done.returncode:
         said = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
         errors = [line for line in said if line.startswith(("fatal:", "error:"))]

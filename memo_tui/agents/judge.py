@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from memo_tui.analysis.classify.preferences import Preference
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.text.display import one_line
 
 TIMEOUT_SECONDS = 90
@@ -76,7 +76,7 @@ def _run(command: Sequence[str], request: bytes, folder: str, stopped: Callable[
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.1)
                 if stopped():
-                    raise Refusal("Stopped", code="stopped")
+                    raise Refusal("Stopped", code=Code.STOPPED)
                 if time.monotonic() > deadline:
                     raise _failure(f"did not answer within {TIMEOUT_SECONDS} s")
                 if max(os.fstat(file.fileno()).st_size for file in (out, err)) > MAX_ANSWER_BYTES:

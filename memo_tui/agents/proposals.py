@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.memories import Memories
-from memo_tui.model import STORED, Code, Note, Receipt, Refusal, reworded
+from memo_tui.model import STORED, Code, EntryAction, Note, Receipt, Refusal, reworded
 from memo_tui.text.display import one_line
 
 
@@ -15,7 +15,7 @@ def remember(
     if not supersedes:
         return memories.remember(note._replace(options=options), yes=False)
     old = catalog.resolve(supersedes)
-    if not (old.is_stored and "forget" in old.actions):
+    if not (old.is_stored and EntryAction.FORGET in old.actions):
         raise Refusal(f"{old.short_id} is not a stored memory that can be replaced; leave `supersedes` out")
     options |= {"supersedes": old.id, "replaces": one_line(old.text, 300)}
     home = next((target.name for target in memories.targets() if target.path == old.path), None)

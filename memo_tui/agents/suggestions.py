@@ -18,7 +18,7 @@ from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.git import find_repository
 from memo_tui.memories import Memories
-from memo_tui.model import WAITING, Entry, Note, Refusal, agent
+from memo_tui.model import WAITING, Code, Entry, Note, Refusal, agent
 from memo_tui.text.display import one_line, short_path
 
 MAX_PROPOSALS = 200  # in one run
@@ -61,7 +61,7 @@ class Suggester:
         try:
             self._read_all(unread)
         except Refusal as error:
-            refusal = None if error.code == "stopped" else error
+            refusal = None if error.code == Code.STOPPED else error
         finally:
             self._bookmarks.save()
         self._catalog.refresh()
@@ -144,7 +144,7 @@ class Suggester:
         try:
             receipt = self._memories.propose(note)
         except Refusal as refusal:
-            if refusal.code != "refused" or isinstance(refusal.__cause__, OSError):
+            if refusal.code != Code.REFUSED or isinstance(refusal.__cause__, OSError):
                 raise
             # The store will not take this text now, which must not hold up all that follow it.
             self._warnings.append(f"“{one_line(note.text, 60)}” is left for a later run: {refusal.message}")

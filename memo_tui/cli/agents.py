@@ -11,7 +11,7 @@ from memo_tui.cli import hook, render
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run
-from memo_tui.model import Receipt, Refusal, agent
+from memo_tui.model import Code, Receipt, Refusal, agent
 from memo_tui.text.display import one_line, plural
 
 # Under the timeout that setup gives the hook: an agent would kill us with a store's lock still held.
@@ -50,7 +50,7 @@ def setup(context: Context, options: Namespace) -> int:
             context.print("Nothing was written." if changes else _nothing_to_do(plan, options.remove))
         return context.receipts(plan if context.json else refusals)
     if not context.confirm("Make these changes?", yes=options.yes):
-        consent = Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
+        consent = Refusal("Nothing was changed; answer y, or add --yes", code=Code.NEEDS_CONSENT)
         return context.receipts([*(plan if context.json else refusals), Receipt.refused("setup", consent)])
     receipts = agents.setup(options.agents, remove=options.remove)
     code = context.receipts([r for r in receipts if context.json or r.status != "unchanged"])

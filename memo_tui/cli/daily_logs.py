@@ -14,7 +14,7 @@ from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.cli.unsaved_text import keeping
-from memo_tui.model import Plan, Receipt, Refusal, SyncStatus
+from memo_tui.model import Code, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.text.display import one_line, visible
 
 
@@ -157,7 +157,7 @@ def chore_receipts(context: Context, options: Namespace, chore: str) -> list[Rec
 
 
 def _no_consent() -> Refusal:
-    return Refusal("Nothing was changed; answer y, or add --yes", code="needs-consent")
+    return Refusal("Nothing was changed; answer y, or add --yes", code=Code.NEEDS_CONSENT)
 
 
 def _plan_lines(plan: Plan, style: Style) -> Iterator[str]:

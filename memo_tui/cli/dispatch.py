@@ -9,7 +9,7 @@ from memo_tui.cli import parser
 from memo_tui.cli.commands import MODULES
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import UsageError
-from memo_tui.model import Receipt, Refusal
+from memo_tui.model import Code, Receipt, Refusal
 
 
 def dispatch(arguments: list[str]) -> int:
@@ -43,7 +43,7 @@ def _run(context: Context, name: str | None, words: list[str]) -> int:
         return command.run(context, context.options)
     except UsageError as error:
         where = f"memo help {name}" if name in MODULES and name != "help" else "memo help"
-        refusal, code = Refusal(f"{error} (see `{where}`)", code="usage"), 2
+        refusal, code = Refusal(f"{error} (see `{where}`)", code=Code.USAGE), 2
     except Refusal as refused:
         refusal, code = refused, 1
     except BrokenPipeError:
@@ -54,6 +54,9 @@ def _run(context: Context, name: str | None, words: list[str]) -> int:
         if os.environ.get("MEMO_DEBUG"):
             raise
         cause = f"{type(error).__name__}: {error}"
-        refusal, code = Refusal(f"A fault in memo-tui ({cause}); MEMO_DEBUG=1 shows where", code="fault"), 1
+        refusal, code = (
+            Refusal(f"A fault in memo-tui ({cause}); MEMO_DEBUG=1 shows where", code=Code.FAULT),
+            1,
+        )
     context.receipts([Receipt.refused(name or "open", refusal)])
     return code

@@ -9,7 +9,7 @@ from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.unsaved_text import keeping
 from memo_tui.editor import chosen_editor
-from memo_tui.model import Refusal
+from memo_tui.model import Code, EntryAction, Refusal
 from memo_tui.text.display import plural
 
 
@@ -33,7 +33,9 @@ def edit(context: Context, options: Namespace) -> int:
     if not options.text:
         if not (context.interactive or chosen_editor()):
             raise Refusal("There is no terminal for an editor; give the new text after the id")
-        if "edit" in entry.actions:  # otherwise the workspace refuses below, before anything is typed
+        if (
+            EntryAction.EDIT in entry.actions
+        ):  # otherwise the workspace refuses below, before anything is typed
             typed = context.edited(workspace.memories.editable_text(entry))
     with keeping(context, typed):
         text = context.text(options.text) if typed is None else typed
@@ -105,7 +107,7 @@ def merge(context: Context, options: Namespace) -> int:
             return context.receipts(plan if options.dry_run else plan[-1:])
         context.preview(plan)
         if not context.confirm("Merge?"):
-            raise Refusal("Nothing was merged; answer y, or add --yes", code="needs-consent")
+            raise Refusal("Nothing was merged; answer y, or add --yes", code=Code.NEEDS_CONSENT)
     return context.receipts(workspace.memories.merge(survivor, duplicates, text=text))
 
 

@@ -13,7 +13,7 @@ from memo_tui.cli.hints import worded
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
-from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal
+from memo_tui.model import OUTSIDE, Code, Decision, Entry, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
@@ -65,7 +65,7 @@ def review(context: Context, options: Namespace) -> int:
     if options.keep_note and not options.replaces:
         raise UsageError("--keep-note goes with --replaces")
     receipts = context.workspace.memories.batch(first, ids, _decision(context, options, first))
-    if first == "decline" and len(receipts) > 1 and receipts[-1].code == "unknown-id":
+    if first == "decline" and len(receipts) > 1 and receipts[-1].code == Code.UNKNOWN_ID:
         last = receipts[-1]
         receipts[-1] = last._replace(message=f"{worded(last.message)}. A reason follows `because`")
     return context.receipts(receipts)
@@ -107,7 +107,7 @@ def _accept(context: Context, options: Namespace, accept: Callable[..., Receipt]
     try:
         receipt = accept(entry)
     except Refusal as refusal:
-        if refusal.code != "needs-evidence" or not (evidence := context.ask(_EVIDENCE_QUESTION)):
+        if refusal.code != Code.NEEDS_EVIDENCE or not (evidence := context.ask(_EVIDENCE_QUESTION)):
             raise
         receipt = accept(entry, evidence=evidence)
     if entry.target and not (receipt.dry_run or context.json):  # it went into another store: show where

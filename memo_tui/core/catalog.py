@@ -16,6 +16,7 @@ from memo_tui.model import (
     AGENT_PREFIX,
     PERSON,
     WAITING,
+    Code,
     Entry,
     Hint,
     Problem,
@@ -167,7 +168,7 @@ class Catalog:
         found = self.allowed(found or self.index.find(self.spelt_out(name)))
         if not found:
             raise Refusal(
-                f"No entry has the id {one_line(name, 60)!r}", code="unknown-id", hint=Hint.LIST_IDS
+                f"No entry has the id {one_line(name, 60)!r}", code=Code.UNKNOWN_ID, hint=Hint.LIST_IDS
             )
         if len(found) > 1:
             places = " and ".join(f"{entry.path}:{entry.line}" for entry in found[:2])
@@ -184,7 +185,7 @@ class Catalog:
             self.refresh()
         if located := self.files.get(entry.file):
             return located
-        raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code="changed")
+        raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code=Code.CHANGED)
 
     def overrides(self, allow_secret: bool) -> bool:
         """Only the person can call a secret a false alarm."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memo_tui.analysis.secrets.scan import MASK, find_secrets
 from memo_tui.files.encoding import has_bad_byte, split_lines, with_line_ending
-from memo_tui.model import MAX_TEXT_BYTES, Hint, Refusal
+from memo_tui.model import MAX_TEXT_BYTES, Code, Hint, Refusal
 
 MAX_FIELD_CHARACTERS = 4000
 
@@ -78,7 +78,7 @@ def refuse_secrets(text: str, known: str = "") -> None:
 def secret_refusal(kind: str) -> Refusal:
     return Refusal(
         f"Not saved: the text seems to hold a secret ({kind}). Say where it is kept instead",
-        code="secret",
+        code=Code.SECRET,
         hint=Hint.ALLOW_SECRET,
     )
 

@@ -6,7 +6,7 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.files.draft import Draft
 from memo_tui.markdown import generated
 from memo_tui.markdown.parser import parse
-from memo_tui.model import Receipt, Refusal, Write
+from memo_tui.model import Code, Receipt, Refusal, Write
 from memo_tui.text.display import one_line, short_path
 
 _MARKS = (b"<", b"enerated", b"ENERATED")  # a file without any is not worth parsing
@@ -34,5 +34,5 @@ def refuse_generated(draft: Draft) -> None:
             raise Refusal(
                 f"{short_path(path)} {what}, so the change would be wiped; make it in the source. "
                 f"The file says: “{one_line(part.notice, 200)}”",
-                code="generated",
+                code=Code.GENERATED,
             )

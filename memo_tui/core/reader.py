@@ -5,7 +5,7 @@ from functools import lru_cache
 from memo_tui.analysis.secrets.scan import Known, mask, occurrences, secrets_by_context, secrets_under
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import PROPOSAL, WAITING, Effect, Entry, Flag, Problem, Reading, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 
@@ -16,7 +16,7 @@ _RECORDS = (".json", ".jsonl")
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
     """Raises Refusal when the file cannot be read at all."""
-    with Contained(file.path):
+    with refuse_on_error(file.path):
         entries, problems = source.read(file, disk)
     if file.path.endswith(_RECORDS):
         known: Known = [secret for entry in entries for secret in secrets_under(entry.section, entry.text)]

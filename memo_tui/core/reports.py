@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from memo_tui.core.catalog import Catalog, Ref, known_source
 from memo_tui.files.disk import Disk
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import Budget, Entry, Flag, Problem, Refusal, Store, StoreReport
 
 _DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
@@ -52,7 +52,7 @@ class Reports:
     def budget(self, path: str) -> Budget | None:
         self._catalog.current()
         if located := self._catalog.files.get(path):
-            with suppress(Refusal), Contained(path):
+            with suppress(Refusal), refuse_on_error(path):
                 return self._catalog.source(located[0]).budget(located[1], Disk())
         return None
 
@@ -94,7 +94,7 @@ class Reports:
 
     def _checked(self, store: Store) -> list[Problem]:
         try:
-            with Contained(store.root):
+            with refuse_on_error(store.root):
                 return list(self._catalog.source(store).check(Disk()))
         except Refusal as refusal:
             return [Problem(store.root, None, refusal.message)]

@@ -10,7 +10,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import masked, read_file
 from memo_tui.files.draft import Draft, ensure_inside
 from memo_tui.files.encoding import readable
-from memo_tui.model import Entry, Flag, Lock, Refusal, Store, StoreFile
+from memo_tui.model import Code, Entry, Flag, Lock, Refusal, Store, StoreFile
 from memo_tui.stores.contract import Source
 from memo_tui.text.display import one_line, short_path
 
@@ -93,9 +93,9 @@ class Transaction:
         if named and now:
             current = masked(now)
             message = f"{shown.short_id} changed in {where} and now reads {one_line(current.text, 80)!r}"
-            raise Refusal(f"{message}; look again and repeat", code="changed", entry=current)
+            raise Refusal(f"{message}; look again and repeat", code=Code.CHANGED, entry=current)
         message = f"{shown.short_id} was changed or removed in {where}; look again and repeat"
-        raise Refusal(message, code="changed", entry=now and masked(now))
+        raise Refusal(message, code=Code.CHANGED, entry=now and masked(now))
 
 
 def _displayed(entry: Entry) -> tuple[object, ...]:

@@ -17,7 +17,7 @@ from memo_tui.daily_logs.sync import Sync
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.memories import Memories
-from memo_tui.model import AGENT_PREFIX, STORED, Entry, Flag, Note, Plan, Receipt, Refusal, SyncStatus
+from memo_tui.model import AGENT_PREFIX, STORED, Code, Entry, Flag, Note, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.stores.mem_auto.names import RETENTION_DAYS
 from memo_tui.stores.mem_auto.reader import whole_file_id
 from memo_tui.text.display import one_line, short_path
@@ -65,7 +65,9 @@ class DailyLogs:
             transaction.enter(source.store)
             path = source.handoff_path(slug)
             if shown not in (None, now := _editable(slug, path, transaction.draft)):
-                raise Refusal(f"{short_path(path)} changed while you edited it; look again", code="changed")
+                raise Refusal(
+                    f"{short_path(path)} changed while you edited it; look again", code=Code.CHANGED
+                )
             refuse_masked_copy(text, now)
             if transaction.draft.text(path).strip() and not self._may_replace(path, now):
                 if text != now:

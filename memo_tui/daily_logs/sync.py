@@ -21,7 +21,7 @@ from memo_tui.daily_logs.sync_checks import refuse_new_secrets, remarks_on
 from memo_tui.daily_logs.sync_status import describe, skip_notices
 from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
-from memo_tui.model import Hint, Hinted, Plan, Receipt, Refusal, SyncStatus
+from memo_tui.model import Code, Hint, Hinted, Plan, Receipt, Refusal, SyncStatus
 from memo_tui.storage.sync import trees
 from memo_tui.storage.sync.base import Base, BaseRecord
 from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Contents
@@ -103,7 +103,7 @@ class Sync:
                 return self._send("push", sides, allow_secret)
             except Refusal as refusal:
                 # Another device may just have been quicker: merge with that, and try again.
-                if refusal.code != "push-failed" or (again := self._look()).tip == sides.tip:
+                if refusal.code != Code.PUSH_FAILED or (again := self._look()).tip == sides.tip:
                     raise
                 sides = again
         return self._send("push", sides, allow_secret)
@@ -129,7 +129,7 @@ class Sync:
         if plan.rests_on != ((self._remote.label, sides.tip),):
             raise Refusal(
                 f"{self._remote.label} moved after the plan was made, so nothing was done; run it again",
-                code="changed",
+                code=Code.CHANGED,
             )
         return self._send("compact", sides, allow_secret=False)
 
@@ -245,7 +245,7 @@ class Sync:
                 path = path_of(self._root, name)
                 if name not in local.files and draft.exists(path):
                     raise Refusal(
-                        f"{short_path(path)} appeared during the sync; run it again", code="changed"
+                        f"{short_path(path)} appeared during the sync; run it again", code=Code.CHANGED
                     )
                 if isinstance(content, bytes) or isinstance(local.files.get(name), bytes):
                     continue

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.daily_logs.merge import open_candidates
-from memo_tui.model import Hint, Hinted, Refusal
+from memo_tui.model import Code, Hint, Hinted, Refusal
 from memo_tui.storage.sync.contents import FOLDER, Content, Contents
 from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log
 from memo_tui.stores.mem_auto.names import log_date
@@ -17,14 +17,16 @@ def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
     """A push cannot be recalled."""
     for name, content in sent.items():
         if content is not None and name not in remote.files and find_secrets(name):
-            raise Refusal(f"The name {FOLDER}/{mask(name)} seems to hold a secret; rename it", code="secret")
+            raise Refusal(
+                f"The name {FOLDER}/{mask(name)} seems to hold a secret; rename it", code=Code.SECRET
+            )
         text, there = _searchable(content), _searchable(remote.files.get(name))
         for secret in find_secrets(text):
             if text[secret.start : secret.end] not in there:
                 line = text.count("\n", 0, secret.start) + 1
                 raise Refusal(
                     f"{FOLDER}/{name}:{line} seems to hold a secret ({secret.kind}), so nothing was pushed",
-                    code="secret",
+                    code=Code.SECRET,
                     hint=Hint.REDACT_OR_PUSH,
                 )
 

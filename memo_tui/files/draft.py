@@ -13,6 +13,7 @@ from memo_tui.files.folders import is_inside
 from memo_tui.model import (
     MAX_FILE_BYTES,
     Change,
+    Code,
     Commit,
     Hunk,
     Part,
@@ -88,7 +89,7 @@ class Draft(Disk):
         if patch.after_hash is None and data is not None:
             raise Refusal(f"{name} exists again, so it cannot be put back; move it away first")
         if patch.after_hash is not None and data is None:
-            raise Refusal(f"{name} is gone, so this cannot be undone", code="changed")
+            raise Refusal(f"{name} is gone, so this cannot be undone", code=Code.CHANGED)
         if patch.link and data is None and self._link_again(patch.path, patch.link):
             return
         exact = data is None or patches.digest(data) == patch.after_hash

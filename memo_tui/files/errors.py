@@ -3,28 +3,28 @@ ours.
 """
 
 import os
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.text.display import short_path
 
 
-class Contained:
-    """Around the reading of a file or store: turns any failure into a Refusal that names it."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        if isinstance(error, Refusal) or not isinstance(error, Exception) or os.environ.get("MEMO_DEBUG"):
-            return
+@contextmanager
+def refuse_on_error(path: str) -> Iterator[None]:
+    """Turn any failure in reading a file or a store into a Refusal that names it."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, Refusal) or os.environ.get("MEMO_DEBUG"):
+            raise
         if isinstance(error, MemoryError):
             cause = "there is not enough memory; split it"
         elif isinstance(error, OSError) and error.strerror:
             cause = error.strerror
         else:  # its message may quote the file, secrets and all
             cause = f"a fault in memo-tui ({type(error).__name__}); MEMO_DEBUG=1 shows where"
-        raise Refusal(f"{short_path(self._path)} cannot be read: {cause}", code="fault") from None
+        raise Refusal(f"{short_path(path)} cannot be read: {cause}", code=Code.FAULT) from None
+
+
+Contained = refuse_on_error

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from memo_tui.files.encoding import bare, line_ending, split_lines
-from memo_tui.model import Hunk, Refusal, Splice
+from memo_tui.model import Code, Hunk, Refusal, Splice
 
 CONTEXT_LINES = 3
 
@@ -116,11 +116,11 @@ def _relocated(hunk: Hunk, lines: list[str], name: str) -> Hunk:
         size, wanted = (size, wanted) if _places(plain, wanted) else (0, [])
     places = _places(plain, wanted)
     if not places:
-        raise Refusal(f"Those lines of {name} have changed since", code="changed")
+        raise Refusal(f"Those lines of {name} have changed since", code=Code.CHANGED)
     start = max(places, key=lambda at: (_fit(hunk, plain, at, at + size), -abs(at - hunk.line)))
     end = start + size
     if size and len(places) <= hunk.twins and _fit(hunk, plain, start, end) < 1:  # only a twin is left
-        raise Refusal(f"Those lines of {name} have changed since", code="changed")
+        raise Refusal(f"Those lines of {name} have changed since", code=Code.CHANGED)
     ending = line_ending("".join(lines[max(0, start - 1) : start + 1]) + "".join(lines[:1]))
     new = [bare(line) + ending for line in hunk.new]
     if end == len(lines) and lines and lines[-1] == plain[-1]:  # keep a missing final newline missing

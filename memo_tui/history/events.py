@@ -18,9 +18,10 @@ from memo_tui.core.reports import Reports
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.timeline import ActionState, Timeline, chain
 from memo_tui.core.transaction import Transaction
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import (
     PERSON,
+    Code,
     Entry,
     Event,
     Hint,
@@ -73,7 +74,7 @@ class History:
         record = next((r for r in self._journal.records() if r.id == event.strip().lower()), None)
         if record is None:
             message = f"No change has the id {one_line(event, 40)!r}"
-            raise Refusal(message, code="unknown-id", hint=Hint.LIST_CHANGES)
+            raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_CHANGES)
 
         def named(timeline: Timeline) -> list[ActionState]:
             turn = timeline.turns.get(record.id)
@@ -93,7 +94,7 @@ class History:
             if turns and (line := self._journal.damaged_after(turns[0].record)):
                 raise Refusal(
                     f"Line {line} of the journal is damaged, and may be your last change",
-                    code="malformed",
+                    code=Code.MALFORMED,
                     hint=Hint.UNDO_EARLIER,
                     subject=turns[0].original.id,
                 )
@@ -104,7 +105,7 @@ class History:
         except Refusal as refusal:
             timeline = Timeline(self._journal.records())
             earlier = timeline.to_undo(actor, {turn.record.group for turn in timeline.to_undo(actor)})
-            if refusal.code not in ("changed", "final") or not earlier:
+            if refusal.code not in (Code.CHANGED, Code.FINAL) or not earlier:
                 raise
             raise Refusal(
                 refusal.message, code=refusal.code, hint=Hint.UNDO_EARLIER, subject=earlier[0].original.id
@@ -120,14 +121,14 @@ class History:
             turns = choose(Timeline(self._journal.records()))
             if not turns:
                 raise Refusal(
-                    f"Nothing of yours to {action}; History shows everyone's changes", code="nothing"
+                    f"Nothing of yours to {action}; History shows everyone's changes", code=Code.NOTHING
                 )
             reverses = []
             for turn in turns:
                 if not turn.reversible:
                     cause = _FINAL.get(turn.original.action, "it is final, since its text was wiped")
                     raise Refusal(
-                        reworded(cause, f"Cannot {action} {turn.original.id}: {cause}"), code="final"
+                        reworded(cause, f"Cannot {action} {turn.original.id}: {cause}"), code=Code.FINAL
                     )
                 start = len(transaction.draft.change().parts)
                 for part in reversed(turn.parts):
@@ -172,7 +173,7 @@ class History:
         week: Counter[str] = Counter()
         self_counting = set()
         for store in self._reports.stores(source):
-            with suppress(Refusal), Contained(store.root):
+            with suppress(Refusal), refuse_on_error(store.root):
                 if (activity := self._catalog.source(store).activity(since)) is not None:
                     week.update(activity)
                     self_counting.add(store.root)
@@ -221,7 +222,7 @@ class History:
         try:
             entry = self._catalog.resolve(name)
         except Refusal as refusal:  # it may be gone, and still have a story
-            if refusal.code != "unknown-id":
+            if refusal.code != Code.UNKNOWN_ID:
                 raise
             entry, unknown = None, refusal
         entry_id = entry.id if entry else self._catalog.spelt_out(name)

@@ -22,7 +22,7 @@ from memo_tui.history.scrub import (
     secrets_in,
     wiped_bytes,
 )
-from memo_tui.model import OUTSIDE, UPCOMING, WAITING, Entry, Flag, Receipt, Refusal, Write
+from memo_tui.model import OUTSIDE, UPCOMING, WAITING, Code, Entry, EntryAction, Flag, Receipt, Refusal, Write
 from memo_tui.review.outside import Outside
 from memo_tui.review.outside.scrub import wipe_names
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
@@ -121,7 +121,7 @@ class Purger:
         try:
             shown = self._catalog.resolve(ref)
         except Refusal as refusal:
-            if refusal.code != "unknown-id" or not isinstance(ref, str):
+            if refusal.code != Code.UNKNOWN_ID or not isinstance(ref, str):
                 raise
             if not _records_of(records, {self._catalog.spelt_out(ref)}):
                 raise
@@ -178,11 +178,11 @@ def _records_of(records: Sequence[Record], ids: set[str]) -> list[Record]:
 
 def _remove(transaction: Transaction, shown: Entry) -> Receipt | None:
     """None for an entry that has ended and that its store keeps for good, where wiping is all there is."""
-    if "forget" not in shown.actions and shown.status == WAITING:
+    if EntryAction.FORGET not in shown.actions and shown.status == WAITING:
         source, found = transaction.open(shown, "decline")
         # A store keeps what was declined, so it is not given the text.
         return source.decline(found._replace(text=WIPED, quote=None), None, transaction.draft)
-    if "forget" in shown.actions or shown.is_stored or shown.status == UPCOMING:
+    if EntryAction.FORGET in shown.actions or shown.is_stored or shown.status == UPCOMING:
         source, found = transaction.open(shown, "forget")
         return source.forget(found._replace(text=shown.text, quote=shown.quote), transaction.draft)
     return None

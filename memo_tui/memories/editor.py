@@ -13,7 +13,7 @@ from memo_tui.files import patches
 from memo_tui.files.disk import Disk
 from memo_tui.memories import targets, transfer
 from memo_tui.memories.targets import TargetResolver
-from memo_tui.model import OUTSIDE, Entry, Flag, Receipt, Refusal
+from memo_tui.model import OUTSIDE, Entry, EntryAction, Flag, Receipt, Refusal
 from memo_tui.stores.mem_auto.names import task_slug
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
@@ -49,7 +49,7 @@ class Editor:
 
     def file_text(self, ref: Ref) -> str:
         entry = self._catalog.resolve(ref)
-        if "open" not in entry.actions:
+        if EntryAction.OPEN not in entry.actions:
             raise Refusal(f"{short_path(entry.path)} cannot be opened in an editor; edit the entry instead")
         return Disk().text(entry.file)
 
@@ -89,7 +89,7 @@ class Editor:
     def cite(self, ref: Ref) -> Receipt:
         """In the store's own record where it has one, and in our journal either way."""
         shown = self._stored(ref, "cite")
-        if "cite" in shown.actions:
+        if EntryAction.CITE in shown.actions:
             return self._simple("cite", shown)
 
         def plan(transaction: Transaction) -> Receipt:

@@ -11,10 +11,10 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.timeline import Timeline
 from memo_tui.files.disk import Disk
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.markdown.document import section_key
 from memo_tui.memories.targets import ResolvedTarget
-from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Entry, Flag, Hint, Note, Receipt, Refusal
+from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Code, Entry, Flag, Hint, Note, Receipt, Refusal
 from memo_tui.storage.journal import Journal, Record
 from memo_tui.storage.state import state_lock
 from memo_tui.text.display import one_line
@@ -100,7 +100,7 @@ def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
     """The person may have answered in the store's own tool."""
     for store in catalog.stores:
         # An unreadable list is no reason to turn a proposal away.
-        with suppress(Refusal), Contained(store.root):
+        with suppress(Refusal), refuse_on_error(store.root):
             for decline in catalog.source(store).declines(Disk()) if store.exists else ():
                 if says_the_same(decline.text, text):
                     reason = decline.reason and mask(decline.reason)
@@ -133,12 +133,12 @@ def refuse_flood(catalog: Catalog, journal: Journal) -> None:
         >= MAX_WAITING_PER_AGENT
     ):
         message = f"{MAX_WAITING_PER_AGENT} of your proposals are waiting already, which is the limit"
-        raise Refusal(f"{message}; propose no more until the person has reviewed them", code="flood")
+        raise Refusal(f"{message}; propose no more until the person has reviewed them", code=Code.FLOOD)
     since = clock.now() - timedelta(hours=1)
     saves = sum(r.action == "remember" and datetime.fromisoformat(r.time) > since for r in own)
     if saves >= MAX_SAVES_PER_HOUR:
         raise Refusal(
-            f"You have saved {saves} memories in an hour, which is the limit; stop here", code="flood"
+            f"You have saved {saves} memories in an hour, which is the limit; stop here", code=Code.FLOOD
         )
 
 
@@ -171,7 +171,7 @@ def _answer_now(catalog: Catalog, journal: Journal, proposal_id: str) -> Receipt
             return decided
     if entry is None:
         message = f"No proposal has the id {one_line(proposal_id, 60)!r}; it may have been withdrawn"
-        raise Refusal(message, code="unknown-id", hint=Hint.LIST_IDS)
+        raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_IDS)
     # Decided by the store's own tool, or saved without waiting.
     if entry.is_stored or entry.status == "promoted":
         return _about(entry, "Saved", None)._replace(status=STORED)

@@ -9,7 +9,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import Hint, Note, Receipt, Refusal, Store, Target
 from memo_tui.text.display import one_line, short_path
 
@@ -38,7 +38,7 @@ class TargetResolver:
 
     def of(self, store: Store) -> list[ResolvedTarget]:
         try:
-            with Contained(store.root):
+            with refuse_on_error(store.root):
                 targets = stores.open_source(store, self.environment).targets(Disk())
         except Refusal:  # reported as that store's problem; the others can still be saved to
             return []

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from memo_tui import clock
-from memo_tui.git import KILLED, GitFailed, find_repository, run_git
-from memo_tui.model import Commit, Refusal
+from memo_tui.git import GitFailed, find_repository, run_git
+from memo_tui.model import Code, Commit, Refusal
 from memo_tui.storage.intent import GIT_SECONDS
 from memo_tui.storage.state import refuse_os_errors
 
@@ -48,7 +48,7 @@ def commit(step: Commit, lock: int, *options: str) -> None:
         arguments = (*settings, *command, *options, "--", *_staged(step, lock))
         run_git(step.repository, *arguments, stdin=message.encode(), env=identity, inherits=lock)
     except GitFailed as failure:
-        if failure.code == KILLED:
+        if failure.code == Code.GIT_KILLED:
             clear_dead_locks(step.repository, started)
         unstage([step], lock)
         _refuse_if_full(step.repository)

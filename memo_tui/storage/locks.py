@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from memo_tui.model import Lock, Refusal
+from memo_tui.model import Code, Lock, Refusal
 from memo_tui.storage.atomic import create_exclusively, delete
 from memo_tui.text.display import short_path
 
@@ -93,5 +93,5 @@ def wait_for(take: Callable[[], bool], path: str, wait: float | None) -> None:
     while not take():
         if time.monotonic() >= deadline:
             message = f"{short_path(path)} is held by another program; try again when it has finished"
-            raise Refusal(message, code="busy")
+            raise Refusal(message, code=Code.BUSY)
         time.sleep(_POLL_SECONDS)

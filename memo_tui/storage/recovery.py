@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import bare, decode, split_lines
-from memo_tui.model import Commit, Refusal, Write
+from memo_tui.model import Code, Commit, Refusal, Write
 from memo_tui.storage import atomic, in_place
 from memo_tui.storage.drain import Drain
 from memo_tui.storage.steps import addition_of
@@ -73,7 +73,7 @@ def ensure_nothing_removed(step: Write) -> None:
 
 
 def _changed(path: str) -> Refusal:
-    return Refusal(f"those lines of {short_path(path)} have changed since", code="changed")
+    return Refusal(f"those lines of {short_path(path)} have changed since", code=Code.CHANGED)
 
 
 def _lines(data: bytes | None, name: str) -> Counter[str]:

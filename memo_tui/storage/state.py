@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.storage import UNFINISHED
 from memo_tui.storage.atomic import PRIVATE, remove_all_leftovers, write_atomically
 from memo_tui.storage.locks import file_lock
 from memo_tui.text.display import short_path
 
 FORMAT = 1
-UNWRITABLE = "unwritable"  # the code of a refusal by the system, such as a full disk
 # Long, because the wait is only for others of us, who each give up on a store's lock sooner.
 _WAIT_SECONDS = 60
 _held = threading.local()
@@ -32,7 +31,7 @@ def ensure_known_format(data_dir: str) -> bool:
         raise Refusal(
             f"{short_path(data_dir)} was written by a newer memo-tui (format {found}, and this one knows "
             f"{FORMAT}); upgrade memo-tui. Nothing was changed",
-            code="newer-format",
+            code=Code.NEWER_FORMAT,
         )
     return True
 
@@ -45,7 +44,7 @@ def refuse_os_errors(path: str) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or str(error) or type(error).__name__
         raise Refusal(
-            f"Cannot write {short_path(path)}: {cause}; mend that and try again", code=UNWRITABLE
+            f"Cannot write {short_path(path)}: {cause}; mend that and try again", code=Code.UNWRITABLE
         ) from error
 
 

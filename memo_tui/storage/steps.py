@@ -8,10 +8,9 @@ from contextlib import ExitStack
 from memo_tui.files import patches
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import decode, encode
-from memo_tui.model import Refusal, Write
+from memo_tui.model import Code, Refusal, Write
 from memo_tui.storage import atomic, in_place
 from memo_tui.storage.drain import Drain
-from memo_tui.storage.state import UNWRITABLE
 from memo_tui.text.display import short_path
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -21,7 +20,7 @@ class Outdated(Refusal):
     """The file is no longer the one that the step was planned against."""
 
     def __init__(self, path: str) -> None:
-        super().__init__(f"{short_path(path)} keeps changing under us; try again", code="changed")
+        super().__init__(f"{short_path(path)} keeps changing under us; try again", code=Code.CHANGED)
 
 
 def ensure_writable(step: Write) -> None:
@@ -32,7 +31,9 @@ def ensure_writable(step: Write) -> None:
         folder = os.path.dirname(folder)
     for path in (real, folder) if addition_of(step) is None else (real,):
         if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
-            raise Refusal(f"{short_path(path)} is read-only; make it writable and try again", code=UNWRITABLE)
+            raise Refusal(
+                f"{short_path(path)} is read-only; make it writable and try again", code=Code.UNWRITABLE
+            )
 
 
 def carry_out(step: Write, drain: Drain, *, undoing: bool = False) -> None:
@@ -130,7 +131,7 @@ def replanned(step: Write) -> Write:
     if current == step.before:
         return step
     if current is None:
-        raise Refusal(f"{name} is gone", code="changed")
+        raise Refusal(f"{name} is gone", code=Code.CHANGED)
     text, encoding = decode(current, name)
     text, hunks = patches.apply(text, step.hunks, name, exact=False)
     after = None if step.after is None and not text else encode(text, encoding, name)

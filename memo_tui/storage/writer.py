@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from memo_tui.model import Commit, Lock, Refusal, Store, Write
+from memo_tui.model import Code, Commit, Lock, Refusal, Store, Write
 from memo_tui.storage import commits, intent, recovery, steps
 from memo_tui.storage.atomic import PRIVATE, remove_leftovers
 from memo_tui.storage.drain import Drain
 from memo_tui.storage.intent import Intent, Progress
 from memo_tui.storage.journal import Journal, Record
-from memo_tui.storage.state import UNWRITABLE, refuse_os_errors, state_lock
+from memo_tui.storage.state import refuse_os_errors, state_lock
 from memo_tui.storage.store_locks import Hold, store_locks
 
 Step = Write | Commit
@@ -134,13 +134,13 @@ class Writer:
     def _give_up(self, change: Intent, done: list[Step], progress: Progress, cause: Refusal) -> Refusal:
         try:
             failed = change.steps[len(done)]  # a write that the system refused may be partly made
-            if cause.code == UNWRITABLE and isinstance(failed, Write) and self._got_through(failed):
+            if cause.code == Code.UNWRITABLE and isinstance(failed, Write) and self._got_through(failed):
                 done.append(failed)
             self._roll_back(change, done, progress)
         except Refusal as refusal:
-            if refusal.code == UNWRITABLE:  # the intent stays
+            if refusal.code == Code.UNWRITABLE:  # the intent stays
                 message = f"{cause.message}. The {change.record.action} is half made until memo next starts"
-                raise Refusal(message, code=UNWRITABLE) from None
+                raise Refusal(message, code=Code.UNWRITABLE) from None
             # Additions come first, so even a half-made change has lost nothing.
             return Refusal(f"{cause.message}. Part of it stays, because {refusal.message}")
         return cause

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from memo_tui.config import Environment
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import Problem, Refusal, Store
 from memo_tui.stores.registry import PACKAGES as PACKAGES
 from memo_tui.stores.registry import PENDING
@@ -39,7 +39,7 @@ def discover(environment: Environment, problems: list[Problem] | None = None) ->
     stores: list[Store] = []
     for name in names:
         try:
-            with Contained(f"The {name} source"):
+            with refuse_on_error(f"The {name} source"):
                 stores += _package(name).discover(environment)
         except Refusal as refusal:
             problems.append(Problem(environment.cwd, None, refusal.message))
@@ -49,7 +49,7 @@ def discover(environment: Environment, problems: list[Problem] | None = None) ->
             problems.append(Problem(environment.config_path, None, message))
             continue
         try:
-            with Contained(folder):
+            with refuse_on_error(folder):
                 store = _claim(environment, folder)
         except Refusal as refusal:
             problems.append(Problem(folder, None, refusal.message))

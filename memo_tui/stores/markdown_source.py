@@ -14,7 +14,9 @@ from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
 from memo_tui.model import (
     STORED,
+    Code,
     Entry,
+    EntryAction,
     Note,
     Part,
     Problem,
@@ -42,7 +44,7 @@ class MarkdownSource(Source):
     """A store whose files are plain Markdown sets only the attributes that it needs."""
 
     kind = "memory"
-    actions: tuple[str, ...] = ("edit", "forget", "move", "open")
+    actions: tuple[str, ...] = (EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN)
     role_flags: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the flags of a file's entries, by its role
     read_only: tuple[str, ...] = ()  # the roles of files that their tool rebuilds
     new_files: ClassVar[Mapping[str, NewFile]] = {}  # what a save may create, by its path below the root
@@ -99,7 +101,7 @@ class MarkdownSource(Source):
             if block.line <= (entry.line or 0) <= block.end_line:
                 return block
         raise Refusal(
-            f"{entry.short_id} is no longer in {short_path(entry.path)}; look again", code="changed"
+            f"{entry.short_id} is no longer in {short_path(entry.path)}; look again", code=Code.CHANGED
         )
 
     def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:

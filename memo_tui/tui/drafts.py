@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memo_tui.model import Entry, Flag, Refusal
+from memo_tui.model import Code, Entry, Flag, Refusal
 from memo_tui.text.display import short_path, visible
 from memo_tui.tui.entry_key import EntryKey, key_of
 
@@ -39,7 +39,7 @@ class Drafts:
         self._piles.pop(key, None)
 
     def keep_for(self, entry: Entry | None, text: str, refusal: Refusal | None = None) -> None:
-        private = bool(entry and Flag.SECRET in entry.flags) or bool(refusal and refusal.code == "secret")
+        private = bool(entry and Flag.SECRET in entry.flags) or bool(refusal and refusal.code == Code.SECRET)
         self.keep(key_of(entry) if entry else NEW_MEMORY, UnsavedText(text, refusal, private))
 
     def put_away(self) -> list[str]:

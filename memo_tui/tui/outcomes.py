@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from memo_tui.model import Receipt, Refusal
+from memo_tui.model import Code, Receipt, Refusal
 from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keymap
 from memo_tui.tui.hints import worded
@@ -54,7 +54,7 @@ def of(
         return [], unexpected(error)
     receipts = [outcome] if isinstance(outcome, Receipt) else list(outcome)
     if receipts and not receipts[-1].ok:
-        return receipts[:-1], _advised(Refusal(receipts[-1].message, code=receipts[-1].code or "refused"))
+        return receipts[:-1], _advised(Refusal(receipts[-1].message, code=receipts[-1].code or Code.REFUSED))
     return receipts, None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memo_tui.model import Entry, Finding, Problem, Refusal, SectionCount, Store
+from memo_tui.model import Code, Entry, Finding, Problem, Refusal, SectionCount, Store
 from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.entry_key import EntryKey
 from memo_tui.tui.feedback import Feedback
@@ -117,7 +117,7 @@ class Snapshots:
     def _is_gone(self, key: EntryKey) -> bool:
         found = attempt(partial(self._workspace.catalog.resolve, key[1]))
         if isinstance(found, Refusal):
-            return found.code == "unknown-id"
+            return found.code == Code.UNKNOWN_ID
         return not (found.is_stored or found.actions)
 
     def waiting(self) -> list[Entry]:

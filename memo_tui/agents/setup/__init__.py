@@ -15,7 +15,7 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.config import Environment
 from memo_tui.files.disk import read_bytes
 from memo_tui.files.encoding import decode, encode
-from memo_tui.model import Diff, Hint, Receipt, Refusal
+from memo_tui.model import Code, Diff, Hint, Receipt, Refusal
 from memo_tui.storage.atomic import PRIVATE, delete, remove_empty_folders, rename_over, staged
 from memo_tui.storage.state import read_state, state_lock, write_state
 from memo_tui.text.display import one_line, short_path
@@ -64,7 +64,7 @@ class Setup:
         except (Refusal, OSError) as error:
             cause = error.message.replace(where, "it") if isinstance(error, Refusal) else error.strerror
             message = f"{where} is left alone: {mask(str(cause))}. Fix or move it, then run this again"
-            return receipt._replace(message=message, ok=False, code="refused")
+            return receipt._replace(message=message, ok=False, code=Code.REFUSED)
         if not lines:
             state = "is not in" if self._remove else "is already in"
             return receipt._replace(

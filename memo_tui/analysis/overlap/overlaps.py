@@ -15,7 +15,7 @@ from memo_tui.analysis.overlap.statements import (
     same_place,
     says_something,
 )
-from memo_tui.model import Entry, Flag, Relation
+from memo_tui.model import Entry, EntryAction, Flag, Relation
 
 if TYPE_CHECKING:
     from memo_tui.analysis.overlap.meaning import Embed
@@ -121,7 +121,7 @@ def _keep_first(entry: Entry) -> tuple[object, ...]:
     """Rank duplicates for survival: first what cannot be removed, then what reaches the most projects and
     agents, and says the most.
     """
-    removable = "forget" in entry.actions
+    removable = EntryAction.FORGET in entry.actions
     return removable, project_of(entry) is not None, -len(entry.readers), -len(entry.text.split())
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 from memo_tui.files.disk import stamp_of
-from memo_tui.model import Entry, Refusal, Store, StoreFile
+from memo_tui.model import Code, Entry, Refusal, Store, StoreFile
 from memo_tui.version import __version__
 
 if TYPE_CHECKING:
@@ -153,7 +153,7 @@ class Survey:
         try:
             verdicts.update(look(self._catalog, subjects, verdicts, self._missed_since, wait))
         except Refusal as refusal:  # with a data folder that cannot be written, reading must still work
-            return refusal.code != "busy"
+            return refusal.code != Code.BUSY
         with suppress(OSError):
             body = json.dumps({__version__: dict(verdicts)}).encode()
             write_copy(self._cache_path, b"%d\n%b" % (crc32(body), body))

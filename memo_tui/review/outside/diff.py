@@ -11,7 +11,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import masked, read_file
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines
-from memo_tui.model import OUTSIDE, WAITING, Effect, Entry, Refusal, Store, StoreFile
+from memo_tui.model import OUTSIDE, WAITING, Effect, Entry, EntryAction, Refusal, Store, StoreFile
 from memo_tui.review.outside import ADDED, CHANGED, REMOVED
 from memo_tui.review.outside.baseline import NO_FILE, Baseline, Folder, Known, short_hash
 from memo_tui.review.outside.pairs import pair
@@ -279,7 +279,7 @@ def _entry(id: str, item: Item, day: str) -> Entry:
         date=day,
         before=old.text if old else None,
         secrets=(*entry.secrets, *(old.secrets if old else ())),
-        actions=("accept", "decline", "trust"),
+        actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.TRUST),
         flags=(),
         details=tuple(details),
         aliases=(),

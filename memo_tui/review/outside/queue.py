@@ -9,7 +9,7 @@ from memo_tui.core.checks import checked_text
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
-from memo_tui.model import STORED, Decision, Entry, Flag, Hint, Receipt, Refusal, Store, StoreFile
+from memo_tui.model import STORED, Code, Decision, Entry, Flag, Hint, Receipt, Refusal, Store, StoreFile
 from memo_tui.review.outside import REMOVED
 from memo_tui.review.outside.baseline import Folder
 from memo_tui.review.outside.diff import Item, key_of
@@ -126,7 +126,7 @@ class OutsideQueue:
             return Found(account, items[named[0]], items)
         raise Refusal(
             f"{shown.short_id} changed again in {short_path(shown.path)}, or is decided already; look again",
-            code="changed",
+            code=Code.CHANGED,
             entry=next((entry for entry in listed if entry.line == shown.line), None),
         )
 
@@ -139,7 +139,7 @@ class OutsideQueue:
             around = baseline and (store.root == baseline.root or path.startswith(store.root + os.sep))
             if baseline and around and store.source == baseline.file.source:
                 return store, baseline.file._replace(path=path)
-        raise Refusal(f"The store of {short_path(path)} is no longer open; look again", code="changed")
+        raise Refusal(f"The store of {short_path(path)} is no longer open; look again", code=Code.CHANGED)
 
 
 def _displayed(entry: Entry) -> tuple[object, ...]:

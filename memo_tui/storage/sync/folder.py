@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 from memo_tui.files.disk import read_bytes
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.storage.atomic import write_atomically
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
 from memo_tui.text.display import short_path
@@ -61,7 +61,7 @@ def replace_binary(root: str, name: str, expected: Content | None, wanted: Conte
     path = path_of(root, name)
     data = read_bytes(path)
     if (None if data is None else content_of(name, data)) != expected:
-        raise Refusal(f"{short_path(path)} changed during the sync; run it again", code="changed")
+        raise Refusal(f"{short_path(path)} changed during the sync; run it again", code=Code.CHANGED)
     try:
         if wanted is None:
             os.remove(path)

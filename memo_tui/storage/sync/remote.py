@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memo_tui.files.patches import digest
 from memo_tui.git import GitFailed, run_git
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.text.display import one_line
 
 _NETWORK_SECONDS = 180
@@ -45,7 +45,7 @@ class Remote(NamedTuple):
             raise Refusal(
                 f"Cannot reach the remote {self.name} ({_cause(failure)}); nothing was changed. "
                 "Check `git remote -v` and your connection",
-                code="no-remote",
+                code=Code.NO_REMOTE,
             ) from None
         return run_git(self.top, "rev-parse", "--verify", f"{into}^{{commit}}").decode().strip()
 
@@ -61,7 +61,7 @@ class Remote(NamedTuple):
             raise Refusal(
                 f"The push to {self.label} failed ({_cause(failure)}); your folder is untouched. "
                 "Check that you may push there, and run it again",
-                code="push-failed",
+                code=Code.PUSH_FAILED,
             ) from None
 
     def _talk(self, *arguments: str) -> bytes:
@@ -102,16 +102,16 @@ def _chosen(top: str, config: Mapping[str, str], asked: str) -> str:
             way_out = f"choose from {names}" if remotes else "add it with `git remote add`"
             raise Refusal(
                 f"The remote {one_line(name, 60)!r}, named by {origin}, does not exist; {way_out}",
-                code="no-remote",
+                code=Code.NO_REMOTE,
             )
     if len(remotes) == 1:
         return remotes[0]
     if remotes:
         raise Refusal(
-            f"There are several remotes ({names}); choose one with MEM_SYNC_REMOTE=NAME", code="no-remote"
+            f"There are several remotes ({names}); choose one with MEM_SYNC_REMOTE=NAME", code=Code.NO_REMOTE
         )
     raise Refusal(
-        "This repository has no remote to sync with; add one: `git remote add NAME URL`", code="no-remote"
+        "This repository has no remote to sync with; add one: `git remote add NAME URL`", code=Code.NO_REMOTE
     )
 
 

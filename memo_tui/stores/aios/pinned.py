@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import line_ending, split_lines
-from memo_tui.model import STORED, Entry, Flag, Refusal, Splice
+from memo_tui.model import STORED, Code, Entry, EntryAction, Flag, Refusal, Splice
 from memo_tui.stores.aios import NAME
 from memo_tui.stores.ids import derive_ids
 
@@ -51,7 +51,7 @@ def entries(path: str, disk: Disk) -> list[Entry]:
             path,
             paragraph.line,
             end_line=paragraph.line + paragraph.text.count("\n"),
-            actions=("edit", "forget", "move", "open"),
+            actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN),
             flags=(Flag.PINNED, Flag.CHECKPOINT if mark else Flag.PREFERENCE),
         )
         found.append(entry)
@@ -93,7 +93,7 @@ def _position(paragraphs: list[Paragraph], entry: Entry) -> int:
     for at, paragraph in enumerate(paragraphs):
         if paragraph.line == entry.line:
             return at
-    raise Refusal(f"{entry.id} is no longer among the pinned notes; look again", code="changed")
+    raise Refusal(f"{entry.id} is no longer among the pinned notes; look again", code=Code.CHANGED)
 
 
 def _one_paragraph(text: str, ending: str) -> str:

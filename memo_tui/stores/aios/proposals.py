@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from memo_tui import clock
-from memo_tui.model import AGENT_PREFIX, STORED, Hint, Note, Refusal
+from memo_tui.model import AGENT_PREFIX, STORED, Code, Hint, Note, Refusal
 from memo_tui.stores.aios.facts import SHARED, Fact, scope_named, short
 from memo_tui.stores.aios.ledger import Ledger
 from memo_tui.stores.aios.relative_dates import find_relative_date
@@ -91,7 +91,7 @@ def _live_fact(name: str, ledger: Ledger) -> Fact:
     if len(named) != 1 or named[0].is_retraction:
         raise Refusal(
             f"{one_line(name, 60)!r} names no single AIOS fact to supersede",
-            code="unknown-id",
+            code=Code.UNKNOWN_ID,
             hint=Hint.LIST_FACTS,
         )
     if (status := ledger.status(named[0])) != STORED:
@@ -103,7 +103,7 @@ def checked_fact(text: str) -> str:
     if relative := find_relative_date(text, clock.today()):
         raise Refusal(
             f"“{relative.words}” is a relative date, which will go wrong; write {relative.meaning} instead",
-            code="relative-date",
+            code=Code.RELATIVE_DATE,
         )
     return text.strip()
 
@@ -129,7 +129,7 @@ def checked_evidence(given: str | None) -> str:
     if len(pieces) > 1 or (pieces and _is_list(pieces[0])):
         raise Refusal(
             "An AIOS fact takes exactly one piece of evidence; keep the best, or split the fact",
-            code="one-evidence",
+            code=Code.ONE_EVIDENCE,
         )
     return pieces[0] if pieces else ""
 
@@ -154,7 +154,7 @@ def is_reference(evidence: str) -> bool:
 def required_evidence(evidence: str, subject: str) -> str:
     if not evidence:
         raise Refusal(
-            f"{subject} needs evidence: {EVIDENCE_FORMS}", code="needs-evidence", hint=Hint.GIVE_EVIDENCE
+            f"{subject} needs evidence: {EVIDENCE_FORMS}", code=Code.NEEDS_EVIDENCE, hint=Hint.GIVE_EVIDENCE
         )
     return evidence
 

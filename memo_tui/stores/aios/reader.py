@@ -1,7 +1,7 @@
 """Read AIOS's events and candidates as entries."""
 
 from memo_tui.files.disk import Disk
-from memo_tui.model import PERSON, STORED, WAITING, Entry, Flag, Reading, StoreFile
+from memo_tui.model import PERSON, STORED, WAITING, Entry, EntryAction, Flag, Reading, StoreFile
 from memo_tui.stores.aios import NAME
 from memo_tui.stores.aios.facts import SHARED, Fact, short
 from memo_tui.stores.aios.ledger import Ledger, useful_marks
@@ -45,7 +45,9 @@ def _entry(fact: Fact, ledger: Ledger, marks: int) -> Entry:
         date=str(fact.valid_from.date()) if fact.written or fact.field("validAt") else None,
         end_line=fact.row.line,
         context=details["Entities"] or None,
-        actions=("edit", "forget", "move", "cite") if status == STORED else (),
+        actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.CITE)
+        if status == STORED
+        else (),
         readers=(f"AIOS ({fact.agent or 'no agent'} only)",) if is_private else (),
         flags=(Flag.CITED,) if marks else (),
         details=tuple((label, value) for label, value in details.items() if value),
@@ -67,7 +69,7 @@ def _waiting(entry: Entry, fact: Fact, ledger: Ledger) -> Entry:
     elif fact.supersedes and not replaced:
         warning = "The fact that it would replace has ended already"
     return entry._replace(
-        actions=("accept", "decline", "expire", "retarget"),
+        actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.EXPIRE, EntryAction.RETARGET),
         before="\n".join(old.text for old in replaced) or None,
         related=tuple(old.id for old in replaced),
         details=(*entry.details, *(("Replaces", short(old.id)) for old in replaced)),
@@ -81,7 +83,7 @@ def _decided(entry: Entry, fact: Fact, ledger: Ledger) -> Entry:
     promoted_id = promotion.id if promotion else text_of(decision, "promotedEventId")
     reason = text_of(decision, "reason")
     return entry._replace(
-        actions=("accept",) if promotion and not decision else (),  # only its receipt is missing
+        actions=(EntryAction.ACCEPT,) if promotion and not decision else (),  # only its receipt is missing
         related=(promoted_id,) if promoted_id else (),
         details=(*entry.details, ("Reason", reason)) if reason else entry.details,
     )

@@ -15,6 +15,7 @@ from memo_tui.model import (
     SCRIPT,
     STORED,
     WAITING,
+    Code,
     Decision,
     Entry,
     Event,
@@ -158,7 +159,7 @@ class AiosSource(Source):
         claim = proposals.claim_from(note, log.ledger)
         proposals.required_evidence(claim.evidence, "An AIOS fact")
         if known := self._answer_to_repeat(claim, log.ledger, (STORED,)):
-            raise Refusal(f"{known.message}; edit that one instead", code="duplicate")
+            raise Refusal(f"{known.message}; edit that one instead", code=Code.DUPLICATE)
         fact = self._promote(log, log.propose(claim, note.author or PERSON), claim, "Saved by the person")
         return self._receipt("remember", f"Saved to AIOS as {short(fact.id)}{_superseding(fact)}", fact)
 
@@ -196,7 +197,7 @@ class AiosSource(Source):
         replaced = ledger.replaced_by(candidate)
         if decision.replaces and (old := ledger.facts.get(decision.replaces.id)):
             if ledger.status(old) != STORED:
-                raise Refusal(f"{short(old.id)} is no longer a live fact; look again", code="changed")
+                raise Refusal(f"{short(old.id)} is no longer a live fact; look again", code=Code.CHANGED)
             replaced += [old] if old.audience == candidate.audience else []
         fact = self._promote(log, candidate, proposals.superseding(claim, replaced), _ACCEPTED)
         undo.remember(draft, ended=[candidate])
@@ -334,7 +335,7 @@ def _refuse_faults(problems: Sequence[Problem]) -> None:
     if problems:
         first = problems[0]
         place = short_path(first.path) + (f":{first.line}" if first.line else "")
-        raise Refusal(f"{place}: {first.message}", code="malformed")
+        raise Refusal(f"{place}: {first.message}", code=Code.MALFORMED)
 
 
 SOURCE = AiosSource

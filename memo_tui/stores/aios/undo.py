@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memo_tui.files.draft import Draft
-from memo_tui.model import STORED, WAITING, Refusal
+from memo_tui.model import STORED, WAITING, Code, Refusal
 from memo_tui.stores.aios.appends import Appender
 from memo_tui.stores.aios.facts import Fact, short
 from memo_tui.stores.aios.ledger import NOT_USEFUL, USEFUL, Ledger
@@ -61,5 +61,5 @@ def _still_there(fact_id: str, ledger: Ledger) -> Fact:
     fact = ledger.current(fact_id)
     status = ledger.status(fact) if fact else "removed"
     if not fact or status not in (STORED, WAITING):
-        raise Refusal(f"{short(fact_id)} has been {status} since; undo that first", code="changed")
+        raise Refusal(f"{short(fact_id)} has been {status} since; undo that first", code=Code.CHANGED)
     return fact

@@ -10,10 +10,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memo_tui.git import GitFailed, run_git
-from memo_tui.model import Refusal
+from memo_tui.model import Code, EntryAction, Refusal
 from memo_tui.text.display import short_path
 
-WRITING_ACTIONS = ("save", "edit", "corrected-accept", "topic")
+WRITING_ACTIONS = ("save", EntryAction.EDIT, "corrected-accept", "topic")
 _MEMORY_ID = re.compile(r"\[m-([0-9]{3,6})\]")
 _SUBJECT = re.compile(r"(?:(?:forgot|undo|move|restore) )?\[([ms]-[0-9]{3,6})\] ?(.*)")
 _ACT = re.compile(r"([a-z-]+) \[([ms]-[0-9]{3,6})\]")
@@ -107,7 +107,7 @@ def require_log(root: str) -> Log:
         place = short_path(root)
         raise Refusal(
             f"{place} is not a git repository, which Amplifier needs; run `git init -b main` there",
-            code="no-git",
+            code=Code.NO_GIT,
         )
     head = _head(root)
     return _log_at(root, head) if head else _read(root)

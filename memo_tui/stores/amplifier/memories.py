@@ -2,7 +2,7 @@
 
 import os
 
-from memo_tui.model import Entry, Note, Refusal, Splice
+from memo_tui.model import Code, Entry, Note, Refusal, Splice
 from memo_tui.stores.amplifier import TOPICS, lines, rules
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
 from memo_tui.text.headings import forbids
@@ -47,7 +47,9 @@ def open_topic(tree: Worktree, note: Note) -> str:
             raise Refusal(f"The topic {slug} has a purpose already; leave the summary out, or edit its file")
         return path
     if not tree.draft.exists(path) and len(tree.topics()) >= rules.TOPIC_FILES:
-        raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; choose one of them", code="full")
+        raise Refusal(
+            f"Amplifier holds at most {rules.TOPIC_FILES} topics; choose one of them", code=Code.FULL
+        )
     purpose = rules.checked_text(note.options.get("summary") or _purpose_from(slug), "topic's purpose")
     if lines.memories(purpose):
         raise Refusal("A topic's purpose cannot start with a memory's id; reword the summary")
@@ -72,7 +74,7 @@ def point_to(tree: Worktree, path: str, section: str | None, project: str | None
 def locate(tree: Worktree, entry: Entry) -> lines.Memory:
     named = [memory for memory in lines.memories(tree.text(entry.path)) if memory.id == entry.id]
     if not named:
-        raise Refusal(f"{entry.id} is no longer in {tree.name(entry.path)}; look again", code="changed")
+        raise Refusal(f"{entry.id} is no longer in {tree.name(entry.path)}; look again", code=Code.CHANGED)
     return next((memory for memory in named if memory.line.number == entry.line), named[0])
 
 
@@ -139,7 +141,7 @@ def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
     if after and forbids(after.section) != forbids(entry.section):
         after = None
     if entry.id in tree.memory_ids():
-        raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code="changed")
+        raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code=Code.CHANGED)
     text = rules.checked_text(entry.text)
     rules.refuse_duplicate(text, present, name)
     line = lines.render(entry.id, text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import lines_with_bad_bytes
-from memo_tui.model import PERSON, STORED, WAITING, Entry, Flag, Problem, Reading, StoreFile
+from memo_tui.model import PERSON, STORED, WAITING, Entry, EntryAction, Flag, Problem, Reading, StoreFile
 from memo_tui.stores.amplifier import CONFIG, NAME, inbox, lines, usage
 from memo_tui.stores.amplifier.commits import Log, readable_log
 from memo_tui.stores.amplifier.settings import read_settings
@@ -16,7 +16,7 @@ from memo_tui.text.display import plural
 
 WARNING_DAYS = 7
 _MOST_PROBLEMS = 20
-_MEMORY_ACTIONS = ("edit", "forget", "move", "open", "cite")
+_MEMORY_ACTIONS = (EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN, EntryAction.CITE)
 
 
 def read(root: str, file: StoreFile, disk: Disk) -> Reading:
@@ -29,7 +29,9 @@ def read(root: str, file: StoreFile, disk: Disk) -> Reading:
 def _switched_off(entry: Entry) -> Entry:
     """Mark an entry of a disabled store. It keeps `cite`, so that is refused, not recorded elsewhere."""
     warning = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
-    return entry._replace(actions=("cite",) if entry.is_stored else (), warning=warning, owner=PERSON)
+    return entry._replace(
+        actions=(EntryAction.CITE,) if entry.is_stored else (), warning=warning, owner=PERSON
+    )
 
 
 def faults(path: str, disk: Disk) -> Iterator[Problem]:
@@ -95,9 +97,13 @@ def _memory_entry(memory: lines.Memory, path: str, log: Log, citations: int) -> 
 
 
 def _as_pointer(entry: Entry, leads_somewhere: bool) -> Entry:
-    entry = entry._replace(kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]), actions=("cite",))
+    entry = entry._replace(
+        kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]), actions=(EntryAction.CITE,)
+    )
     return (
-        entry if leads_somewhere else entry._replace(actions=("forget",), warning="Its topic file is missing")
+        entry
+        if leads_somewhere
+        else entry._replace(actions=(EntryAction.FORGET,), warning="Its topic file is missing")
     )
 
 
@@ -116,7 +122,7 @@ def _read_inbox(path: str, disk: Disk) -> Reading:
             path,
             stray.lines[0].number,
             end_line=stray.lines[-1].number,
-            actions=("open",),
+            actions=(EntryAction.OPEN,),
             warning="Not a suggestion with its quote line, so Amplifier will drop it; mend it in inbox.md",
         )
         for stray, text, derived in zip(strays, texts, derive_ids(path, texts), strict=True)
@@ -140,7 +146,7 @@ def _suggestion_entry(item: inbox.Suggestion, path: str) -> Entry:
         date=item.day if expires else None,
         end_line=item.last.number,
         quote=item.quote or None,
-        actions=("accept", "decline", "retarget"),
+        actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.RETARGET),
         details=(("Session", item.session), *([("Expires", str(expires))] if expires else [])),
         warning=warning,
     )

@@ -3,7 +3,7 @@
 import json
 
 from memo_tui import clock
-from memo_tui.model import Decision, Entry, Hint, Refusal, Splice
+from memo_tui.model import Code, Decision, Entry, Hint, Refusal, Splice
 from memo_tui.stores.amplifier import inbox, memories, rules, usage
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
 from memo_tui.text.display import one_line
@@ -13,7 +13,7 @@ def locate(tree: Worktree, entry: Entry) -> inbox.Suggestion:
     """Find a suggestion by its id, because the entry's text and quote may be masked."""
     named = [item for item in inbox.suggestions(tree.text(tree.inbox)) if item.id == entry.id]
     if not named:
-        raise Refusal(f"{entry.id} is no longer waiting in inbox.md; look again", code="changed")
+        raise Refusal(f"{entry.id} is no longer waiting in inbox.md; look again", code=Code.CHANGED)
     return next((item for item in named if item.first.number == entry.line), named[0])
 
 

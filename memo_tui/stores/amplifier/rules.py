@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.stores.amplifier import lines
 from memo_tui.text.display import one_line
 
@@ -54,7 +54,7 @@ def checked_slug(topic: str) -> str:
 def refuse_duplicate(text: str, memories: Iterable[lines.Memory], name: str) -> None:
     if twin := next((memory for memory in memories if memory.text == text), None):
         raise Refusal(
-            f"{name} already has this text as {twin.id}; reword it or leave it out", code="duplicate"
+            f"{name} already has this text as {twin.id}; reword it or leave it out", code=Code.DUPLICATE
         )
 
 
@@ -69,4 +69,4 @@ def refuse_overflow(before: str, after: str, name: str) -> None:
         way_out = (
             "forget a memory or move some to a topic" if limit == MEMORY_LINES else "forget a line in it"
         )
-        raise Refusal(f"{name} is full ({had} of {limit} lines); {way_out} first", code="full")
+        raise Refusal(f"{name} is full ({had} of {limit} lines); {way_out} first", code=Code.FULL)

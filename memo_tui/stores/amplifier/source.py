@@ -13,6 +13,7 @@ from memo_tui.files.folders import files_in
 from memo_tui.model import (
     STORED,
     Budget,
+    Code,
     Decision,
     Decline,
     Entry,
@@ -139,13 +140,15 @@ class AmplifierSource(Source):
     def ensure_writable(self, disk: Disk, action: str) -> None:
         if not read_settings(self.root, disk).enabled:
             config = short_path(os.path.join(self.root, amplifier.CONFIG))
-            raise Refusal(f"Amplifier memory is disabled; set `enabled: true` in {config}", code="disabled")
+            raise Refusal(
+                f"Amplifier memory is disabled; set `enabled: true` in {config}", code=Code.DISABLED
+            )
         memory = path_of(self.root, amplifier.MEMORY)
         if not disk.exists(memory):
             raise Refusal(f"{short_path(memory)} is missing; run `amplifier-memory init`")
         if action != "cite" and not shutil.which("git"):
             raise Refusal(
-                "Amplifier commits every change, and git is not installed; install git", code="no-git"
+                "Amplifier commits every change, and git is not installed; install git", code=Code.NO_GIT
             )
 
     def _tree(self, draft: Draft) -> Worktree:
@@ -155,7 +158,7 @@ class AmplifierSource(Source):
         """
         tree = Worktree(self.root, draft)
         if fault := next(reader.faults(tree.memory, draft), None):
-            raise Refusal(f"{short_path(tree.memory)}:{fault.line}: {fault.message}", code="malformed")
+            raise Refusal(f"{short_path(tree.memory)}:{fault.line}: {fault.message}", code=Code.MALFORMED)
         return tree
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:

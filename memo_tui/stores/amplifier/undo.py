@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from memo_tui.files.patches import digest
-from memo_tui.model import Part, Refusal
+from memo_tui.model import Code, Part, Refusal
 from memo_tui.stores.amplifier import inbox, lines, rules
 from memo_tui.stores.amplifier.worktree import Worktree, session
 
@@ -28,9 +28,9 @@ def undo(tree: Worktree, part: Part) -> None:
         _check(tree, path, before[path], part)
     for entry_id, count in _ids(tree).items():
         if count > max(ids_before[entry_id], 1):
-            raise Refusal(f"{entry_id} is in the store again, so it is not put back twice", code="changed")
+            raise Refusal(f"{entry_id} is in the store again, so it is not put back twice", code=Code.CHANGED)
     if len(tree.topics()) > max(topics_before, rules.TOPIC_FILES):
-        raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; remove one first", code="full")
+        raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; remove one first", code=Code.FULL)
     first = next(iter(acts), None)
     subject = (
         f"undo {first.partition(' ')[2]} {acts[first]}" if first else f"undo edit {tree.names(*changed)}"

@@ -8,7 +8,7 @@ from memo_tui.files.encoding import line_ending, with_line_ending
 from memo_tui.markdown import frontmatter
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.parser import parse
-from memo_tui.model import STORED, Entry, Flag, Problem, Reading, Splice, StoreFile
+from memo_tui.model import STORED, Entry, EntryAction, Flag, Problem, Reading, Splice, StoreFile
 from memo_tui.stores.claude import NAME, NOTE
 from memo_tui.stores.claude.links import words_of
 from memo_tui.stores.ids import derive_ids
@@ -42,7 +42,7 @@ def read(file: StoreFile, text: str) -> Reading:
         end_line=line + body.count("\n"),
         summary=summary or None,
         context=words_of(file.variant) or None,
-        actions=("edit", "forget", "move", "open"),
+        actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN),
         flags=(Flag.PREFERENCE,) if kind in ("user", "feedback") else (),
         details=tuple(
             (label, value) for label, value in (("Name", head.text("name")), ("Type", kind)) if value

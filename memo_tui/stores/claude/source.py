@@ -11,7 +11,19 @@ from memo_tui.git import run_git
 from memo_tui.markdown import frontmatter, restore, splices
 from memo_tui.markdown.document import Document
 from memo_tui.markdown.standalone import labelled
-from memo_tui.model import Budget, Entry, Note, Problem, Reading, Receipt, Refusal, Splice, StoreFile, Target
+from memo_tui.model import (
+    Budget,
+    Code,
+    Entry,
+    Note,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    Splice,
+    StoreFile,
+    Target,
+)
 from memo_tui.stores.claude import INDEX, INDEX_NAME, NAME, NOTE, READERS, folders, index, links, notes
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.text.display import one_line, short_path
@@ -242,7 +254,7 @@ class Claude(MarkdownSource):
             draft.splice(self.index_path, index.removal(document, pointer))
             message = f"Removed the line for {self._name(pointer.note)} from {INDEX_NAME}"
         else:
-            raise Refusal(f"{INDEX_NAME} no longer has that fault; look again", code="changed")
+            raise Refusal(f"{INDEX_NAME} no longer has that fault; look again", code=Code.CHANGED)
         return Receipt("mend", message, path=self.index_path, readers=READERS)
 
     def _note(self, path: str, disk: Disk) -> Entry:

@@ -11,7 +11,18 @@ from memo_tui.files.encoding import line_ending, with_line_ending
 from memo_tui.markdown import frontmatter
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Fault
-from memo_tui.model import Entry, Note, Part, Problem, Reading, Receipt, Refusal, StoreFile, Target
+from memo_tui.model import (
+    Entry,
+    EntryAction,
+    Note,
+    Part,
+    Problem,
+    Reading,
+    Receipt,
+    Refusal,
+    StoreFile,
+    Target,
+)
 from memo_tui.stores.contract import Source
 from memo_tui.stores.copilot import NAME, READERS, ROLE, View, memo_names, view_of, wording
 from memo_tui.stores.copilot.memo import GIVEN_NAME, Memo, read_memo
@@ -252,7 +263,7 @@ def _entry(memo: Memo) -> Entry:
         end_line=line + body.count("\n"),
         summary=memo.summary or None,
         context=memo.given_name,
-        actions=("edit", "forget", "move", "open", *closing),
+        actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN, *closing),
         details=tuple(detail for detail in details if detail[1]),
     )
 

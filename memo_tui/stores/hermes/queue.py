@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from memo_tui import clock
 from memo_tui.files.encoding import with_line_ending
-from memo_tui.model import Refusal
+from memo_tui.model import Code, Refusal
 from memo_tui.stores.hermes import FILE_NAMES
 from memo_tui.stores.hermes.memory_file import Swap
 from memo_tui.text.display import one_line
@@ -104,5 +104,7 @@ def _matches(operation: Operation, texts: Sequence[str]) -> list[int]:
     different = len({texts[at] for at in places})
     if different != 1:
         found = f"{different} different entries hold" if different else "no entry holds"
-        raise Refusal(f"it is outdated, since {found} {one_line(whole or part, 60)!r} now", code="outdated")
+        raise Refusal(
+            f"it is outdated, since {found} {one_line(whole or part, 60)!r} now", code=Code.OUTDATED
+        )
     return places

@@ -10,9 +10,11 @@ from memo_tui.model import (
     STORED,
     WAITING,
     Budget,
+    Code,
     Decision,
     Effect,
     Entry,
+    EntryAction,
     Flag,
     Lock,
     Note,
@@ -31,7 +33,7 @@ from memo_tui.stores.hermes.limits import read_limits
 from memo_tui.stores.hermes.memory_file import Swap
 from memo_tui.stores.ids import derive_ids
 
-_ACTIONS = ("edit", "forget", "move", "open")
+_ACTIONS = (EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN)
 _DRIFT = "a § line has spaces, blank lines or nothing beside it, so Hermes may refuse to change this file"
 _WHAT = {
     "add": "Adds an entry to",
@@ -71,7 +73,9 @@ class Hermes(Source):
         if not disk.exists(path):
             return Reading()
         name = os.path.basename(path)
-        item = Entry(os.path.splitext(name)[0], NAME, "unreadable", WAITING, "", path, actions=("decline",))
+        item = Entry(
+            os.path.splitext(name)[0], NAME, "unreadable", WAITING, "", path, actions=(EntryAction.DECLINE,)
+        )
         try:
             request = queue.parse(disk.text(path))
         except ValueError as error:
@@ -86,14 +90,16 @@ class Hermes(Source):
             stored = self._entries(self._path(request.role), disk)
             swaps = queue.resolve(request.operations, [entry.text for entry in stored])
         except Refusal as refusal:
-            flags = (Flag.OUTDATED,) if refusal.code == "outdated" else ()
+            flags = (Flag.OUTDATED,) if refusal.code == Code.OUTDATED else ()
             item = item._replace(text=_proposed(request, []), flags=flags, warning=refusal.message)
             return Reading((item,))
         going = list(dict.fromkeys(swap.old for swap in swaps if swap.old))
         item = item._replace(
             text=_proposed(request, going),
             before="\n\n".join(going) or None,
-            actions=("accept", "decline", "retarget") if request.action == "add" else ("accept", "decline"),
+            actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.RETARGET)
+            if request.action == "add"
+            else (EntryAction.ACCEPT, EntryAction.DECLINE),
             related=tuple(entry.id for entry in stored if entry.text in going),
         )
         return Reading((item,))
@@ -206,7 +212,7 @@ class Hermes(Source):
             if reversal is None:
                 name = os.path.basename(patch.path)
                 raise Refusal(
-                    f"that entry of Hermes's {name} has changed since; edit it instead", code="changed"
+                    f"that entry of Hermes's {name} has changed since; edit it instead", code=Code.CHANGED
                 )
             reversals.append(memory_file.swapped(pieces, reversal))
         if _reverts_exactly(patch, draft):
@@ -225,7 +231,7 @@ class Hermes(Source):
             raise Refusal(
                 f"Hermes's {os.path.basename(path)} would hold {after:,} characters, and its limit is "
                 f"{limit:,}; shorten the text or forget an entry first",
-                code="full",
+                code=Code.FULL,
             )
         if (text := memory_file.join(pieces, original)) != original:
             draft.write(path, text)

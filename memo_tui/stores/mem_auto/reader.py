@@ -8,7 +8,7 @@ from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import split_lines, with_line_ending
 from memo_tui.markdown.parser import parse
-from memo_tui.model import STORED, SUPERSEDED, WAITING, Entry, Flag, Problem, Reading, Refusal
+from memo_tui.model import STORED, SUPERSEDED, WAITING, Entry, EntryAction, Flag, Problem, Reading, Refusal
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.mem_auto import NAME
 from memo_tui.stores.mem_auto.branches import Branches, branch_named_in
@@ -18,7 +18,14 @@ from memo_tui.stores.mem_auto.names import handoff_slug, name_date
 
 HANDOFF_KIND, LEGACY_KIND, FILE_KIND = "handoff", "legacy-handoff", "note-file"
 STALE_AFTER_DAYS = 14
-_REVIEW_ACTIONS = ("accept", "decline", "expire", "retarget", "edit", "open")
+_REVIEW_ACTIONS = (
+    EntryAction.ACCEPT,
+    EntryAction.DECLINE,
+    EntryAction.EXPIRE,
+    EntryAction.RETARGET,
+    EntryAction.EDIT,
+    EntryAction.OPEN,
+)
 
 
 def log_entries(path: str, log: Log, target: str | None) -> Reading:
@@ -32,7 +39,9 @@ def log_entries(path: str, log: Log, target: str | None) -> Reading:
         entries.append(
             _entry(id, record.kind, path, record)._replace(
                 target=target if waiting else None,
-                actions=_REVIEW_ACTIONS if waiting else ("edit", "forget", "open"),
+                actions=_REVIEW_ACTIONS
+                if waiting
+                else (EntryAction.EDIT, EntryAction.FORGET, EntryAction.OPEN),
                 flags=(Flag.LOG, Flag.SEARCHED) if searched else (Flag.LOG,),
             )
         )
@@ -57,9 +66,11 @@ def legacy_entries(root: str, logs: dict[str, Log]) -> Reading:
         entry = _entry(id, LEGACY_KIND, *placed)._replace(summary=placed.record.task or None)
         if task.is_open and placed is task.current:
             warning = "Still in a daily log; migrating the handoffs settles it"
-            entry = entry._replace(actions=("done", "edit"), flags=(Flag.HANDOFF, Flag.LOG), warning=warning)
+            entry = entry._replace(
+                actions=(EntryAction.DONE, EntryAction.EDIT), flags=(Flag.HANDOFF, Flag.LOG), warning=warning
+            )
         else:
-            entry = entry._replace(status=SUPERSEDED, actions=("edit",), flags=(Flag.LOG,))
+            entry = entry._replace(status=SUPERSEDED, actions=(EntryAction.EDIT,), flags=(Flag.LOG,))
         entries.append(entry)
     return Reading(tuple(entries))
 
@@ -83,7 +94,7 @@ def note_entry(path: str, content: str) -> Entry:
         end_line=max(1, len(split_lines(content))),
         date=day.isoformat() if day else None,
         summary=headings[0].title if headings and headings[0].level == 1 else handoff_slug(path),
-        actions=("edit", "forget", "open"),
+        actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.OPEN),
         flags=(Flag.LOG,),
         text_line=1 + with_line_ending(content.removesuffix(content.lstrip())).count("\n"),
     )
@@ -101,7 +112,7 @@ def handoff_entry(path: str, content: str, branches: Branches | None) -> Entry:
     warning = ", and ".join(hints)
     return note_entry(path, content)._replace(
         kind=HANDOFF_KIND,
-        actions=("done", "edit", "forget", "open"),
+        actions=(EntryAction.DONE, EntryAction.EDIT, EntryAction.FORGET, EntryAction.OPEN),
         flags=(Flag.HANDOFF, Flag.LOG),
         details=tuple(details),
         warning=f"{warning[0].upper()}{warning[1:]}; check before resuming" if hints else None,

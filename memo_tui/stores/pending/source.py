@@ -13,6 +13,7 @@ from memo_tui.model import (
     AGENT_PREFIX,
     WAITING,
     Entry,
+    EntryAction,
     Note,
     Problem,
     Reading,
@@ -68,7 +69,7 @@ class PendingSource(Source):
             cause = f"This pending save cannot be read: {refusal.message}"
             text = (disk.bytes(file.path) or b"")[:2000].decode(errors="replace").strip()
             entry = Entry(save_id, "pending", "unreadable", WAITING, text, file.path, 1, warning=cause)
-            return Reading((entry._replace(actions=("decline",)),), (Problem(file.path, 1, cause),))
+            return Reading((entry._replace(actions=(EntryAction.DECLINE,)),), (Problem(file.path, 1, cause),))
         if file.variant and note.options.get("dir") != file.variant:
             return Reading()
         readers = header.get("readers")
@@ -85,7 +86,7 @@ class PendingSource(Source):
             date=note.date,
             quote=note.quote,
             target=note.to,
-            actions=("accept", "decline", "retarget"),
+            actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.RETARGET),
             readers=tuple(map(str, readers)) if isinstance(readers, list) else (),
             details=_details(note),
             warning=note.options.get(WARNING) or ("The target is only a guess" if note.doubtful else None),

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import TextArea
 
-from memo_tui.model import Entry, Receipt, Refusal
+from memo_tui.model import Code, Entry, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.dialogs.dialog import Dialog, Then
@@ -23,7 +23,7 @@ from memo_tui.tui.widgets.detail import Detail
 from memo_tui.tui.widgets.text_editor import TextEditor
 
 # Saving is the way out of these, so they do not hold the dialog open.
-_ANSWERED_BY_SAVING = ("changed", "busy", "needs-evidence", "needs-project")
+_ANSWERED_BY_SAVING = (Code.CHANGED, Code.BUSY, Code.NEEDS_EVIDENCE, Code.NEEDS_PROJECT)
 
 
 class Typed(NamedTuple):
@@ -163,7 +163,7 @@ class Editor(HasActions, Dialog[Typed]):
         above = list(self._about)
         if self._resumed:
             above.append(notice("•", "This is the text you typed before.", styled.ACCENT))
-            if self._entry and self._resumed.refusal and self._resumed.refusal.code == "changed":
+            if self._entry and self._resumed.refusal and self._resumed.refusal.code == Code.CHANGED:
                 above.append(field("Now reads", self._entry.text, styled.WARN))
         self._refused = (text, outcome) if isinstance(outcome, Refusal) else None
         self._preview.show([*above, *(diffs.warnings(outcome) if isinstance(outcome, Refusal) else outcome)])
@@ -177,7 +177,7 @@ class Editor(HasActions, Dialog[Typed]):
             "save anyway",
             "Save a text mistaken for a secret",
             action_save_anyway,
-            when=lambda editor: (refusal := editor._refusal()) and refusal.code == "secret",
+            when=lambda editor: (refusal := editor._refusal()) and refusal.code == Code.SECRET,
             silent=True,
             footer=True,
         ),

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.content import Content
 
-from memo_tui.model import Decision, Effect, Entry, Receipt, Refusal
+from memo_tui.model import Code, Decision, Effect, Entry, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
@@ -16,8 +16,8 @@ from memo_tui.tui.views.blocks import GAP, Paragraph, muted
 from memo_tui.workspace import Workspace
 
 _QUESTIONS = {
-    "needs-evidence": ("Evidence", "Where it can be checked"),
-    "needs-project": ("Which project?", "general"),
+    Code.NEEDS_EVIDENCE: ("Evidence", "Where it can be checked"),
+    Code.NEEDS_PROJECT: ("Which project?", "general"),
 }
 
 
@@ -60,7 +60,7 @@ class Acceptance:
         pressed = session.keys_pressed
 
         def way_out(refusal: Refusal) -> str | None:
-            if refusal.code == "secret":
+            if refusal.code == Code.SECRET:
                 session.writes.override = lambda: self.one(entry, decision, allow_secret=True)
                 return anyway_hint()
             if refusal.code not in _QUESTIONS:
@@ -96,7 +96,7 @@ class Acceptance:
         title, placeholder = _QUESTIONS[refusal.code]
 
         def go(answer: str) -> None:
-            if refusal.code == "needs-project":
+            if refusal.code == Code.NEEDS_PROJECT:
                 self.one(entry, decision._replace(project=answer or placeholder))
             elif answer:
                 self._session.drafts.answers[key_of(entry)] = answer

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.content import Content
 
-from memo_tui.model import Plan, Refusal, SyncStatus
+from memo_tui.model import Code, Plan, Refusal, SyncStatus
 from memo_tui.text.display import plural
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.reader import Reader
@@ -34,7 +34,7 @@ class Chores:
 
     def sync(self, direction: str, allow_secret: bool = False) -> None:
         def way_out(refusal: Refusal) -> str | None:
-            if refusal.code != "secret":
+            if refusal.code != Code.SECRET:
                 return None
             self._session.writes.override = partial(self.sync, direction, True)
             return f"{keymap.key('save_anyway')} sends it anyway, if it is no secret"

@@ -6,7 +6,7 @@ from itertools import count
 
 from textual.content import Content
 
-from memo_tui.model import Entry, Flag, Receipt, Refusal
+from memo_tui.model import Code, Entry, Flag, Receipt, Refusal
 from memo_tui.text.display import plural, visible
 from memo_tui.tui import keymap
 from memo_tui.tui.drafts import UnsavedText
@@ -136,12 +136,14 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
     def keep(refusal: Refusal) -> str:
         old = set(before.splitlines())
         typed = "\n".join(text for text in after.splitlines() if text not in old)
-        if refusal.code == "changed":  # offering it again could only be refused again
+        if refusal.code == Code.CHANGED:  # offering it again could only be refused again
             session.drafts.keep_for(None, typed, refusal)
             return f"{keymap.key('new')} holds the lines you typed"
         session.drafts.files[entry.path] = (before, after)
-        session.drafts.keep((entry.path, ""), UnsavedText(typed, refusal, private=refusal.code == "secret"))
-        if refusal.code == "secret":
+        session.drafts.keep(
+            (entry.path, ""), UnsavedText(typed, refusal, private=refusal.code == Code.SECRET)
+        )
+        if refusal.code == Code.SECRET:
             session.writes.override = lambda: save(allow_secret=True)
             return anyway_hint()
         return f"{keymap.key('open')} opens your version again"
@@ -213,7 +215,7 @@ async def _merge(session: Session, chosen: Sequence[Entry], started: Callable[[]
             survivor, others, text=reworded, allow_secret=allow_secret, dry_run=dry_run
         )
         if dry_run and receipts and not receipts[-1].ok:
-            raise Refusal(receipts[-1].message, code=receipts[-1].code or "refused")
+            raise Refusal(receipts[-1].message, code=receipts[-1].code or Code.REFUSED)
         return receipts
 
     def save(typed: Typed) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from memo_tui.model import Entry, Refusal
+from memo_tui.model import Code, Entry, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.drafts import NEW_MEMORY
 from memo_tui.tui.entry_key import key_of
@@ -28,11 +28,11 @@ def save_typed(
     session.drafts.drop(key_of(entry) if entry else NEW_MEMORY, text)
 
     def keep(refusal: Refusal) -> str:
-        holder = refusal.entry if refusal.code == "changed" else entry
+        holder = refusal.entry if refusal.code == Code.CHANGED else entry
         if holder and not {"edit", "accept"} & set(holder.actions):
             holder = None
         session.drafts.keep_for(holder, text, refusal)
-        if refusal.code == "secret":
+        if refusal.code == Code.SECRET:
             session.writes.override = lambda: save_typed(
                 session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused
             )

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual.content import Content
 
-from memo_tui.model import CHORES, Entry, Finding, Fix, Refusal
+from memo_tui.model import CHORES, Entry, Finding, Fix, FixAction, Refusal
 from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
@@ -109,15 +109,15 @@ class HealthTab(Tab):
             getattr(Chores(session), fix.action)()
             return
         carry_out = partial(self._settle, finding, partial(self.workspace.health.fix, finding, fix))
-        if fix.action not in _NOT_PREVIEWED or (fix.action == "edit" and fix.text is not None):
+        if fix.action not in _NOT_PREVIEWED or (fix.action == FixAction.EDIT and fix.text is not None):
             carry_out()
             return
         chosen = await session.ask(partial(self._entries_of, finding, fix))
-        if fix.action == "purge":
+        if fix.action == FixAction.PURGE:
             await stored_memories.confirm_purge(session, chosen, partial(carry_out, undoable=False))
-        elif fix.action == "move":
+        elif fix.action == FixAction.MOVE:
             await stored_memories.move(session, chosen)
-        elif fix.action == "edit":
+        elif fix.action == FixAction.EDIT:
             await stored_memories.edit(session, chosen[0])
         else:
             await stored_memories.open_file(

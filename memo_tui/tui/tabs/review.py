@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual.content import Content
 
-from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal, Relation
+from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action
@@ -126,7 +126,9 @@ class ReviewTab(EntryTab):
         self.session.arrivals.unvisited.discard(key_of(entry))
         decision = self._acceptance.decision_for(entry)
         ahead = self.items[self.rows.cursor : self.rows.cursor + 2]  # so that the next is ready too
-        wanted = [(one, self._acceptance.decision_for(one)) for one in ahead if "accept" in one.actions]
+        wanted = [
+            (one, self._acceptance.decision_for(one)) for one in ahead if EntryAction.ACCEPT in one.actions
+        ]
         self._previews.want(wanted)
         self.relations.want(ahead)
         preview, relations = self._preview(entry), self.relations.get(entry) or ()
@@ -146,7 +148,7 @@ class ReviewTab(EntryTab):
 
     def _replaceable(self) -> list[Relation]:
         entry = self.current
-        if self.marks or entry is None or "accept" not in entry.actions or entry.before:
+        if self.marks or entry is None or EntryAction.ACCEPT not in entry.actions or entry.before:
             return []
         return entries.replaceable(self.relations.get(entry) or ())
 
@@ -209,7 +211,7 @@ class ReviewTab(EntryTab):
     async def action_retarget(self) -> None:
         from memo_tui.tui.dialogs.destination import Destination, choose_destination
 
-        chosen = [entry for entry in self.chosen if "retarget" in entry.actions]
+        chosen = [entry for entry in self.chosen if EntryAction.RETARGET in entry.actions]
 
         def keep(to: Destination) -> None:
             for entry in chosen:

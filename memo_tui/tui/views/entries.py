@@ -7,7 +7,7 @@ from functools import cache
 
 from textual.content import Content
 
-from memo_tui.model import OUTSIDE, STORED, WAITING, Effect, Entry, Flag, Refusal, Relation
+from memo_tui.model import OUTSIDE, STORED, WAITING, Code, Effect, Entry, EntryAction, Flag, Refusal, Relation
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, wording
 from memo_tui.tui import keymap
@@ -32,7 +32,7 @@ def badge(word: str, style: str) -> Content:
 def badges(entry: Entry, refusal: Refusal | None, has_draft: bool) -> list[Content]:
     found = [badge(flag, style) for flag, style in _FLAG_BADGES.items() if flag in entry.flags]
     if refusal:
-        found.insert(0, badge("✗ changed" if refusal.code == "changed" else "✗ refused", styled.BAD))
+        found.insert(0, badge("✗ changed" if refusal.code == Code.CHANGED else "✗ refused", styled.BAD))
     if has_draft:
         found.append(badge("draft", styled.ACCENT))
     if entry.status not in (STORED, WAITING):
@@ -51,7 +51,7 @@ def origin(entry: Entry) -> str:
 
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
-    fallback = ("?", styled.BAD) if "accept" not in entry.actions else ("◆", styled.ACCENT)
+    fallback = ("?", styled.BAD) if EntryAction.ACCEPT not in entry.actions else ("◆", styled.ACCENT)
     is_new_proposal = entry.origin != OUTSIDE and entry.effect == Effect.ADD
     glyph, style = fallback if is_new_proposal else _MARKS.get(entry.effect, fallback)
     if entry.warning and Flag.OUTDATED not in entry.flags:
@@ -143,7 +143,7 @@ def whereabouts(entry: Entry) -> list[Block]:
 
 
 def replaceable(relations: Sequence[Relation]) -> list[Relation]:
-    found = [one for one in relations if one.kind in _RELATIONS and "forget" in one.entry.actions]
+    found = [one for one in relations if one.kind in _RELATIONS and EntryAction.FORGET in one.entry.actions]
     return sorted(found, key=lambda relation: relation.kind != "conflict")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from memo_tui.model import OUTSIDE, Decision, Entry, Receipt, Refusal, Relation
+from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
 from memo_tui.text.display import plural
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, entries, styled
@@ -37,7 +37,7 @@ def detail(
     # A refusal that is already shown needs no second line from the preview.
     caution = [] if alerts and isinstance(preview, Refusal) else diffs.warnings(outcome)
     related = entries.related(relations)
-    if entries.replaceable(relations) and "accept" in entry.actions and not entry.before:
+    if entries.replaceable(relations) and EntryAction.ACCEPT in entry.actions and not entry.before:
         related.append(offer("replace", "accepts this in place of the old one"))
     facts = [
         *entries.facts(entry),
