@@ -10,7 +10,11 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
@@ -19,5 +23,17 @@ jobs:
           python-version: "3.11"
           cache: pip
       - name: Install the shells whose completion is tested
+        if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y zsh fish
       - run: bash .ci/run
+
+  dependencies:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: make wheels lowest
