@@ -10,7 +10,7 @@ from memo_tui.cli.options import add_dry_run
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.style import Style
 from memo_tui.cli.unsaved_text import keeping
-from memo_tui.model import CHORES, Code, Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.model import CHORES, Code, Entry, Finding, FindingKind, Fix, FixAction, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.text.headings import wording
 
@@ -84,10 +84,10 @@ def _fix(context: Context, findings: Sequence[Finding], options: Namespace) -> i
 
 
 def _fix_for(context: Context, finding: Finding, options: Namespace) -> Fix:
-    moves = (number for number, fix in enumerate(finding.fixes, 1) if fix.action == "move")
+    moves = (number for number, fix in enumerate(finding.fixes, 1) if fix.action == FixAction.MOVE)
     choice = next(moves, None) if options.to and options.choice is None else options.choice
     fix = _chosen(context, finding, choice)
-    if options.to and fix.action != "move":
+    if options.to and fix.action != FixAction.MOVE:
         raise UsageError(f"--to goes with a move, and that fix is “{one_line(fix.label)}”")
     return fix._replace(text=options.to) if options.to else fix
 
@@ -98,7 +98,11 @@ def _fixed(context: Context, chosen: Sequence[tuple[Finding, Fix]], options: Nam
         from memo_tui.cli.daily_logs import chore_receipts
 
         return chore_receipts(context, options, fix.action)
-    if fix.action in ("edit", "open") and context.interactive and not (options.dry_run or several):
+    if (
+        fix.action in (FixAction.EDIT, FixAction.OPEN)
+        and context.interactive
+        and not (options.dry_run or several)
+    ):
         return [_in_editor(context, fix)]
     # Several fixes are always tried first, so that one that needs the person stops them all.
     if options.dry_run or several or not options.yes:
@@ -130,7 +134,7 @@ def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
 def _in_editor(context: Context, fix: Fix) -> Receipt:
     workspace = context.workspace
     entry = workspace.catalog.resolve(fix.ids[0])
-    if fix.action == "edit":
+    if fix.action == FixAction.EDIT:
         typed = context.edited(workspace.memories.editable_text(entry))
         with keeping(context, typed):
             return workspace.memories.edit(entry, typed)
@@ -161,7 +165,7 @@ def _report(findings: Sequence[Finding], stored: int, style: Style) -> Iterator[
 
 def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     message = one_line(finding.message)
-    if finding.kind == "conflict":
+    if finding.kind == FindingKind.CONFLICT:
         message = "These cannot both hold:"  # the two follow in full
     elif finding.entries and message.endswith("”") and ": “" in message:
         message = message.partition(": “")[0] + ":"

@@ -38,7 +38,7 @@ def _searchable(content: Content | None) -> str:
 
 def remarks_on(local: Contents, changes: Changes) -> list[str]:
     """What the person should know about the changes that came in."""
-    remarks = []
+    remarks: list[str] = []
     for name, content in changes.items():
         text = content if isinstance(content, str) and log_date(name) else ""
         log = Log(text)

@@ -27,4 +27,4 @@ def refuse_on_error(path: str) -> Iterator[None]:
         raise Refusal(f"{short_path(path)} cannot be read: {cause}", code=Code.FAULT) from None
 
 
-Contained = refuse_on_error
+refuse_on_error = refuse_on_error

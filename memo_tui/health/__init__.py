@@ -14,7 +14,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.health import checks
 from memo_tui.health.findings import finding_id
 from memo_tui.health.scan import Scan
-from memo_tui.model import Code, Entry, Finding, Fix, Flag, Receipt, Refusal, Relation
+from memo_tui.model import Code, Entry, Finding, Fix, Flag, Hint, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line
 
 if TYPE_CHECKING:
@@ -76,8 +76,8 @@ class Health:
         if name not in self._last_found:
             self.findings()
         if not (finding := self._last_found.get(name)):
-            message = f"No finding has the id {one_line(name, 40)!r}; `memo doctor` shows the ids"
-            raise Refusal(message, code=Code.UNKNOWN_ID)
+            message = f"No finding has the id {one_line(name, 40)!r}"
+            raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_FINDINGS)
         dismissed.add(name)
         if dry_run:
             return Receipt("dismiss", f"Would dismiss {name}", name, dry_run=True)

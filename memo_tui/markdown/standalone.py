@@ -7,11 +7,11 @@ from memo_tui.files.encoding import split_lines
 from memo_tui.markdown.dates import leading_date, split_date
 from memo_tui.markdown.document import ITEM, PARAGRAPH, ROW, Block, Document
 from memo_tui.markdown.lines import is_lead_in
+from memo_tui.text.fences import BLOCK_START
 from memo_tui.text.headings import forbids, lead_in, self_contained
 
 _TICK = re.compile(r"\[[ xX]\]")
 _BORDER = re.compile(r"(?<!\\)\|")
-_OWN_LINE = re.compile(r"(?:[-*+>]|#+|\d+[.)]) |```|~~~|\|")
 
 
 def labelled(label: str, text: str) -> str:
@@ -20,13 +20,13 @@ def labelled(label: str, text: str) -> str:
     date, rest = (text[: len(text) - len(rest)], rest) if day and rest else ("", text)
     label = label.strip().rstrip(":：")
     colon = "" if label.endswith((".", "!", "?", "。")) else ":"
-    return date + label + colon + ("\n" if _OWN_LINE.match(rest) else " ") + rest
+    return date + label + colon + ("\n" if BLOCK_START.match(rest) else " ") + rest
 
 
 def dated(text: str, day: str | None) -> str:
     if not day or day in text or leading_date(text) == day:
         return text
-    return f"{day}:" + ("\n" if _OWN_LINE.match(text) else " ") + text
+    return f"{day}:" + ("\n" if BLOCK_START.match(text) else " ") + text
 
 
 def tick(block: Block) -> str:

@@ -6,11 +6,17 @@ from collections.abc import Iterator, Sequence
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.health.findings import allowed_fixes, file_name, finding_id, listed, place
 from memo_tui.health.scan import Scan
-from memo_tui.model import CHORES, Entry, Finding, Fix, Flag, Problem, Refusal, Store
+from memo_tui.model import CHORES, Entry, Finding, FindingKind, Fix, FixAction, Flag, Problem, Refusal, Store
 from memo_tui.text.display import one_line, short_path
+
+# These are hashed and never shown. Stored dismissals name ids that were made with them.
+_ID_ENDINGS: dict[str | None, str] = {
+    "clean": "; `memo clean` merges it",
+    "migrate": "; run `memo handoff migrate`",
+}
 
 
 def all_problems(catalog: Catalog) -> dict[Problem, Store | None]:
@@ -20,7 +26,7 @@ def all_problems(catalog: Catalog) -> dict[Problem, Store | None]:
     for store in catalog.stores:
         if store.exists:
             try:
-                with Contained(store.root):
+                with refuse_on_error(store.root):
                     found = catalog.source(store).check(Disk())
             except Refusal as refusal:
                 found = [Problem(store.root, None, refusal.message)]
@@ -29,7 +35,9 @@ def all_problems(catalog: Catalog) -> dict[Problem, Store | None]:
 
 
 def problem_id(problem: Problem) -> str:
-    return finding_id("broken", problem.path, mask(problem.message))
+    return finding_id(
+        FindingKind.BROKEN, problem.path, mask(problem.message) + _ID_ENDINGS.get(problem.chore, "")
+    )
 
 
 def find(scan: Scan) -> Iterator[Finding]:
@@ -41,7 +49,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     for problem, *more in alike.values():
         entries = scan.by_file.get(problem.path, ())
         at_line = [e for e in entries if e.line and e.line <= (problem.line or 0) <= (e.end_line or e.line)]
-        fixes = [Fix("mend", problem.remedy)] if problem.remedy and problems[problem] else []
+        fixes = [Fix(FixAction.MEND, problem.remedy)] if problem.remedy and problems[problem] else []
         fixes += [Fix(problem.chore, CHORES[problem.chore])] if problem.chore else []
         message = one_line(mask(problem.message))
         if short_path(problem.path) not in message:
@@ -51,7 +59,7 @@ def find(scan: Scan) -> Iterator[Finding]:
         ids, fixes = tuple(entry.id for entry in at_line), fixes or list(_ways_out(at_line, entries))
         yield Finding(
             problem_id(problem),
-            "broken",
+            FindingKind.BROKEN,
             ids,
             message,
             tuple(at_line),

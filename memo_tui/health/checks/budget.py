@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from memo_tui.files.disk import Disk
-from memo_tui.files.errors import Contained
+from memo_tui.files.errors import refuse_on_error
 from memo_tui.health.findings import allowed_fixes, finding_id, place
 from memo_tui.health.scan import Scan
-from memo_tui.model import Entry, Finding, Fix, Refusal, StoreFile
+from memo_tui.model import Entry, EntryAction, Finding, FindingKind, Fix, FixAction, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 from memo_tui.text.display import plural
 
@@ -19,7 +19,7 @@ def find(scan: Scan) -> Iterator[Finding]:
 
 def _in_file(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
     budget = None
-    with suppress(Refusal), Contained(file.path):  # a file that cannot be read is a finding of its own
+    with suppress(Refusal), refuse_on_error(file.path):  # a file that cannot be read is a finding of its own
         budget = source.budget(file, Disk())
     if not budget or not (budget.unloaded or budget.used > budget.limit):
         return
@@ -37,11 +37,11 @@ def _in_file(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Itera
         first, lost, message = 1, [], f"{name} is too full for {budget.reader}: it has {size}"
     fixes = [fix for entry in (lost or stored)[:1] for fix in allowed_fixes(entry, "open")]
     ids = tuple(entry.id for entry in lost)
-    if lost and all("move" in entry.actions for entry in lost):
-        fixes.append(Fix("move", "Move what is not loaded", ids))
-    if lost and all("forget" in entry.actions for entry in lost):
-        fixes.append(Fix("forget", "Forget what is not loaded", ids))
+    if lost and all(EntryAction.MOVE in entry.actions for entry in lost):
+        fixes.append(Fix(FixAction.MOVE, "Move what is not loaded", ids))
+    if lost and all(EntryAction.FORGET in entry.actions for entry in lost):
+        fixes.append(Fix(FixAction.FORGET, "Forget what is not loaded", ids))
     if stored and not fixes:
         fixes = allowed_fixes(max(stored, key=lambda entry: len(entry.text)), "edit")
-    id = finding_id("over-budget", file.path, budget.reader)
-    yield Finding(id, "over-budget", ids, message, tuple(lost), file.path, first, tuple(fixes))
+    id = finding_id(FindingKind.OVER_BUDGET, file.path, budget.reader)
+    yield Finding(id, FindingKind.OVER_BUDGET, ids, message, tuple(lost), file.path, first, tuple(fixes))

@@ -9,7 +9,17 @@ from memo_tui.core.reader import secrets_in_file
 from memo_tui.health.findings import about_entries, allowed_fixes, at_passage, listed, place
 from memo_tui.health.loose_lines import about_line, file_text, loose_lines, open_ended
 from memo_tui.health.scan import Scan
-from memo_tui.model import WAITING, Entry, Finding, FindingKind, Fix, FixAction, Refusal, StoreFile
+from memo_tui.model import (
+    WAITING,
+    Entry,
+    EntryAction,
+    Finding,
+    FindingKind,
+    Fix,
+    FixAction,
+    Refusal,
+    StoreFile,
+)
 from memo_tui.text.display import one_line
 
 _STRIP_FILE = Fix(FixAction.STRIP_FILE, "Strip the file's hidden characters")
@@ -27,9 +37,9 @@ def find(scan: Scan) -> Iterator[Finding]:
 
 
 def _fixes(entry: Entry) -> Iterator[Fix]:
-    if "edit" in entry.actions and find_hidden(entry.text):
+    if EntryAction.EDIT in entry.actions and find_hidden(entry.text):
         yield Fix(FixAction.STRIP, "Strip the hidden characters", (entry.id,))
-    elif "open" in entry.actions and entry.is_stored:
+    elif EntryAction.OPEN in entry.actions and entry.is_stored:
         yield _STRIP_FILE._replace(ids=(entry.id,))
     yield from allowed_fixes(entry, "forget", "decline", "open")
 

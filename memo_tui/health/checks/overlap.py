@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from memo_tui.analysis.overlap.overlaps import Conflict, TopicCache, find_overlaps
 from memo_tui.health.findings import about_entries, allowed_fixes, file_name, listed, place, quoted
 from memo_tui.health.scan import Scan
-from memo_tui.model import Entry, Finding, Fix
+from memo_tui.model import Entry, EntryAction, Finding, FindingKind, Fix, FixAction
 from memo_tui.text.headings import is_reversed, wording
 
 _SURVIVORS_OFFERED = 3
@@ -27,7 +27,9 @@ def _duplicate(entries: Sequence[Entry]) -> Finding:
     survivors = [entry for entry in entries if choices[entry.file, entry.section, entry.text] is entry]
     fixes = [fix for entry in survivors[:_SURVIVORS_OFFERED] if (fix := _merge_into(entry, entries))]
     message = f"{verb} this {times}: {quoted(first)}"
-    return about_entries("duplicate", entries, message, fixes or allowed_fixes(first, "edit", "open"))
+    return about_entries(
+        FindingKind.DUPLICATE, entries, message, fixes or allowed_fixes(first, "edit", "open")
+    )
 
 
 def _merge_into(survivor: Entry, entries: Sequence[Entry]) -> Fix | None:
@@ -39,13 +41,16 @@ def _merge_into(survivor: Entry, entries: Sequence[Entry]) -> Fix | None:
     fullest = max(map(wording, others), key=len)
     longer = len(fullest) > 1.5 * len(wording(survivor)) + 10
     if longer:
-        if "edit" not in survivor.actions or is_reversed(survivor):
+        if EntryAction.EDIT not in survivor.actions or is_reversed(survivor):
             return None
         costs.append("in the fuller wording")
     cost = f" ({'; '.join(costs)})" if costs else ""
     label = f"Merge into {file_name(survivor.path)}:{survivor.line or 1}{cost}"
     return Fix(
-        "merge", label, tuple(entry.id for entry in (survivor, *others)), text=fullest if longer else None
+        FixAction.MERGE,
+        label,
+        tuple(entry.id for entry in (survivor, *others)),
+        text=fullest if longer else None,
     )
 
 
@@ -55,7 +60,7 @@ def _conflict(conflict: Conflict) -> Finding:
     if (older[0].date or "") > (newer[0].date or "9"):
         older, newer = newer, older
     fixes = [
-        Fix("keep", f"Keep {quoted(kept[0], 44)}", tuple(entry.id for entry in kept))
+        Fix(FixAction.KEEP, f"Keep {quoted(kept[0], 44)}", tuple(entry.id for entry in kept))
         for kept, dropped in ((newer, older), (older, newer))
         if _removable(dropped)
     ]
@@ -65,8 +70,8 @@ def _conflict(conflict: Conflict) -> Finding:
         f"{quoted(other)} ({place(other.path, other.line)})"
     )
     entries = (one, other, *newer[1:], *older[1:])
-    return about_entries("conflict", entries, message, fixes or allowed_fixes(one, "edit", "open"))
+    return about_entries(FindingKind.CONFLICT, entries, message, fixes or allowed_fixes(one, "edit", "open"))
 
 
 def _removable(entries: Sequence[Entry]) -> bool:
-    return all("forget" in entry.actions for entry in entries)
+    return all(EntryAction.FORGET in entry.actions for entry in entries)

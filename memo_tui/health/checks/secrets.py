@@ -10,7 +10,7 @@ from memo_tui.health.findings import about_entries, allowed_fixes, at_passage, l
 from memo_tui.health.loose_lines import about_line, file_text, loose_lines, open_ended
 from memo_tui.health.scan import Scan
 from memo_tui.history.git_traces import FileHistory
-from memo_tui.model import Entry, Finding, FindingKind, Fix, FixAction, Flag, Refusal, StoreFile
+from memo_tui.model import Entry, EntryAction, Finding, FindingKind, Fix, FixAction, Flag, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 
 _REDACT_FILE = Fix(FixAction.REDACT_FILE, "Redact the file's secrets")
@@ -49,11 +49,11 @@ def _in_entries(source: Source, file: StoreFile, flagged: Sequence[Entry]) -> It
 
 
 def _fixes(entry: Entry, real: Entry) -> Iterator[Fix]:
-    if "edit" in entry.actions and entry.is_stored and entry.text != real.text:
+    if EntryAction.EDIT in entry.actions and entry.is_stored and entry.text != real.text:
         yield Fix(FixAction.REDACT, "Redact the secret", (entry.id,))
-    elif "open" in entry.actions:
+    elif EntryAction.OPEN in entry.actions:
         yield _REDACT_FILE._replace(ids=(entry.id,))
-    if "forget" in entry.actions or "decline" in entry.actions:
+    if EntryAction.FORGET in entry.actions or EntryAction.DECLINE in entry.actions:
         yield Fix(FixAction.PURGE, "Purge the memory (cannot be undone)", (entry.id,))
     yield from allowed_fixes(entry, "edit")
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping, Sequence
 
 from memo_tui.core.catalog import Catalog
-from memo_tui.files.disk import read_bytes
+from memo_tui.files.disk import read_bytes, stamp_of
 from memo_tui.model import Refusal, Store, StoreFile
 from memo_tui.review.outside.baseline import RECORD, Folder, version_of
-from memo_tui.review.outside.cache import Subject, Verdict, sighted_stores, stamp_of, store_key
+from memo_tui.review.outside.cache import Subject, Verdict, sighted_stores, store_key
 from memo_tui.review.outside.diff import Tracked
 from memo_tui.review.outside.known_files import Sightings
 from memo_tui.review.outside.reflog import Reflog, Reflogs

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memo_tui.text.fences import FENCE
+
 _IMPORT = re.compile(r"(?<![^\s(])@((?:\\ |[^\s`<>\"'()\[\]])+)")
 _FILE_LIKE = (".md", ".markdown", ".mdx", ".txt", ".json", ".toml", ".yaml", ".yml")
 
@@ -22,8 +24,8 @@ def imports_in(text: str) -> Iterator[Import]:
         if closer:
             if closer in line and (closer == "-->" or not line.strip(closer[0])):
                 closer = ""
-        elif line.startswith(("```", "~~~")) and "`" not in line.lstrip(line[0]):
-            closer = line[: len(line) - len(line.lstrip(line[0]))]
+        elif fence := FENCE.match(line):
+            closer = fence[1]
         elif line.startswith("<!--") and "-->" not in line:
             closer = "-->"
         elif "@" in line:

@@ -6,6 +6,7 @@ from memo_tui import clock
 from memo_tui.markdown.dates import leading_date, split_date
 from memo_tui.markdown.document import section_key
 from memo_tui.model import Note
+from memo_tui.text.fences import BLOCK_START
 
 NEW = "NEW: "
 LEARNED = "Learned Behaviors"
@@ -17,7 +18,6 @@ SECTIONS = {
 }
 MAX_WORK_SENTENCES = 3
 _SENTENCE_END = re.compile(r"(?<=[^\s\d.])[.!?](?=\s+[^\sa-z]|\s*$)|[。！？]")
-_BLOCK = re.compile(r"(?:[-*+>]|#+|\d+[.)]) |```|~~~|\|")
 _STEPS = re.compile(r"\b(?:first|then|before|after|steps?)\b|\n\s*\d[.)]", re.IGNORECASE)
 
 
@@ -37,7 +37,7 @@ def with_heading(body: str, day: str | None, title: str | None, project: str | N
     first, last = body.partition("\n")[0], body.rpartition("\n")[2]
     lead = [day] if day and day != leading_date(body) else []
     lead += [title] if title and title not in body else []
-    text = ": ".join(lead) + (":\n" if _BLOCK.match(first) else ": ") + body if lead else body
+    text = ": ".join(lead) + (":\n" if BLOCK_START.match(first) else ": ") + body if lead else body
     if project and project != UNTAGGED and project.casefold() not in text.casefold():
         text += ("\n" if last.startswith(("```", "~~~", "|")) else " ") + f"({project})"
     return text

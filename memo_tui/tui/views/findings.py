@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from memo_tui.model import Entry, Finding, Fix, Refusal, Urgency
+from memo_tui.model import Entry, Finding, FindingKind, Fix, FixAction, Refusal, Urgency
 from memo_tui.text.display import one_line, plural
 from memo_tui.text.headings import wording
 from memo_tui.tui import keymap
@@ -48,7 +48,7 @@ def _short_label(fix: Fix) -> str:
 
 
 def _takes_several(fix: Fix) -> bool:
-    return fix.action in ("forget", "move", "purge") and len(fix.ids) > 1
+    return fix.action in (FixAction.FORGET, FixAction.MOVE, FixAction.PURGE) and len(fix.ids) > 1
 
 
 def _long_label(fix: Fix) -> str:
@@ -63,7 +63,7 @@ def kind(finding: Finding) -> Content:
 def row(finding: Finding, refused: bool) -> list[Content]:
     paths = [entry.path for entry in finding.entries] or [finding.path or ""]
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
-    about = finding.entries and finding.kind not in ("broken", "over-budget")
+    about = finding.entries and finding.kind not in (FindingKind.BROKEN, FindingKind.OVER_BUDGET)
     gist = _headline(finding.entries[0]) if about else _without_place(finding)
     marks = entries.badge("✗ refused", styled.BAD) if refused else None
     return [styled.dotted([kind(finding), marks, names]), Content("  ") + styled.tint_code(styled.line(gist))]
@@ -81,9 +81,13 @@ def _without_place(finding: Finding) -> str:
 def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | None) -> list[Block]:
     keyed = fixes_by_action(finding)
     fixes: list[Block] = [offer(name, _long_label(fix)) for name, fix in keyed.items()]
-    if finding.kind in ("conflict", "duplicate") and len(finding.entries) > 1:
+    if finding.kind in (FindingKind.CONFLICT, FindingKind.DUPLICATE) and len(finding.entries) > 1:
         one, other, *rest = finding.entries
-        said = "These contradict each other. Which holds?" if finding.kind == "conflict" else finding.message
+        said = (
+            "These contradict each other. Which holds?"
+            if finding.kind == FindingKind.CONFLICT
+            else finding.message
+        )
         about: list[Block] = [Columns(_side(one, keyed), _side(other, keyed))]
     else:
         said, rest, about = finding.message, list(finding.entries), []
