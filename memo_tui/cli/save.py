@@ -44,7 +44,7 @@ def remember_arguments(parser: ArgumentParser) -> None:
 
 
 def remember(context: Context, options: Namespace) -> int:
-    workspace = context.workspace
+    memories = context.workspace.memories
     given = {name: values for name in _TARGET_OPTIONS if (values := getattr(options, name))}
     extras = {name: ("," if name in _LISTS else "\n").join(values) for name, values in given.items()}
     note = Note(
@@ -56,59 +56,58 @@ def remember(context: Context, options: Namespace) -> int:
         options=extras,
     )
     override = options.allow_secret
-    whole = workspace.memories.route(note)
-    if unused := workspace.memories.unused_options(whole[0]):
+    plan = memories.plan_save(note)
+    if unused := plan.unused_options:
         if "summary" in unused and "topic" not in extras:  # it is the person's prose, not a setting
-            raise Refusal(f"{whole[0].to} has no place for --summary; make it part of the text, or see --to")
-        context.warn(f"{whole[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to")
-    if options.yes or not workspace.memories.needs_consent(
-        whole[0]
-    ):  # with no preview, a text is never split
-        return context.receipts(
-            workspace.memories.save(whole, allow_secret=override, dry_run=options.dry_run)
+            raise Refusal(
+                f"{plan.notes[0].to} has no place for --summary; make it part of the text, or see --to"
+            )
+        context.warn(
+            f"{plan.notes[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to"
         )
-    notes = workspace.memories.route(note, split=True)
+    if options.yes or not plan.needs_consent:  # with no preview, a text is never split
+        return context.receipts(memories.save(plan.notes, allow_secret=override, dry_run=options.dry_run))
+    if context.interactive and not options.dry_run:
+        return context.receipts(_confirm(context, note, override))
+    plan = memories.plan_save(note, split=True, preview=True, allow_secret=override)
+    # A whole is refused before any part is queued. A single proposal may lack what accepting will ask for.
+    if plan.refusal and (options.dry_run or len(plan.notes) > 1):
+        raise plan.refusal
     if options.dry_run:
-        return context.receipts(workspace.memories.save(notes, allow_secret=override, dry_run=True))
-    if context.interactive:
-        return context.receipts(_confirm(context, note, notes, override))
-    if len(notes) > 1:  # refuse the whole before any part is queued
-        workspace.memories.save(notes, allow_secret=override, dry_run=True)
-    receipts = [workspace.memories.propose(part, allow_secret=override) for part in notes]
+        return context.receipts(plan.preview)
+    receipts = [memories.propose(part, allow_secret=override) for part in plan.notes]
     return context.receipts(receipts if options.wait is None else _answers(context, receipts, options.wait))
 
 
-def _confirm(context: Context, note: Note, notes: list[Note], override: bool) -> list[Receipt]:
-    workspace = context.workspace
+def _confirm(context: Context, note: Note, override: bool) -> list[Receipt]:
+    memories = context.workspace.memories
     typed = None
     while True:
         with keeping(context, typed):
-            notes = notes or workspace.memories.route(note, split=True)
-            if any(map(workspace.memories.lacks_project, notes)):
-                workspace.memories.save(
-                    notes, allow_secret=override, dry_run=True
-                )  # refuse before asking anything
+            plan = memories.plan_save(note, split=True, preview=True, allow_secret=override)
+            if plan.refusal:
+                raise plan.refusal
+            if plan.untagged:
                 note = note._replace(
                     project=context.ask("Which project is this about? [general]") or "general"
                 )
-                notes = workspace.memories.route(note, split=True)
-            context.preview(workspace.memories.save(notes, allow_secret=override, dry_run=True))
-            shorter = workspace.memories.condensed(notes, note.text)
-            choice = _choice(context, bool(shorter))
+                continue
+            context.preview(plan.preview)
+            choice = _choice(context, bool(plan.shorter))
             if choice == "y":
-                return workspace.memories.save(notes, allow_secret=override)
+                return memories.save(plan.notes, allow_secret=override)
         if choice == "n":
             return [Receipt("remember", "Not saved", status="declined", text=note.text, ok=False)]
         if choice == "e":
             try:
                 typed = context.edited(note.text)
-                note, notes = note._replace(text=typed), []
+                note = note._replace(text=typed)
             except Refusal as refusal:
                 context.warn(refusal.message)
-        elif choice == "c" and shorter:
-            note, notes = note._replace(text=shorter), []
+        elif choice == "c" and plan.shorter:
+            note = note._replace(text=plan.shorter)
         elif choice == "t":
-            note, notes = note._replace(to=_other_target(context, note) or note.to), []
+            note = note._replace(to=_other_target(context, note) or note.to)
 
 
 def _choice(context: Context, can_condense: bool) -> str:
@@ -126,7 +125,7 @@ def _other_target(context: Context, note: Note) -> str | None:
     context.say(context.error_style.dim(one_line(", ".join(map(short_path, names)) + ", or a file")))
     name = context.ask("Target:")
     try:
-        return context.workspace.memories.route(note._replace(to=name))[0].to if name else None
+        return context.workspace.memories.plan_save(note._replace(to=name)).notes[0].to if name else None
     except Refusal as refusal:
         context.warn(refusal.message)
         return None

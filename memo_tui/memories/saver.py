@@ -13,7 +13,7 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.memories import proposals, router, targets
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
-from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, Target
+from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, SavePlan, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
 from memo_tui.stores.pending.source import WARNING, enqueue
@@ -28,27 +28,45 @@ class Saver:
     def targets(self) -> list[Target]:
         return [place.target for place in TargetResolver(self._catalog).all()]
 
-    def route(self, note: Note, *, split: bool = False) -> list[Note]:
-        return [part for part, _ in self._routed(note, split)]
+    def route(self, note: Note) -> list[Note]:
+        return list(self.plan_save(note).notes)
 
-    def lacks_project(self, note: Note) -> bool:
-        note, place = self._placed(note)
-        return place.target.needs_project and not note.project
+    def plan_save(
+        self, note: Note, *, split: bool = False, preview: bool = False, allow_secret: bool = False
+    ) -> SavePlan:
+        """Route a new text and say what must still be asked. Give the plan's notes to `save` or `propose`.
 
-    def unused_options(self, note: Note) -> list[str]:
-        used = self._placed(note)[1].target.options if note.options else ()
-        return [name for name in note.options if name not in used]
-
-    def needs_consent(self, note: Note) -> bool:
-        return not self._placed(note)[1].target.automatic
+        With `split`, a mixed text becomes several notes, which the person should see before they are saved.
+        """
+        routed = self._routed(note, split)
+        plan = SavePlan(
+            notes=tuple(part for part, _ in routed),
+            needs_consent=not all(place.target.automatic for _, place in routed),
+            untagged=tuple(part for part, place in routed if place.target.needs_project and not part.project),
+            unused_options=tuple(name for name in note.options if name not in routed[0][1].target.options),
+        )
+        if not preview:
+            return plan
+        if (
+            all(place.target.prefers_short for _, place in routed)
+            and (shorter := condense(note.text)).notices
+        ):
+            plan = plan._replace(shorter=shorter.text)
+        try:
+            return plan._replace(
+                preview=tuple(self.save(plan.notes, allow_secret=allow_secret, dry_run=True))
+            )
+        except Refusal as refusal:
+            return plan._replace(refusal=refusal)
 
     def remember(
         self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
-        note, place = self._placed(self._checked(note, allow_secret))
-        if dry_run or place.target.automatic or (yes and not self._is_agent):
-            return self._save([(note, place)], dry_run, allow_secret)[0]
-        return self._propose(note, place)
+        """Save with `yes` or in auto mode, and otherwise queue for review."""
+        plan = self.plan_save(self._checked(note, allow_secret))
+        if dry_run or not plan.needs_consent or (yes and not self._is_agent):
+            return self.save(plan.notes, allow_secret=allow_secret, dry_run=dry_run)[0]
+        return self.propose(plan.notes[0], allow_secret=allow_secret)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
         note = Note(text, to="aios", options={"kind": "checkpoint"})
@@ -57,10 +75,12 @@ class Saver:
     def save(
         self, notes: Sequence[Note], *, allow_secret: bool = False, dry_run: bool = False
     ) -> list[Receipt]:
+        """Write approved notes, as one change."""
         placed = [self._placed(self._checked(note, allow_secret)) for note in notes]
         return self._save(placed, dry_run, allow_secret) if placed else []
 
     def propose(self, note: Note, *, allow_secret: bool = False) -> Receipt:
+        """Queue a note for review. A repeated or declined proposal is answered at once."""
         return self._propose(*self._placed(self._checked(note, allow_secret)))
 
     def answer(self, proposal_id: str, wait: float = 0) -> Receipt:
@@ -99,13 +119,8 @@ class Saver:
 
         return self._runner.run("propose", plan)._replace(action="remember")
 
-    def condensed(self, notes: Sequence[Note], text: str) -> str | None:
-        """The shorter text to offer for notes that go to Katana. Nothing saves it unasked."""
-        shorter = condense(text)
-        offered = shorter.notices and all(self._placed(note)[1].store.source == "katana" for note in notes)
-        return shorter.text if offered else None
-
     def keep_unsaved(self, text: str) -> str:
+        """Put typed text that could not be saved in a private file of ours, and return its path."""
         environment = self._catalog.environment
         data = text.encode(errors="replace")
         try:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memo_tui.model.entries import Problem
 from memo_tui.model.refusals import Code, Refusal
-from memo_tui.model.stores import Store
+from memo_tui.model.stores import Note, Store
 
 
 class Diff(NamedTuple):
@@ -99,6 +99,19 @@ class PlanStep(NamedTuple):
     text: str | None  # the whole file afterwards, unmasked and not for showing; None deletes it
     status: str
     message: str
+
+
+class SavePlan(NamedTuple):
+    """A save plan says where a new text would go, and what must be asked before it is saved."""
+
+    notes: tuple[Note, ...]  # each with its target and project
+    needs_consent: bool  # false where the stores are in auto mode
+    untagged: tuple[Note, ...] = ()  # the notes that want a project which only the person can name
+    unused_options: tuple[str, ...] = ()  # options that the target has no use for
+    # The rest is filled only for a preview.
+    preview: tuple[Receipt, ...] = ()  # the receipts of a dry run
+    refusal: Refusal | None = None  # why there was no dry run
+    shorter: str | None = None  # a condensed text to offer; nothing saves it unasked
 
 
 class Plan(NamedTuple):

@@ -83,7 +83,7 @@ def test_a_list_is_not_split_from_its_lead_in(workspace):
     text = (
         "Never do these:\n- I live in Lisbon with my family.\n- Fixed the flaky ingest test and shipped it."
     )
-    assert [note.text for note in workspace.memories.route(Note(text), split=True)] == [text]
+    assert [note.text for note in workspace.memories.plan_save(Note(text), split=True).notes] == [text]
 
 
 def test_claude_notes_and_amplifier_topics_with_like_names_stay_apart(library):

@@ -9,7 +9,10 @@ from tests.support import labelled, workspace_of
 def _rows(library, method, target):
     for name in ("routing", "routing-hard"):
         items = labelled(name)
-        notes = [workspace_of(library).memories.route(Note(item["text"], to="katana"))[0] for item in items]
+        notes = [
+            workspace_of(library).memories.plan_save(Note(item["text"], to="katana")).notes[0]
+            for item in items
+        ]
         wrong = [note for note, item in zip(notes, items, strict=True) if note.to != item["label"]]
         share = 1 - len(wrong) / len(items)
         doubted = f"{sum(note.doubtful for note in wrong)} of {len(wrong)} misses marked doubtful"

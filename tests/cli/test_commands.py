@@ -293,6 +293,6 @@ def test_a_warm_look_up_imports_nothing_heavy(project):
     memo("recall", "pnpm"), memo("recall", "pnpm")
     done = memo("recall", "pnpm", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "memo_tui.library" in imported
+    assert "memo_tui.workspace" in imported
     heavy = {"textual", "rich", "yaml", "watchfiles", "rapidfuzz", "numpy", "dataclasses", "subprocess"}
     assert not imported & {*heavy, "memo_tui.markdown.parser", "memo_tui.storage.writer"}

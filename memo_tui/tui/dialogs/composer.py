@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from memo_tui.model import Note, Receipt, Target
+from memo_tui.model import Note, Receipt, SavePlan, Target
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
 from memo_tui.tui.dialogs.dialog import Then
@@ -14,18 +14,11 @@ from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, field
-from memo_tui.workspace import Workspace
 
 
 class Composed(NamedTuple):
-    notes: Sequence[Note]
+    plan: SavePlan
     typed: Typed
-
-
-def _routed(workspace: Workspace, text: str, destination: Destination | None) -> list[Note]:
-    if destination:
-        return workspace.memories.route(Note(text, destination.target.name, destination.section))
-    return workspace.memories.route(Note(text), split=True)
 
 
 class Composer(Editor):
@@ -36,8 +29,9 @@ class Composer(Editor):
         self._destination: Destination | None = None
 
         async def routed(typed: Typed) -> None:
-            notes = await session.ask(lambda: _routed(session.workspace, typed.text, self._destination))
-            if pending := then(Composed(notes, typed)):
+            note = self._note(typed.text)
+            plan = await session.ask(lambda: self._plan(note, allow_secret=True))
+            if pending := then(Composed(plan, typed)):
                 await pending
 
         super().__init__(session, Content("New memory"), routed, placeholder="What should be remembered?")
@@ -46,19 +40,20 @@ class Composer(Editor):
         return len(self._targets) > 1
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
-        workspace, destination = self.session.workspace, self._destination
+        note = self._note(text)
 
         def preview() -> Sequence[Block]:
-            notes = _routed(workspace, text, destination)
-            receipts = workspace.memories.save(notes, dry_run=True)
-            places = [self._goes_to(note, receipt) for note, receipt in zip(notes, receipts, strict=False)]
-            if any(map(workspace.memories.lacks_project, notes)):
+            plan = self._plan(note)
+            if plan.refusal:
+                raise plan.refusal
+            places = list(map(self._goes_to, plan.notes, plan.preview))
+            if plan.untagged:
                 places.append(field("Project", "asked for when you save", styled.MUTED))
-            if workspace.memories.condensed(notes, text):
+            if plan.shorter:
                 places.append(
                     field("Shorter", styled.hint(keymap.key("condense"), "takes out long code and logs"))
                 )
-            return [*places, *diffs.plan(receipts, text)]
+            return [*places, *diffs.plan(plan.preview, text)]
 
         return preview
 
@@ -67,7 +62,8 @@ class Composer(Editor):
         ring = ring if len(ring) > 1 else list(self._targets)
         now = self._destination.target.name if self._destination else None
         if now is None and (text := self.text):
-            now = (await self.session.ask(lambda: _routed(self.session.workspace, text, None)))[0].to
+            memories = self.session.workspace.memories
+            now = (await self.session.ask(lambda: memories.plan_save(Note(text), split=True))).notes[0].to
         at = next((number for number, target in enumerate(ring) if target.name == now), -1)
         self._send_to(Destination(ring[(at + 1) % len(ring)]))
 
@@ -75,12 +71,19 @@ class Composer(Editor):
         await choose_destination(self.session, "Save to", self._send_to)
 
     async def action_condense(self) -> None:
-        workspace, text, destination = self.session.workspace, self.text, self._destination
-        shorter = await self.session.ask(
-            lambda: attempt(lambda: workspace.memories.condensed(_routed(workspace, text, destination), text))
+        note = self._note(self.text)
+        plan = await self.session.ask(lambda: attempt(lambda: self._plan(note)))
+        if isinstance(plan, SavePlan) and plan.shorter and note.text == self.text:
+            self._text.put(plan.shorter)
+
+    def _note(self, text: str) -> Note:
+        to = self._destination
+        return Note(text, to.target.name, to.section) if to else Note(text)
+
+    def _plan(self, note: Note, *, allow_secret: bool = False) -> SavePlan:
+        return self.session.workspace.memories.plan_save(
+            note, split=not note.to, preview=True, allow_secret=allow_secret
         )
-        if isinstance(shorter, str) and text == self.text:
-            self._text.put(shorter)
 
     def _send_to(self, destination: Destination) -> None:
         self._destination = destination

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from memo_tui.model import Note, Refusal
+from memo_tui.model import Note
 from memo_tui.tui.dialogs.composer import Composed, Composer
 from memo_tui.tui.dialogs.prompt import Prompt
 from memo_tui.tui.flows.typed_text import save_typed
-from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session
 from memo_tui.tui.views.blocks import muted
 
@@ -15,7 +14,7 @@ async def new_memory(session: Session) -> None:
     workspace = session.workspace
 
     async def complete(composed: Composed) -> None:
-        notes, typed = composed
+        plan, typed = composed
 
         def save(notes: Sequence[Note]) -> None:
             save_typed(
@@ -28,21 +27,19 @@ async def new_memory(session: Session) -> None:
 
         def with_project(name: str) -> None:
             tag = name or "general"
-            save([note._replace(project=tag) if note in untagged else note for note in notes])
+            save([note._replace(project=tag) if note in plan.untagged else note for note in plan.notes])
 
         def with_evidence(evidence: str) -> None:
-            save([note._replace(options={**note.options, "evidence": evidence}) for note in notes])
+            save([note._replace(options={**note.options, "evidence": evidence}) for note in plan.notes])
 
-        untagged = await session.ask(lambda: list(filter(workspace.memories.lacks_project, notes)))
-        trial = await session.ask(
-            lambda: attempt(lambda: workspace.memories.save(notes, allow_secret=True, dry_run=True))
-        )
-        if untagged:
+        if plan.untagged:
             about = muted("You are not in a project, and a work entry is tagged with one.")
             await session.app.push_screen(Prompt("Which project?", [about], "general", with_project))
-        elif isinstance(trial, Refusal) and trial.code == "needs-evidence":
-            await session.app.push_screen(Prompt("Evidence", [muted(trial.message)], "", with_evidence))
+        elif plan.refusal and plan.refusal.code == "needs-evidence":
+            await session.app.push_screen(
+                Prompt("Evidence", [muted(plan.refusal.message)], "", with_evidence)
+            )
         else:
-            save(notes)
+            save(plan.notes)
 
     await session.app.push_screen(Composer(session, await session.ask(workspace.memories.targets), complete))
