@@ -1,4 +1,4 @@
-"""The agents' side: their proposals, declarations and transcripts, and registering with them."""
+"""This package handles the agents' proposals, declarations and transcripts, and registers with them."""
 
 from __future__ import annotations
 
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 
 class Agents:
+    """This service is the agents' side of memo-tui.
+
+    It imports setup, transcripts and loaders where they are used, because a hook runs after every reply.
+    """
+
     def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories) -> None:
         self._catalog = catalog
         self._runner = runner
@@ -38,13 +43,13 @@ class Agents:
         return ingest(self._catalog, self._memories, reply)
 
     def contexts(self, agent: str | None = None) -> list[AgentContext]:
-        """The files that the named agent loads here, or each agent that is found."""
+        """List the files that the named agent loads here, or that each agent which is found does."""
         from memo_tui.agents.context import contexts
 
         return contexts(self._catalog.environment, agent)
 
     def starting_texts(self, agent: str | None = None) -> dict[str, str]:
-        """The text that those files give each at the start of a conversation, with secrets masked."""
+        """Return the text that those files give each agent at the start, with secrets masked."""
         from memo_tui.agents.context import texts
 
         return texts(self._catalog.environment, agent)
@@ -64,7 +69,7 @@ class Agents:
     def scan(
         self, progress: Progress | None = None, stop: Event | None = None, *, again: bool = False
     ) -> Suggestions:
-        """`suggest`, with what ended it early. `again` reads from the start; nothing is proposed twice."""
+        """Run `suggest`, and say what ended it early. `again` starts over; nothing is proposed twice."""
         from memo_tui.agents.suggestions import Suggester
 
         return Suggester(self._catalog, self._memories, progress, stop).run(again=again)
@@ -72,7 +77,7 @@ class Agents:
     def setup(
         self, names: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
     ) -> list[Receipt]:
-        """Register with the named agents, or all that are installed. A receipt for each piece."""
+        """Register with the named agents, or all that are installed. Each piece gets a receipt."""
         from memo_tui.agents.setup import Setup
 
         receipts = Setup(self._catalog.environment, remove=remove, dry_run=dry_run).run(names)
@@ -83,5 +88,5 @@ class Agents:
 
     @staticmethod
     def masked(text: str) -> str:
-        """A receipt or a refusal may repeat what was typed, which is not masked as entries are."""
+        """Mask the secrets in a text, since a receipt or a refusal may repeat what was typed."""
         return mask(text)

@@ -1,4 +1,4 @@
-"""How far each transcript was read, and what was proposed from them. It holds digests, never words."""
+"""Bookmarks record how far each transcript was read and what was proposed. They hold digests, never words."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ class Bookmarks:
         self._moved: dict[str, list[Any]] = {}
 
     def offset(self, path: str, file: BinaryIO) -> int:
-        """Where to go on: the start, if the file was replaced or cut."""
+        """Return where to go on reading, which is the start if the file was replaced or cut."""
         match self._places.get(path):
             case [int(offset), head] if 0 <= offset <= os.fstat(file.fileno()).st_size:
                 return offset if head == head_digest(file, offset) else 0

@@ -1,4 +1,4 @@
-"""What each agent gets told here, made fit to show: measured, and with its secrets masked."""
+"""This module measures what each agent gets told here, and masks its secrets for showing."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +14,7 @@ from memo_tui.model import Refusal
 def contexts(
     environment: Environment, agent: str | None = None, listed: Sequence[str] | None = None
 ) -> list[AgentContext]:
-    """The named agent's files in load order, or those of each agent that is found."""
+    """List the named agent's files in load order, or those of each agent that is found."""
     return [
         AgentContext(one.agent, loading.AGENTS[one.agent], tuple(map(_measured, one.files)), one.problems)
         for one in _loaded(environment, agent, listed)
@@ -22,7 +22,7 @@ def contexts(
 
 
 def texts(environment: Environment, agent: str | None = None) -> dict[str, str]:
-    """Each agent's text at the start of a conversation. It holds no nested file, so git is not asked."""
+    """Return each agent's starting text. It holds no nested file, so git is not asked."""
     return {one.agent: _masked_text(one) for one in _loaded(environment, agent, ())}
 
 
@@ -45,7 +45,7 @@ def _measured(file: Loaded) -> LoadedFile:
 
 
 def _masked_text(context: Context) -> str:
-    """Secrets are found in the whole file, since a cut can leave a part that no longer looks like one."""
+    """Mask the secrets found in each whole file, since a cut may leave a part that looks harmless."""
     secrets_in = cache(find_secrets)
     parts = []
     for file, start, end in context.pieces:

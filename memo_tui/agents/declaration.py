@@ -1,4 +1,4 @@
-"""The `<!--memory: verified=yes, useful=ID,ID, conclusion=…-->` block at the end of an agent's reply."""
+"""This module reads the `<!--memory: verified=yes, useful=ID,ID, conclusion=…-->` block that ends a reply."""
 
 import re
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Declaration(NamedTuple):
 
 
 def find_declaration(reply: str) -> Declaration | None:
-    """Only a block that ends the reply counts, and not inside a code fence."""
+    """Find the block that ends the reply. One inside a code fence does not count."""
     reply = reply.rstrip()
     if not reply.endswith("-->"):
         return None

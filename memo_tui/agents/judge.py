@@ -1,4 +1,4 @@
-"""Asking the person's own agent command which typed turns hold a lasting preference."""
+"""This module asks the person's own agent command which typed turns hold a lasting preference."""
 
 import json
 import os
@@ -33,7 +33,7 @@ _INSTRUCTIONS = (
 def ask_judge(
     command: Sequence[str], turns: Sequence[str], folder: str, stopped: Callable[[], bool]
 ) -> list[tuple[int, Preference]]:
-    """Preferences, each with the position of the turn that holds its quote. Any other is dropped."""
+    """Return preferences, each with the position of the turn that holds its quote. Any other is dropped."""
     request = {"task": REQUEST_MARK, "instructions": _INSTRUCTIONS, "turns": list(turns)}
     answer = _run(command, json.dumps(request, ensure_ascii=False).encode(), folder, stopped)
     typed = [" ".join(turn.split()) for turn in turns]
@@ -109,7 +109,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _items(answer: str) -> list[object]:
-    """The array, also inside a code fence, a sentence, or the envelope of an agent's JSON output."""
+    """Find the array, also inside a code fence, a sentence, or the envelope of an agent's JSON output."""
     for opening in list(re.finditer(r"\{|\[(?=\s{0,99}[{\]])", answer))[:20]:
         try:
             value = json.JSONDecoder().raw_decode(answer, opening.start())[0]

@@ -1,4 +1,4 @@
-"""What the person typed, streamed out of Claude Code's and Codex's transcripts."""
+"""This module streams what the person typed out of Claude Code's and Codex's transcripts."""
 
 import codecs
 import json
@@ -51,7 +51,7 @@ def agent_folder(environment: Environment, agent: str) -> str:
 
 
 def is_unreadable(file: BinaryIO) -> bool:
-    """None of its first lines is a record, and it is not just one line that is still being written."""
+    """Tell whether none of the first lines is a record. One line that is still being written is fine."""
     file.seek(0)
     faulty = False
     for _ in range(_LINES_TRIED):
@@ -64,7 +64,7 @@ def is_unreadable(file: BinaryIO) -> bool:
 
 
 def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn | None, int]]:
-    """Each typed turn with the offset to resume at, and now and then just the offset."""
+    """Yield each typed turn with the offset to resume at, and now and then just the offset."""
     file.seek(0)
     session = _mapping(_record(file.readline(MAX_LINE_BYTES)).get("payload")) if agent == "codex" else {}
     if _is_run_by_a_program(session):
@@ -91,7 +91,7 @@ def read_turns(file: BinaryIO, agent: str, offset: int) -> Iterator[tuple[Turn |
 
 
 def _is_run_by_a_program(session: dict[str, Any]) -> bool:
-    """Whether the "user" of a Codex session is a script or another agent."""
+    """Tell whether the "user" of a Codex session is a script or another agent."""
     return (
         session.get("source") in ("exec", "mcp")
         or "subagent" in _mapping(session.get("source"))
@@ -155,7 +155,7 @@ def _local_day(timestamp: object) -> str | None:
 
 
 def _without_tagged(text: str) -> str:
-    """Tools wrap what they inject in tags. A tag that merely stands in a sentence is the person's."""
+    """Remove what tools inject in tags. A tag that merely stands in a sentence is the person's."""
     kept = []
     unclosed: set[str] = set()
     start = at = 0

@@ -1,4 +1,4 @@
-"""The open stores and their index: what every service works on. Loading it loads no parser."""
+"""This module holds the catalog, which every service works on. Importing it loads no parser."""
 
 from __future__ import annotations
 
@@ -41,6 +41,8 @@ _PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
 
 
 class Catalog:
+    """The catalog knows the open stores, keeps their index fresh, and finds an entry by its id."""
+
     def __init__(
         self,
         environment: Environment,
@@ -51,7 +53,7 @@ class Catalog:
         live: bool = False,
         progress: Progress | None = None,
     ) -> None:
-        """`on_change` is called when a reviewed file may have changed. `extra_waiting` adds to the inbox."""
+        """Call `on_change` when a reviewed file may have changed, and list `extra_waiting` in the inbox."""
         self.environment = environment
         self.actor = actor
         self.stores: list[Store] = []
@@ -84,6 +86,7 @@ class Catalog:
         self.stores, self.files, self._undiscovered = found, files, undiscovered
 
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> bool:
+        """Take in what changed on disk, anywhere or at those paths, and say whether anything had."""
         with self._refreshing:
             stamped = self.index.stamp_files() if paths is None else {}
             self.discover(stamped)
@@ -98,7 +101,7 @@ class Catalog:
             return changed
 
     def current(self) -> Index:
-        """The index, as fresh as the files."""
+        """Return the index, as fresh as the files."""
         if not (self.live and self._refreshed):
             self.refresh()
         return self.index
@@ -151,14 +154,14 @@ class Catalog:
         return self.current().shelves()
 
     def problems(self) -> list[Problem]:
-        """What could not be read. Cheap enough for every command."""
+        """List what could not be read. This is cheap enough for every command."""
         index = self.index if self._refreshed else self.current()
         lost = "another program saved this while memo-tui replaced its file; merge it by hand, then delete it"
         rescued = [Problem(path, None, lost) for path in files_in(self.environment.rescued_dir, "")]
         return [*self.environment.config.problems, *self._undiscovered, *index.problems(), *rescued]
 
     def resolve(self, ref: Ref) -> Entry:
-        """The entry that an id names now. An Entry stands for itself, as it was displayed."""
+        """Return the entry that an id names now. An Entry stands for itself, as it was displayed."""
         if isinstance(ref, Entry):
             if not self._refreshed:  # it comes from another library
                 self.refresh()
@@ -176,7 +179,7 @@ class Catalog:
         return found[0]
 
     def spelt_out(self, name: str) -> str:
-        """A bare number is short for a memory's id, never a position."""
+        """Turn a bare number into a memory's id, since it never means a position."""
         name = name.strip()
         return f"m-{int(name):03}" if name.isascii() and name.isdigit() and len(name) < 7 else name
 
@@ -188,7 +191,7 @@ class Catalog:
         raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code=Code.CHANGED)
 
     def overrides(self, allow_secret: bool) -> bool:
-        """Only the person can call a secret a false alarm."""
+        """Tell whether a secret may be saved. Only the person can call one a false alarm."""
         return allow_secret and self.actor == PERSON
 
     @property

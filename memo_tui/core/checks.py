@@ -1,4 +1,4 @@
-"""What every new text must pass, whichever store it goes to."""
+"""This module holds the checks that every new text must pass, whichever store it goes to."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ MAX_FIELD_CHARACTERS = 4000
 
 
 def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") -> str:
-    """The text with LF line ends and no space around it. `replacing` is the real text that it edits."""
+    """Return the text with LF line ends and no space around it. `replacing` is the real text it edits."""
     if len(text) > MAX_TEXT_BYTES or len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
         raise Refusal(f"The text is over the limit of {MAX_TEXT_BYTES // 1024} KB; save a summary instead")
     text = with_line_ending(text).removeprefix("\ufeff").strip()
@@ -26,7 +26,7 @@ def checked_text(text: str, *, allow_secret: bool = False, replacing: str = "") 
 
 
 def check_fields(fields: Mapping[str, str | None], *, allow_secret: bool = False) -> None:
-    """What is saved along with a text, such as its section or its evidence, by name."""
+    """Check what is saved along with a text, such as its section or its evidence."""
     for name, value in fields.items():
         if len(value or "") > MAX_FIELD_CHARACTERS:
             raise Refusal(f"The {name} is over the limit of {MAX_FIELD_CHARACTERS:,} characters; shorten it")
@@ -45,14 +45,14 @@ def ensure_storable(text: str) -> None:
 
 
 def check_rewritten(before: str, after: str) -> None:
-    """A whole file from an editor may keep its bad bytes, but only in lines that are as they were."""
+    """Check a whole file from an editor. It may keep its bad bytes, but only in unchanged lines."""
     kept = set(split_lines(with_line_ending(before) + "\n"))
     ensure_storable("".join(line for line in split_lines(with_line_ending(after) + "\n") if line not in kept))
     refuse_replaced_bytes(after, before)
 
 
 def refuse_replaced_bytes(text: str, real: str) -> None:
-    """A bad byte is shown as the replacement character, and saving that would destroy the byte."""
+    """Refuse a replacement character that stands for a bad byte, since saving it would destroy the byte."""
     if has_bad_byte(real) and text.count("\ufffd") > real.count("\ufffd"):
         raise Refusal(
             "The text holds \ufffd where the file has a byte that is not UTF-8; retype that character"
@@ -60,7 +60,7 @@ def refuse_replaced_bytes(text: str, real: str) -> None:
 
 
 def refuse_bad_bytes(name: str, *texts: str | None) -> None:
-    """Nobody knows which character a bad byte stands for, so it is not taken to another place."""
+    """Refuse to take a bad byte to another place, since nobody knows which character it stands for."""
     if any(has_bad_byte(text or "") for text in texts):
         raise Refusal(
             f"{name} has a byte that is not UTF-8, so it cannot be moved or copied; "
@@ -84,6 +84,6 @@ def secret_refusal(kind: str) -> Refusal:
 
 
 def refuse_masked_copy(text: str, real: str, *, has_secret: bool = False) -> None:
-    """A script that reads an entry and writes it back would replace the secret with its mask."""
+    """Refuse a text that holds a secret's mask, as from a script that writes back what it has read."""
     if text.count(MASK) > real.count(MASK) and (has_secret or find_secrets(real)):
         raise Refusal("The text holds a masked secret as it is displayed; reword that part or leave it out")

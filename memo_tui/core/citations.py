@@ -1,4 +1,4 @@
-"""Citations of memories whose store keeps no record of them: one line each, the id and its file."""
+"""This module records the citations of memories whose store does not. A line holds an id and its file."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Citations:
         self._ids: dict[str, set[str]] = {}
 
     def followed(self, files: list[StoreFile]) -> list[StoreFile]:
-        """The files, each of which is read again when one of its entries is first cited."""
+        """Mark the files so that each is read again when one of its entries is first cited."""
         try:
             with open(self._path, "rb") as file:
                 lines = set(file.read().splitlines())

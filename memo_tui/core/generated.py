@@ -1,4 +1,4 @@
-"""The check that no change goes where a generator's next run would wipe it."""
+"""This module refuses a change that a generator's next run would wipe."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ _MARKS = (b"<", b"enerated", b"ENERATED")  # a file without any is not worth par
 
 
 def lasting(plan: Callable[[Transaction], Receipt]) -> Callable[[Transaction], Receipt]:
-    """The plan with this check. Undo, decline and purge go without it, since they take text back."""
+    """Add this check to a plan. Undo, decline and purge go without it, since they take text back."""
 
     def checked(transaction: Transaction) -> Receipt:
         receipt = plan(transaction)

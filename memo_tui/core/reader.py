@@ -1,4 +1,4 @@
-"""One file to its entries: as they are, for planning, and masked, for everything else."""
+"""This module reads a file's entries: as they are for planning, and masked for everything else."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ _RECORDS = (".json", ".jsonl")
 
 
 def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
-    """Raises Refusal when the file cannot be read at all."""
+    """Read a file's entries unmasked. Raise Refusal when the file cannot be read at all."""
     with refuse_on_error(file.path):
         entries, problems = source.read(file, disk)
     if file.path.endswith(_RECORDS):
@@ -43,7 +43,7 @@ def _as_proposal(entry: Entry) -> Entry:
 
 @lru_cache(maxsize=8)  # one change asks several times
 def secrets_in_file(path: str, text: str) -> Known:
-    """What the file's headings, tables and lists mark as secret."""
+    """Return what the file's headings, tables and lists mark as secret."""
     return () if path.endswith(_RECORDS) else secrets_by_context(text)
 
 
@@ -72,7 +72,7 @@ def read_masked(source: Source, file: StoreFile) -> Reading:
 
 
 def _bad_bytes(path: str, known: tuple[Problem, ...]) -> tuple[Problem, ...]:
-    """One problem that names the lines which are not UTF-8, unless the store has named that line itself."""
+    """Report the lines that are not UTF-8 as one problem, unless the store has named the first itself."""
     try:
         first, *others = lines_with_bad_bytes(Disk().text(path)) or [0]
     except Refusal:

@@ -1,4 +1,4 @@
-"""The journal, replayed: which actions stand, and what undo and redo would take back."""
+"""This module replays the journal, to tell which actions stand and what undo and redo would take back."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from memo_tui.storage.journal import Record
 
 
 class ActionState(NamedTuple):
-    """The last thing that happened to an action: itself, an undo of it, or a redo."""
+    """An action's state is the last thing that happened to it: the action itself, an undo or a redo."""
 
     original: Record
     record: Record
@@ -39,17 +39,17 @@ class Timeline:
                 start += count
 
     def standing(self) -> list[Record]:
-        """Actions that are not undone, oldest first."""
+        """List the actions that are not undone, oldest first."""
         return [turn.original for turn in self.turns.values() if not turn.undone]
 
     def latest_of(self, record: Record) -> list[ActionState]:
-        """The turns that this record made and nothing has overtaken, in the order to take them back."""
+        """List the states that this record made and nothing has overtaken, in the order to take them back."""
         originals = [original for original, _ in reversed(record.reverses)] or [record.id]
         turns = filter(None, map(self.turns.get, originals))
         return [turn for turn in turns if turn.record.id == record.id]
 
     def to_undo(self, actor: str, passed: Collection[str] = ()) -> list[ActionState]:
-        """The actor's last action that stands, with the rest of its batch. `passed` groups are left out."""
+        """Return the actor's last action that stands, with its batch. `passed` groups are left out."""
         own = [
             record
             for record in reversed(self.records)
@@ -60,7 +60,7 @@ class Timeline:
         return [turn for record in batch for turn in self.latest_of(record)]
 
     def to_redo(self, actor: str) -> list[ActionState]:
-        """The actor's last undo, unless they have done something new since."""
+        """Return the actor's last undo, unless they have done something new since."""
         for record in reversed(self.records):
             if record.actor == actor:
                 if not record.reverses:
@@ -71,7 +71,7 @@ class Timeline:
 
 
 def chain(records: Sequence[Record], entry_id: str) -> set[str]:
-    """Every id that one memory has had, through proposals, edits and moves."""
+    """Return every id that one memory has had, through proposals, edits and moves."""
     ids = {entry_id}
     links = [
         {r.ids[0], r.result}

@@ -1,4 +1,4 @@
-"""Keeping a live catalog in step with the disk."""
+"""This module keeps a live catalog in step with the disk."""
 
 import os
 import threading

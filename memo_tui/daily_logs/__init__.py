@@ -1,4 +1,4 @@
-"""mem-auto's chores: handoffs, their migration, cleaning and sync.
+"""This package does mem-auto's chores: handoffs, their migration, cleaning and sync.
 
 What needs consent comes in two steps. A `plan_…` method writes nothing and returns a Plan to show;
 `apply` carries out exactly that plan, and refuses if a file that it rests on has changed since.
@@ -27,17 +27,19 @@ _SECTIONS = ("Goal", "Progress", "Verification", "Next Actions", "Blockers & Ass
 
 
 class DailyLogs:
+    """This service writes handoffs, and migrates, cleans and syncs the daily logs."""
+
     def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories) -> None:
         self._catalog = catalog
         self._runner = runner
         self._memories = memories
 
     def handoffs(self, *, project: str | None = None) -> list[Entry]:
-        """Open tasks, newest first. `Entry.warning` says when one should be checked before resuming."""
+        """List open tasks, newest first. `Entry.warning` says when one should be checked before resuming."""
         return self._catalog.entries(flag=Flag.HANDOFF, project=project, newest_first=True)
 
     def handoff_text(self, slug: str) -> str:
-        """The task's real text for an editor, or an outline for a new task."""
+        """Return the task's real text for an editor, or an outline for a new task."""
         source = project_source(self._catalog, "A handoff")
         return _editable(slug, source.handoff_path(slug), Disk())
 
@@ -93,7 +95,7 @@ class DailyLogs:
         )
 
     def plan_migration(self, *, adopt: bool = False) -> Plan:
-        """With `adopt`, open handoffs in the global logs move to this project instead of staying there."""
+        """Plan the migration. With `adopt`, open handoffs in the global logs move to this project."""
         return migration.plan(self._catalog, adopt=adopt)
 
     def plan_clean(
@@ -104,7 +106,7 @@ class DailyLogs:
         expire: bool = False,
         scope: str | None = None,
     ) -> Plan:
-        """`keep` has file names, dates or ids. `expire` closes the candidates that block an old log."""
+        """Plan the cleaning. `keep` has names, dates or ids; `expire` closes candidates that block a log."""
         rules = clean.Rules(RETENTION_DAYS if days is None else days, tuple(keep), expire)
         return clean.plan(self._catalog, rules, scope)
 
@@ -112,7 +114,7 @@ class DailyLogs:
         return Sync(self._catalog, self._runner, report).plan_compact()
 
     def preview(self, plan: Plan) -> list[Receipt]:
-        """The plan as the receipts of a dry run."""
+        """Return the plan as the receipts of a dry run."""
         return plans.previews(plan)
 
     def apply(self, plan: Plan, *, report: Report | None = None) -> list[Receipt]:
@@ -124,11 +126,11 @@ class DailyLogs:
         return plans.carry_out(self._runner, plan)
 
     def sync_status(self, *, diffs: bool = False, report: Report | None = None) -> SyncStatus:
-        """How the folder differs from the remote. Writes nothing to either."""
+        """Tell how the folder differs from the remote, without writing to either."""
         return Sync(self._catalog, self._runner, report).status(diffs=diffs)
 
     def sync(self, direction: str, *, allow_secret: bool = False, report: Report | None = None) -> Receipt:
-        """`pull` takes the remote's changes in; `push` does that too, and sends ours."""
+        """Sync the folder. `pull` takes the remote's changes in; `push` does that too, and sends ours."""
         if direction not in ("pull", "push"):
             raise Refusal(f"A sync can pull or push, not {direction!r}")
         allow_secret = self._catalog.overrides(allow_secret)

@@ -1,4 +1,4 @@
-"""Deleting expired logs, and merging conflict copies back into their originals."""
+"""This module deletes expired logs, and merges conflict copies back into their originals."""
 
 import os
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from memo_tui import clock
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.daily_logs.merge import quoted
-from memo_tui.daily_logs.plans import Planner, name_in, with_line_ends_of
+from memo_tui.daily_logs.plans import Chore, name_in, with_line_ends_of
 from memo_tui.daily_logs.stores import open_sources
 from memo_tui.daily_logs.sync import sync_advice
 from memo_tui.files.disk import Disk
@@ -32,23 +32,23 @@ def plan(catalog: Catalog, rules: Rules, scope: str | None) -> Plan:
     if rules.days < 0:
         raise Refusal("The retention cannot be negative; give a number of days to keep")
     sources = open_sources(catalog, scope)
-    planner = Planner("clean")
+    chore = Chore(catalog, "clean")
     kept = _kept_paths(catalog, sources, rules.keep)
-    planner.lines.append(f"Retention: {plural(rules.days, 'day')}, counted from each log's name")
-    planner.lines.append(f"Keep list: {', '.join(rules.keep) or 'empty'}")
+    chore.lines.append(f"Retention: {plural(rules.days, 'day')}, counted from each log's name")
+    chore.lines.append(f"Keep list: {', '.join(rules.keep) or 'empty'}")
     stays: list[Receipt] = []
     for source in sources:
-        stays += _StoreCleaning(planner, source, rules, kept).plan()
-    merged = sum(step.status == "merged" for step in planner.steps)
-    deleted = sum(step.status == "deleted" for step in planner.steps)
-    if any(step.store.boundary for step in planner.steps):
-        planner.lines += sync_advice(catalog)
+        stays += _StoreCleaning(chore, source, rules, kept).plan()
+    merged = sum(step.status == "merged" for step in chore.steps)
+    deleted = sum(step.status == "deleted" for step in chore.steps)
+    if any(step.store.boundary for step in chore.steps):
+        chore.lines += sync_advice(catalog)
     counts = f"{plural(deleted, 'expired log')} and {plural(merged, 'conflict copy', 'conflict copies')}"
-    return planner.plan(counts if planner.steps else "Nothing to clean", f"Clean up {counts}?", stays)
+    return chore.plan(counts if chore.steps else "Nothing to clean", f"Clean up {counts}?", stays)
 
 
 def _kept_paths(catalog: Catalog, sources: list[MemAuto], keep: tuple[str, ...]) -> set[str]:
-    """A name that matches nothing is refused: a typo must not let a wanted log go."""
+    """Find the files on the keep list. An unknown name is refused, so that a typo lets no wanted log go."""
     kept = set()
     paths = [file.path for source in sources for file in source.store.files]
     paths += [copy for source in sources for copy in source.conflict_copies()] if keep else []
@@ -66,8 +66,8 @@ def _kept_paths(catalog: Catalog, sources: list[MemAuto], keep: tuple[str, ...])
 
 
 class _StoreCleaning:
-    def __init__(self, planner: Planner, source: MemAuto, rules: Rules, kept: set[str]) -> None:
-        self._planner = planner
+    def __init__(self, chore: Chore, source: MemAuto, rules: Rules, kept: set[str]) -> None:
+        self._chore = chore
         self._source = source
         self._store = source.store
         self._rules = rules
@@ -76,8 +76,8 @@ class _StoreCleaning:
         self._unmerged: set[str | None] = set()
 
     def plan(self) -> list[Receipt]:
-        """Adds this store's steps, and returns what stays although it is old or odd."""
-        self._planner.lines.append(f"{self._store.label}: {short_path(self._store.root)}")
+        """Add this store's steps, and return what stays although it is old or odd."""
+        self._chore.lines.append(f"{self._store.label}: {short_path(self._store.root)}")
         # Copies first: one may bring an open candidate into a log that would otherwise go.
         for copy in self._source.conflict_copies():
             try:
@@ -97,21 +97,17 @@ class _StoreCleaning:
             raise Refusal("it is on the keep list")
         if original is None or not copy.lower().endswith(".md"):
             raise Refusal("it looks like a conflict copy, but cannot be merged; compare it by hand")
-        ours, theirs = self._planner.text(original), self._planner.text(copy) or ""
+        ours, theirs = self._chore.text(original), self._chore.text(copy) or ""
         merged = merge_entries("", with_line_ending(ours or theirs), with_line_ending(theirs))
         if merged is None:
             raise Refusal(f"it cannot be merged into {os.path.basename(original)}; compare them by hand")
         into, name = name_in(self._store, original), os.path.basename(copy)
         text = with_line_ends_of(ours or theirs, merged.text)
-        self._planner.lines.append(
-            f"  merge    {name} into {os.path.basename(original)}, then delete the copy"
-        )
-        self._planner.lines += [
-            f"           both versions stay of {quoted(clash)}" for clash in merged.clashes
-        ]
+        self._chore.lines.append(f"  merge    {name} into {os.path.basename(original)}, then delete the copy")
+        self._chore.lines += [f"           both versions stay of {quoted(clash)}" for clash in merged.clashes]
         if text != ours:
-            self._planner.write(self._store, original, text, "edited", f"Added the copy's entries to {into}")
-        self._planner.write(self._store, copy, None, "merged", f"Merged and deleted {name}")
+            self._chore.write(self._store, original, text, "edited", f"Added the copy's entries to {into}")
+        self._chore.write(self._store, copy, None, "merged", f"Merged and deleted {name}")
 
     def _delete_expired(self) -> None:
         today = clock.today()
@@ -120,7 +116,7 @@ class _StoreCleaning:
         logs: dict[str, Log] = {}
         for path in old:
             try:
-                logs[path] = Log(self._planner.text(path) or "")
+                logs[path] = Log(self._chore.text(path) or "")
             except Refusal as refusal:
                 self._stay(path, "blocked", refusal.message)
         with_handoffs = reader.logs_with_handoffs(set(paths) - set(old), Disk())
@@ -139,7 +135,7 @@ class _StoreCleaning:
                 with_handoffs = others
         if recent := [os.path.basename(path) for path in paths if path not in old]:
             names = ", ".join(recent) if len(recent) <= 4 else f"{recent[0]} to {recent[-1]}"
-            self._planner.lines.append(f"  keep     {plural(len(recent), 'recent log')}: {names}")
+            self._chore.lines.append(f"  keep     {plural(len(recent), 'recent log')}: {names}")
 
     def _blocker(self, path: str, log: Log, open_tasks: dict[tuple[str, int], str]) -> str | None:
         if tasks := [name for (place, _), name in open_tasks.items() if place == path]:
@@ -161,20 +157,20 @@ class _StoreCleaning:
         if waiting := log.open_candidates():
             marks = [mark for record in reversed(waiting) for mark in log_edits.resolve(record, "expired")]
             message = f"Marked {plural(len(waiting), 'candidate')} [Expired] in {name}"
-            self._planner.lines += [f"  expire   {one_line(mask(record.text), 90)}" for record in waiting]
-            self._planner.write(self._store, path, log_edits.applied(log.text, marks), "expired", message)
-        self._planner.lines.append(f"  delete   {os.path.basename(path)}")
-        self._planner.write(self._store, path, None, "deleted", f"Deleted {name}")
+            self._chore.lines += [f"  expire   {one_line(mask(record.text), 90)}" for record in waiting]
+            self._chore.write(self._store, path, log_edits.applied(log.text, marks), "expired", message)
+        self._chore.lines.append(f"  delete   {os.path.basename(path)}")
+        self._chore.write(self._store, path, None, "deleted", f"Deleted {name}")
 
     def _stay(self, path: str, status: str, reason: str) -> None:
         verb = "keep" if status == "kept" else status
-        self._planner.lines.append(reworded(reason, f"  {verb:8} {os.path.basename(path)}: {reason}"))
+        self._chore.lines.append(reworded(reason, f"  {verb:8} {os.path.basename(path)}: {reason}"))
         message = reworded(reason, f"{status.capitalize()} {name_in(self._store, path)}: {reason}")
         self._stays.append(Receipt("clean", message, status=status, path=path, reason=reason))
 
 
 def _open_tasks(logs: dict[str, Log]) -> dict[tuple[str, int], str]:
-    """Their names, by the place of the current block."""
+    """Return the names of the open tasks, by the place of each one's current block."""
     return {
         (task.current.path, task.current.record.line): task.name for task in tasks_in(logs) if task.is_open
     }

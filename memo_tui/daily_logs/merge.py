@@ -1,4 +1,4 @@
-"""Merging two sides' files three ways, so that no note is lost. Nothing here touches the disk."""
+"""This module merges two sides' files three ways, so that no note is lost. It never touches the disk."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -28,7 +28,10 @@ class Outcome(NamedTuple):
     clashes: tuple[str, ...] = ()  # files whose remote version goes to a conflicted copy
 
     def changes_to(self, side: Contents) -> dict[str, Content | None]:
-        """None is a deletion. Those come last, so that an interrupted sync has added before it removes."""
+        """List what that side must change, where None is a deletion.
+
+        Deletions come last, so that an interrupted sync has added before it removes.
+        """
         written = {name: content for name, content in self.files.items() if side.files.get(name) != content}
         gone = [name for name in side.files if name not in self.files and name not in self.skipped]
         return {**written, **dict.fromkeys(gone)}
@@ -69,7 +72,7 @@ def reconcile(base: Files, local: Contents, remote: Contents) -> Outcome:
 
 
 def without_overwritten(base: Files, remote: Contents) -> Files:
-    """The base less the candidates that a stale copy of the folder has dropped or opened again.
+    """Return the base less the candidates that a stale copy of the folder has dropped or opened again.
 
     mem-auto never takes a candidate out of a log, nor cleans a recent log with open ones, but its script
     does overwrite newer files with older ones. Out of the base, such a candidate counts as this side's
@@ -103,7 +106,10 @@ def _overwritten(old: Log, new: Log) -> list[Record]:
 
 
 def _is_reworded(text: str, of_its_time: list[str]) -> bool:
-    """Two candidates can share a minute, or have no time at all. A redacted secret must not come back."""
+    """Tell whether a new candidate of the same time is this one, reworded or redacted.
+
+    Two candidates can share a minute, or have no time at all. A redacted secret must not come back.
+    """
     words = set(text.casefold().split())
     if any(2 * len(words.intersection(other.casefold().split())) >= len(words) for other in of_its_time):
         return True
@@ -116,7 +122,7 @@ def _outlasts_cleaning(name: str, content: Content) -> bool:
 
 
 def quoted(words: str) -> str:
-    """Masked before it is cut, since half a secret would not be recognised."""
+    """Mask the words and then shorten them, since half a secret would not be recognised."""
     return repr(one_line(mask(words), 60))
 
 
@@ -140,7 +146,7 @@ def _merge(
 
 
 def _merge_lines(base: str, ours: str, theirs: str) -> tuple[str, tuple[str, ...]] | None:
-    """Both sides' changes, if an unchanged line lies between any two."""
+    """Apply both sides' changes, if an unchanged line lies between any two."""
     if ours.startswith(theirs) != theirs.startswith(ours) and not base:
         return max(ours, theirs, key=len), ()
     edits = set()
@@ -160,7 +166,7 @@ def _merge_lines(base: str, ours: str, theirs: str) -> tuple[str, tuple[str, ...
 
 
 def _looks_wiped(base: Files, side: Contents) -> bool:
-    """Nothing of the base is left, not even recent open candidates, which no cleaning deletes.
+    """Tell whether nothing of the base is left, not even recent open candidates, which no cleaning deletes.
 
     That is what the script's first push from another device does, and what a recreated folder looks like.
     """

@@ -1,4 +1,4 @@
-"""The mem-auto stores that a chore works on."""
+"""This module finds the mem-auto stores that a chore works on."""
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.model import Hint, Refusal
@@ -11,7 +11,7 @@ SCOPES = ("project", "global")
 
 
 def open_sources(catalog: Catalog, scope: str | None = None) -> list[MemAuto]:
-    """Those that exist. Notes in the later layout have no retention and need no migration."""
+    """Open the stores that exist. Notes in the later layout have no retention and need no migration."""
     if scope not in (None, *SCOPES):
         raise Refusal(f"There is no scope {scope!r}; choose from {', '.join(SCOPES)}")
     return [

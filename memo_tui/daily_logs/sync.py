@@ -1,4 +1,7 @@
-"""Pull, push and compact. The remote is changed first, then the folder, and the base is recorded last."""
+"""This module pulls, pushes and compacts.
+
+It changes the remote, then the folder, and records the base last.
+"""
 
 import os
 import time
@@ -43,7 +46,7 @@ class Sides(NamedTuple):
 
 
 def sync_advice(catalog: Catalog) -> list[str]:
-    """A line for a plan, when the project has been synced before."""
+    """Return a line of advice for a plan, if the project has been synced before."""
     repository = catalog.environment.repository
     try:
         patterns = ("refs/memo-tui", "refs/heads/memories", "refs/remotes/*/memories/*")
@@ -134,7 +137,7 @@ class Sync:
         return self._send("compact", sides, allow_secret=False)
 
     def _ensure_ready(self) -> None:
-        """Whatever would refuse the write to the folder must do so before the remote is changed."""
+        """Refuse now, before the remote is changed, whatever would refuse the write to the folder."""
         self._runner.run("sync", lambda _: self._receipt("sync", ""))
         self._worktree.ensure_at_rest()
 
@@ -148,7 +151,7 @@ class Sync:
         return base, tip
 
     def _fetch_own(self) -> tuple[Base | None, str | None]:
-        """Fetches the person's own branch, since many addresses give the same usual name."""
+        """Fetch the person's own branch, since many addresses give the same usual name."""
         usual = self._usual
         self._report(f"Fetching {usual.label}")
         base, tip = self._fetch(usual)
@@ -180,7 +183,7 @@ class Sync:
         return Sides(tip, files if os.path.isdir(self._root) else {}, local, remote)
 
     def _read_settled(self, base: Files) -> Contents:
-        """The script empties and refills the folder, so a file is missing only if it stays missing."""
+        """Read the folder once it has settled, because mem-auto's script empties and refills it."""
         local = read_folder(self._root)
         for _ in range(_SETTLING_ATTEMPTS):
             if base.keys() <= local.files.keys():
@@ -274,7 +277,10 @@ class Sync:
         return receipt
 
     def _advance_worktree(self, commit: str, outcome: Outcome) -> None:
-        """Left behind, the script would bring back closed handoffs, or drop notes after a compaction."""
+        """Bring the script's worktree up to date.
+
+        Left behind, the script would bring back closed handoffs, or drop notes after a compaction.
+        """
         head = self._worktree.head(self._remote.branch)
         if head is None or head == commit or outcome.skipped:
             return

@@ -1,4 +1,4 @@
-"""What stops a push, and what the person is told about a pull."""
+"""This module decides what stops a push, and what the person is told about a pull."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ Changes = Mapping[str, Content | None]
 
 
 def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
-    """A push cannot be recalled."""
+    """Refuse to send a new secret, because a push cannot be recalled."""
     for name, content in sent.items():
         if content is not None and name not in remote.files and find_secrets(name):
             raise Refusal(
@@ -32,12 +32,12 @@ def refuse_new_secrets(sent: Changes, remote: Contents) -> None:
 
 
 def _searchable(content: Content | None) -> str:
-    """Without its zero bytes, the ASCII in a UTF-16 file reads as it does in any other."""
+    """Return the content as text. Without its zero bytes, the ASCII in a UTF-16 file reads like any other."""
     return content.replace(b"\0", b"").decode("latin-1") if isinstance(content, bytes) else content or ""
 
 
 def remarks_on(local: Contents, changes: Changes) -> list[str]:
-    """What the person should know about the changes that came in."""
+    """List what the person should know about the changes that came in."""
     remarks: list[str] = []
     for name, content in changes.items():
         text = content if isinstance(content, str) and log_date(name) else ""

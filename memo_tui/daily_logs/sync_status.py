@@ -1,4 +1,4 @@
-"""How the folder differs from the remote, and what a sync would do about it."""
+"""This module tells how the folder differs from the remote, and what a sync would do about it."""
 
 import difflib
 
@@ -67,7 +67,7 @@ def skip_notices(outcome: Outcome) -> list[str]:
 
 
 def _diff(path: str, remote: Content, local: Content) -> Diff:
-    """From the remote's version to ours, with its `@@` lines."""
+    """Return the diff from the remote's version to ours, with its `@@` lines."""
     if isinstance(remote, bytes) or isinstance(local, bytes):
         return Diff(path, (" (not text; the versions differ)",))
     known = (*secrets_by_context(remote), *secrets_by_context(local))

@@ -1,4 +1,4 @@
-"""A throw-away home with sample stores, for `memo demo`, the screenshots and the tests."""
+"""This package lays out a throw-away home with sample stores, for `memo demo`, screenshots and tests."""
 
 import os
 import re
@@ -25,7 +25,7 @@ _PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 def home_variables(home: Path) -> dict[str, str]:
-    """The environment that keeps everything inside that home, on any system."""
+    """Return the environment that keeps everything inside that home, on any system."""
     folders = {"DATA": ".local/share", "CACHE": ".cache", "CONFIG": ".config"}
     own = {f"XDG_{kind}_HOME": str(home / folder) for kind, folder in folders.items()}
     # The sample project's origin is made up, so git may reach local repositories only.

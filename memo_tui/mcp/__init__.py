@@ -1,1 +1,1 @@
-"""The interface for agents: an MCP server that can recall and propose, and never approve."""
+"""This package is the agents' MCP server, which can recall and propose but never approve."""

@@ -1,4 +1,4 @@
-"""Who is calling, and the workspace opened in its name."""
+"""This module tells who is calling, and opens a workspace in its name."""
 
 import re
 import threading
@@ -11,13 +11,13 @@ _KNOWN = ("claude", "codex", "copilot", "gemini", "openclaw", "hermes", "amplifi
 
 
 def agent_name(client: str | None) -> str:
-    """`claude-code` and `codex-mcp-client` become `claude` and `codex`, as stores name their agents."""
+    """Name a client as stores name their agents: `codex-mcp-client` becomes `codex`."""
     words = re.findall(r"[a-z0-9]+", (client or "")[:200].lower())
     return next((word for word in words if word in _KNOWN), "-".join(words)[:40] or "unknown")
 
 
 class Workspaces:
-    """A client gives its name only once it is connected, so its workspace opens at its first call."""
+    """This holds a workspace for each client, opened at its first call, since only then is its name known."""
 
     def __init__(self, open_as: Callable[[str], Workspace]) -> None:
         self._open_as = open_as

@@ -1,4 +1,4 @@
-"""What the tools return. An agent pays for every word, so these hold little."""
+"""This module builds what the tools return. An agent pays for every word, so a result holds little."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -29,7 +29,7 @@ class Answer:
 
 
 def memories(entries: Sequence[Entry], *notes: str | None) -> CallToolResult:
-    """Without an output schema, since a client takes longer to check one than the search takes."""
+    """Return entries without an output schema, which a client takes longer to check than the search takes."""
     note = plain(". ".join(filter(None, notes))) if entries else "Nothing relevant is stored."
     found = {"memories": [_memory(entry) for entry in entries], "note": note or None}
     text = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
@@ -52,14 +52,17 @@ def _memory(entry: Entry) -> dict[str, str]:
 
 
 def _under(entry: Entry) -> str | None:
-    """`Port: 6379` needs its headings, lead-in or table header. A note or a log's line does not."""
+    """Return the headings, lead-in or table header that a text such as `Port: 6379` needs.
+
+    A note or a log's line needs none.
+    """
     if entry.summary or Flag.LOG in entry.flags:
         return None
     return one_line(" › ".join(labels(entry.section, entry.context))[-MAX_UNDER_CHARACTERS:])
 
 
 def plain(text: str) -> str:
-    """An agent reads what the person sees, with nothing hidden. Code keeps its tabs."""
+    """Return the text as the person sees it, with nothing hidden. Code keeps its tabs."""
     return "\t".join(map(visible, text.split("\t")))
 
 

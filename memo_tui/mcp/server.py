@@ -1,4 +1,4 @@
-"""The tools. None accepts, edits or forgets: that is the person's to do."""
+"""This module holds the tools. None accepts, edits or forgets, which is the person's to do."""
 
 import gc
 import inspect
@@ -132,7 +132,7 @@ class _Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Call | None = None
     ) -> CallToolResult | InputRequiredResult:
-        """Wrong arguments get one line, without the validator's links and the values themselves."""
+        """Call a tool. Wrong arguments get one line, without the validator's links or the values."""
         try:
             return await super().call_tool(name, arguments, context)
         except ToolError as error:
@@ -143,12 +143,12 @@ class _Server(MCPServer[Any]):
 
 
 def _proposed(workspace: Workspace, receipt: Receipt, wait: float) -> Answer:
-    """A repeat changed nothing, and is answered at once."""
+    """Answer a proposal. A repeat changed nothing, and is answered at once."""
     return _answer(workspace, _awaited(workspace, receipt, wait) if receipt.event else receipt)
 
 
 def _awaited(workspace: Workspace, receipt: Receipt, seconds: float) -> Receipt:
-    """In short steps, so that a cancelled call or a closed client ends the wait."""
+    """Wait for the person's answer in short steps, so that a cancelled call or a closed client ends it."""
     deadline = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
     while receipt.id and receipt.status == WAITING and (left := deadline - time.monotonic()) > 0:
         from_thread.check_cancelled()

@@ -1,4 +1,4 @@
-"""Registering the server, the skill and the hook with agents.
+"""This package registers the server, the skill and the hook with agents.
 
 These files hold tokens, so they stay out of the journal; `--remove` is their undo.
 """
@@ -26,7 +26,7 @@ _ATTEMPTS = 5
 
 
 class _Overtaken(Exception):
-    """The agent saved the file after we read it."""
+    """This error says that the agent saved the file after we read it."""
 
 
 class Setup:
@@ -37,7 +37,10 @@ class Setup:
         self._records: dict[str, Any] = {}
 
     def run(self, names: Sequence[str]) -> list[Receipt]:
-        """A piece that needs no change has the status `unchanged`. One bad file stops no other."""
+        """Add or remove each piece.
+
+        One that needs no change is `unchanged`, and a bad file stops no other.
+        """
         agents = [_known(name) for name in names] or self._installed()
         data_dir = self._environment.data_dir
         with nullcontext() if self._dry_run else state_lock(data_dir):
@@ -79,7 +82,7 @@ class Setup:
         )
 
     def _change(self, piece: Piece) -> list[str]:
-        """A running agent rewrites some of these files itself, and takes no lock of ours."""
+        """Change one file with care, since a running agent may rewrite it and takes no lock of ours."""
         for _ in range(_ATTEMPTS):
             with suppress(_Overtaken):
                 return self._attempt(piece)
@@ -109,7 +112,7 @@ class Setup:
         return edit.lines
 
     def _take_out(self, piece: Piece, before: bytes | None, rest: str, encoding: str, record: Record) -> None:
-        """A file that holds nothing else goes back to what it was: blank, or not there at all."""
+        """Take a piece out. A file that holds nothing else goes back to being blank, or not there at all."""
         text = record.get("was", rest or None) if rest == piece.seed else rest
         if text is not None:
             return _replace(piece.path, before, encode(text, encoding, "it"))

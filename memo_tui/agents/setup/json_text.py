@@ -1,4 +1,4 @@
-"""Adding and removing one value in JSON that may hold comments. Removing exactly reverses adding."""
+"""This module adds and removes one value in JSON that may hold comments. Removing exactly reverses adding."""
 
 import json
 import re
@@ -36,7 +36,7 @@ class JsonText:
             raise Refusal("it is not a JSON object")
 
     def append(self, path: Sequence[Key], key: str | None, value: object) -> list[Splice]:
-        """A new last member of the object at `path`, or with no key, a last item of that array."""
+        """Add a last member to the object at `path`, or with no key, a last item to that array."""
         opening, members, closing = self._container(path)
         end = len(self.text[:closing].rstrip())
         label = "" if key is None else json.dumps(key) + ": "
@@ -54,7 +54,7 @@ class JsonText:
         return [*comma, Splice(end, end, body)]
 
     def remove(self, path: Sequence[Key], blank: str = "") -> list[Splice]:
-        """`blank` is what stands between the brackets when nothing else is left."""
+        """Remove a value. `blank` is what stands between the brackets when nothing else is left."""
         opening, members, closing = self._container(path[:-1])
         member = _named(members, path[-1])
         start = len(self.text[: member.start].rstrip())
@@ -75,7 +75,7 @@ class JsonText:
         return [Splice(member.value, member.end, json.dumps(value, ensure_ascii=False))]
 
     def blank_inside(self, path: Sequence[Key]) -> str:
-        """The white space of an empty container, which `append` replaces."""
+        """Return the white space of an empty container, which `append` replaces."""
         opening, _, closing = self._container(path)
         inside = self.text[opening + 1 : closing]
         return "" if inside.strip() else inside
@@ -114,7 +114,7 @@ class JsonText:
 
 
 def _named(members: list[_Member], key: Key) -> _Member:
-    """Of a key that stands twice, every reader takes the last."""
+    """Find a member by its key. Of a key that stands twice, every reader takes the last."""
     return next(member for member in reversed(members) if member.key == key)
 
 

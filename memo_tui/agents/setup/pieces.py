@@ -1,4 +1,7 @@
-"""The things that setup puts in an agent's files. Each adds itself to a text, or takes itself out."""
+"""A piece is something that setup puts in an agent's files.
+
+Each adds itself to a text, or takes itself out.
+"""
 
 import hashlib
 import re
@@ -18,7 +21,7 @@ _ANOTHER_PROGRAM = "its server named `memo` is another program"
 
 
 class Edit:
-    """A text on its way through splices, with the lines to show for them.
+    """An edit is a text on its way through splices, with the lines to show for them.
 
     Only what is spliced is shown, since the lines around it may hold tokens.
     """
@@ -72,7 +75,7 @@ class Skill(Piece):
         edit.apply([Splice(0, len(edit.text), "")])
 
     def shown(self, lines: list[str]) -> list[str]:
-        """Only its opening, or its prose would bury the changes to the person's own settings."""
+        """Show only its opening, or its prose would bury the changes to the person's own settings."""
         sign = lines[-1][0]
         lines = [line for line in lines if line[0] == sign]
         return [*lines[:2], f"{sign}… and {len(lines) - 2} more lines"]

@@ -1,4 +1,4 @@
-"""Adding and removing one table in TOML text. Removing is the exact reverse of adding."""
+"""This module adds and removes one table in TOML text. Removing exactly reverses adding."""
 
 import json
 import re
@@ -91,5 +91,5 @@ class TomlText:
 
 
 def _assignment(key: str, value: object) -> str:
-    """JSON spells a string, and a list of strings, as TOML does."""
+    """Write one key and its value. JSON spells a string, and a list of strings, as TOML does."""
     return f"{key} = {json.dumps(value, ensure_ascii=False)}"

@@ -5,18 +5,13 @@ project work.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.cues import score
+from memo_tui.analysis.classify.prototypes import Embed, Scores, meaning_scores
 from memo_tui.analysis.classify.routing_cues import CUES, USER_SECTIONS
-
-if TYPE_CHECKING:
-    import numpy
-
-Embed = Callable[[Sequence[str]], "numpy.ndarray[Any, Any]"]
-Scores = dict[str, float]
 
 # A text's opening says what it is, and reading no further keeps a long one quick.
 _READ_CHARACTERS = 1000
@@ -45,8 +40,6 @@ def _best(text: str, embed: Embed | None) -> tuple[str, float]:
     text = text[:_READ_CHARACTERS]
     scores = _wording_scores(text)
     if embed is not None:
-        from memo_tui.analysis.classify.prototypes import meaning_scores
-
         for label, meaning in meaning_scores(text, embed).items():
             scores[label] += meaning
     first, second, _ = sorted(scores, key=scores.__getitem__, reverse=True)

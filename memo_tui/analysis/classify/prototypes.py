@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from memo_tui.analysis import word_lists
 
 if TYPE_CHECKING:
-    from memo_tui.analysis.classify.classifier import Embed, Scores
+    import numpy
+
+Embed = Callable[[Sequence[str]], "numpy.ndarray[Any, Any]"]
+Scores = dict[str, float]
 
 _SMOOTHING = 1.0
 # The fit answers between 0 and 1, and signals of wording count in whole points.

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memo_tui.model import Entry, Part
-from memo_tui.review.outside.cache import Survey
+from memo_tui.review.outside.cache import Survey, Verdict
 
 if TYPE_CHECKING:
     from memo_tui.core.catalog import Catalog
@@ -24,7 +24,12 @@ KINDS = ADDED, CHANGED, REMOVED = ("added", "changed", "removed")
 class Outside:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._survey = Survey(catalog)
+        self._survey = Survey(catalog, self._scan)
+
+    def _scan(self, *arguments: Any) -> dict[str, Verdict]:
+        from memo_tui.review.outside.scan import look
+
+        return look(self._catalog, *arguments)
 
     def observe(self) -> None:
         """Called when a refresh found changes: take baselines of files seen for the first time."""

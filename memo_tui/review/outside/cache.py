@@ -6,6 +6,7 @@ import json
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
@@ -69,8 +70,9 @@ def load_stores(path: str) -> dict[str, Any]:
 
 
 class Survey:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, scan: Callable[..., dict[str, Verdict]]) -> None:
         self._catalog = catalog
+        self._scan = scan
         self._cache_path = os.path.join(catalog.environment.cache_dir, _CACHE)
         self._stores_path = os.path.join(catalog.environment.data_dir, FOLDER, STORES)
         self._lock = threading.RLock()
@@ -146,12 +148,11 @@ class Survey:
 
     def _look(self, subjects: list[Subject], wait: float) -> bool:
         """False when a writer is busy, and the earlier verdicts have to do for now."""
-        from memo_tui.review.outside.scan import look
         from memo_tui.storage.atomic import write_copy
 
         verdicts = self._cached()
         try:
-            verdicts.update(look(self._catalog, subjects, verdicts, self._missed_since, wait))
+            verdicts.update(self._scan(subjects, verdicts, self._missed_since, wait))
         except Refusal as refusal:  # with a data folder that cannot be written, reading must still work
             return refusal.code != Code.BUSY
         with suppress(OSError):
