@@ -8,7 +8,7 @@ from functools import partial
 from memo_tui.agents.declaration import find_declaration
 from memo_tui.core.catalog import Catalog
 from memo_tui.memories import Memories
-from memo_tui.model import Note, Receipt, Refusal
+from memo_tui.model import Note, Receipt, Refusal, Takes
 from memo_tui.storage.state import read_state, state_lock, write_state
 
 MAX_USEFUL_IDS = 50
@@ -22,7 +22,7 @@ def ingest(catalog: Catalog, memories: Memories, reply: str) -> list[Receipt]:
         return []
     steps: list[tuple[str, str | None, Callable[[], Receipt]]] = []
     if declaration.verified and declaration.conclusion:
-        steps.append(("remember", None, partial(_propose, catalog, memories, declaration.conclusion)))
+        steps.append(("remember", None, partial(_propose, memories, declaration.conclusion)))
     if len(declaration.useful) > MAX_USEFUL_IDS:
         steps.append(("cite", "", _refuse_many))
     else:
@@ -48,9 +48,8 @@ def ingest(catalog: Catalog, memories: Memories, reply: str) -> list[Receipt]:
     return sorted(receipts, key=lambda receipt: not receipt.ok)
 
 
-def _propose(catalog: Catalog, memories: Memories, conclusion: str) -> Receipt:
-    has_aios = any(store.source == "aios" for store in catalog.existing_stores())
-    note = Note(conclusion, "aios" if has_aios else None)
+def _propose(memories: Memories, conclusion: str) -> Receipt:
+    note = Note(conclusion, purpose=Takes.CONCLUSION)
     try:
         return memories.propose(note)
     except Refusal as refusal:  # nobody reads a hook's answer

@@ -18,8 +18,9 @@ def remember(
     if not (old.is_stored and EntryAction.FORGET in old.actions):
         raise Refusal(f"{old.short_id} is not a stored memory that can be replaced; leave `supersedes` out")
     options |= {"supersedes": old.id, "replaces": one_line(old.text, 300)}
-    home = next((target.name for target in memories.targets() if target.path == old.path), None)
-    to = note.to or ("aios" if old.source == "aios" else home)
+    own = [target for target in memories.targets() if target.source == old.source]
+    homes = [t for t in own if t.path == old.path] or [t for t in own if "supersedes" in t.options]
+    to = note.to or (homes[0].name if homes else None)
     # It ends a memory, which is never left to auto mode.
     return memories.propose(note._replace(to=to, options=options))
 

@@ -18,7 +18,7 @@ from memo_tui.analysis.secrets.scan import find_secrets, mask
 from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.git import find_repository
 from memo_tui.memories import Memories
-from memo_tui.model import WAITING, Code, Entry, Note, Refusal, agent
+from memo_tui.model import WAITING, Code, Entry, Note, Refusal, Takes, agent
 from memo_tui.text.display import one_line, short_path
 
 MAX_PROPOSALS = 200  # in one run
@@ -168,10 +168,7 @@ class Suggester:
         note = Note(
             preference.text, date=turn.day, quote=preference.quote, folder=folder, author=agent(turn.agent)
         )
-        (routed,) = self._memories.route(note)
-        is_guess = self._catalog.environment.config.default_target in (None, "katana")
-        # Whatever its topic, a preference is a rule for the agent.
-        return note._replace(to="soul") if is_guess and routed.to in ("soul", "user", "work") else routed
+        return self._memories.route(note._replace(purpose=Takes.PREFERENCE))[0]
 
     def _unreadable(self, transcript: Transcript, error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):

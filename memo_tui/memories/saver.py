@@ -13,7 +13,7 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.memories import proposals, router, targets
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
-from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, SavePlan, Target
+from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, SavePlan, Takes, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
 from memo_tui.stores.pending.source import WARNING, enqueue
@@ -69,7 +69,7 @@ class Saver:
         return self.propose(plan.notes[0], allow_secret=allow_secret)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
-        note = Note(text, to="aios", options={"kind": "checkpoint"})
+        note = Note(text, options={"kind": Takes.CHECKPOINT.value}, purpose=Takes.CHECKPOINT)
         return self.remember(note, yes=yes, dry_run=dry_run)._replace(action="checkpoint")
 
     def save(

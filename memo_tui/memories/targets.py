@@ -27,6 +27,7 @@ class TargetResolver:
     """The targets as they look from where a note was made."""
 
     def __init__(self, catalog: Catalog, note: Note | None = None) -> None:
+        self._of: dict[tuple[str, str], list[ResolvedTarget]] = {}
         self.environment = here = catalog.environment
         if note and note.folder:
             self.environment = here.at(note.folder)._replace(only_folder=note.options.get(ONLY_FOLDER))
@@ -37,6 +38,11 @@ class TargetResolver:
             self.stores = stores.discover(self.environment)
 
     def of(self, store: Store) -> list[ResolvedTarget]:
+        if (key := (store.source, store.root)) not in self._of:
+            self._of[key] = self._read(store)
+        return self._of[key]
+
+    def _read(self, store: Store) -> list[ResolvedTarget]:
         try:
             with refuse_on_error(store.root):
                 targets = stores.open_source(store, self.environment).targets(Disk())

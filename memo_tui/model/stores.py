@@ -94,6 +94,7 @@ class Note(NamedTuple):
     doubtful: bool = False  # `to` is a weak guess
     folder: str | None = None  # where it was proposed, which decides what `agents` or `aios` mean
     author: str | None = None  # the actor who proposed it
+    purpose: Takes | None = None  # chooses the target when `to` is None
 
 
 class Decision(NamedTuple):
