@@ -168,7 +168,7 @@ class Suggester:
         note = Note(
             preference.text, date=turn.day, quote=preference.quote, folder=folder, author=agent(turn.agent)
         )
-        return self._memories.route(note._replace(purpose=Takes.PREFERENCE))[0]
+        return self._memories.plan_save(note._replace(purpose=Takes.PREFERENCE)).notes[0]
 
     def _unreadable(self, transcript: Transcript, error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):

@@ -28,9 +28,6 @@ class Saver:
     def targets(self) -> list[Target]:
         return [place.target for place in TargetResolver(self._catalog).all()]
 
-    def route(self, note: Note) -> list[Note]:
-        return list(self.plan_save(note).notes)
-
     def plan_save(
         self, note: Note, *, split: bool = False, preview: bool = False, allow_secret: bool = False
     ) -> SavePlan:
@@ -63,10 +60,10 @@ class Saver:
         self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
         """Save with `yes` or in auto mode, and otherwise queue for review."""
-        plan = self.plan_save(self._checked(note, allow_secret))
-        if dry_run or not plan.needs_consent or (yes and not self._is_agent):
-            return self.save(plan.notes, allow_secret=allow_secret, dry_run=dry_run)[0]
-        return self.propose(plan.notes[0], allow_secret=allow_secret)
+        note, place = self._placed(self._checked(note, allow_secret))
+        if dry_run or place.target.automatic or (yes and not self._is_agent):
+            return self._save([(note, place)], dry_run, allow_secret)[0]
+        return self._propose(note, place)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
         note = Note(text, options={"kind": Takes.CHECKPOINT.value}, purpose=Takes.CHECKPOINT)
