@@ -2,7 +2,11 @@ from datetime import date
 
 import pytest
 
-from memo_tui.analysis.stale import mentioned_paths, passed_deadline, placeholder
+from memo_tui.analysis.stale import todos
+from memo_tui.analysis.stale.deadlines import passed_deadline
+from memo_tui.analysis.stale.expiry import relative_time
+from memo_tui.analysis.stale.mentions import in_prose
+from memo_tui.analysis.stale.placeholders import placeholder
 
 TODAY = date(2026, 12, 25)
 
@@ -44,6 +48,7 @@ def test_a_passed_deadline(text, day):
         "Taxes are due April 15",
         "Due 2026-02-31",
         "[x] Submit the form by 2026-10-01",
+        "Three weeks to object (deadline 2026-03-23). Reopens 2027-09-01.",
     ],
 )
 def test_any_other_date_is_no_passed_deadline(text):
@@ -88,9 +93,72 @@ def test_no_placeholder(text):
     assert placeholder(text) is None
 
 
-def test_paths_that_a_text_expects():
-    assert list(mentioned_paths("Handlers are in `src/api/routes.py:40` (see docs/api/).")) == [
-        "src/api/routes.py",
-        "docs/api/",
-    ]
-    assert list(mentioned_paths("We removed src/old.py. See https://example.org/a/b.md and ~/x/y.md")) == []
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Handlers are in `src/api/routes.py:40` (see docs/api/).", ["src/api/routes.py", "docs/api/"]),
+        ("Read [the guide](docs/guide.md#setup) and **src/a.py**", ["docs/guide.md", "src/a.py"]),
+        ("Start it with `PORT=9000 python3 serve.py`, or `./bin/fire --help`", ["serve.py", "bin/fire"]),
+        ("If the fan stalls, raise the limit in `src/fan.py`", ["src/fan.py"]),
+        ("The parser is `src/parse.py`, and it does not read comments", ["src/parse.py"]),
+        ("计时器在`src/timer.py`里", ["src/timer.py"]),
+        ("We removed src/old.py.", []),
+        ("See https://example.org/a/b.md and ~/x/y.md", []),
+        ('Run "/c/Kiln Tools/bin/fire.exe" or `G:/My Drive/Clips/a.json`', []),
+        ("`src/old.py` wurde gelöscht", []),
+        ("`src/old.py` を削除した", []),
+        ("`src/old.py` → `src/new.py`", []),
+        ("There is no `src/a.py`, `src/b.py`, or `src/c.py` here", []),
+        ("Query it when maps/index.json exists", []),
+        ("Name tests after their module, e.g. `tests/test_fan.py`", []),
+        ("`src/client.py` is generated", []),
+        ("Use `tests/path/test_foo.py`, `src/<name>.py`, `src/*/a.py` or `@shop/ui/button`", []),
+        ("Start with `#include <sdk/clock.h>` or `import a from 'lib/a.js'`", []),
+    ],
+)
+def test_paths_that_a_text_expects(text, paths):
+    assert [mention.path for mention in in_prose(text).paths] == paths
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Run `npm run docs:index && make -j4 lint`", ["docs:index", "lint"]),
+        ("If it hangs, run `CI=1 just reset`", ["reset"]),
+        ("Use `pnpm install`, `yarn tsc` and `pnpm test:e2e`", ["test:e2e"]),
+        ("Use `uv run pytest` and `uv run kiln-admin`", ["kiln-admin"]),
+        ("Always make tests pass, and just ask", []),
+        ("Use `make <target>`, `npm run foo` or `make docs -C ../site`", []),
+        ("There is no `npm run lint`", []),
+    ],
+)
+def test_scripts_that_a_text_expects(text, names):
+    assert [script.name for script in in_prose(text).scripts] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The dentist is next week", "next week"),
+        ("Today we freeze the schema", "Today"),
+        ("Skip the slow tests for now", "for now"),
+        ("Moving house over the next 40 days", "over the next 40 days"),
+        ("Read the notes of today and yesterday", None),
+        ("Put today's date in the title", None),
+        ("If a task is due today, remind me", None),
+        ('Says "see you tomorrow" a lot', None),
+        ("Open the Today tab", None),
+        ("Call `date.today()`", None),
+        ("Bills are paid in the next month", None),
+        ("Fixed the fan today", None),
+    ],
+)
+def test_words_that_count_from_the_day_of_writing(text, words):
+    found = relative_time(text)
+    assert (found and found.words) == words
+
+
+def test_a_tick_is_a_finished_to_do_only_in_a_list_of_them():
+    assert todos.is_ticked("[x] Order clay", ["Next steps"]) and todos.is_ticked("[x] Order clay", [])
+    assert not todos.is_ticked("[x] Dark mode", ["Features"])
+    assert not todos.is_ticked("[ ] Order clay", ["TODO"])

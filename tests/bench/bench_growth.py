@@ -9,7 +9,7 @@ from memo_tui import Library, demo
 from memo_tui.analysis.classify.classifier import split
 from memo_tui.analysis.classify.preferences import find_preferences
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.analysis.stale import passed_deadline
+from memo_tui.analysis.stale.deadlines import passed_deadline
 from memo_tui.analysis.summary import condense
 from memo_tui.markdown.dates import leading_date
 from memo_tui.stores.mem_auto.log import Log

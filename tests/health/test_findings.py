@@ -230,8 +230,16 @@ def test_only_a_path_that_is_gone_is_stale(library, project, home):
     git(project, "commit", "-qm", "Add files")
     git(project, "rm", "-qr", "tools", "Justfile.txt")
     git(project, "commit", "-qm", "Remove some")
-    gone = ["tools/ship.sh", "tools/", "Justfile.txt", "lib/never.py"]
-    fine = ["src/app.py", "generated/api.ts", "dist/app.js", "origin/main", "Node.js/Vue.js", "mkdocs.yml"]
+    gone = ["tools/ship.sh", "tools/", "Justfile.txt"]
+    fine = [
+        "src/app.py",
+        "lib/never.py",
+        "generated/api.ts",
+        "dist/app.js",
+        "origin/main",
+        "Node.js/Vue.js",
+        "mkdocs.yml",
+    ]
     append(project / "AGENTS.md", "".join(f"- See `{path}`\n" for path in gone + fine))
     append(project / "AGENTS.md", "- See `lib/ComponentName/a.tsx`\n- In the infra repo, edit `tf/main.tf`\n")
     append(home / ".claude/CLAUDE.md", "\n- Settings are usually in `config/app.toml`\n")
