@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memo_tui.analysis import word_lists
-
 _NAME = r"(?P<name>[A-Za-z][\w:.-]*(?<![:.-]))(?=\s|\Z)"
 _RUNNERS = {
     "package": rf"(?:(?:npm|pnpm|yarn|bun) run(?:-script)? |npm (?=test\b)|(?P<bare>pnpm|yarn) ){_NAME}",
@@ -14,7 +12,8 @@ _RUNNERS = {
     "task": rf"task {_NAME}",
     "deno": rf"deno task {_NAME}",
     "composer": rf"composer run(?:-script)? {_NAME}",
-    "python": rf"(?:(?:uv|poetry|pdm|pipenv|rye) run (?:poe )?|poe ){_NAME}",
+    "poe": rf"(?:(?:uv|poetry) run )?poe {_NAME}",
+    "python": rf"(?:uv|poetry|pdm|pipenv|rye) run {_NAME}",
 }
 _COMMANDS = {runner: re.compile(pattern) for runner, pattern in _RUNNERS.items()}
 # Without `run`, pnpm and yarn also start their own commands and any installed program.
@@ -53,8 +52,6 @@ def script_of(command: str) -> Script | None:
         if _ELSEWHERE.search(command) or _STAND_IN.fullmatch(name) or "." in name:
             return None
         if match.groupdict().get("bare") and not _SURELY_A_SCRIPT.fullmatch(name):
-            return None
-        if runner == "python" and name in word_lists.words("stale_tools"):
             return None
         return Script(runner, name, match[0])
     return None

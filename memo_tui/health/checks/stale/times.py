@@ -26,7 +26,11 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
     for section in sections:
         headings = section[0].headings
         # Inside a note, a passage that starts with a date is a line of its timeline.
-        prose = [e for e in section if not FENCE.match(e.text.partition("\n")[0]) and (e.is_whole or not leading_date(e.text))]
+        prose = [
+            e
+            for e in section
+            if not FENCE.match(e.text.partition("\n")[0]) and (e.is_whole or not leading_date(e.text))
+        ]
         ticked = [excerpt for excerpt in prose if todos.is_ticked(excerpt.text, headings)]
         if ticked:
             claim = (
