@@ -73,7 +73,9 @@ class Editor:
         return self._runner.run("edit", lasting(plan), allow_secret=allow_secret)
 
     def forget(self, ref: Ref, *, dry_run: bool = False) -> Receipt:
-        return self._simple("forget", ref, dry_run)
+        shown = self._stored(ref, "forget")
+        kept = "History keeps the secret, masked, so that this can be undone; a purge wipes it"
+        return self._simple("forget", shown, dry_run).warned(kept if Flag.SECRET in shown.flags else None)
 
     def done(self, ref: Ref) -> Receipt:
         """A handoff also goes by the slug that it was written with."""
@@ -184,13 +186,14 @@ class Editor:
         return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
 
     def _with_asides(self, kept: Entry, others: Sequence[Entry]) -> str | None:
-        """The survivor's text with what only the others' titles and summaries say."""
+        """The survivor's text with what only the others' titles, summaries, ticks and dates say."""
 
         def asides(entry: Entry) -> Sequence[str]:
             return self._catalog.source(self._catalog.locate(entry)[0]).asides(entry, Disk())
 
         said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
-        if not (extra := unsaid([aside for other in others for aside in asides(other)], said)):
+        extra = unsaid([aside for other in others for aside in asides(other)], said)
+        if not (extra := [*extra, *transfer.lost_marks(kept, others)]):
             return None
         text = self.editable_text(kept)
         return text + ("\n\n" if "\n" in text else " ") + f"({'; '.join(extra)})"

@@ -1,12 +1,18 @@
 """What goes along with a memory that leaves its place, so that it says the same in the new one."""
 
 import re
+from collections.abc import Sequence
 
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import split_lines
+from memo_tui.markdown.dates import leading_date
 from memo_tui.model import Entry, Flag, Note, Receipt, Refusal, Target
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import forbids, is_reversed, self_contained
 
 _SOFT_WRAP = re.compile(r"(?<=[^\s\\]) ?\n(?![-*+•>#|`~\s]|\d+[.)] )")
+_TICKED = re.compile(r"\s*\S+\s+\[[xX]\]\s")
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*\n((?s:.*?))^[ \t]*\1", re.MULTILINE)
 
 
@@ -17,12 +23,23 @@ def fitted(note: Note, entry: Entry, target: Target) -> Note:
     if forbids(note.section) and not is_reversed(entry):
         reading = self_contained(entry.text, note.section)
         if reading != entry.text:
-            raise Refusal(
-                f"There it would read “{one_line(reading, 60)}”; choose another section, or reword it first"
-            )
+            shown = one_line(mask(reading, known=entry.secrets), 60)
+            raise Refusal(f"There it would read “{shown}”; choose another section, or reword it first")
     if target.one_line and not _FENCED.search(note.text):
         return note._replace(text=_SOFT_WRAP.sub(" ", note.text))
     return note
+
+
+def lost_marks(kept: Entry, others: Sequence[Entry]) -> list[str]:
+    """Return the tick and the written date that a merge's survivor lacks and one of the others has."""
+    marks = ["done"] if any(map(_is_ticked, others)) and not _is_ticked(kept) else []
+    days = (day for other in others if (day := leading_date(other.text)) and day not in kept.text)
+    return marks + ([] if leading_date(kept.text) else sorted(set(days) - {kept.date}))
+
+
+def _is_ticked(entry: Entry) -> bool:
+    lines = split_lines(Disk().text(entry.path))
+    return any(map(_TICKED.match, lines[(entry.line or 1) - 1 :][:1]))
 
 
 def ensure_code_arrived(note: Note, saved: Receipt, target: Target) -> None:

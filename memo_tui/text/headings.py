@@ -49,7 +49,7 @@ _KIND_WORDS = """
     work workflows best claude gemini codex copilot
 """
 _KINDS = frozenset(_KIND_WORDS.split())
-_MOST_SUBJECT_WORDS = 3  # a longer heading is a title or a remark
+_MOST_SUBJECT_WORDS = 3  # a longer outermost heading is the file's title
 _CONDITION = re.compile(
     r"(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
     r"|deprecated|obsolete|legacy|outdated|rejected",
@@ -127,16 +127,17 @@ def narrowing(entry: Entry, text: str) -> list[str]:
         if (subject := _subject(title))
         and subject != (entry.project or "").casefold()
         and not forbids(title)
-        and (_CONDITION.fullmatch(_words(title)) or _names_something(subject))
+        and (_CONDITION.fullmatch(_words(title)) or _names_something(subject, title == titles[0]))
         and ".md" not in subject
         and unsaid([subject], text)
     ]
 
 
-def _names_something(subject: str) -> bool:
+def _names_something(subject: str, is_outermost: bool) -> bool:
     """Any doubt counts as yes, since a rule without its heading would apply to everything."""
     words = subject.split()
-    return len(words) <= _MOST_SUBJECT_WORDS and not _KINDS.issuperset(words) and not _DAY.match(subject)
+    is_title = is_outermost and len(words) > _MOST_SUBJECT_WORDS
+    return not (is_title or _KINDS.issuperset(words) or _DAY.match(subject))
 
 
 def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:

@@ -54,6 +54,11 @@ def find(memo, words):
         ("## Frontend\n- Use tabs\n", "tabs", "Frontend: Use tabs"),
         ("## Mobile App\n### Code style\n- Use tabs\n", "tabs", "Mobile App: Use tabs"),
         ("## Frontend\n- The frontend uses tabs\n", "tabs", "The frontend uses tabs"),
+        (
+            "# Our guide to this big tool\n## Adding a new kind of sensor\n- List it\n",
+            "List",
+            "Adding a new kind of sensor: List it",
+        ),
         ("## Testing\n- Run it twice\n", "twice", "Run it twice"),
     ],
 )
@@ -204,3 +209,14 @@ def test_the_persons_own_text_beside_it_is_changed(app, memo, text):
     path = write(app / "AGENTS.md", text)
     memo.edit(find(memo, "Rebase"), "Merge")
     assert path.read_text() == text.replace("Rebase", "Merge")
+
+
+@pytest.mark.parametrize(
+    ("first", "merged"),
+    [("Bump vite", "Bump vite (done; 2026-03-01)"), ("[x] 2026-04-02: Bump vite",) * 2],
+)
+def test_a_merge_keeps_the_twins_tick_and_date(app, memo, first, merged):
+    path = write(app / "AGENTS.md", f"- {first}\n- [x] 2026-03-01: Bump vite\n")
+    kept, twin = memo.entries()
+    workspace_of(memo).memories.merge(kept, [twin])
+    assert path.read_text() == f"- {merged}\n"
