@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from memo_tui.model import Refusal
-from tests.support import action_of, snapshot
+from tests.support import action_of, snapshot, workspace_of
 
 SHAPES = (
     "Keep {0} under {1} and {2}",
@@ -15,7 +15,7 @@ SHAPES = (
     "Build {0} with:\n```sh\nmake {1}  --flag\n$ run {2}\n```",
     "ERROR {0} failed at 12:00:01\nTraceback shows {1}\n\n- then {2}",
 )
-REMOVING = ("edit", "forget", "decline", "merge")
+REMOVING = ("edit", "forget", "decline", "expire", "merge", "purge")
 SOURCES = (
     "katana",
     "amplifier",
@@ -37,52 +37,75 @@ def said(entries):
     return words(*(text for entry in entries for text in (entry.text, entry.summary)))
 
 
+def listed(library):
+    return [*library.entries(), *library.waiting()]
+
+
+def act(library, action, entry, other, given, to):
+    memories = workspace_of(library).memories
+    match action:
+        case "remember":
+            library.remember(given, to=to, yes=True, **({"evidence": "README.md:1"} if to == "aios" else {}))
+        case "move" | "copy":
+            library.move(entry, to, copy=action == "copy", evidence="README.md:1")
+        case "accept":
+            library.accept(entry, to=to, evidence="README.md:1")
+        case "edit":
+            library.edit(entry, given)
+        case "rewrite":
+            before = memories.file_text(entry)
+            memories.rewrite(entry, before, f"{before.rstrip()}\n- {given}\n")
+        case "merge":
+            memories.merge(other, [entry])
+        case "purge":
+            library.forget(entry, purge=True)
+        case _:
+            action_of(library, action)(entry)
+
+
 @pytest.mark.parametrize("source", SOURCES)
 def test_every_word_is_still_there(home, library, workspace, source):
     chance, done = random.Random(source), Counter()
-    targets = list({target.source: target.name for target in reversed(workspace.memories.targets())}.items())
-    own = dict(targets)[source]
+    targets = {target.source: target.name for target in reversed(workspace.memories.targets())}
+    own = targets.pop(source)
     leaving = "accept" if source == "mem-auto" else "move"  # a candidate is promoted
-    steps = [step for other, to in targets if other != source for step in (("remember", own), (leaving, to))]
-    steps += [("remember", own)] * 3 + [("accept", None), ("accept", "global-agents")]
-    steps += [(action, "global-agents") for action in ("copy", "done", "cite", *REMOVING)]
+    steps = [("remember", own)] * 2 * len(SHAPES) + [(leaving, to) for to in targets.values()]
+    steps += [("expire", None), ("accept", None), ("accept", "global-agents")]
+    steps += [(action, "global-agents") for action in ("copy", "done", "reopen", "cite", "rewrite")]
+    steps += [(action, None) for action in REMOVING if action != "expire"]
+    after = listed(library)
     for number, (action, to) in enumerate(steps):
-        everything = [*library.entries(), *library.waiting()]
-        needs = {"copy": "move", "merge": "forget"}.get(action, action)
-        able = [entry for entry in everything if entry.source == source and needs in entry.actions]
+        before = after
+        needs = {"copy": "move", "merge": "forget", "purge": "forget", "rewrite": "open"}.get(action, action)
+        among = library.entries(source=source, status="all") if action == "reopen" else before
+        able = [entry for entry in among if entry.source == source and needs in entry.actions]
         if not able and action != "remember":
             continue
-        entry, other = chance.choices(able or everything, k=2)
-        given = SHAPES[number // 2 % len(SHAPES)].format(*(f"{stem}{number}" for stem in ("ka", "lo", "mi")))
+        entry, other = chance.choices(able or before, k=2)
+        shape = SHAPES[0 if action == "rewrite" else number % len(SHAPES)]
+        given = shape.format(*(f"{stem}{number}" for stem in ("ka", "lo", "mi")))
         files = snapshot(home)
         try:
-            match action:
-                case "remember":
-                    options = {"evidence": "README.md:1"} if source == "aios" else {}
-                    library.remember(given, to=to, yes=True, **options)
-                case "move" | "copy":
-                    library.move(entry, to, copy=action == "copy", evidence="README.md:1")
-                case "accept":
-                    library.accept(entry, to=to, evidence="README.md:1")
-                case "edit":
-                    library.edit(entry, given)
-                case "merge":
-                    workspace.memories.merge(other, [entry])
-                case _:
-                    action_of(library, action)(entry)
+            act(library, action, entry, other, given, to)
         except Refusal:
             assert snapshot(home) == files, f"a refused {action} wrote something"
             continue
         done[action] += 1
         # Records of the past do not count: the words must be in what is listed.
-        kept = [one for one in everything if one is not entry]
+        kept = [one for one in before if one is not entry]
         if action == "accept":
             kept = [one for one in kept if one.id not in entry.related and one.text != entry.before]
-        after = [*library.entries(), *library.waiting()]
+        after = listed(library)
         places = words(*(text for one in after for text in (one.date, one.project)))
         lost = said(kept) - said(after)
         ends = action in (*REMOVING, "done") or entry.kind == "remove"
         lost |= set() if ends else said([entry]) - said(after) - places - {"new"}
-        lost |= words(given) - said(after) - places if action in ("remember", "edit") else set()
+        lost |= words(given) - said(after) - places if action in ("remember", "edit", "rewrite") else set()
         assert not lost, f"{action} of {entry.text!r} to {to}"
+        if done[action] == 1 and action != "purge":
+            library.undo()
+            assert not said(before) - said(listed(library)), f"undo of {action}"
+            library.redo()
+            first, after = after, listed(library)
+            assert not said(first) - said(after), f"redo of {action}"
     assert done["remember"] >= 2 and done[leaving] >= 4 and done.total() >= 12, done
