@@ -206,7 +206,7 @@ class Workspace:
         )
 
     def _wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:
-        if transaction.action in ("edit", "forget") and "final" not in transaction.journalled:
+        if transaction.action == "edit":
             return self._purger.wipe_removed_secrets(transaction, receipt)
         return receipt
 

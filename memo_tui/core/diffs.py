@@ -2,32 +2,69 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from memo_tui import stores
 from memo_tui.analysis.secrets.scan import Known, mask
-from memo_tui.files.encoding import bare
-from memo_tui.model import Diff, Hunk, Part
+from memo_tui.core.reader import secrets_in_file
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import bare, split_lines
+from memo_tui.model import Diff, Hunk, Part, Refusal
 
 _LONGEST_CONTEXT = 200  # the line above is only there to say where
 
 
-def diffs_of(parts: Iterable[Part], data_dir: str) -> tuple[Diff, ...]:
+def diffs_of(parts: Iterable[Part], data_dir: str, known: Known = ()) -> tuple[Diff, ...]:
     """One masked diff for each store file. Our own files are left out."""
     lines: dict[str, list[str]] = {}
     ours = data_dir + os.sep
     for part in parts:
         gist = stores.source_class(part.store.source).gist if part.store.source in stores.PACKAGES else str
         for patch in (patch for patch in part.patches if not patch.path.startswith(ours)):
-            lines.setdefault(patch.path, []).extend(line for h in patch.hunks for line in _shown(h, gist))
+            lines.setdefault(patch.path, []).extend(
+                line for h in patch.hunks for line in _shown(h, gist, known)
+            )
     return tuple(Diff(path, tuple(shown)) for path, shown in lines.items())
 
 
-def _shown(hunk: Hunk, gist: Callable[[str], str]) -> list[str]:
+def secrets_around(parts: Iterable[Part], data_dir: str) -> Known:
+    """Return the secrets that changed lines would be in their files as those are now.
+
+    A record holds only a few lines around its change, and one of an earlier release marks no secret in them.
+    """
+    hunks: dict[str, list[Hunk]] = {}
+    for patch in (patch for part in parts for patch in part.patches):
+        if not patch.path.startswith(data_dir + os.sep):
+            hunks.setdefault(patch.path, []).extend(patch.hunks)
+    known: set[tuple[str, str]] = set()
+    for path, changes in hunks.items():
+        text = ""
+        with suppress(Refusal):
+            text = Disk().text(path)
+        alone = "\n# \n".join("\n".join((*h.above, *map(bare, (*h.old, *h.new)))) for h in changes)
+        for reading in (text, alone, _with_removed_lines(text, changes)):
+            known.update(secrets_in_file(path, reading))
+    return known
+
+
+def _with_removed_lines(text: str, hunks: Iterable[Hunk]) -> str:
+    """Put each hunk's lines back below the line that was above them."""
+    lines = [bare(line) for line in split_lines(text)]
+    places: dict[str, list[int]] = {}
+    for at, line in enumerate(lines):
+        places.setdefault(line, []).append(at)
+    for hunk in hunks if lines else ():
+        anchor = next((line for line in reversed(hunk.above) if line.strip() and line in places), None)
+        near = places[anchor] if anchor else [max(0, min(hunk.line, len(lines)) - 1)]
+        at = min(near, key=lambda at: abs(at - hunk.line))
+        lines[at] += "".join(f"\n{bare(line)}" for line in (*hunk.old, *hunk.new) if line.strip())
+    return "\n".join(lines)
+
+
+def _shown(hunk: Hunk, gist: Callable[[str], str], known: Known) -> list[str]:
     old, new = ([gist(bare(line)) for line in side] for side in (hunk.old, hunk.new))
     above = list(hunk.above[-1:])
-    text = hunk.shown_text
-    values = (text[start:end] for start, end in zip(hunk.masks[::2], hunk.masks[1::2], strict=False))
-    known = [(value, "secret") for value in values if value and "[" not in value]  # a wiped one says so
+    known = [*known, *((value, "secret") for value in hunk.marked)]
     while old and new and old[0] == new[0]:
         above = [old.pop(0)]
         new.pop(0)

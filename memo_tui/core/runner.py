@@ -25,7 +25,7 @@ from memo_tui.text.display import one_line, short_path
 Plan = Callable[[Transaction], Receipt]
 PURGE = f"{UNFINISHED}/purge"  # the state that says what is still to be wiped
 _ATTEMPTS = 20
-_BRINGS_TEXT = frozenset({"remember", "edit", "accept", "move"})
+_MAY_EXPOSE = frozenset({"remember", "edit", "accept", "move", "forget"})  # a new secret, or a labelled one
 _AGENTS_MAY = frozenset({"remember", "propose", "checkpoint", "handoff", "cite", "ingest"})
 
 
@@ -39,9 +39,15 @@ def _new_id() -> str:
     return f"e-{os.urandom(4).hex()}"
 
 
-def _without_new_secrets(plan: Plan, transaction: Transaction) -> Receipt:
-    receipt = plan(transaction)
-    WrittenSecrets(transaction).refuse_new()
+def _keeping_secrets(plan: Plan, checked: bool, transaction: Transaction) -> Receipt:
+    try:
+        receipt = plan(transaction)
+    except Refusal as refusal:  # it may quote an entry whose secret only its file gives away
+        known = [secret for _, entry in transaction.opened for secret in entry.secrets]
+        refusal.message = reworded(refusal.message, mask(refusal.message, known=known))
+        raise
+    if checked:
+        WrittenSecrets(transaction).refuse_new()
     return receipt
 
 
@@ -97,8 +103,8 @@ class ChangeRunner:
 
     def run(self, action: str, plan: Plan, *, dry_run: bool = False, allow_secret: bool = False) -> Receipt:
         self._ensure_allowed(action)
-        if action in _BRINGS_TEXT and not self._catalog.overrides(allow_secret):
-            plan = partial(_without_new_secrets, plan)
+        checked = action in _MAY_EXPOSE and not self._catalog.overrides(allow_secret)
+        plan = partial(_keeping_secrets, plan, checked)
         try:
             if dry_run:
                 return self._preview(action, plan)
@@ -189,12 +195,8 @@ class ChangeRunner:
     def _finished(self, receipt: Receipt, transaction: Transaction) -> Receipt:
         secrets = WrittenSecrets(transaction)
         warnings = dict.fromkeys((*receipt.warnings, *self._budget_warnings(transaction)))
-        return receipt._replace(
+        return secrets.masked(receipt._replace(warnings=tuple(warnings)))._replace(
             action=transaction.action,
-            message=secrets.mask(receipt.message),
-            text=receipt.text and secrets.mask(receipt.text),
-            section=receipt.section and secrets.mask(receipt.section),
-            warnings=tuple(map(secrets.mask, warnings)),
             diffs=diffs_of(secrets.parts(), self._catalog.environment.data_dir),
         )
 

@@ -6,7 +6,7 @@ from memo_tui.analysis.secrets.scan import mask, occurrences
 from memo_tui.core.checks import secret_refusal
 from memo_tui.core.reader import secrets_in_file
 from memo_tui.core.transaction import Transaction
-from memo_tui.model import Hunk, Part, Write
+from memo_tui.model import Code, Hunk, Part, Receipt, Refusal, Write
 
 
 class WrittenSecrets:
@@ -32,13 +32,29 @@ class WrittenSecrets:
     def mask(self, text: str) -> str:
         return mask(text, known=self.known)
 
+    def masked(self, receipt: Receipt) -> Receipt:
+        return receipt._replace(
+            message=self.mask(receipt.message),
+            text=receipt.text and self.mask(receipt.text),
+            section=receipt.section and self.mask(receipt.section),
+            warnings=tuple(map(self.mask, receipt.warnings)),
+        )
+
     def refuse_new(self) -> None:
-        """Refuses a secret that is new to its file, and one that a move takes from under its label."""
+        """Refuse a secret that is new to its file, and a change that would leave one without its label."""
         for before, after, old, new in self._files:
             for value, kind in self.known:
-                unlabelled = self._is_move and value in old and value not in new
-                if _holds(after, value) and (unlabelled or not _holds(before, value)):
+                if not _holds(after, value):
+                    continue
+                unlabelled = value in old and value not in new
+                if not _holds(before, value) or (unlabelled and self._is_move):
                     raise secret_refusal(kind)
+                if unlabelled and _holds(mask(after), value):
+                    line = before.count("\n", 0, before.index(value)) + 1
+                    raise Refusal(
+                        f"That would unmask the {kind} on line {line}; redact or forget that one first",
+                        code=Code.SECRET,
+                    )
 
     def parts(self) -> tuple[Part, ...]:
         """The change's parts, with the places that a diff must mask when the file has moved on."""

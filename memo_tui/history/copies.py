@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from memo_tui import stores
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
@@ -31,9 +32,9 @@ _TRANSCRIPTS = (
 
 
 def wipe_records(transaction: Transaction, wording: Wording) -> None:
-    """Wipe the text from what waits, is decided or has ended, in every store. Other memories stay."""
+    """Wipe the text from logs and from what waits, is decided or has ended. Other memories stay."""
     catalog, draft = transaction.catalog, transaction.draft
-    for store in catalog.stores:
+    for store in _every_store(catalog):
         with suppress(Refusal):  # `named_copies` then names what is left
             paths = _paths_of(catalog, store)
             if store.exists and any(wording.may_be_in(_content(draft, path)) for path in paths):
@@ -63,11 +64,14 @@ def _wipe_store(transaction: Transaction, store: Store, wording: Wording) -> Non
 def _without(wording: Wording, entries: Iterable[Entry], file: StoreFile, text: str) -> str:
     lines = split_lines(text)
     for entry in sorted(entries, key=lambda entry: -(entry.line or 0)):
-        if entry.is_stored or entry.status == UPCOMING or file.reviewed:
+        is_live = entry.is_stored or entry.status == UPCOMING
+        if file.reviewed or (is_live and not entry.date):  # a dated entry of an unreviewed file is a log's
             continue
         place = slice((entry.line or 1) - 1, entry.end_line)
-        own = wording.wipe("".join(lines[place]))
-        if entry.text in wording.texts and WIPED not in own:  # too short to be told by its words
+        own = (wording.wipe_statements if is_live else wording.wipe)("".join(lines[place]))
+        if (
+            not is_live and entry.text in wording.texts and WIPED not in own
+        ):  # too short to be told by its words
             own = WIPED.join(own.rsplit(entry.text, 1))
         lines[place] = split_lines(own)
     return "".join(lines)
@@ -76,7 +80,7 @@ def _without(wording: Wording, entries: Iterable[Entry], file: StoreFile, text: 
 def named_copies(transaction: Transaction, wording: Wording, homes: Iterable[str]) -> list[str]:
     """A sentence for each place that will still hold the text. `homes` are files that once held it."""
     catalog, draft = transaction.catalog, transaction.draft
-    paths = dict.fromkeys(path for store in catalog.stores for path in _paths_of(catalog, store))
+    paths = dict.fromkeys(path for store in _every_store(catalog) for path in _paths_of(catalog, store))
     holding = [path for path in paths if wording.is_in(_content(draft, path))]
     for text in wording.texts - wording.telling:
         holding += (
@@ -122,6 +126,12 @@ def _transcript_notes(catalog: Catalog, wording: Wording) -> Iterator[str]:
             with suppress(OSError), open(path, "rb") as file:
                 if any(map(wording.is_in, file)):
                     yield f"The transcript {short_path(path)} still holds the text"
+
+
+def _every_store(catalog: Catalog) -> list[Store]:
+    """Return other projects' stores too, since a copy is one wherever the person happens to stand."""
+    found = (*catalog.stores, *stores.discover(catalog.environment._replace(all_projects=True)))
+    return list({(store.source, store.root): store for store in found}.values())
 
 
 def _paths_of(catalog: Catalog, store: Store) -> list[str]:

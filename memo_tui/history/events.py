@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from memo_tui import clock, stores
-from memo_tui.analysis.secrets.scan import mask
+from memo_tui.analysis.secrets.scan import Known, mask
 from memo_tui.core.batches import run_batch
 from memo_tui.core.catalog import Catalog, Ref
-from memo_tui.core.diffs import diffs_of
+from memo_tui.core.diffs import diffs_of, secrets_around
 from memo_tui.core.reports import Reports
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.timeline import ActionState, Timeline, chain
-from memo_tui.core.transaction import Transaction
+from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.files.errors import refuse_on_error
 from memo_tui.model import (
     PERSON,
     Code,
     Entry,
     Event,
+    Flag,
     Hint,
     Hinted,
     Overview,
@@ -196,9 +197,16 @@ class History:
     def events(self, limit: int | None = None) -> list[Event]:
         timeline = Timeline(self._journal.records())
         unseen = {record.id for record in self._unseen(timeline.records)}
-        return [self._event(r, timeline, r.id in unseen) for r in timeline.records[::-1][:limit]]
+        return self._events(timeline.records[::-1][:limit], timeline, unseen)
 
-    def _event(self, record: Record, timeline: Timeline, unseen: bool = False) -> Event:
+    def _events(
+        self, records: Sequence[Record], timeline: Timeline, unseen: Container[str] = ()
+    ) -> list[Event]:
+        known = secrets_around((part for record in records for part in record.parts), self._data_dir)
+        events = (self._event(record, timeline, known, record.id in unseen) for record in records)
+        return [_masked(event, known) if known else event for event in events]
+
+    def _event(self, record: Record, timeline: Timeline, known: Known, unseen: bool) -> Event:
         own = timeline.turns.get(record.id)
         turns = [own] if own else timeline.latest_of(record)
         undone = own.undone if own else not turns
@@ -211,7 +219,7 @@ class History:
             ids=tuple(dict.fromkeys(filter(None, (*record.ids, record.result)))),
             text=record.text,
             quote=record.quote,
-            diffs=diffs_of(record.parts, self._data_dir),
+            diffs=diffs_of(record.parts, self._data_dir, known),
             undone=undone,
             undoable=not undone and all(turn.reversible for turn in turns),
             unseen=unseen,
@@ -227,14 +235,15 @@ class History:
             entry, unknown = None, refusal
         entry_id = entry.id if entry else self._catalog.spelt_out(name)
         ids = chain(timeline.records, entry_id)
-        ours = [self._event(r, timeline) for r in timeline.records if ids & {*r.ids, r.result}]
+        ours = self._events([r for r in timeline.records if ids & {*r.ids, r.result}], timeline)
         asked = [s for s in self._catalog.existing_stores() if not entry or s.source == entry.source]
+        known = (
+            real_entry(self._catalog, entry).secrets
+            if entry and entry.is_stored and Flag.SECRET in entry.flags
+            else ()
+        )
         theirs = [
-            event._replace(
-                message=mask(event.message),
-                text=event.text and mask(event.text),
-                quote=event.quote and mask(event.quote),
-            )
+            _masked(event, known)
             for store in asked
             for event in self._catalog.source(store).history(entry_id)
             if not any(_same_change(event, own) for own in ours)
@@ -274,6 +283,14 @@ def _reversal(action: str, originals: Sequence[Record], project: str | None) -> 
     status = "undone" if action == "undo" else first.status
     verb = "Undid" if action == "undo" else "Redid"
     return Receipt(action, f"{verb}: {what}", entry_id, status, first.target, first.text)
+
+
+def _masked(event: Event, known: Known) -> Event:
+    return event._replace(
+        message=mask(event.message, known=known),
+        text=event.text and mask(event.text, known=known),
+        quote=event.quote and mask(event.quote, known=known),
+    )
 
 
 def _moment(event: Event) -> datetime:

@@ -19,6 +19,7 @@ from memo_tui.history.scrub import (
     erased,
     eraser_for,
     known_texts,
+    removed_secrets,
     secrets_in,
     wiped_bytes,
 )
@@ -51,9 +52,9 @@ class Purger:
 
         def plan(transaction: Transaction) -> Receipt:
             receipt = Receipt("forget", "", entry_id, "forgotten")
-            secrets = []
+            secrets = removed_secrets(own, ids)
             if shown:
-                secrets = _secrets_of(transaction, shown)
+                secrets.update(_secrets_of(transaction, shown))
                 receipt = _remove(transaction, shown) or receipt
             wording = Wording(texts, secrets)
             transaction.ids.append(entry_id)
@@ -70,7 +71,7 @@ class Purger:
         return receipt if dry_run else receipt._replace(diffs=())
 
     def wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:
-        """Make an edit or a forget that takes a secret out of its file wipe our copies of the secret too."""
+        """Make an edit that takes a secret out of its file wipe our copies of the secret too."""
         opened, draft = transaction.opened, transaction.draft
         if opened and not any(Flag.SECRET in shown.flags for shown, _ in opened):
             return receipt

@@ -51,6 +51,16 @@ class Wording:
                     text = text[: found.start] + WIPED + text[found.end :]
         return self._pattern.sub(WIPED, text)
 
+    def wipe_statements(self, text: str) -> str:
+        """Wipe the secrets, and the texts where they are not just a part of a longer statement."""
+
+        def wiped(found: re.Match[str]) -> str:
+            starts = not text[: found.start()].rstrip(" ")[-1:].isalnum()
+            ends = found[0][-1] in ".!?。" or not text[found.end() :].lstrip(" ")[:1].isalnum()
+            return WIPED if starts and ends else found[0]
+
+        return _any_of(set(), self.secrets - self._plain).sub(WIPED, self._pattern.sub(wiped, text))
+
     def may_be_in(self, content: bytes) -> bool:
         return any(clue in content for clue in self._clues)
 
@@ -114,6 +124,18 @@ def _any_of(texts: set[str], secrets: set[str]) -> re.Pattern[str]:
 def known_texts(records: Sequence[Record], ids: set[str]) -> set[str]:
     """Every wording of a memory that its own records know."""
     return {text for record in _only_about(records, ids) for text in (record.text, record.quote) if text}
+
+
+def removed_secrets(records: Sequence[Record], ids: set[str]) -> set[str]:
+    """Return the secrets that went with a memory when it was forgotten. Its records' texts mask them."""
+    forgets = (record for record in _only_about(records, ids) if record.action == "forget")
+    hunks = (hunk for record in forgets for part in record.parts for p in part.patches for hunk in p.hunks)
+    return {
+        secret
+        for hunk in hunks
+        for secret in (*secrets_in("".join(hunk.old)), *hunk.marked)
+        if secret in "".join(hunk.old) and secret not in "".join(hunk.new)
+    }
 
 
 def _only_about(records: Sequence[Record], ids: set[str]) -> list[Record]:

@@ -10,6 +10,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import check_fields, checked_text, secret_refusal
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
+from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.memories import proposals, router, targets
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
@@ -147,6 +148,8 @@ class Saver:
 
         def plan(transaction: Transaction) -> Receipt:
             receipts[:] = [saved(note, place, transaction) for note, place in placed]
+            if len(receipts) > 1:  # the runner masks only the one that it is given
+                receipts[:] = map(WrittenSecrets(transaction).masked, receipts)
             transaction.ids += [receipt.id for receipt in receipts[1:] if receipt.id]
             transaction.journalled["quote"] = placed[0][0].quote
             message = "; ".join(receipt.message for receipt in receipts)
@@ -210,10 +213,6 @@ def _share(whole: Receipt, part: Receipt) -> Receipt:
     """One note's receipt out of a change that saved several."""
     return part._replace(
         action=whole.action,
-        message=mask(part.message),
-        text=part.text and mask(part.text),
-        section=part.section and mask(part.section),
-        warnings=tuple(map(mask, part.warnings)),
         diffs=tuple(d for d in whole.diffs if os.path.realpath(d.path) == os.path.realpath(part.path or "")),
         dry_run=whole.dry_run,
         event=whole.event,

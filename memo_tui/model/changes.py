@@ -29,6 +29,12 @@ class Hunk(NamedTuple):
     def shown_text(self) -> str:
         return "\n".join((*self.old, *self.new, *self.above[-1:]))
 
+    @property
+    def marked(self) -> list[str]:
+        """The secrets that `masks` marks. One that was wiped since says so, and is left out."""
+        text, spans = self.shown_text, zip(self.masks[::2], self.masks[1::2], strict=False)
+        return [value for start, end in spans if (value := text[start:end]) and "[" not in value]
+
 
 class Write(NamedTuple):
     """A write takes one file from `before` to `after`. None is a file that does not exist."""

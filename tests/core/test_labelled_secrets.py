@@ -1,10 +1,12 @@
 """A password that only the layout of its file gives away, through every way out."""
 
+import re
+
 import pytest
 
 from memo_tui import Library
-from memo_tui.model import PERSON, Refusal
-from tests.support import action_of, git, memo, write
+from memo_tui.model import PERSON, Note, Refusal
+from tests.support import action_of, git, memo, workspace_of, write
 
 VALUES = ("Tr9vK2mXw4Lp", "Gq7bN3xZt8Vd", "Hs5cM8wQy2Rf")
 FILLER = "".join(f"- Note {number}\n" for number in range(5))
@@ -105,3 +107,37 @@ def test_a_plain_word_in_a_password_column_is_one_there_only(notes):
         with pytest.raises(Refusal, match="secret"):
             library.move(entries[0], "user")
         assert library.move(entries[-1], "user").text.endswith("I like sunshine")
+
+
+@pytest.mark.parametrize("change", [Library.forget, lambda library, entry: library.edit(entry, "Staging:")])
+def test_a_label_does_not_go_while_its_value_stays(notes, change):
+    notes.write_text(text := f"Staging password:\n\n{VALUES[0]}\n")
+    with Library.open(actor=PERSON) as library:
+        label, value = library.entries()
+        with pytest.raises(Refusal, match="unmask the password on line 3"):
+            change(library, label)
+        assert notes.read_text() == text
+        assert library.forget(value).ok and change(library, label).ok
+
+
+def test_a_refusal_that_quotes_an_entry_holds_none(opened):
+    with pytest.raises(Refusal, match="would read") as refused:
+        opened.move(grafana(opened), "AGENTS.md", section="Never")
+    assert not leaked(str(refused.value))
+
+
+@pytest.mark.parametrize("words", ["grafana", "staging db"])
+def test_a_record_without_marks_shows_none(opened, home, words):
+    opened.forget(next(entry for entry in opened.entries() if words in entry.text))
+    journal = home / ".local/share/memo-tui/journal.jsonl"
+    unmarked, count = re.subn(r'"masks": ?\[[\d, ]+\]', '"masks":[]', journal.read_text())
+    journal.write_text(unmarked.replace("••••••••", VALUES[words == "grafana"]))
+    with Library.open(actor=PERSON) as library:
+        history = library.history()
+    assert words in repr(history) and not leaked(history) and count
+
+
+def test_the_receipts_of_a_save_of_several_notes_hold_none(opened):
+    notes = [Note(text, "AGENTS.md", "Passwords") for text in ("nas: Zx4nB7qLw9Kd", "Rotate them")]
+    receipts = workspace_of(opened).memories.save(notes, allow_secret=True)
+    assert "nas" in repr(receipts) and "Zx4nB7" not in repr(receipts)

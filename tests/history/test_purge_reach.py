@@ -105,7 +105,7 @@ def test_an_outside_change_can_be_purged(memo, home, change):
     assert holders(home, "Robin") == memo.waiting() == []
 
 
-@pytest.mark.parametrize("way", ["redact", "edit", "forget", "rewrite"])
+@pytest.mark.parametrize("way", ["redact", "edit", "rewrite"])
 def test_taking_a_secret_out_wipes_our_copies_of_it(memo, home, way):
     rules = write(home / ".claude/CLAUDE.md", f"- One rule\n- {SECRET}\n")
     memo.waiting()
@@ -118,13 +118,37 @@ def test_taking_a_secret_out_wipes_our_copies_of_it(memo, home, way):
     elif way == "rewrite":
         workspace_of(memo).memories.rewrite(entry, rules.read_text(), rules.read_text().replace(PASSWORD, ""))
     else:
-        memo.forget(entry) if way == "forget" else memo.edit(entry, "The relay has a password.")
+        memo.edit(entry, "The relay has a password.")
     assert holders(home, PASSWORD) == memo.waiting() == []
     assert unsaved.read_text().startswith("Mine. The relay uses")
     with pytest.raises(Refusal, match="final"):
         memo.undo()
     memo.undo(neighbour.event)
     assert "Rebase" not in rules.read_text()
+
+
+@pytest.mark.parametrize("line", [SECRET, f"relay: {PASSWORD}"])
+def test_forgetting_a_secret_can_be_undone_until_it_is_purged(memo, home, line):
+    rules = write(home / ".claude/CLAUDE.md", text := f"## Passwords\n\n- a\n- b\n- c\n- d\n- {line}\n")
+    entry = memo.recall("relay")[0]
+    assert PASSWORD not in repr((memo.forget(entry), memo.history(), memo.undo()))
+    assert rules.read_text() == text
+    write(home / ".local/share/memo-tui/unsaved/typed.md", f"Try {PASSWORD} there")
+    memo.forget(entry)
+    memo.forget(entry.id, purge=True)
+    assert holders(home, PASSWORD) == []
+
+
+def test_logs_are_wiped_and_other_projects_are_searched(library, home):
+    text = "The falcon budget is ninety"
+    work, daily = home / ".katana/memory/work.md", home / ".openclaw/workspace/memory/2026-12-15.md"
+    write(work, f"## 2026-12-01 — x\nTold them: {text}. Then lunch.\n")
+    write(daily, f"- {text}\n- {text} thousand less\n")
+    other = write(home / ".claude/projects/-x-other/memory/a.md", f"{text}\n")
+    receipt = library.forget(library.remember(text, to="agents", yes=True).id, purge=True)
+    assert work.read_text().endswith("Told them: [purged]. Then lunch.\n")
+    assert daily.read_text() == f"- [purged]\n- {text} thousand less\n"
+    assert {f"{short_path(str(path))} still holds the text" for path in (daily, other)} <= {*receipt.warnings}
 
 
 def test_an_edit_that_keeps_the_secret_can_be_undone(memo, home):
