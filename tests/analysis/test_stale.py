@@ -126,7 +126,7 @@ def test_paths_that_a_text_expects(text, paths):
         ("Run `npm run docs:index && make -j4 lint`", ["docs:index", "lint"]),
         ("If it hangs, run `CI=1 just reset`", ["reset"]),
         ("Use `pnpm install`, `yarn tsc` and `pnpm test:e2e`", ["test:e2e"]),
-        ("Use `uv run pytest` and `uv run kiln-admin`", ["kiln-admin"]),
+        ("Use `uv run poe docs` and `uv run kiln-admin`", ["docs", "kiln-admin"]),
         ("Always make tests pass, and just ask", []),
         ("Use `make <target>`, `npm run foo` or `make docs -C ../site`", []),
         ("There is no `npm run lint`", []),

@@ -37,7 +37,7 @@ def settle(library, finding, action=None):
 def test_the_samples_have_only_their_real_faults(library, home):
     before = snapshot(home)
     expected = [
-        "handoff migrate",
+        "handoff marker",
         "conflict copy",
         "reference_staging_deploy",
         "latency_dashboard",

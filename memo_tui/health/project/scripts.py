@@ -5,9 +5,11 @@ import json
 import os
 import re
 from contextlib import suppress
+from functools import cached_property
 
 from memo_tui.analysis.stale.commands import Script
 from memo_tui.files.disk import Disk
+from memo_tui.git import OFFLINE, run_git
 from memo_tui.model import Refusal
 
 # For each runner: the files that define its scripts, then others that may bring more. All in lower case.
@@ -18,6 +20,7 @@ _FILES = {
     "task": (("taskfile.y*ml",), ("taskfile*.y*ml",)),
     "deno": (("deno.json", "deno.jsonc"), ("package.json",)),
     "composer": (("composer.json",), ()),
+    "poe": (("pyproject.toml",), ("poe_tasks.*",)),
     "python": (("pyproject.toml", "pipfile"), ("uv.lock", "poetry.lock", "pdm.lock", "requirements*.txt")),
 }
 # With one of these, a file has scripts that it does not spell out.
@@ -26,9 +29,12 @@ _OPEN_ENDED = {
         r"^(?:[-s]?include\s+(?!\S*\.env)|[^\s#=:]*(?:%|\$[({])[^=:\n]*:(?!=)|\.DEFAULT\s*:)", re.M
     ),
     "just": re.compile(r"^set fallback", re.M),
+    "poe": re.compile(r"^\[tool.poe\][^[]*^include", re.M),
     "task": re.compile(r"^includes:", re.M),
 }
-_PYTHON_SCRIPTS = re.compile(r"^\[(?:[\w.-]+\.)?(?:scripts|tasks)\b|^scripts\b", re.M)
+_PROJECT_NAME = re.compile(r"""^name ?= ?["']([\w.-]+)""", re.M)
+_ENTRY_POINT = re.compile(r"""^"?([\w-]+)"? ?= ?["'][\w.]+:[\w.]+["']""", re.M)
+_USUAL_SCRIPT = re.compile("start|serve|server|dev|test|lint|format|migrate|seed|deploy")
 _MOST_FILES = 500
 
 
@@ -45,19 +51,45 @@ class ProjectScripts:
         if script.runner not in self._defined:
             self._defined[script.runner] = self._read(script.runner)
         files, names = self._defined[script.runner]
-        if (
-            names is None
-            or script.name in names
-            or (script.runner == "python" and self._installed(script, names))
-        ):
+        if names is None or script.name in names:
             return None
-        return next((file for base in bases for file in files if os.path.dirname(file) == base), None)
+        nearest = next((file for base in bases for file in files if os.path.dirname(file) == base), None)
+        return nearest if nearest and (script.runner != "python" or self._was_own(script.name)) else None
 
-    def _installed(self, script: Script, names: set[str]) -> bool:
-        """Return whether a dependency may bring it. Their programs are named much like themselves."""
-        name = script.name.lower()
-        in_venv = self._exists(f".venv/bin/{name}") or self._exists(f".venv/Scripts/{name}.exe")
-        return in_venv or any(name in re.split("[-_]", other.lower()) for other in names)
+    def _was_own(self, name: str) -> bool:
+        """Return whether a program would be the project's own. `uv run` also starts those of dependencies."""
+        if self._exists(f".venv/bin/{name}"):
+            return False
+        return (
+            bool(_USUAL_SCRIPT.fullmatch(name))
+            or _first_word(name) in self._own_words
+            or name in self._dropped
+        )
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        """These are the first words of the project's name and of its entry points."""
+        with suppress(Refusal):
+            text = Disk().text(os.path.join(self._root, "pyproject.toml"))
+            return set(map(_first_word, (*_PROJECT_NAME.findall(text)[:1], *_ENTRY_POINT.findall(text))))
+        return set()
+
+    @cached_property
+    def _dropped(self) -> set[str]:
+        """These are the entry points that earlier versions of pyproject.toml had."""
+        options = (
+            "--max-count=200",
+            "-p",
+            "-U0",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--format=",
+        )
+        with suppress(Refusal):
+            changes = run_git(self._root, "log", *options, "--", "pyproject.toml", env=OFFLINE, timeout=10)
+            return set(_ENTRY_POINT.findall(re.sub(r"(?m)^[-+]", "", changes.decode(errors="replace"))))
+        return set()
 
     def _read(self, runner: str) -> tuple[list[str], set[str] | None]:
         """Return the defining files, and the names in them. The names are None when there may be more."""
@@ -69,8 +101,6 @@ class ProjectScripts:
             if runner == "package":
                 return files, {name for text in texts for name in _package_names(text)}
             whole = re.sub(r"(?m)^\s*#.*", "", "\n".join(texts))
-            if runner == "python" and not _PYTHON_SCRIPTS.search(whole):
-                return files, None
             if not (runner in _OPEN_ENDED and _OPEN_ENDED[runner].search(whole)):
                 if runner in ("make", "just"):
                     whole = re.sub(r"(?m)^(?:\t.*|\.PHONY.*)|#.*", "", whole)
@@ -84,6 +114,10 @@ class ProjectScripts:
         wanted = re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
         named = (path for path in self._files if wanted.match(path.rpartition("/")[2].lower()))
         return [path for path in named if self._exists(path)]
+
+
+def _first_word(name: str) -> str:
+    return re.split("[-_.]", name.lower())[0]
 
 
 def _package_names(text: str) -> set[str]:
