@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 
-from memo_tui.cli import render, shapes
+from memo_tui.cli import render
 from memo_tui.cli.hints import worded
 from memo_tui.cli.style import Style
 from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
@@ -89,6 +89,8 @@ class Context:
     def show(self, value: object, lines: Iterable[str]) -> None:
         """Print the command's one result: `value` as JSON, or the lines."""
         if self.json:
+            from memo_tui.cli import shapes
+
             self._end_progress()
             _print_result(shapes.dumps(value))
         else:

@@ -14,7 +14,7 @@ from memo_tui.health.findings import place
 from memo_tui.health.passage_editor import PassageEditor
 from memo_tui.history.events import History
 from memo_tui.memories import Memories
-from memo_tui.model import Code, Entry, Finding, Fix, Receipt, Refusal
+from memo_tui.model import Code, Entry, Finding, Fix, FixAction, Hint, Receipt, Refusal
 from memo_tui.review.inbox import Review
 
 REDACTED = "[redacted]"
@@ -24,12 +24,12 @@ _CLEANERS: dict[str, Cleaner] = {
     "redact": lambda text, known: mask(text, REDACTED, known),
     "strip": lambda text, _: strip_hidden(text),
 }
-_BY_HAND = {
-    "edit": "needs your wording; run `memo edit {id}`",
-    "move": "needs a target; add `--to TARGET`, such as soul or a file",
-    "open": "needs an editor; open {place}",
-    "migrate": "has a plan to confirm; run `memo handoff migrate`",
-    "clean": "has a plan to confirm; run `memo clean`",
+_BY_HAND: dict[str, tuple[str, Hint | None]] = {
+    FixAction.EDIT: ("needs your wording", Hint.EDIT),
+    FixAction.MOVE: ("needs a place to move to, such as soul or a file", Hint.NAME_TARGET),
+    FixAction.OPEN: ("needs an editor; open {place}", None),
+    FixAction.MIGRATE: ("has a plan to confirm", Hint.MIGRATE),
+    FixAction.CLEAN: ("has a plan to confirm", Hint.CLEAN),
 }
 
 
@@ -93,12 +93,10 @@ class Fixer:
                 return [clean(entry, _CLEANERS[action], dry_run)]
             case ["mend"], _:
                 return [self._mend(finding, dry_run)]
-        way_out = _BY_HAND.get(fix.action, "is not one that `memo doctor` offers")
-        details = {
-            "id": entries[0].short_id if entries else "ID",
-            "place": place(finding.path or "", finding.line),
-        }
-        raise Refusal(f"That fix {way_out.format(**details)}", code=Code.BY_HAND)
+        cause, hint = _BY_HAND.get(fix.action, ("is not one that this finding offers", None))
+        cause = cause.format(place=place(finding.path or "", finding.line))
+        subject = entries[0].short_id if entries else "ID"
+        raise Refusal(f"That fix {cause}", code=Code.BY_HAND, hint=hint, subject=subject)
 
     def dismiss(self, finding: Finding, dismissals: str) -> Receipt:
         """Add the finding to the file of dismissals."""

@@ -5,9 +5,21 @@ look-up a third of its time. The closed sets are `StrEnum`s, and come back from 
 strings: compare them with `==`, never with `is`.
 """
 
-from memo_tui.model.changes import *
+from typing import TYPE_CHECKING
+
 from memo_tui.model.entries import *
-from memo_tui.model.findings import *
 from memo_tui.model.refusals import *
 from memo_tui.model.reports import *
 from memo_tui.model.stores import *
+
+if TYPE_CHECKING:
+    from memo_tui.model.changes import *
+    from memo_tui.model.findings import *
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load the types of writing and of health on first use, since a look-up needs neither."""
+        for subject in ("changes", "findings"):
+            if name in (names := vars(__import__(f"{__name__}.{subject}", fromlist=[name]))):
+                return globals().setdefault(name, names[name])
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -25,7 +25,7 @@ def agent(name: str) -> str:
 
 
 class EntryAction(StrEnum):
-    """What can be done with an entry. Its source lists those that apply."""
+    """These are the things that can be done with an entry. Its source lists those that apply."""
 
     ACCEPT = "accept"
     DECLINE = "decline"
@@ -50,7 +50,7 @@ class Effect(StrEnum):
 
 
 class Flag(StrEnum):
-    """What a source says about an entry, so that no other layer has to ask which source it has."""
+    """A flag is what a source says about an entry, so that no other layer has to ask which source it has."""
 
     PINNED = "pinned"  # lifted in recall
     CITED = "cited"  # lifted in recall
@@ -66,7 +66,7 @@ class Flag(StrEnum):
 
 
 class Entry(NamedTuple):
-    """One memory, or one item waiting for review."""
+    """An entry is one memory, or one item waiting for review."""
 
     id: str
     source: str
@@ -119,7 +119,7 @@ class Entry(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """Something wrong with a file. The rest of the store still reads."""
+    """A problem is something wrong with a file. The rest of the store still reads."""
 
     path: str
     line: int | None
@@ -134,14 +134,16 @@ class Reading(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """A stored memory beside another text: `similar`, `conflict`, or a `copy` known to another agent."""
+    """A relation sets a stored memory beside another text: `similar`, `conflict`, or a `copy` known to
+    another agent.
+    """
 
     kind: str
     entry: Entry
 
 
 class Results(NamedTuple):
-    """What a search found."""
+    """These are the results of a search."""
 
     entries: tuple[Entry, ...] = ()
     highlights: tuple[str, ...] = ()  # lower-case words and word starts to highlight
@@ -150,7 +152,7 @@ class Results(NamedTuple):
 
 
 class SectionCount(NamedTuple):
-    """How many stored entries one section of one file holds."""
+    """This counts the stored entries in one section of one file."""
 
     source: str
     file: str

@@ -8,7 +8,10 @@ from memo_tui.model.entries import Entry
 
 
 class StoreFile(NamedTuple):
-    """The unit of reading and indexing: it is read again when its stamp or one of `depends` changes."""
+    """This is the unit of reading and indexing.
+
+    It is read again when its stamp or one of `depends` changes.
+    """
 
     source: str
     path: str
@@ -21,14 +24,17 @@ class StoreFile(NamedTuple):
 
 
 class Watch(NamedTuple):
-    """A folder to watch, never recursively. It need not exist yet."""
+    """A watch names a folder to watch, never recursively. It need not exist yet."""
 
     folder: str
     patterns: tuple[str, ...] = ("*.md",)  # names that matter, matched without case
 
 
 class Store(NamedTuple):
-    """One store as discovery sees it, without parsing. `exists` is false for one a save could create."""
+    """This is one store as discovery sees it, without parsing.
+
+    `exists` is false for one a save could create.
+    """
 
     source: str
     root: str
@@ -59,7 +65,7 @@ class Rank(IntEnum):
 
 
 class Target(NamedTuple):
-    """A place that a text can be saved to."""
+    """A target is a place that a text can be saved to."""
 
     name: str  # what `--to` takes: a short name such as `soul`, or else the path
     label: str
@@ -80,7 +86,7 @@ class Target(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A text on its way into a store."""
+    """A note is a text on its way into a store."""
 
     text: str
     to: str | None = None
@@ -98,7 +104,7 @@ class Note(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """What the person changes while accepting."""
+    """A decision holds what the person changes while accepting."""
 
     text: str | None = None
     to: str | None = None
@@ -111,7 +117,7 @@ class Decision(NamedTuple):
 
 
 class Budget(NamedTuple):
-    """How much of a file its agent loads."""
+    """A budget tells how much of a file its agent loads."""
 
     path: str
     used: int

@@ -295,4 +295,9 @@ def test_a_warm_look_up_imports_nothing_heavy(project):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "memo_tui.workspace" in imported
     heavy = {"textual", "rich", "yaml", "watchfiles", "rapidfuzz", "numpy", "dataclasses", "subprocess"}
-    assert not imported & {*heavy, "memo_tui.markdown.parser", "memo_tui.storage.writer"}
+    assert not imported & {
+        *heavy,
+        "memo_tui.model.changes",
+        "memo_tui.markdown.parser",
+        "memo_tui.storage.writer",
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memo_tui.model import Note
+from memo_tui.model import Code, Note
 from memo_tui.tui.dialogs.composer import Composed, Composer
 from memo_tui.tui.dialogs.prompt import Prompt
 from memo_tui.tui.flows.typed_text import save_typed
@@ -35,7 +35,7 @@ async def new_memory(session: Session) -> None:
         if plan.untagged:
             about = muted("You are not in a project, and a work entry is tagged with one.")
             await session.app.push_screen(Prompt("Which project?", [about], "general", with_project))
-        elif plan.refusal and plan.refusal.code == "needs-evidence":
+        elif plan.refusal and plan.refusal.code == Code.NEEDS_EVIDENCE:
             await session.app.push_screen(
                 Prompt("Evidence", [muted(plan.refusal.message)], "", with_evidence)
             )
