@@ -31,7 +31,7 @@ _RELATIONS = {"similar": "≈ repeats", "conflict": "≠ contradicts", "copy": "
 def place(entry: Entry) -> str:
     name = os.path.basename(entry.path)
     if entry.status == WAITING:
-        name = f"{entry.kind} → {short_path(entry.target)}" if entry.target else entry.kind
+        name = f"{entry.kind} → {short_path(entry.goes_to)}" if entry.goes_to else entry.kind
         name += f" in {short_path(entry.path)}" if entry.origin == OUTSIDE else ""
     parts = [entry.source, name, entry.project, entry.date, *_labels(entry, (STORED, WAITING))]
     return one_line(" · ".join(filter(None, parts)))
@@ -106,7 +106,7 @@ def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) 
         yield ""
     facts = (
         ("Quote", entry.quote),
-        ("Goes to", entry.target and short_path(entry.target)),
+        ("Goes to", entry.goes_to and short_path(entry.goes_to)),
         ("File", short_path(entry.path) + (f":{entry.line}" if entry.line else "")),
         ("Section", entry.section),
         ("Under", None if entry.context in dict(entry.details).values() else entry.context),

@@ -110,6 +110,11 @@ class Entry(NamedTuple):
     parts: tuple[tuple[str, str], ...] = ()  # each file that an outside change is in, with its key there
 
     @property
+    def goes_to(self) -> str | None:
+        """The target to show. A handoff's only picks its store, since the handoff has a file of its own."""
+        return None if self.kind == "handoff" else self.target
+
+    @property
     def is_stored(self) -> bool:
         return self.status not in NOT_STORED
 

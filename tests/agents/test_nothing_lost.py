@@ -5,6 +5,7 @@ import json
 import pytest
 
 from memo_tui import Library, Refusal
+from memo_tui.cli.render import place
 from memo_tui.model import Note, agent
 from tests.support import memo, workspace_of
 
@@ -50,6 +51,7 @@ def test_an_agent_replaces_its_own_handoff_but_not_the_persons(library, claude):
     )
     assert third.status == "waiting" and library.get(first.id).text == "Two\nAsk Ada first"
     assert "replaces the text of the handoff moor" in library.get(third.id).warning
+    assert "candidate" not in place(library.get(third.id))
     library.accept(third.id)
     assert library.get(first.id).text == "Three"
     with pytest.raises(Refusal, match="has changed since"):

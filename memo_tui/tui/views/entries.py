@@ -47,7 +47,7 @@ def headline(entry: Entry) -> str:
 def origin(entry: Entry) -> str:
     if entry.origin == OUTSIDE:
         return f"{entry.change or entry.kind} in {os.path.basename(entry.path)}"
-    return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.target)}" if entry.target else "")
+    return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.goes_to)}" if entry.goes_to else "")
 
 
 def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
