@@ -9,7 +9,6 @@ from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import positive, whole_number
-from memo_tui.cli.shapes import shaped
 from memo_tui.cli.style import Style
 from memo_tui.model import Entry, Flag
 from memo_tui.text.display import one_line, short_path, visible
@@ -116,6 +115,8 @@ def show_arguments(parser: ArgumentParser) -> None:
 
 
 def show(context: Context, options: Namespace) -> int:
+    from memo_tui.cli.shapes import shaped  # it loads all of the model, which `recall` does without
+
     found = context.workspace.catalog.resolve(options.id)
     entry, related = context.workspace.reports.show(found), context.workspace.health.related(found)
     neighbours = [{"kind": one.kind, "id": one.entry.id, "text": one.entry.text} for one in related]
