@@ -182,7 +182,7 @@ class Workspace:
     def agents(self) -> Agents:
         from memo_tui.agents import Agents
 
-        return Agents(self.catalog, self._runner, self.memories)
+        return Agents(self.catalog, lambda: self._runner, lambda: self.memories)
 
     @property
     @_once

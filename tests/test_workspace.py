@@ -68,3 +68,8 @@ def test_a_hook_imports_no_setup_and_no_transcript_reader(home):
     assert not {
         f"memo_tui.agents.{name}" for name in ("setup", "suggestions", "transcripts", "context")
     } & set(loaded)
+
+
+@pytest.mark.parametrize("command", ["context", "doctor"])
+def test_a_report_imports_no_writer(project, command):
+    assert "memo_tui.storage.writer" not in loaded_by(f"main([{command!r}])")

@@ -2,45 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from memo_tui.agents.ingest import ingest
-from memo_tui.agents.proposals import cite, remember
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog, Progress
-from memo_tui.core.runner import ChangeRunner
-from memo_tui.memories import Memories
 from memo_tui.model import Entry, Note, Receipt
 
 if TYPE_CHECKING:
     from threading import Event
 
     from memo_tui.agents.suggestions import Suggestions
+    from memo_tui.core.runner import ChangeRunner
     from memo_tui.loading.listing import AgentContext
+    from memo_tui.memories import Memories
 
 
 class Agents:
     """This service is the agents' side of memo-tui.
 
-    It imports setup, transcripts and loaders where they are used, because a hook runs after every reply.
+    Each part is imported where it is used, so that a hook loads no setup and `memo context` no writer.
     """
 
-    def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories) -> None:
+    def __init__(
+        self, catalog: Catalog, runner: Callable[[], ChangeRunner], memories: Callable[[], Memories]
+    ) -> None:
         self._catalog = catalog
         self._runner = runner
         self._memories = memories
 
     def remember(self, note: Note, *, evidence: str | None = None, supersedes: str | None = None) -> Receipt:
         """Propose, or save where the store is in auto mode."""
-        return remember(self._catalog, self._memories, note, evidence, supersedes)
+        from memo_tui.agents.proposals import remember
+
+        return remember(self._catalog, self._memories(), note, evidence, supersedes)
 
     def cite(self, ids: Sequence[str]) -> Receipt:
-        return cite(self._memories, ids)
+        from memo_tui.agents.proposals import cite
+
+        return cite(self._memories(), ids)
 
     def ingest(self, reply: str) -> list[Receipt]:
         """Act once on the declaration that ends a reply. Refusals come last, as receipts that are not ok."""
-        return ingest(self._catalog, self._memories, reply)
+        from memo_tui.agents.ingest import ingest
+
+        return ingest(self._catalog, self._memories(), reply)
 
     def contexts(self, agent: str | None = None) -> list[AgentContext]:
         """List the files that the named agent loads here, or that each agent which is found does."""
@@ -72,7 +78,7 @@ class Agents:
         """Run `suggest`, and say what ended it early. `again` starts over; nothing is proposed twice."""
         from memo_tui.agents.suggestions import Suggester
 
-        return Suggester(self._catalog, self._memories, progress, stop).run(again=again)
+        return Suggester(self._catalog, self._memories(), progress, stop).run(again=again)
 
     def setup(
         self, names: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
@@ -83,7 +89,7 @@ class Agents:
         receipts = Setup(self._catalog.environment, remove=remove, dry_run=dry_run).run(names)
         changed = [receipt for receipt in receipts if receipt.status in ("added", "removed")]
         if changed and not dry_run:
-            self._runner.note_final("setup", "; ".join(receipt.message for receipt in changed))
+            self._runner().note_final("setup", "; ".join(receipt.message for receipt in changed))
         return receipts
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""Acting on a reply's declaration: cite what was useful, and propose the conclusion."""
+"""This module acts on a reply's declaration: it cites what was useful, and proposes the conclusion."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""An agent's own proposals and citations."""
+"""This module handles an agent's own proposals and citations."""
 
 from collections.abc import Sequence
 

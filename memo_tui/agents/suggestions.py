@@ -1,4 +1,4 @@
-"""Filling the inbox from transcripts. A bookmark moves only past turns whose proposals are made."""
+"""This module fills the inbox from transcripts. A bookmark moves only past turns whose proposals are made."""
 
 import os
 import time
@@ -69,7 +69,7 @@ class Suggester:
         return Suggestions(entries, len(transcripts), self._warnings, refusal)
 
     def _unread(self, transcripts: list[Transcript], again: bool) -> list[tuple[Transcript, int, int]]:
-        """Each transcript with something new, its offset and its size. The newest come first."""
+        """List each transcript with something new, with its offset and its size. The newest come first."""
         found = []
         for transcript in transcripts:
             try:
@@ -176,6 +176,6 @@ class Suggester:
 
 
 def _for_judge(text: str) -> str:
-    """Masked before it is cut, since half a secret would not be recognised."""
+    """Mask a text and then shorten it, since half a secret would not be recognised."""
     text, half = mask(text), MAX_TURN_CHARACTERS // 2
     return text if len(text) <= 2 * half else f"{text[:half]}\n…\n{text[-half:]}"

@@ -112,9 +112,9 @@ def merge(context: Context, options: Namespace) -> int:
 
 
 def done(context: Context, options: Namespace) -> int:
-    return context.receipts(
-        context.workspace.memories.batch("done", options.ids, context.workspace.memories.done)
-    )
+    workspace = context.workspace
+    refs = [workspace.daily_logs.handoff_named(name) or name for name in options.ids]
+    return context.receipts(workspace.memories.batch("done", refs, workspace.memories.done))
 
 
 def reopen(context: Context, options: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""The lines of a change, fit to show."""
+"""This module turns the lines of a change into diffs that are safe to show."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +15,7 @@ _LONGEST_CONTEXT = 200  # the line above is only there to say where
 
 
 def diffs_of(parts: Iterable[Part], data_dir: str, known: Known = ()) -> tuple[Diff, ...]:
-    """One masked diff for each store file. Our own files are left out."""
+    """Return one masked diff for each store file. Our own files are left out."""
     lines: dict[str, list[str]] = {}
     ours = data_dir + os.sep
     for part in parts:

@@ -1,4 +1,4 @@
-"""Running a plan: as a preview, or under the locks and into the journal."""
+"""This module runs a plan, either as a preview or under the locks and into the journal."""
 
 import os
 import threading
@@ -89,7 +89,7 @@ class ChangeRunner:
 
     @contextmanager
     def group(self) -> Iterator[None]:
-        """The runs inside are undone as one."""
+        """Make the runs inside one step of undo."""
         if getattr(self._thread, "group", None):
             yield
             return
@@ -201,7 +201,7 @@ class ChangeRunner:
         )
 
     def _budget_warnings(self, transaction: Transaction) -> Iterator[str]:
-        """A warning for each file that the change grows past what its agent loads."""
+        """Warn of each file that the change grows past what its agent loads."""
         written = {step.path for step in transaction.draft.change().steps if isinstance(step, Write)}
         for store, file in filter(None, map(self._catalog.files.get, sorted(written))):
             source = self._catalog.source(store)

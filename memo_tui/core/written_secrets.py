@@ -1,4 +1,4 @@
-"""The secrets in the files that a change writes, where only the whole file gives them away."""
+"""This module finds the secrets in a change that only the whole file gives away."""
 
 import os
 
@@ -41,7 +41,7 @@ class WrittenSecrets:
         )
 
     def refuse_new(self) -> None:
-        """Refuse a secret that is new to its file, and a change that would leave one without its label."""
+        """Refuse a secret that is new to its file, and one that a move takes from under its label."""
         for before, after, old, new in self._files:
             for value, kind in self.known:
                 if not _holds(after, value):
@@ -57,7 +57,7 @@ class WrittenSecrets:
                     )
 
     def parts(self) -> tuple[Part, ...]:
-        """The change's parts, with the places that a diff must mask when the file has moved on."""
+        """Return the change's parts, with the places that a diff must mask when the file has moved on."""
         return tuple(
             part._replace(
                 patches=tuple(p._replace(hunks=tuple(map(self._marked, p.hunks))) for p in part.patches)

@@ -1,4 +1,4 @@
-"""Choose where a text goes when nobody said. The targets say what they take, so no store is named here."""
+"""This module chooses where a text goes when nobody has said."""
 
 import re
 
@@ -87,7 +87,7 @@ def _name_of(target: Target) -> str:
 
 
 def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTarget | None:
-    """Return the home file of the proposing agent, or else of the only one that is installed."""
+    """Return the home instruction file of the proposing agent, or else of the only one installed."""
     by_reader: dict[str, ResolvedTarget] = {}
     for place in places:
         if place.target.default_rank == Rank.AGENTS_OWN:
@@ -99,7 +99,7 @@ def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTar
 
 
 def unread_warning(catalog: Catalog, place: ResolvedTarget) -> tuple[str, ...]:
-    """Warn of a save that starts a store on a machine where only other agents are installed."""
+    """Warn when a save starts a store that none of the installed agents reads."""
     if place.target.default_rank != Rank.NEW:
         return ()
     homes = (p for p in TargetResolver(catalog).all() if p.target.default_rank == Rank.AGENTS_OWN)

@@ -1,4 +1,4 @@
-"""What goes along with a memory that leaves its place, so that it says the same in the new one."""
+"""This module makes a memory that leaves its place say the same in the new one."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _FENCED = re.compile(r"^[ \t]*(```|~~~).*\n((?s:.*?))^[ \t]*\1", re.MULTILINE)
 
 
 def fitted(note: Note, entry: Entry, target: Target) -> Note:
-    """The note in a form that the target holds. Refuses a place that would change its meaning."""
+    """Return the note in a form that the target holds. Refuse a place that would change its meaning."""
     if Flag.POINTER in entry.flags and target.path != entry.path and not entry.text.startswith(("@/", "@~")):
         raise Refusal(f"{entry.short_id} leads to a file beside its own, and would not from there")
     if forbids(note.section) and not is_reversed(entry):

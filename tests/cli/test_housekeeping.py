@@ -57,3 +57,9 @@ def test_sync_pushes_compares_and_compacts_on_a_yes(project, bare):
 def test_sync_outside_a_repository_is_one_clear_line():
     done = memo("sync", "pull")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "not in a git repository" in done.stderr
+
+
+def test_a_handoff_is_closed_by_its_slug(project):
+    assert memo_json("done", "cursor-paging")[0]["ok"]
+    assert not (project / ".memories/handoffs/2026-12-21__cursor-paging.md").exists()
+    assert "No entry has the id" in memo("done", "cursor-paging").stderr
