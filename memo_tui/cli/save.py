@@ -58,10 +58,6 @@ def remember(context: Context, options: Namespace) -> int:
     override = options.allow_secret
     plan = memories.plan_save(note)
     if unused := plan.unused_options:
-        if "summary" in unused and "topic" not in extras:  # it is the person's prose, not a setting
-            raise Refusal(
-                f"{plan.notes[0].to} has no place for --summary; make it part of the text, or see --to"
-            )
         context.warn(
             f"{plan.notes[0].to} has no use for {', '.join('--' + name for name in unused)}; see --to"
         )

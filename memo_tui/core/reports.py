@@ -17,12 +17,12 @@ class Reports:
 
     def show(self, ref: Ref) -> Entry:
         entry = self._catalog.resolve(ref)
-        if Flag.POINTER not in entry.flags or not entry.is_stored:
+        if not (entry.points_to and entry.is_stored):
             return entry
         from memo_tui.analysis.secrets.scan import mask
 
-        source = self._catalog.source(self._catalog.locate(entry)[0])
-        return entry._replace(text=mask(source.full_text(entry, Disk())))
+        lines = [entry.text, "", *Disk().text(entry.points_to).splitlines()]
+        return entry._replace(text=mask("\n".join(lines).rstrip()))
 
     def digest(
         self, limit: int = 30, *, source: str | None = None, project: str | None = None
@@ -50,10 +50,13 @@ class Reports:
         return (first + _from_each_store(preferences, room - len(work)) + work)[:limit]
 
     def budget(self, path: str) -> Budget | None:
+        from memo_tui.stores.protocols import Budgeted  # not at the top: a look-up loads no parser
+
         self._catalog.current()
         if located := self._catalog.files.get(path):
             with suppress(Refusal), refuse_on_error(path):
-                return self._catalog.source(located[0]).budget(located[1], Disk())
+                source = self._catalog.source(located[0])
+                return source.budget(located[1], Disk()) if isinstance(source, Budgeted) else None
         return None
 
     def counts(self, *, source: str | None = None, project: str | None = None) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from memo_tui.files.draft import Draft, ensure_inside
 from memo_tui.files.encoding import readable
 from memo_tui.model import Code, Entry, Flag, Lock, Refusal, Store, StoreFile
 from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import Guarded
 from memo_tui.text.display import one_line, short_path
 
 _INSTEAD = {"waiting": "it is still waiting; accept or decline it", "stored": "it is not waiting for review"}
@@ -46,11 +47,12 @@ class Transaction:
     def enter(self, store: Store, environment: Environment | None = None) -> Source:
         """Take the store's locks and start its part of the change."""
         source = stores.open_source(store, environment or self.catalog.environment)
-        locks = source.locks()
+        locks = source.locks() if isinstance(source, Guarded) else ()
         for lock in locks:
             ensure_inside(lock.path, store)
         self._hold(locks)
-        source.ensure_writable(self.draft, self.action)
+        if isinstance(source, Guarded):
+            source.ensure_writable(self.draft, self.action)
         self.draft.begin(store)
         return source
 

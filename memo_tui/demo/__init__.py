@@ -12,14 +12,12 @@ from pathlib import Path
 from memo_tui import clock
 from memo_tui.git import run_git
 from memo_tui.model import Refusal
+from memo_tui.stores.registry import VARIABLES
 
 SAMPLES = Path(__file__).parent / "samples"
 SAMPLE_DAY = date(2026, 12, 25)
 # Each would lead a source, or git, out of the sample home.
-OUTSIDE_VARIABLES = (
-    *("XDG_", "AMPLIFIER_", "AIOS_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "HERMES_", "OPENCLAW_"),
-    *("MEMO_DIR", "MEM_SYNC_", "OPENCODE_", "LOCALAPPDATA", "GIT_"),
-)
+OUTSIDE_VARIABLES = ("XDG_", "GIT_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", *VARIABLES)
 _DATE = re.compile(r"(?<!\d)202[67]-[01]\d-[0-3]\d(?!\d)")
 _PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 

@@ -16,6 +16,7 @@ from memo_tui.history.events import History
 from memo_tui.memories import Memories
 from memo_tui.model import Code, Entry, Finding, Fix, FixAction, Hint, Receipt, Refusal
 from memo_tui.review.inbox import Review
+from memo_tui.stores.protocols import repairable, writable
 
 REDACTED = "[redacted]"
 Item = TypeVar("Item", str, tuple[Finding, Fix])
@@ -122,7 +123,9 @@ class Fixer:
 
         def plan(transaction: Transaction) -> Receipt:
             source = transaction.enter(store)
-            return source.rewrite(file, clean(transaction.draft.text(file.path), ()), transaction.draft)
+            return writable(source).rewrite(
+                file, clean(transaction.draft.text(file.path), ()), transaction.draft
+            )
 
         return self._runner.run("edit", lasting(plan), dry_run=dry_run)
 
@@ -134,6 +137,6 @@ class Fixer:
             raise Refusal(f"{finding.id} is mended already; look again", code=Code.CHANGED)
         return self._runner.run(
             "mend",
-            lambda transaction: transaction.enter(store).mend(problem, transaction.draft),
+            lambda transaction: repairable(transaction.enter(store)).repair(problem, transaction.draft),
             dry_run=dry_run,
         )

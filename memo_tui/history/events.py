@@ -38,6 +38,7 @@ from memo_tui.model import (
 from memo_tui.review.outside import OWN_STORE, Outside
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import read_state, write_state
+from memo_tui.stores.protocols import KeepsHistory
 from memo_tui.text.display import one_line, plural
 
 if TYPE_CHECKING:
@@ -175,7 +176,8 @@ class History:
         self_counting = set()
         for store in self._reports.stores(source):
             with suppress(Refusal), refuse_on_error(store.root):
-                if (activity := self._catalog.source(store).activity(since)) is not None:
+                keeper = self._catalog.source(store)
+                if isinstance(keeper, KeepsHistory) and (activity := keeper.activity(since)) is not None:
                     week.update(activity)
                     self_counting.add(store.root)
         for record in Timeline(self._journal.records()).standing():
@@ -245,7 +247,8 @@ class History:
         theirs = [
             _masked(event, known)
             for store in asked
-            for event in self._catalog.source(store).history(entry_id)
+            if isinstance(keeper := self._catalog.source(store), KeepsHistory)
+            for event in keeper.history(entry_id)
             if not any(_same_change(event, own) for own in ours)
         ]
         if ours or theirs:

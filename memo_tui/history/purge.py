@@ -29,7 +29,7 @@ from memo_tui.review.outside.scrub import wipe_names
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import read_state, remove_state, write_state
-from memo_tui.stores.erasable import Erasable
+from memo_tui.stores.protocols import Erasable, reviewable, writable
 from memo_tui.text.display import short_path
 
 
@@ -182,10 +182,10 @@ def _remove(transaction: Transaction, shown: Entry) -> Receipt | None:
     if EntryAction.FORGET not in shown.actions and shown.status == WAITING:
         source, found = transaction.open(shown, "decline")
         # A store keeps what was declined, so it is not given the text.
-        return source.decline(found._replace(text=WIPED, quote=None), None, transaction.draft)
+        return reviewable(source).decline(found._replace(text=WIPED, quote=None), None, transaction.draft)
     if EntryAction.FORGET in shown.actions or shown.is_stored or shown.status == UPCOMING:
         source, found = transaction.open(shown, "forget")
-        return source.forget(found._replace(text=shown.text, quote=shown.quote), transaction.draft)
+        return writable(source).forget(found._replace(text=shown.text, quote=shown.quote), transaction.draft)
     return None
 
 

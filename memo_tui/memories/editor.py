@@ -12,9 +12,11 @@ from memo_tui.core.transaction import Transaction, editable_text, real_entry
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
 from memo_tui.memories import targets, transfer
+from memo_tui.memories.options import without_unheld
 from memo_tui.memories.targets import TargetResolver
 from memo_tui.model import OUTSIDE, Entry, EntryAction, Flag, Receipt, Refusal
-from memo_tui.stores.mem_auto.names import task_slug
+from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import Closable, perform, writable
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
 
@@ -43,7 +45,7 @@ class Editor:
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, "edit")
             new = checked_text(text, allow_secret=self._catalog.overrides(allow_secret), replacing=entry.text)
-            return source.edit(entry, new, transaction.draft)
+            return writable(source).edit(entry, new, transaction.draft)
 
         return self._runner.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
 
@@ -68,7 +70,7 @@ class Editor:
             merged, _ = patches.apply(
                 current, patches.hunks_between(before, after), name, exact=current == before
             )
-            return source.rewrite(file, merged, transaction.draft)
+            return writable(source).rewrite(file, merged, transaction.draft)
 
         return self._runner.run("edit", lasting(plan), allow_secret=allow_secret)
 
@@ -80,8 +82,11 @@ class Editor:
     def done(self, ref: Ref) -> Receipt:
         """A handoff also goes by the slug that it was written with."""
         if isinstance(ref, str) and not self._catalog.current().find(ref.strip()):
-            task = ("Task", task_slug(ref))
-            named = [e for e in self._catalog.entries(flag=Flag.HANDOFF) if task in e.details]
+            named = [
+                entry
+                for entry in self._catalog.entries(flag=Flag.HANDOFF)
+                if isinstance(source := self._source_of(entry), Closable) and source.is_called(entry, ref)
+            ]
             ref = named[0] if len(named) == 1 else ref
         return self._simple("done", ref)
 
@@ -120,15 +125,18 @@ class Editor:
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
-            note = source.note(entry, transaction.draft)._replace(
+            note = source.as_note(entry, transaction.draft)._replace(
                 to=place.target.name, section=one_line(section or "") or None, author=self._catalog.actor
             )
-            note = note._replace(quote=note.quote and mask(note.quote))
+            note = without_unheld(note._replace(quote=note.quote and mask(note.quote)), place.target)
             if place.target.path == entry.path and not (copy or entry.summary):
                 note = note._replace(text=entry.text)
-            note = note._replace(text=source.standalone(entry, note, place.target, transaction.draft))
+            note = note._replace(
+                text=writable(source).standalone(entry, note, place.target, transaction.draft)
+            )
             # A copy has its original to point to, for a store that asks where a fact comes from.
-            if proof := evidence or (copy and f"{short_path(entry.path)}:{entry.line or 1}"):
+            cites_original = copy and "evidence" in place.target.options
+            if proof := evidence or (cites_original and f"{short_path(entry.path)}:{entry.line or 1}"):
                 note = note._replace(options={"evidence": proof, **note.options})
             refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
             note = transfer.fitted(note, entry, place.target)
@@ -137,7 +145,7 @@ class Editor:
             same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
             if same_store and not copy:
                 tagged = targets.tagged(note, place)
-                if moved := source.move(entry, tagged, place.target, transaction.draft):
+                if moved := writable(source).move(entry, tagged, place.target, transaction.draft):
                     return targets.described(moved, note, place)
             saved = targets.add(note, place, transaction)
             transfer.ensure_code_arrived(note, saved, place.target)
@@ -145,7 +153,7 @@ class Editor:
                 if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
                     raise Refusal(f"{entry.short_id} is in {place.target.label} already")
                 source, entry = transaction.open(shown, "forget")
-                source.forget(entry, transaction.draft)
+                writable(source).forget(entry, transaction.draft)
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
             return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
 
@@ -189,7 +197,7 @@ class Editor:
         """The survivor's text with what only the others' titles, summaries, ticks and dates say."""
 
         def asides(entry: Entry) -> Sequence[str]:
-            return self._catalog.source(self._catalog.locate(entry)[0]).asides(entry, Disk())
+            return writable(self._source_of(entry)).asides(entry, Disk())
 
         said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
         extra = unsaid([aside for other in others for aside in asides(other)], said)
@@ -205,13 +213,15 @@ class Editor:
         same = (e.id for e in self._catalog.entries(file=entry.file) if e.text == receipt.text)
         return receipt._replace(id=next(same, receipt.id))
 
+    def _source_of(self, entry: Entry) -> Source:
+        return self._catalog.source(self._catalog.locate(entry)[0])
+
     def _simple(self, action: str, ref: Ref, dry_run: bool = False) -> Receipt:
         shown = self._stored(ref, action)
 
         def plan(transaction: Transaction) -> Receipt:
             source, entry = transaction.open(shown, action)
-            receipt: Receipt = getattr(source, action)(entry, transaction.draft)
-            return receipt
+            return perform(source, action, entry, transaction.draft)
 
         return self._runner.run(action, lasting(plan), dry_run=dry_run)
 

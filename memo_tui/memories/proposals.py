@@ -17,6 +17,8 @@ from memo_tui.memories.targets import ResolvedTarget
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Code, Entry, Flag, Hint, Note, Receipt, Refusal
 from memo_tui.storage.journal import Journal, Record
 from memo_tui.storage.state import state_lock
+from memo_tui.stores.protocols import ListsDeclines
+from memo_tui.stores.registry import PACKAGES, PENDING
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import forbids, wording
 from memo_tui.text.sameness import plain, says_the_same
@@ -75,10 +77,10 @@ def _is_in_section(entry: Entry, note: Note) -> bool:
 
 def _is_for_the_same_project(catalog: Catalog, entry: Entry, note: Note, place: ResolvedTarget) -> bool:
     """One name of a target, such as `work` or `agents`, serves every project."""
-    if entry.source != "pending":
+    if entry.source != PENDING:
         return True
     store, _ = catalog.locate(entry)
-    other = catalog.source(store).note(entry, Disk())
+    other = catalog.source(store).as_note(entry, Disk())
     if other.project != note.project:
         return False
     there = place.environment.at(other.folder) if other.folder else place.environment
@@ -99,9 +101,12 @@ def _suggested_already(catalog: Catalog, note: Note, place: ResolvedTarget) -> R
 def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
     """The person may have answered in the store's own tool."""
     for store in catalog.stores:
+        if not (store.exists and PACKAGES[store.source].lists_declines):
+            continue
         # An unreadable list is no reason to turn a proposal away.
         with suppress(Refusal), refuse_on_error(store.root):
-            for decline in catalog.source(store).declines(Disk()) if store.exists else ():
+            source = catalog.source(store)
+            for decline in source.declines(Disk()) if isinstance(source, ListsDeclines) else ():
                 if says_the_same(decline.text, text):
                     reason = decline.reason and mask(decline.reason)
                     message = _declined_before(decline.date, reason)

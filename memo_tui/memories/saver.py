@@ -12,12 +12,14 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.memories import proposals, router, targets
+from memo_tui.memories.options import folded, unused_settings
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, SavePlan, Takes, Target
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
 from memo_tui.stores.pending.source import WARNING, enqueue
+from memo_tui.stores.protocols import Reviewable
 from memo_tui.text.display import one_line
 
 
@@ -41,7 +43,7 @@ class Saver:
             notes=tuple(part for part, _ in routed),
             needs_consent=not all(place.target.automatic for _, place in routed),
             untagged=tuple(part for part, place in routed if place.target.needs_project and not part.project),
-            unused_options=tuple(name for name in note.options if name not in routed[0][1].target.options),
+            unused_options=unused_settings(note, routed[0][1].target),
         )
         if not preview:
             return plan
@@ -170,8 +172,11 @@ class Saver:
 
     def _queue(self, note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
         source = transaction.enter(place.store, place.environment)
-        if receipt := source.queue(note, place.target, transaction.draft):
-            return receipt
+        whole, warning = folded(note, place.target)
+        if isinstance(source, Reviewable) and (
+            receipt := source.propose(whole, place.target, transaction.draft)
+        ):
+            return receipt.warned(warning)
         # What could never be accepted is refused now, while its author can still reword it.
         trial = targets.add(note, place, Transaction(self._catalog, "remember", lambda locks: None))
         only_folder = place.environment.only_folder

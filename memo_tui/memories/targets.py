@@ -10,10 +10,12 @@ from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import refuse_on_error
+from memo_tui.memories.options import folded
 from memo_tui.model import Hint, Note, Receipt, Refusal, Store, Target
+from memo_tui.stores.protocols import Writable, writable
+from memo_tui.stores.registry import PROJECT_TARGETS
 from memo_tui.text.display import one_line, short_path
 
-NEEDS_A_PROJECT = ("aios", "candidate", "agents", "copilot")
 ONLY_FOLDER = "dir"  # the option under which a pending save keeps the `--dir` it was made with
 
 
@@ -45,7 +47,8 @@ class TargetResolver:
     def _read(self, store: Store) -> list[ResolvedTarget]:
         try:
             with refuse_on_error(store.root):
-                targets = stores.open_source(store, self.environment).targets(Disk())
+                source = stores.open_source(store, self.environment)
+                targets = source.targets(Disk()) if isinstance(source, Writable) else ()
         except Refusal:  # reported as that store's problem; the others can still be saved to
             return []
         return [ResolvedTarget(target, store, self.environment) for target in targets]
@@ -73,7 +76,7 @@ class TargetResolver:
         if found:
             paths = " or ".join(short_path(place.target.path) for place in found[:4])
             raise Refusal(f"Several files are named {one_line(name, 40)}; give the path: {paths}")
-        if wanted in NEEDS_A_PROJECT and not self.environment.repository:
+        if wanted in PROJECT_TARGETS and not self.environment.repository:
             folder = short_path(self.environment.cwd)
             raise Refusal(
                 f"The target {wanted} belongs to a project, and {folder} is not in a git repository"
@@ -96,8 +99,9 @@ def tagged(note: Note, place: ResolvedTarget) -> Note:
 
 
 def add(note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
-    source = transaction.enter(place.store, place.environment)
-    receipt = source.add(tagged(note, place), place.target, transaction.draft)
+    source = writable(transaction.enter(place.store, place.environment))
+    note, warning = folded(note, place.target)
+    receipt = source.add(tagged(note, place), place.target, transaction.draft).warned(warning)
     refuse_generated(transaction.draft)  # here too, so that a proposal is refused when it is made
     return described(receipt, note, place)
 

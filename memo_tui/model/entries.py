@@ -108,6 +108,7 @@ class Entry(NamedTuple):
     change: str | None = None  # moved, renamed, reordered, reformatted, rewritten or regenerated
     diff: tuple[str, ...] = ()  # an outside change's lines, each after `+`, `-` or a space
     parts: tuple[tuple[str, str], ...] = ()  # each file that an outside change is in, with its key there
+    points_to: str | None = None  # the file that a pointer leads to, which is shown with it
 
     @property
     def goes_to(self) -> str | None:

@@ -10,6 +10,7 @@ from memo_tui.model import OUTSIDE, WAITING, Decision, Entry, EntryAction, Recei
 from memo_tui.review.outside import Outside
 from memo_tui.review.proposals import ProposalQueue
 from memo_tui.review.queue import ReviewQueue
+from memo_tui.stores.protocols import writable
 from memo_tui.text.display import one_line
 
 
@@ -65,7 +66,7 @@ class Review:
             if not (refusal.entry and refusal.entry.id == old.id and not refusal.entry.is_stored):
                 raise
         else:
-            source.forget(entry, transaction.draft)
+            writable(source).forget(entry, transaction.draft)
         return receipt._replace(message=f"{receipt.message}, in place of {old.short_id}")
 
     def decline(self, ref: Ref, because: str | None = None, *, dry_run: bool = False) -> Receipt:

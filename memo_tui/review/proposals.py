@@ -11,7 +11,8 @@ from memo_tui.files.disk import Disk
 from memo_tui.memories import targets
 from memo_tui.memories.proposals import fingerprint
 from memo_tui.memories.targets import TargetResolver
-from memo_tui.model import Decision, Entry, Flag, Receipt, Refusal
+from memo_tui.model import Decision, Entry, EntryAction, Flag, Receipt, Refusal
+from memo_tui.stores.protocols import perform, reviewable
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import fitting
 
@@ -33,7 +34,7 @@ class ProposalQueue:
             decision = decision._replace(text=None)
         entry = entry._replace(quote=shown.quote)  # masked, since stores copy it into their records
         transaction.journalled |= {"proposal": fingerprint(shown.text), "quote": shown.quote}
-        note = source.note(entry, transaction.draft)
+        note = source.as_note(entry, transaction.draft)
         if (old := decision.replaces) and not (decision.section or decision.to):
             goes_to = TargetResolver(self._catalog, note).find(entry.target or entry.source).target
             own = fitting(goes_to.sections, decision.text or note.text, decision.project)
@@ -41,13 +42,15 @@ class ProposalQueue:
             if goes_to.path == old.path and not own:
                 decision = decision._replace(section=old.section)
         if not (decision.to or entry.target):
-            return source.accept(entry, decision, transaction.draft)
+            return reviewable(source).accept(entry, decision, transaction.draft)
         place = TargetResolver(self._catalog, note).find(decision.to or entry.target or "")
         if not entry.target and (place.store.source, place.store.root) == (
             source.store.source,
             source.store.root,
         ):
-            return source.accept(entry, decision._replace(to=place.target.name), transaction.draft)
+            return reviewable(source).accept(
+                entry, decision._replace(to=place.target.name), transaction.draft
+            )
         retargeted = place.target.name != note.to
         evidence = {"evidence": decision.evidence} if decision.evidence else {}
         note = note._replace(
@@ -59,18 +62,18 @@ class ProposalQueue:
             doubtful=note.doubtful and not decision.to,
         )
         saved = targets.add(note, place, transaction)
-        transaction.enter(source.store).hand_over(entry, saved, transaction.draft)
+        reviewable(transaction.enter(source.store)).mark_moved(entry, saved, transaction.draft)
         return saved
 
     def decline(self, shown: Entry, reason: str | None, transaction: Transaction) -> Receipt:
         source, entry = transaction.open(shown, "decline")
         transaction.journalled["proposal"] = fingerprint(shown.text)
         # Masked, so that the record of a decline never keeps a secret.
-        return source.decline(masked(entry), reason, transaction.draft)
+        return reviewable(source).decline(masked(entry), reason, transaction.draft)
 
     def expire(self, shown: Entry, transaction: Transaction) -> Receipt:
         source, entry = transaction.open(shown, "expire")
-        return source.expire(entry, transaction.draft)
+        return perform(source, EntryAction.EXPIRE, entry, transaction.draft)
 
     def predecessor(self, shown: Entry) -> tuple[Entry | None, tuple[str, ...]]:
         """Return the memory that a proposal says it replaces, or a warning if that has changed."""
@@ -78,7 +81,7 @@ class ProposalQueue:
             return None, ()
         source = self._catalog.source(self._catalog.locate(shown)[0])
         try:
-            options = source.note(shown, Disk()).options
+            options = source.as_note(shown, Disk()).options
             old_id, old_text = options["supersedes"], options["replaces"]
         except (KeyError, Refusal):  # a proposal that is gone is refused when it is opened
             return None, ()

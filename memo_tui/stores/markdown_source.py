@@ -29,6 +29,7 @@ from memo_tui.model import (
 )
 from memo_tui.stores.contract import Source
 from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.protocols import Writable
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import forbids, labels, lead_in, self_contained, wording
 
@@ -40,7 +41,7 @@ class NewFile(NamedTuple):
     template: str = ""
 
 
-class MarkdownSource(Source):
+class MarkdownSource(Source, Writable):
     """A store whose files are plain Markdown sets only the attributes that it needs."""
 
     kind = "memory"

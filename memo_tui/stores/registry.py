@@ -30,7 +30,15 @@ PACKAGES = {
     "mem-auto": Package("mem_auto", (), ("MEM_SYNC_REMOTE",), ("candidate",)),
     "claude": Package("claude", ("claude",), ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME")),
     "openclaw": Package(
-        "openclaw", ("openclaw",), ("OPENCLAW_STATE_DIR", "OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR")
+        "openclaw",
+        ("openclaw",),
+        (
+            "OPENCLAW_STATE_DIR",
+            "OPENCLAW_PROFILE",
+            "OPENCLAW_WORKSPACE_DIR",
+            "OPENCLAW_HOME",
+            "OPENCLAW_CONFIG_PATH",
+        ),
     ),
     "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA")),
     # This one stays last, because it claims any folder.

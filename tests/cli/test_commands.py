@@ -253,11 +253,12 @@ def test_a_text_is_condensed_only_when_the_person_asks(library, typed, whole):
     assert [e.text for e in library.entries() if "Moored" in e.text] == [text if whole else "Moored it:"]
 
 
-def test_a_summary_is_kept_or_refused(library):
-    refused, kept = (
+def test_a_summary_is_kept_as_one_or_in_the_text(library):
+    folded, kept = (
         memo("remember", "Moor it", "--summary", "Zeppelins", "--to", to, "-y") for to in ("work", "claude")
     )
-    assert refused.returncode == 1 and "no place for --summary" in refused.stderr
+    assert folded.returncode == 0 and "no place for the summary" in folded.stderr
+    assert "Moor it (summary: Zeppelins)" in [entry.text for entry in library.entries()]
     assert [e.summary for e in library.entries() if e.text == "Moor it"] == [
         "Zeppelins"
     ] and kept.returncode == 0

@@ -9,17 +9,12 @@ from importlib.resources import files
 from memo_tui.agents.setup.pieces import JsonHook, JsonServer, Piece, Skill, TomlServer
 from memo_tui.agents.transcripts import agent_folder
 from memo_tui.config import Environment
+from memo_tui.stores import registry
 
 TITLES = {"claude": "Claude Code", "codex": "Codex", "copilot": "Copilot CLI", "gemini": "Gemini CLI"}
 HOOK_SECONDS = 10
 # Codex hands its servers only the variables named here. Without them, ours would look in other folders.
-VARIABLES = (
-    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
-    *("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"),
-    *("AMPLIFIER_MEMORY_HOME", "AMPLIFIER_SESSION_ORIGIN", "MEM_SYNC_REMOTE"),
-    *("AIOS_PROJECT_STATE_DIR", "HERMES_HOME", "LOCALAPPDATA", "MEMO_DIR", "MEMO_TODAY"),
-    *("OPENCLAW_STATE_DIR", "OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR"),
-)
+VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "MEMO_TODAY", *registry.VARIABLES)
 
 
 def is_installed(environment: Environment, agent: str) -> bool:

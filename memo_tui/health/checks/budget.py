@@ -9,6 +9,7 @@ from memo_tui.health.findings import allowed_fixes, finding_id, place
 from memo_tui.health.scan import Scan
 from memo_tui.model import Entry, EntryAction, Finding, FindingKind, Fix, FixAction, Refusal, StoreFile
 from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import Budgeted
 from memo_tui.text.display import plural
 
 
@@ -20,7 +21,7 @@ def find(scan: Scan) -> Iterator[Finding]:
 def _in_file(source: Source, file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:
     budget = None
     with suppress(Refusal), refuse_on_error(file.path):  # a file that cannot be read is a finding of its own
-        budget = source.budget(file, Disk())
+        budget = source.budget(file, Disk()) if isinstance(source, Budgeted) else None
     if not budget or not (budget.unloaded or budget.used > budget.limit):
         return
     stored = [entry for entry in entries if entry.is_stored]

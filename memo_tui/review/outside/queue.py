@@ -15,6 +15,7 @@ from memo_tui.review.outside.baseline import Folder
 from memo_tui.review.outside.diff import Item, key_of
 from memo_tui.review.outside.updates import Account, Ledger
 from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import writable
 from memo_tui.text.display import plural, short_path
 
 _KEPT = {"added": "Kept the addition to", "changed": "Kept the change to", "removed": "Kept it out of"}
@@ -67,7 +68,7 @@ class OutsideQueue:
         twins = [entry for entry in self._current(found, source, transaction) if key_of(entry) == key]
         if not twins:
             raise Refusal(f"{shown.short_id} cannot be reworded in place; decline it, then edit it")
-        return source.edit(
+        return writable(source).edit(
             next((e for e in twins if e.line == shown.line), twins[-1]), text, transaction.draft
         )
 
@@ -107,7 +108,7 @@ class OutsideQueue:
         past = tracked.past(item.old.version if item.old else clean)
         # The ledger then approves what this writes, as it does for every write of ours.
         found.account.enter(item.old)
-        return source.put_back(old, now, after, past, transaction.draft)
+        return writable(source).put_back(old, now, after, past, transaction.draft)
 
     def _current(self, found: Found, source: Source, transaction: Transaction) -> list[Entry]:
         file, draft = found.account.tracked.file, transaction.draft

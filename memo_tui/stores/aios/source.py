@@ -37,6 +37,15 @@ from memo_tui.stores.aios.facts import SHARED, Fact, short
 from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
 from memo_tui.stores.aios.rows import dumped, read_rows, stamp, text_of
 from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import (
+    Citable,
+    Erasable,
+    Expirable,
+    Guarded,
+    KeepsHistory,
+    Reviewable,
+    Writable,
+)
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.sameness import plain
 
@@ -48,7 +57,7 @@ _TELLING_KEYS = (
 _ACCEPTED = "Accepted in review"
 
 
-class AiosSource(Source):
+class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, KeepsHistory, Erasable):
     append_only = True
     _folded: tuple[Disk, int, Ledger] | None = None
 
@@ -96,7 +105,7 @@ class AiosSource(Source):
         return [target._replace(options=_OPTIONS, takes=takes)]
 
     @staticmethod
-    def gist(line: str) -> str:
+    def diff_line(line: str) -> str:
         try:
             row = json.loads(line)
             telling = {key: row[key] for key in _TELLING_KEYS if key in row}
@@ -104,12 +113,14 @@ class AiosSource(Source):
             return line
         return json.dumps(telling, ensure_ascii=False)[:-1] + ", …}" if telling else line
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
+    gist = diff_line
+
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
         details = dict(entry.details)
         options = {
             key.lower(): details[key] for key in ("Evidence", "Confidence", "Entities") if key in details
         }
-        return super().note(entry, disk)._replace(options=options)
+        return super().as_note(entry, disk)._replace(options=options)
 
     def standalone(self, entry: Entry, note: Note, target: Target, disk: Disk) -> str:
         """Add the day from which a fact holds, where that is not just the day it was written."""
@@ -136,7 +147,7 @@ class AiosSource(Source):
             log.decide(candidate, "promote", _ACCEPTED, ledger.promotions[candidate.id])
         return log
 
-    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
+    def propose(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
         if note.options.get("kind") == Takes.CHECKPOINT:
             return None
         log = self._log(draft)
@@ -214,7 +225,7 @@ class AiosSource(Source):
         undo.remember(log.draft, made=[fact], ended=replaced)
         return fact
 
-    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+    def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         self._close(entry, "promote", f"Saved to {os.path.basename(saved.path or '') or saved.target}", draft)
 
     def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
@@ -282,7 +293,7 @@ class AiosSource(Source):
 
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
         if file.role != "pinned":
-            self._cannot("rewrite")
+            raise Refusal("AIOS's logs are only appended to; edit the fact instead")
         draft.write(file.path, text)
         return Receipt("edit", "Saved the pinned notes", status=STORED, path=file.path)
 

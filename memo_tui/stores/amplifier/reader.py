@@ -62,7 +62,7 @@ def _read_memories(root: str, file: StoreFile, disk: Disk) -> Reading:
         if in_topic:
             entry = entry._replace(kind="topic", context=purpose)
         elif memory.topic:
-            entry = _as_pointer(entry, disk.exists(os.path.join(root, memory.topic)))
+            entry = _as_pointer(entry, os.path.join(root, memory.topic), disk)
             if entry.warning:
                 problems.append(Problem(file.path, number, f"{memory.topic} is missing; forget {memory.id}"))
         if first_lines.setdefault(memory.id, number) != number:
@@ -96,15 +96,11 @@ def _memory_entry(memory: lines.Memory, path: str, log: Log, citations: int) -> 
     )
 
 
-def _as_pointer(entry: Entry, leads_somewhere: bool) -> Entry:
-    entry = entry._replace(
-        kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]), actions=(EntryAction.CITE,)
-    )
-    return (
-        entry
-        if leads_somewhere
-        else entry._replace(actions=(EntryAction.FORGET,), warning="Its topic file is missing")
-    )
+def _as_pointer(entry: Entry, topic: str, disk: Disk) -> Entry:
+    entry = entry._replace(kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]))
+    if disk.exists(topic):
+        return entry._replace(actions=("cite",), points_to=topic)
+    return entry._replace(actions=("forget",), warning="Its topic file is missing")
 
 
 def _read_inbox(path: str, disk: Disk) -> Reading:

@@ -48,10 +48,22 @@ from memo_tui.stores.amplifier import (
 from memo_tui.stores.amplifier.settings import read_settings
 from memo_tui.stores.amplifier.worktree import Worktree, name_of, path_of, session
 from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import (
+    Budgeted,
+    Citable,
+    Erasable,
+    Guarded,
+    KeepsHistory,
+    ListsDeclines,
+    Reviewable,
+    Writable,
+)
 from memo_tui.text.display import short_path
 
 
-class AmplifierSource(Source):
+class AmplifierSource(
+    Source, Writable, Reviewable, Citable, Guarded, Budgeted, KeepsHistory, ListsDeclines, Erasable
+):
     @property
     def root(self) -> str:
         return self.store.root
@@ -66,13 +78,6 @@ class AmplifierSource(Source):
         name = name_of(self.root, path)
         role = "topic" if name.startswith("topics/") else "memory" if name.lower() == "memory.md" else ""
         return file._replace(role=role, reviewed=True) if role and not file.role else file
-
-    def full_text(self, entry: Entry, disk: Disk) -> str:
-        found = lines.memories(lines.render(entry.id, entry.text))
-        if entry.kind != "pointer" or not found or not found[0].topic:
-            return entry.text
-        topic = disk.text(os.path.join(self.root, found[0].topic))
-        return "\n".join([entry.text, "", *topic.splitlines()]).rstrip()
 
     def history(self, entry_id: str) -> Sequence[Event]:
         return history.history(self.root, entry_id)
@@ -218,7 +223,7 @@ class AmplifierSource(Source):
         message = f"Accepted {entry.id} into {tree.name(path)} as {memory_id}"
         return self._stored("accept", message, memory_id, path, draft)
 
-    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+    def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         destination = os.path.basename(saved.path or "") or saved.target or "another store"
         review.close_as_accepted(self._tree(draft), entry, destination)
 

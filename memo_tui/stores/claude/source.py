@@ -26,11 +26,12 @@ from memo_tui.model import (
 )
 from memo_tui.stores.claude import INDEX, INDEX_NAME, NAME, NOTE, READERS, folders, index, links, notes
 from memo_tui.stores.markdown_source import MarkdownSource
+from memo_tui.stores.protocols import Budgeted, Guarded, Repairable
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
 
 
-class Claude(MarkdownSource):
+class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
     @property
     def index_path(self) -> str:
         return find_named(self.store.root, INDEX_NAME) or os.path.join(self.store.root, INDEX_NAME)
@@ -135,9 +136,9 @@ class Claude(MarkdownSource):
             return note.text
         return f"{label}\n\n{note.text}" if "\n\n" in note.text else labelled(label, note.text)
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
         kind = dict(entry.details).get("Type")
-        return super().note(entry, disk)._replace(options={"type": kind} if kind in notes.TYPES else {})
+        return super().as_note(entry, disk)._replace(options={"type": kind} if kind in notes.TYPES else {})
 
     # Planning
 
@@ -243,7 +244,7 @@ class Claude(MarkdownSource):
                 draft.write(self.index_path, restore.replaced(document, earlier, *spans))
         return self.receipt("restore", f"Put back {self.place(old)}", old)
 
-    def mend(self, problem: Problem, draft: Draft) -> Receipt:
+    def repair(self, problem: Problem, draft: Draft) -> Receipt:
         with self.changing(self.index_path, draft) as document:
             dead = {found.message: pointer for found, pointer in self._dead_lines(document, draft).items()}
             unindexed = [found.path for found in self._unindexed(document, draft)]

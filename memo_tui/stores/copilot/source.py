@@ -29,13 +29,14 @@ from memo_tui.stores.copilot.memo import GIVEN_NAME, Memo, read_memo
 from memo_tui.stores.copilot.names import prefix_of, split_name
 from memo_tui.stores.copilot.origin import current_repository
 from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.protocols import Closable, Reopenable, Writable
 from memo_tui.text.display import one_line, short_path
 
 WIP, DONE = "wip", "done"
 _UPDATED = "updated_at"
 
 
-class CopilotSource(Source):
+class CopilotSource(Source, Writable, Closable, Reopenable):
     # Reading
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
@@ -63,20 +64,18 @@ class CopilotSource(Source):
         root = self.store.root
         return [Target(NAME, "Copilot memo", NAME, root, root, readers=READERS, options=("name", "summary"))]
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
         """Put a summary that says more than the body on top of it, since other stores have no place for
         one.
         """
         own = entry.summary not in (None, entry.text, wording.summary_from(entry.text))
         return (
-            super().note(entry, disk)._replace(text=f"{entry.summary}\n\n{entry.text}" if own else entry.text)
+            super()
+            .as_note(entry, disk)
+            ._replace(text=f"{entry.summary}\n\n{entry.text}" if own else entry.text)
         )
 
     # Planning
-
-    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
-        self._repository()  # a save that could never be accepted is refused at once
-        return None
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         repository = self._repository()

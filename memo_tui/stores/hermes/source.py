@@ -32,6 +32,7 @@ from memo_tui.stores.hermes import FILE_NAMES, NAME, PENDING, READERS, memory_fi
 from memo_tui.stores.hermes.limits import read_limits
 from memo_tui.stores.hermes.memory_file import Swap
 from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.protocols import Budgeted, Guarded, Reviewable, Writable
 
 _ACTIONS = (EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN)
 _DRIFT = "a § line has spaces, blank lines or nothing beside it, so Hermes may refuse to change this file"
@@ -43,7 +44,7 @@ _WHAT = {
 }
 
 
-class Hermes(Source):
+class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
     # Reading
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
@@ -187,7 +188,7 @@ class Hermes(Source):
             return receipt._replace(id=entry.id, status="forgotten")
         return self._receipt("accept", "Saved to" if swaps else "Already in", path, texts[-1], draft)
 
-    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+    def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         draft.delete(entry.path)
 
     def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:

@@ -15,12 +15,13 @@ from memo_tui.stores.instructions.finder import DIARY, IMPORTED, INSTRUCTIONS, N
 from memo_tui.stores.instructions.imports import imports_in, is_import
 from memo_tui.stores.instructions.places import AGENTS, CODEX, OVERRIDE
 from memo_tui.stores.markdown_source import MarkdownSource
+from memo_tui.stores.protocols import Budgeted
 from memo_tui.text.display import one_line, short_path
 
 CODEX_PROJECT_BYTES = 32 * 1024
 
 
-class InstructionsSource(MarkdownSource):
+class InstructionsSource(MarkdownSource, Budgeted):
     def flags(self, file: StoreFile) -> tuple[str, ...]:
         if file.role == DIARY:
             return (Flag.LOG,)

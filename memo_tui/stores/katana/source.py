@@ -93,8 +93,8 @@ class KatanaSource(MarkdownSource):
             )
         return entries
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
-        note = super().note(entry, disk)._replace(text=wording.without_new(entry.text))
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
+        note = super().as_note(entry, disk)._replace(text=wording.without_new(entry.text))
         if self.file_at(entry.path).role not in _LOGS:
             return note
         title = None if entry.summary == wording.UNTITLED else entry.summary

@@ -41,6 +41,7 @@ from memo_tui.stores.mem_auto.conflicts import conflict_copies
 from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log, Record
 from memo_tui.stores.mem_auto.names import HANDOFFS, handoff_slug, is_conflict_copy, original_of, task_slug
 from memo_tui.stores.mem_auto.tags import defused
+from memo_tui.stores.protocols import Closable, Expirable, Reviewable, Writable
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.text.sameness import says_the_same
 
@@ -50,7 +51,7 @@ _WHOLE_FILES = (reader.HANDOFF_KIND, reader.FILE_KIND)
 _DEFUSED = "A tag in the text was set off, since it would have been read as the entry's own"
 
 
-class MemAuto(Source):
+class MemAuto(Source, Writable, Reviewable, Expirable, Closable):
     # Reading
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
@@ -99,7 +100,7 @@ class MemAuto(Source):
         # Adding a candidate only proposes it: it waits in Review either way.
         return (Target(name, label, NAME, self.store.root, self._todays_log()),)
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
         top, repository = self.store.boundary, self.environment.repository
         if self.environment.only_folder:  # the lasting files lie outside the folder that was opened
             return Note(entry.text, entry.target, project=entry.project, folder=top or self.environment.cwd)
@@ -150,7 +151,7 @@ class MemAuto(Source):
             target=target.name, warnings=() if text == note.text.strip() else (_DEFUSED,)
         )
 
-    def queue(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
+    def propose(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
         """Add the person's proposal as a candidate. Logs are recalled, so an agent's waits outside them."""
         return None if (note.author or "").startswith(AGENT_PREFIX) else self.add(note, target, draft)
 
@@ -161,7 +162,7 @@ class MemAuto(Source):
             hint=Hint.NAME_TARGET,
         )
 
-    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+    def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         self._resolve(entry, "promoted", draft)
 
     def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
@@ -215,6 +216,10 @@ class MemAuto(Source):
 
     def handoff_folder(self) -> str:
         return find_named(self.store.root, HANDOFFS) or os.path.join(self.store.root, HANDOFFS)
+
+    def is_called(self, entry: Entry, name: str) -> bool:
+        """Tell whether a handoff was written with that slug."""
+        return ("Task", task_slug(name)) in entry.details
 
     def done(self, entry: Entry, draft: Draft) -> Receipt:
         if entry.kind == reader.HANDOFF_KIND:

@@ -27,13 +27,14 @@ from memo_tui.model import (
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.openclaw import DAILY, FILE_NAMES, READERS, bookkeeping, role_of, settings
+from memo_tui.stores.protocols import Budgeted
 
 _HEAD_SHARE = 0.75  # of a cut file; the rest comes from its end
 _OWN_FIELDS = ("observed", "status", "importance", "openclaw")  # the rest say something to any agent
 _FLAGS = {"soul": (Flag.PREFERENCE,), "user": (Flag.PREFERENCE,), DAILY: (Flag.LOG,)}
 
 
-class OpenClaw(MarkdownSource):
+class OpenClaw(MarkdownSource, Budgeted):
     role_flags = _FLAGS
 
     # Reading

@@ -25,6 +25,7 @@ from memo_tui.model import (
 )
 from memo_tui.stores.contract import Source
 from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.protocols import Reviewable
 from memo_tui.text.display import one_line, short_path
 
 _FILE = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n(.*)", re.DOTALL)
@@ -57,7 +58,7 @@ def enqueue(note: Note, target: Target, inbox: Store, draft: Draft) -> Receipt:
     return Receipt("remember", message, save_id, WAITING, target.name, note.text, project=note.project)
 
 
-class PendingSource(Source):
+class PendingSource(Source, Reviewable):
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         if not disk.exists(file.path):
             return Reading()
@@ -93,10 +94,10 @@ class PendingSource(Source):
         )
         return Reading((entry,))
 
-    def note(self, entry: Entry, disk: Disk) -> Note:
+    def as_note(self, entry: Entry, disk: Disk) -> Note:
         return _parsed(disk.text(entry.path))[0]
 
-    def hand_over(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
+    def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         draft.delete(entry.path)
 
     def decline(self, entry: Entry, reason: str | None, draft: Draft) -> Receipt:
