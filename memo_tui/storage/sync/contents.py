@@ -22,6 +22,12 @@ _UNSAFE_PART = re.compile(
     r"[. ]*|\.git[. ]*|git~\d+|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*[\\:\x00-\x1f\x7f\ud800-\udfff].*",
     re.IGNORECASE | re.DOTALL,
 )
+# Besides the script's markers, these are what file managers, editors and writers at work leave around.
+_OF_ONE_DEVICE = re.compile(
+    rf"{re.escape(PLACEHOLDER)}|{re.escape(SENTINEL)}|\.ds_store|\._.*|\.localized|\.appledouble|icon\r"
+    r"|\..*\.icloud|thumbs\.db|desktop\.ini|\.directory|\..*\.(?:tmp|sw[a-p])|\.#.*|\.~lock\..*",
+    re.IGNORECASE | re.DOTALL,
+)
 _IGNORED_BY_HFS = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 
 
@@ -47,7 +53,8 @@ def bytes_of(content: Content) -> bytes:
 
 
 def stays_behind(name: str) -> bool:
-    return name.rpartition("/")[2] in (PLACEHOLDER, SENTINEL)
+    """Tell whether a file belongs to one device. It is ignored in the folder and on the branch alike."""
+    return any(_OF_ONE_DEVICE.fullmatch(part) for part in name.split("/"))
 
 
 def is_safe(name: str) -> bool:

@@ -1,6 +1,7 @@
 """This module reads the local folder, and makes the few writes to it that are not text."""
 
 import os
+import unicodedata
 from collections.abc import Callable
 
 from memo_tui.files.disk import read_bytes
@@ -8,8 +9,6 @@ from memo_tui.model import Code, Refusal
 from memo_tui.storage.atomic import write_atomically
 from memo_tui.storage.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
 from memo_tui.text.display import short_path
-
-_LEFTOVERS = (".tmp", ".swp", ".ds_store")  # of writers at work, editors and file managers
 
 
 def path_of(root: str, name: str) -> str:
@@ -34,9 +33,10 @@ def read_folder(root: str, read: Callable[[str], bytes | None] = read_bytes) -> 
             continue
         if folder and not items:
             empty.append(folder)
+        listed = {item.name for item in items}
         for item in items:
-            name = f"{folder}/{item.name}" if folder else item.name
-            if stays_behind(name) or (item.name[0] == "." and item.name.lower().endswith(_LEFTOVERS)):
+            name = (folder and f"{folder}/") + _name_in_git(item, listed)
+            if stays_behind(name):
                 continue
             if item.is_symlink():
                 skipped[name] = "it is a link"
@@ -51,6 +51,13 @@ def read_folder(root: str, read: Callable[[str], bytes | None] = read_bytes) -> 
                 except Refusal as refusal:
                     skipped[name] = refusal.message
     return Contents(files, skipped, tuple(empty))
+
+
+def _name_in_git(item: os.DirEntry[str], listed: set[str]) -> str:
+    """Compose a name's accents where the file answers to both forms, as git does on a Mac."""
+    composed = unicodedata.normalize("NFC", item.name)
+    is_alias = composed not in listed and os.path.lexists(os.path.join(os.path.dirname(item.path), composed))
+    return composed if is_alias else item.name
 
 
 def replace_binary(root: str, name: str, expected: Content | None, wanted: Content | None) -> None:

@@ -43,7 +43,7 @@ class Remote(NamedTuple):
             self._talk("fetch", *options, "--no-auto-gc", "--", self.name, f"+{head}:{into}")
         except GitFailed as failure:
             raise Refusal(
-                f"Cannot reach the remote {self.name} ({_cause(failure)}); nothing was changed. "
+                f"Cannot reach the remote {self.name} ({cause_of(failure)}); nothing was changed. "
                 "Check `git remote -v` and your connection",
                 code=Code.NO_REMOTE,
             ) from None
@@ -59,7 +59,7 @@ class Remote(NamedTuple):
             self._talk("push", *options, lease, "--", self.name, f"{commit}:{head}")
         except GitFailed as failure:
             raise Refusal(
-                f"The push to {self.label} failed ({_cause(failure)}); your folder is untouched. "
+                f"The push to {self.label} failed ({cause_of(failure)}); your folder is untouched. "
                 "Check that you may push there, and run it again",
                 code=Code.PUSH_FAILED,
             ) from None
@@ -119,5 +119,5 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"[<>]", "", text).split())
 
 
-def _cause(failure: GitFailed) -> str:
+def cause_of(failure: GitFailed) -> str:
     return one_line(re.sub(r"^git failed in .*?: (?:fatal: |error: )?", "", failure.message), 200)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from memo_tui import clock
 from memo_tui.git import GitFailed, read_blobs, run_git
-from memo_tui.model import MAX_FILE_BYTES
+from memo_tui.model import MAX_FILE_BYTES, Refusal
 from memo_tui.storage.sync.contents import (
     FOLDER,
     PLACEHOLDER,
@@ -17,7 +17,7 @@ from memo_tui.storage.sync.contents import (
     is_safe,
     stays_behind,
 )
-from memo_tui.storage.sync.remote import Remote
+from memo_tui.storage.sync.remote import Remote, cause_of
 
 _ATTRIBUTES = f"{FOLDER}/** text eol=lf\n"
 _TRAILER = "Synced-by: memo-tui"
@@ -58,7 +58,8 @@ def make_commit(
     """Commit the tip's tree at `ref`, with these files written, or deleted where they are None."""
     stream = [f"commit {ref}\nmark :1\ncommitter {remote.author} {int(time.time())} +0000\n".encode()]
     subject = f"{_COMPACTION if as_root else _SYNC}, {clock.now():%Y-%m-%d %H:%M}"
-    stream.append(_data(f"{subject}\n\n{_TRAILER}\n".encode()))
+    message = f"{subject}\n\n{_TRAILER}\n".encode()
+    stream.append(_data(message))
     if tip and as_root:
         tree = run_git(remote.top, "rev-parse", f"{tip}^{{tree}}").strip()
         stream.append(b'M 040000 %s ""\n' % tree)
@@ -74,7 +75,30 @@ def make_commit(
             stream += [b"M 100644 inline %s\n" % quoted, _data(bytes_of(content))]
     stream.append(b"\nget-mark :1\ndone\n")
     options = ("--quiet", "--force", "--done")
-    return run_git(remote.top, "fast-import", *options, stdin=b"".join(stream)).decode().strip()
+    commit = run_git(remote.top, "fast-import", *options, stdin=b"".join(stream)).decode().strip()
+    return _signed(remote, commit, None if as_root else tip, message) if _signs(remote.top) else commit
+
+
+def _signs(top: str) -> bool:
+    return run_git(top, "config", "--type=bool", "--default=false", "commit.gpgSign").strip() == b"true"
+
+
+def _signed(remote: Remote, commit: str, parent: str | None, message: bytes) -> str:
+    """Make the commit again with the person's signature, which fast-import cannot add."""
+    name, _, address = remote.author.removesuffix(">").rpartition(" <")
+    identity = {
+        f"GIT_{role}_{key}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for key, value in (("NAME", name), ("EMAIL", address))
+    }
+    command = ("commit-tree", "-S", *(("-p", parent) if parent else ()), f"{commit}^{{tree}}")
+    try:
+        return run_git(remote.top, *command, stdin=message, env=identity).decode().strip()
+    except GitFailed as failure:
+        raise Refusal(
+            f"commit.gpgSign is on and the commit could not be signed ({cause_of(failure)}); "
+            "nothing was pushed. Unlock or set your signing key, and run it again"
+        ) from None
 
 
 def is_ancestor(top: str, older: str, newer: str) -> bool:
