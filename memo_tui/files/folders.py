@@ -1,6 +1,7 @@
 """This module lists folders for discovery, which runs before every look-up and must stay cheap."""
 
 import os
+from collections.abc import Callable
 
 
 def files_in(folder: str, suffix: str = ".md") -> list[str]:
@@ -28,16 +29,50 @@ def folders_below(folder: str, depth: int = 8) -> list[str]:
 
 
 def find_named(folder: str, name: str) -> str | None:
-    """Return the file or folder of that name, without regard to case; the exact spelling wins."""
-    if os.path.exists(exact := os.path.join(folder, name)):
-        return exact
+    """Return the file or folder of that name in any case, as the disk spells it. The exact name wins."""
+    if os.path.exists(os.path.join(folder, name)):
+        return os.path.join(folder, _spelling(folder, name))
     return next((item.path for item in _items(folder) if item.name.lower() == name.lower()), None)
+
+
+def real_path(path: str) -> str:
+    """Return the one path of a file: links followed, and on a Mac each name as the disk spells it."""
+    folder, *names = os.path.realpath(path).split(os.sep)
+    folder += os.sep
+    for name in names:
+        folder = os.path.join(folder, _spelling(folder, name))
+    return folder
+
+
+def _spelling(folder: str, name: str) -> str:
+    """The folder is listed only when a second spelling answers too, which shows that it may ignore case."""
+    if not os.path.lexists(os.path.join(folder, name.swapcase())):
+        return name
+    try:
+        listed = os.listdir(folder)
+    except OSError:
+        return name
+    if name in listed or not os.path.lexists(os.path.join(folder, name)):
+        return name
+    return next((other for other in listed if folded(other) == folded(name)), name)
+
+
+def folded(name: str) -> str:
+    """Return a name in the form that is equal for all the spellings that a Mac takes for one file."""
+    if name.isascii():
+        return name.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def is_inside(path: str, folder: str) -> bool:
     """Tell whether the path stays in the folder once every link is followed."""
-    real, top = os.path.realpath(path), os.path.realpath(folder)
-    return real == top or real.startswith(top.rstrip(os.sep) + os.sep)
+    resolvers: tuple[Callable[[str], str], ...] = (os.path.realpath, real_path)
+    return any(
+        (resolve(path) + os.sep).startswith(resolve(folder).rstrip(os.sep) + os.sep)
+        for resolve in resolvers  # the first is quicker, and nearly always enough
+    )
 
 
 def _items(folder: str) -> list[os.DirEntry[str]]:

@@ -5,9 +5,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from memo_tui.files.folders import folded
 from memo_tui.model import Watch
 
-Folders = dict[str, set[str]]  # lower-case name patterns for each folder that exists
+Folders = dict[str, set[str]]  # folded name patterns for each folder
 _STEP_MS = 15  # how long a burst must pause; also how often the idle watcher wakes
 _BURST_MS = 100
 _TICK_MS = 250
@@ -23,9 +24,10 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
     polling = False
     while not stop.is_set():
         folders = _existing(wanted())
+        patterns = _by_folded_path(folders)
         batches = watchfiles.watch(
             *folders,
-            watch_filter=lambda _, path, folders=folders: _matters(path, folders),  # type: ignore[misc]
+            watch_filter=lambda _, path, patterns=patterns: _matters(path, patterns),  # type: ignore[misc]
             debounce=_BURST_MS,
             step=_STEP_MS,
             stop_event=stop,
@@ -43,9 +45,9 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
                 yield paths if number else None
                 if paths or not number:
                     now = _existing(wanted())
-                    if now.keys() != folders.keys() or paths & folders.keys():
+                    if now.keys() != folders.keys() or not patterns.keys().isdisjoint(map(folded, paths)):
                         break  # a folder came or went, or was made again and needs a new watch
-                    folders.update(now)
+                    patterns.update(_by_folded_path(now))
         except FileNotFoundError:
             stop.wait(0.05)  # a folder went away just now
         except (OSError, RuntimeError):  # the system has run out of watches
@@ -61,18 +63,27 @@ def _existing(watches: Iterable[Watch]) -> Folders:
     """Return what can be watched now. A missing folder is awaited in the nearest parent that exists."""
     wanted: Folders = {}
     for watch in watches:
-        wanted.setdefault(watch.folder, set()).update(pattern.lower() for pattern in watch.patterns)
+        wanted.setdefault(watch.folder, set()).update(map(folded, watch.patterns))
     folders: Folders = {}
-    for folder, patterns in wanted.items():
+    for named, patterns in wanted.items():
+        folder = os.path.realpath(named)  # macOS reports a change under the resolved path
         while not os.path.isdir(folder) and (parent := os.path.dirname(folder)) != folder:
-            folder, patterns = parent, {os.path.basename(folder).lower()}
+            folder, patterns = parent, {folded(os.path.basename(folder))}
         folders.setdefault(folder, set()).update(patterns)
     return folders
 
 
+def _by_folded_path(folders: Folders) -> Folders:
+    """Return the patterns by folded path, since an event has the disk's spelling and not ours."""
+    merged: Folders = {}
+    for folder, patterns in folders.items():
+        merged.setdefault(folded(folder), set()).update(patterns)
+    return merged
+
+
 def _matters(path: str, folders: Folders) -> bool:
+    path = folded(path)
     folder, name = os.path.split(path)
-    name = name.lower()
     patterns = folders.get(folder, ())
     if path in folders or name in patterns:
         return True

@@ -4,7 +4,7 @@ import os
 
 from memo_tui import clock
 from memo_tui.config import Environment
-from memo_tui.files.folders import files_in, find_named, folders_in
+from memo_tui.files.folders import files_in, find_named, folders_in, real_path
 from memo_tui.model import Store, StoreFile, Watch
 from memo_tui.stores.mem_auto.names import HANDOFFS, PROJECT_FOLDER, SENTINEL, is_conflict_copy, log_date
 
@@ -18,10 +18,27 @@ def discover(environment: Environment) -> list[Store]:
     home = global_folder(environment)
     stores = [_project_store(folder) for folder in project_folders(environment)]
     stores.append(_store(home, "mem-auto (global)"))
-    # Later versions of mem-auto keep a project's notes in projects/<folder name>-<hash>.
-    for folder in folders_in(os.path.join(home, "projects")) if stores[-1].exists else ():
-        project = os.path.basename(folder).rsplit("-", 1)[0]
-        if environment.all_projects or project == environment.project:
+    if stores[-1].exists and (folders := folders_in(os.path.join(home, "projects"))):
+        stores += _home_projects(environment, folders)
+    return stores
+
+
+def _home_projects(environment: Environment, folders: list[str]) -> list[Store]:
+    """Return the stores of later versions of mem-auto, each in `<folder name>-<hash of its path>`.
+
+    Where two projects have one name, any but the current one keeps its hash as part of its name.
+    """
+    from hashlib import md5
+
+    top = real_path(environment.repository.main if environment.repository else environment.cwd)
+    own = f"{os.path.basename(top)}-{md5(os.fsencode(top), usedforsecurity=False).hexdigest()[:6]}"
+    names = [slug.rsplit("-", 1)[0] for slug in {own, *map(os.path.basename, folders)}]
+    stores = []
+    for folder in folders:
+        slug = os.path.basename(folder)
+        name = slug.rsplit("-", 1)[0]
+        if slug == own or environment.all_projects:
+            project = name if slug == own or names.count(name) == 1 else slug
             stores.append(_store(folder, f"mem-auto ({project}, in the home folder)", project))
     return stores
 
