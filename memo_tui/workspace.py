@@ -16,6 +16,7 @@ from memo_tui.config import Environment, load_environment
 from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.model import SCRIPT, Receipt, Refusal
 from memo_tui.storage import has_unfinished
+from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
 
 if TYPE_CHECKING:
     from memo_tui.agents import Agents

@@ -10,6 +10,7 @@ from memo_tui.core.reader import secrets_in_file
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import bare, split_lines
 from memo_tui.model import Diff, Hunk, Part, Refusal
+from memo_tui.stores.protocols import KeepsHistory
 
 _LONGEST_CONTEXT = 200  # the line above is only there to say where
 
@@ -19,10 +20,11 @@ def diffs_of(parts: Iterable[Part], data_dir: str, known: Known = ()) -> tuple[D
     lines: dict[str, list[str]] = {}
     ours = data_dir + os.sep
     for part in parts:
-        gist = stores.source_class(part.store.source).gist if part.store.source in stores.PACKAGES else str
+        source = stores.source_class(part.store.source) if part.store.source in stores.PACKAGES else object
+        shorten = source.diff_line if issubclass(source, KeepsHistory) else str
         for patch in (patch for patch in part.patches if not patch.path.startswith(ours)):
             lines.setdefault(patch.path, []).extend(
-                line for h in patch.hunks for line in _shown(h, gist, known)
+                line for h in patch.hunks for line in _shown(h, shorten, known)
             )
     return tuple(Diff(path, tuple(shown)) for path, shown in lines.items())
 
@@ -61,8 +63,8 @@ def _with_removed_lines(text: str, hunks: Iterable[Hunk]) -> str:
     return "\n".join(lines)
 
 
-def _shown(hunk: Hunk, gist: Callable[[str], str], known: Known) -> list[str]:
-    old, new = ([gist(bare(line)) for line in side] for side in (hunk.old, hunk.new))
+def _shown(hunk: Hunk, shorten: Callable[[str], str], known: Known) -> list[str]:
+    old, new = ([shorten(bare(line)) for line in side] for side in (hunk.old, hunk.new))
     above = list(hunk.above[-1:])
     known = [*known, *((value, "secret") for value in hunk.marked)]
     while old and new and old[0] == new[0]:

@@ -18,7 +18,7 @@ from memo_tui.history.git_traces import git_history_note
 from memo_tui.history.scrub import WIPED, Wording
 from memo_tui.model import UPCOMING, Entry, Hint, Hinted, Refusal, Store, StoreFile, Write
 from memo_tui.stores.contract import Source
-from memo_tui.stores.erasable import Erasable
+from memo_tui.stores.protocols import Erasable
 from memo_tui.text.display import short_path
 
 _TRANSCRIPT_SECONDS = 3

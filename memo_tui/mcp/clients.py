@@ -5,15 +5,13 @@ import threading
 from collections.abc import Callable
 
 from memo_tui.model import agent
-from memo_tui.workspace import Workspace
-
-_KNOWN = ("claude", "codex", "copilot", "gemini", "openclaw", "hermes", "amplifier", "katana")
+from memo_tui.workspace import AGENTS, Workspace
 
 
 def agent_name(client: str | None) -> str:
     """Name a client as stores name their agents: `codex-mcp-client` becomes `codex`."""
     words = re.findall(r"[a-z0-9]+", (client or "")[:200].lower())
-    return next((word for word in words if word in _KNOWN), "-".join(words)[:40] or "unknown")
+    return next((word for word in words if word in AGENTS), "-".join(words)[:40] or "unknown")
 
 
 class Workspaces:

@@ -43,10 +43,6 @@ class Source(ABC):
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
         return None
 
-    @staticmethod
-    def gist(line: str) -> str:
-        return line
-
     def as_note(self, entry: Entry, disk: Disk) -> Note:
         """Return the entry as something to save elsewhere, for a move or an accept into another store."""
         return Note(entry.text, entry.target, project=entry.project, date=entry.date, quote=entry.quote)

@@ -113,8 +113,6 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
             return line
         return json.dumps(telling, ensure_ascii=False)[:-1] + ", …}" if telling else line
 
-    gist = diff_line
-
     def as_note(self, entry: Entry, disk: Disk) -> Note:
         details = dict(entry.details)
         options = {

@@ -1,1 +1,0 @@
-from memo_tui.stores.protocols import Erasable as Erasable
