@@ -134,3 +134,23 @@ def test_forgetting_spares_a_paragraph_that_only_a_comment_kept_apart(claw, claw
     path = write(claw_folder / "MEMORY.md", "Stays\n<!-- observed: 2026-12-01 | status: active -->\nGoes\n")
     claw.forget(claw.entries(file=str(path))[1])
     assert path.read_text("utf-8") == "Stays\n"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "# User\n",
+        "# User\r\n\r\n- Prefer tea.\r\n",
+        "<!-- status: superseded -->\n- Old.",
+    ],
+)
+def test_a_save_to_user_md_says_when_it_was_observed(claw, claw_folder, before):
+    path = write(claw_folder / "USER.md", before)
+    known = [(entry.text, entry.status, entry.date) for entry in claw.entries(status="all")]
+    saved = claw.get(claw.remember("Prefer short updates.", to=str(path), yes=True).id)
+    assert "<!-- observed: 2026-12-25 | status: active -->\n\n- Prefer short updates." in path.read_text()
+    now = [(entry.text, entry.status, entry.date) for entry in claw.entries(status="all")]
+    assert now == [*known, ("Prefer short updates.", "stored", "2026-12-25")] and saved.date == "2026-12-25"
+    claw.undo()
+    assert path.read_bytes() == before.encode()

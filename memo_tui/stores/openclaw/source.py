@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
-from memo_tui.files.encoding import with_line_ending
+from memo_tui.files.encoding import line_ending, with_line_ending
 from memo_tui.files.folders import find_named
 from memo_tui.markdown import splices
 from memo_tui.markdown.dates import leading_date
@@ -109,6 +110,19 @@ class OpenClaw(MarkdownSource, Budgeted):
         return text + ("\n" if "\n" in text else " ") + f"({'; '.join(asides)})"
 
     # Planning
+
+    def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
+        """In USER.md, OpenClaw wants a line before each directive with its date and status."""
+        receipt = super().add(note, target, draft)
+        file, document = self.file_at(target.path), self.document(target.path, draft)
+        if file.role == "user":
+            entry = next(e for e in self.entries(file, document) if e.id == receipt.id)
+            start = self.block_of(entry, document).start
+            ending = line_ending(document.text)
+            gap = ending if start and not document.text.endswith(ending * 2, 0, start) else ""
+            comment = f"<!-- observed: {note.date or clock.today()} | status: active -->"
+            draft.splice(target.path, Splice(start, start, gap + comment + ending * 2))
+        return receipt
 
     def edit(self, entry: Entry, text: str, draft: Draft) -> Receipt:
         kept = self._kept(entry, self.document(entry.path, draft))
