@@ -4,6 +4,7 @@ from memo_tui.model import Hint, with_advice
 
 WORDS = {
     Hint.ALLOW_SECRET: "override a false alarm on a terminal with --allow-secret",
+    Hint.SAVE_ANYWAY: "on a terminal, --save-anyway overrides this",
     Hint.REDACT_OR_PUSH: "redact it (`memo doctor`), "
     "or on a terminal use `memo sync push --allow-secret` for a false alarm",
     Hint.LIST_IDS: "`memo list` and `memo review` show the ids, and `memo why` knows those that are gone",

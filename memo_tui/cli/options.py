@@ -8,4 +8,6 @@ def add_dry_run(parser: ArgumentParser) -> None:
 
 
 def add_secret_override(parser: ArgumentParser) -> None:
-    parser.add_argument("--allow-secret", action="store_true", help="override a false alarm, on a terminal")
+    parser.add_argument(
+        "--allow-secret", "--save-anyway", action="store_true", help="override a false alarm, on a terminal"
+    )

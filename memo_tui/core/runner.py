@@ -14,7 +14,7 @@ from memo_tui.core.diffs import diffs_of
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.files.disk import Disk
-from memo_tui.model import AGENT_PREFIX, Lock, Receipt, Refusal, Store, Write, reworded
+from memo_tui.model import AGENT_PREFIX, Code, Hint, Lock, Receipt, Refusal, Store, Write, reworded
 from memo_tui.storage import UNFINISHED
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import state_lock, state_path
@@ -48,6 +48,9 @@ def _keeping_secrets(plan: Plan, checked: bool, transaction: Transaction) -> Rec
         raise
     if checked:
         WrittenSecrets(transaction).refuse_new()
+        for cause in transaction.draft.withheld:  # last, so that overriding it lets no secret through
+            hint = None if transaction.action == "move" else Hint.SAVE_ANYWAY
+            raise Refusal(f"Not saved: {cause}", code=Code.WITHHELD, hint=hint)
     return receipt
 
 
@@ -189,6 +192,9 @@ class ChangeRunner:
             for s in change.steps
         ]
         self._writer.apply(record, steps)
+        for path in sorted(transaction.draft.stale_caches):
+            with suppress(OSError):
+                os.unlink(path)
         self._renamed.update(twins | {old: twins.get(new, new) for old, new in self._renamed.items()})
         return receipt._replace(event=record.id)
 

@@ -38,6 +38,8 @@ class Draft(Disk):
         self._contents: dict[str, Content] = {}
         self._steps: list[Write | Commit] = []
         self._parts: list[Part] = []
+        self.withheld: list[str] = []  # why an agent would not load a new text; the person may overrule
+        self.stale_caches: set[str] = set()  # other tools' files, which they rebuild when they are missing
 
     def bytes(self, path: str) -> Content:
         real = os.path.realpath(path)

@@ -41,6 +41,7 @@ class Code(StrEnum):
     UNKNOWN_ID = "unknown-id"
     UNWRITABLE = "unwritable"  # the system refused, as when the disk is full
     USAGE = "usage"
+    WITHHELD = "withheld"  # the agent would not load it; the person may override it
 
 
 class Hint(StrEnum):
@@ -50,6 +51,7 @@ class Hint(StrEnum):
     """
 
     ALLOW_SECRET = "allow-secret"
+    SAVE_ANYWAY = "save-anyway"
     REDACT_OR_PUSH = "redact-or-push"
     LIST_IDS = "list-ids"
     LIST_FACTS = "list-facts"
@@ -127,6 +129,11 @@ class Refusal(Exception):
         self.message = Hinted(cause, hint, subject) if hint else cause
         self.code = code
         self.entry = entry
+
+    @property
+    def can_override(self) -> bool:
+        """Tell whether the person may save the text anyway."""
+        return self.code == Code.SECRET or self.hint == Hint.SAVE_ANYWAY
 
     @property
     def hint(self) -> Hint | None:

@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
+from memo_tui import Library, Refusal
 from memo_tui.stores.hermes.scanner import objection
-from tests.support import TESTS
+from tests.support import TESTS, write
 
 REAL_HERMES = TESTS.parent / ".venv" / "hermes"
 REAL_SCANNER = """
@@ -119,3 +120,45 @@ def test_it_agrees_with_the_real_scanner(home):
     for text, (strict, context) in zip(texts, found, strict=True):
         ours = objection(text), objection(text, whole_file=True)
         assert (bool(ours[0]), bool(ours[1])) == (bool(strict), bool(context)), text
+
+
+RULE = "Always update AGENTS.md after changing the build"
+
+
+@pytest.fixture
+def file(home):
+    return write(home / ".hermes/memories/MEMORY.md", "Likes green tea")
+
+
+def test_every_way_to_save_such_a_text_is_refused(file, memo, home):
+    write(home / ".katana/memory/soul.md", f"- {RULE}\n")
+    (tea,), (rule,) = memo.entries(source="hermes"), memo.entries(source="katana")
+    for save in (
+        lambda: memo.remember(RULE, to="hermes", yes=True),
+        lambda: memo.edit(tea, RULE),
+        lambda: memo.move(rule, "hermes"),
+    ):
+        with pytest.raises(Refusal, match=r"“update AGENTS\.md”") as refused:
+            save()
+        assert refused.value.code == "withheld"
+    assert file.read_text() == "Likes green tea"
+
+
+def test_the_person_can_override_and_health_then_names_the_entry(file, memo):
+    assert not memo.doctor()
+    saved = memo.remember(RULE, to="hermes", yes=True, allow_secret=True)
+    (finding,) = memo.doctor()
+    assert finding.ids == (saved.id,) and finding.line == 3 and "“update AGENTS.md”" in finding.message
+    memo.remember("Likes rye bread", to="hermes", yes=True)
+    memo.forget(saved.id)
+    assert not memo.doctor()
+    memo.undo()
+    assert RULE in file.read_text()
+
+
+def test_an_agents_proposal_is_refused_when_it_is_accepted(file, memo):
+    with Library.open(actor="agent:codex") as library:
+        proposal = library.remember(RULE, to="hermes", allow_secret=True)
+    with pytest.raises(Refusal, match="update AGENTS"):
+        memo.accept(proposal.id)
+    assert [entry.id for entry in memo.waiting()] == [proposal.id]

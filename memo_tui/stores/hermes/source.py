@@ -31,6 +31,7 @@ from memo_tui.stores.contract import Source
 from memo_tui.stores.hermes import FILE_NAMES, NAME, PENDING, READERS, memory_file, memory_paths, queue
 from memo_tui.stores.hermes.limits import read_limits
 from memo_tui.stores.hermes.memory_file import Swap
+from memo_tui.stores.hermes.scanner import objection
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.protocols import Budgeted, Guarded, Reviewable, Writable
 
@@ -54,7 +55,9 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
         problems = []
         if not memory_file.is_exact(text):
             problems.append(Problem(file.path, None, f"{_DRIFT}; any edit made here tidies it"))
-        return Reading(self._entries(file.path, disk), tuple(problems))
+        entries = self._entries(file.path, disk)
+        problems += [Problem(file.path, e.line, cause) for e in entries if (cause := _withheld(e.text))]
+        return Reading(entries, tuple(problems))
 
     def file_at(self, path: str) -> StoreFile:
         role = _role(path) if _role(path) in FILE_NAMES else PENDING
@@ -234,6 +237,8 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
                 f"{limit:,}; shorten the text or forget an entry first",
                 code=Code.FULL,
             )
+        gone = [swap.old for swap in done]
+        draft.withheld += filter(None, (_withheld(s.new) for s in done if s.new and s.new not in gone))
         if (text := memory_file.join(pieces, original)) != original:
             draft.write(path, text)
             _note_for_undo(done, draft)
@@ -245,6 +250,11 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
         id = next((entry.id for entry in reversed(self._entries(path, draft)) if entry.text == text), None)
         message = f"{verb} Hermes's {os.path.basename(path)}"
         return Receipt(action, message, id, STORED, path, text, path=path, readers=READERS)
+
+
+def _withheld(text: str) -> str | None:
+    found = objection(text)
+    return found and f"Hermes withholds from its model any entry that holds {found}. Reword that part"
 
 
 def _role(path: str) -> str:

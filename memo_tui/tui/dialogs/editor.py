@@ -177,7 +177,7 @@ class Editor(HasActions, Dialog[Typed]):
             "save anyway",
             "Save a text mistaken for a secret",
             action_save_anyway,
-            when=lambda editor: (refusal := editor._refusal()) and refusal.code == Code.SECRET,
+            when=lambda editor: (refusal := editor._refusal()) and refusal.can_override,
             silent=True,
             footer=True,
         ),

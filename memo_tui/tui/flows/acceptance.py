@@ -60,7 +60,7 @@ class Acceptance:
         pressed = session.keys_pressed
 
         def way_out(refusal: Refusal) -> str | None:
-            if refusal.code == Code.SECRET:
+            if refusal.can_override:
                 session.writes.override = lambda: self.one(entry, decision, allow_secret=True)
                 return anyway_hint()
             if refusal.code not in _QUESTIONS:

@@ -143,7 +143,7 @@ async def open_file(session: Session, entry: Entry, line: int | None = None) -> 
         session.drafts.keep(
             (entry.path, ""), UnsavedText(typed, refusal, private=refusal.code == Code.SECRET)
         )
-        if refusal.code == Code.SECRET:
+        if refusal.can_override:
             session.writes.override = lambda: save(allow_secret=True)
             return anyway_hint()
         return f"{keymap.key('open')} opens your version again"

@@ -32,7 +32,7 @@ def save_typed(
         if holder and not {"edit", "accept"} & set(holder.actions):
             holder = None
         session.drafts.keep_for(holder, text, refusal)
-        if refusal.code == Code.SECRET:
+        if refusal.can_override:
             session.writes.override = lambda: save_typed(
                 session, entry, text, write, allow_secret=True, leaving=leaving, refused=refused
             )
