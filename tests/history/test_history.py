@@ -1,7 +1,9 @@
 import pytest
 
 from memo_tui import Library, Refusal
+from memo_tui.cli import hints as cli_hints
 from memo_tui.model import PERSON, agent
+from memo_tui.tui import hints as app_hints
 from tests.support import git, snapshot, workspace_of, write
 
 
@@ -41,16 +43,18 @@ def test_a_promotion_is_undone_after_git_took_its_line_back(library, home, proje
 def test_an_undo_that_is_refused_names_the_change_before(library):
     earlier = library.forget("m-013")
     library.forget("m-017", purge=True)
-    with pytest.raises(Refusal, match=f"final.*{earlier.event}"):
+    with pytest.raises(Refusal, match="final") as refused:
         library.undo()
+    assert f"`memo undo {earlier.event}`" in cli_hints.worded(refused.value.message)
 
 
 def test_in_the_app_no_number_of_undos_goes_past_one_that_was_refused(project):
     with Library.open(actor=PERSON, live=True) as library:
         earlier, _ = library.forget("m-013"), library.forget("m-017", purge=True)
         for _ in range(3):
-            with pytest.raises(Refusal, match=r"final.*in History"):
+            with pytest.raises(Refusal, match="final") as refused:
                 library.undo()
+            assert app_hints.worded(refused.value.message).endswith("in History")
         assert library.undo(earlier.event).id == "m-013"
 
 

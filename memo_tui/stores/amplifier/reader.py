@@ -99,8 +99,8 @@ def _memory_entry(memory: lines.Memory, path: str, log: Log, citations: int) -> 
 def _as_pointer(entry: Entry, topic: str, disk: Disk) -> Entry:
     entry = entry._replace(kind="pointer", flags=(Flag.POINTER, *entry.flags[1:]))
     if disk.exists(topic):
-        return entry._replace(actions=("cite",), points_to=topic)
-    return entry._replace(actions=("forget",), warning="Its topic file is missing")
+        return entry._replace(actions=(EntryAction.CITE,), points_to=topic)
+    return entry._replace(actions=(EntryAction.FORGET,), warning="Its topic file is missing")
 
 
 def _read_inbox(path: str, disk: Disk) -> Reading:
