@@ -113,7 +113,7 @@ def merge(context: Context, options: Namespace) -> int:
 
 def done(context: Context, options: Namespace) -> int:
     workspace = context.workspace
-    refs = [workspace.daily_logs.handoff_named(name) or name for name in options.ids]
+    refs = [workspace.memories.by_slug(name) for name in options.ids]
     return context.receipts(workspace.memories.batch("done", refs, workspace.memories.done))
 
 

@@ -1,4 +1,4 @@
-"""Summaries over all stores."""
+"""This module sums up all the stores. It only reads, so a look-up can use it without loading the writer."""
 
 from collections import Counter
 from contextlib import suppress
@@ -12,10 +12,13 @@ _DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
 
 
 class Reports:
+    """This service gives the digest, the counts, the budgets and the list of stores."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
     def show(self, ref: Ref) -> Entry:
+        """Return one entry in full. A pointer comes with what it points to."""
         entry = self._catalog.resolve(ref)
         if not (entry.points_to and entry.is_stored):
             return entry
@@ -27,7 +30,10 @@ class Reports:
     def digest(
         self, limit: int = 30, *, source: str | None = None, project: str | None = None
     ) -> list[Entry]:
-        """Every kind gets a share of the limit, so that many preferences cannot crowd out recent work."""
+        """List what to start work with: checkpoints, open handoffs, preferences and recent work.
+
+        Every kind gets a share of the limit, so that many preferences cannot crowd out recent work.
+        """
         here = (project or self._catalog.environment.project or "").lower()
         index, source = self._catalog.current(), known_source(source)
         kinds = [
@@ -104,7 +110,7 @@ class Reports:
 
 
 def _from_each_store(entries: list[Entry], limit: int) -> list[Entry]:
-    """Pinned ones first, then from the stores in turn, so that the busiest does not take every place."""
+    """Take pinned entries first, then from each store in turn, so that the busiest cannot take all."""
     distinct = list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
     taken: Counter[str] = Counter()
     turns = []

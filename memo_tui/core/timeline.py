@@ -26,27 +26,27 @@ class ActionState(NamedTuple):
 class Timeline:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
-        self.turns: dict[str, ActionState] = {}
+        self.states: dict[str, ActionState] = {}
         for record in records:
             if not record.reverses:
-                self.turns[record.id] = ActionState(record, record, record.parts)
+                self.states[record.id] = ActionState(record, record, record.parts)
             start = 0
             for original, count in record.reverses:
-                if turn := self.turns.get(original):
-                    self.turns[original] = ActionState(
-                        turn.original, record, record.parts[start : start + count]
+                if state := self.states.get(original):
+                    self.states[original] = ActionState(
+                        state.original, record, record.parts[start : start + count]
                     )
                 start += count
 
     def standing(self) -> list[Record]:
         """List the actions that are not undone, oldest first."""
-        return [turn.original for turn in self.turns.values() if not turn.undone]
+        return [state.original for state in self.states.values() if not state.undone]
 
     def latest_of(self, record: Record) -> list[ActionState]:
         """List the states that this record made and nothing has overtaken, in the order to take them back."""
         originals = [original for original, _ in reversed(record.reverses)] or [record.id]
-        turns = filter(None, map(self.turns.get, originals))
-        return [turn for turn in turns if turn.record.id == record.id]
+        states = filter(None, map(self.states.get, originals))
+        return [state for state in states if state.record.id == record.id]
 
     def to_undo(self, actor: str, passed: Collection[str] = ()) -> list[ActionState]:
         """Return the actor's last action that stands, with its batch. `passed` groups are left out."""
@@ -57,7 +57,7 @@ class Timeline:
         ]
         last = next((record for record in own if self.latest_of(record)), None)
         batch = [record for record in own if last and record.group == last.group]
-        return [turn for record in batch for turn in self.latest_of(record)]
+        return [state for record in batch for state in self.latest_of(record)]
 
     def to_redo(self, actor: str) -> list[ActionState]:
         """Return the actor's last undo, unless they have done something new since."""
@@ -65,8 +65,8 @@ class Timeline:
             if record.actor == actor:
                 if not record.reverses:
                     break
-                if record.action == "undo" and (turns := self.latest_of(record)):
-                    return turns
+                if record.action == "undo" and (states := self.latest_of(record)):
+                    return states
         return []
 
 

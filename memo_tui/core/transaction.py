@@ -1,4 +1,4 @@
-"""Planning one change, which may span stores, against what is on disk now."""
+"""This module plans one change, which may span stores, against what is on disk now."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -19,12 +19,12 @@ _INSTEAD = {"waiting": "it is still waiting; accept or decline it", "stored": "i
 
 
 def own_store(environment: Environment, name: str) -> Store:
-    """Files of our own that change along with a store's, and are undone with them."""
+    """Return a store for files of our own that change along with a store's, and are undone with them."""
     return Store(name, environment.data_dir, "memo-tui")
 
 
 class Transaction:
-    """Handed to a plan by `ChangeRunner.run`. Call `enter` before each store's share of the writes."""
+    """A transaction is what a plan writes into. Call `enter` before each store's share of the writes."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Transaction:
         self.draft.begin(own_store(self.catalog.environment, name))
 
     def open(self, shown: Entry, action: str | None) -> tuple[Source, Entry]:
-        """Enter an entry's store and find the entry again, unmasked. Refuses unless it is as displayed."""
+        """Enter an entry's store and find the entry again, unmasked. Refuse unless it is as displayed."""
         store, file = self.catalog.locate(shown)
         source = self.enter(store)
         entry = self.find(shown, source, file)
@@ -71,7 +71,7 @@ class Transaction:
         return source, entry
 
     def renamed_twins(self) -> dict[str, str]:
-        """New ids of the equal lines beside those acted on, so that a batch can go on to them."""
+        """Return the new ids of equal lines beside those acted on, so that a batch can go on to them."""
         renamed: dict[str, str] = {}
         for source, file, gone, twins in self._twins:
             with suppress(Refusal):

@@ -41,7 +41,7 @@ class WrittenSecrets:
         )
 
     def refuse_new(self) -> None:
-        """Refuse a secret that is new to its file, and one that a move takes from under its label."""
+        """Refuse a secret that is new to its file, and a change that would leave one without its label."""
         for before, after, old, new in self._files:
             for value, kind in self.known:
                 if not _holds(after, value):

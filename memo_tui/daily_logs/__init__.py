@@ -18,7 +18,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.memories import Memories
 from memo_tui.model import AGENT_PREFIX, STORED, Code, Entry, Flag, Note, Plan, Receipt, Refusal, SyncStatus
-from memo_tui.stores.mem_auto.names import RETENTION_DAYS, task_slug
+from memo_tui.stores.mem_auto.names import RETENTION_DAYS
 from memo_tui.stores.mem_auto.reader import whole_file_id
 from memo_tui.text.display import one_line, short_path
 
@@ -37,13 +37,6 @@ class DailyLogs:
     def handoffs(self, *, project: str | None = None) -> list[Entry]:
         """List open tasks, newest first. `Entry.warning` says when one should be checked before resuming."""
         return self._catalog.entries(flag=Flag.HANDOFF, project=project, newest_first=True)
-
-    def handoff_named(self, name: str) -> Entry | None:
-        """Find the one open handoff that was written with this slug, unless the name is an entry's id."""
-        if self._catalog.current().find(name.strip()):
-            return None
-        named = [entry for entry in self.handoffs() if ("Task", task_slug(name)) in entry.details]
-        return named[0] if len(named) == 1 else None
 
     def handoff_text(self, slug: str) -> str:
         """Return the task's real text for an editor, or an outline for a new task."""

@@ -79,11 +79,11 @@ class History:
             raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_CHANGES)
 
         def named(timeline: Timeline) -> list[ActionState]:
-            turn = timeline.turns.get(record.id)
-            turns = [turn] if turn and not turn.undone else [] if turn else timeline.latest_of(record)
-            if not turns:
+            state = timeline.states.get(record.id)
+            states = [state] if state and not state.undone else [] if state else timeline.latest_of(record)
+            if not states:
                 raise Refusal(f"{record.id} is undone already", hint=Hint.LIST_CHANGES)
-            return turns
+            return states
 
         return self._reverse("redo" if record.action == "undo" else "undo", named)
 
@@ -92,21 +92,21 @@ class History:
         actor = self._catalog.actor
 
         def last(timeline: Timeline) -> list[ActionState]:
-            turns = timeline.to_undo(actor)
-            if turns and (line := self._journal.damaged_after(turns[0].record)):
+            states = timeline.to_undo(actor)
+            if states and (line := self._journal.damaged_after(states[0].record)):
                 raise Refusal(
                     f"Line {line} of the journal is damaged, and may be your last change",
                     code=Code.MALFORMED,
                     hint=Hint.UNDO_EARLIER,
-                    subject=turns[0].original.id,
+                    subject=states[0].original.id,
                 )
-            return turns
+            return states
 
         try:
             return self._reverse("undo", last)
         except Refusal as refusal:
             timeline = Timeline(self._journal.records())
-            earlier = timeline.to_undo(actor, {turn.record.group for turn in timeline.to_undo(actor)})
+            earlier = timeline.to_undo(actor, {state.record.group for state in timeline.to_undo(actor)})
             if refusal.code not in (Code.CHANGED, Code.FINAL) or not earlier:
                 raise
             raise Refusal(
@@ -120,25 +120,25 @@ class History:
         self._catalog.current()
 
         def plan(transaction: Transaction) -> Receipt:
-            turns = choose(Timeline(self._journal.records()))
-            if not turns:
+            states = choose(Timeline(self._journal.records()))
+            if not states:
                 raise Refusal(
                     f"Nothing of yours to {action}; History shows everyone's changes", code=Code.NOTHING
                 )
             reverses = []
-            for turn in turns:
-                if not turn.reversible:
-                    cause = _FINAL.get(turn.original.action, "it is final, since its text was wiped")
+            for state in states:
+                if not state.reversible:
+                    cause = _FINAL.get(state.original.action, "it is final, since its text was wiped")
                     raise Refusal(
-                        reworded(cause, f"Cannot {action} {turn.original.id}: {cause}"), code=Code.FINAL
+                        reworded(cause, f"Cannot {action} {state.original.id}: {cause}"), code=Code.FINAL
                     )
                 start = len(transaction.draft.change().parts)
-                for part in reversed(turn.parts):
+                for part in reversed(state.parts):
                     self._take_back(part, transaction)
-                reverses.append((turn.original.id, len(transaction.draft.change().parts) - start))
-                transaction.ids += filter(None, (*turn.original.ids, turn.original.result))
+                reverses.append((state.original.id, len(transaction.draft.change().parts) - start))
+                transaction.ids += filter(None, (*state.original.ids, state.original.result))
             transaction.journalled["reverses"] = tuple(reverses)
-            return _reversal(action, [turn.original for turn in turns], self._catalog.environment.project)
+            return _reversal(action, [state.original for state in states], self._catalog.environment.project)
 
         return self._runner.run(action, plan)
 
@@ -209,9 +209,9 @@ class History:
         return [_masked(event, known) if known else event for event in events]
 
     def _event(self, record: Record, timeline: Timeline, known: Known, unseen: bool) -> Event:
-        own = timeline.turns.get(record.id)
-        turns = [own] if own else timeline.latest_of(record)
-        undone = own.undone if own else not turns
+        own = timeline.states.get(record.id)
+        states = [own] if own else timeline.latest_of(record)
+        undone = own.undone if own else not states
         return Event(
             id=record.id,
             time=record.time,
@@ -223,7 +223,7 @@ class History:
             quote=record.quote,
             diffs=diffs_of(record.parts, self._data_dir, known),
             undone=undone,
-            undoable=not undone and all(turn.reversible for turn in turns),
+            undoable=not undone and all(state.reversible for state in states),
             unseen=unseen,
         )
 

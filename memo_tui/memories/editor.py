@@ -1,4 +1,4 @@
-"""Changes to stored memories."""
+"""This module changes stored memories."""
 
 from collections.abc import Callable, Sequence
 
@@ -22,6 +22,8 @@ from memo_tui.text.headings import unsaid
 
 
 class Editor:
+    """The editor edits, forgets, moves, merges, closes and cites stored memories."""
+
     def __init__(self, catalog: Catalog, runner: ChangeRunner) -> None:
         self._catalog = catalog
         self._runner = runner
@@ -37,6 +39,7 @@ class Editor:
         return run_batch(self._catalog, self._runner, name, refs, step)
 
     def editable_text(self, ref: Ref) -> str:
+        """Return the real text for an editor, never the masked one."""
         return editable_text(self._catalog, self._stored(ref, "edit"))
 
     def edit(self, ref: Ref, text: str, *, allow_secret: bool = False, dry_run: bool = False) -> Receipt:
@@ -50,12 +53,14 @@ class Editor:
         return self._runner.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
 
     def file_text(self, ref: Ref) -> str:
+        """Return the whole file that holds an entry, to hand to an editor and then to `rewrite`."""
         entry = self._catalog.resolve(ref)
         if EntryAction.OPEN not in entry.actions:
             raise Refusal(f"{short_path(entry.path)} cannot be opened in an editor; edit the entry instead")
         return Disk().text(entry.file)
 
     def rewrite(self, entry: Entry, before: str, after: str, *, allow_secret: bool = False) -> Receipt:
+        """Apply to the entry's file what the person changed in a copy of it."""
         store, file = self._catalog.locate(entry)
         name = short_path(file.path)
         if after == before:
@@ -79,22 +84,26 @@ class Editor:
         kept = "History keeps the secret, masked, so that this can be undone; a purge wipes it"
         return self._simple("forget", shown, dry_run).warned(kept if Flag.SECRET in shown.flags else None)
 
-    def done(self, ref: Ref) -> Receipt:
-        """A handoff also goes by the slug that it was written with."""
+    def by_slug(self, ref: Ref) -> Ref:
+        """Return the one open handoff that was written with this slug, or else the reference as it is."""
         if isinstance(ref, str) and not self._catalog.current().find(ref.strip()):
             named = [
                 entry
                 for entry in self._catalog.entries(flag=Flag.HANDOFF)
                 if isinstance(source := self._source_of(entry), Closable) and source.is_called(entry, ref)
             ]
-            ref = named[0] if len(named) == 1 else ref
-        return self._simple("done", ref)
+            return named[0] if len(named) == 1 else ref
+        return ref
+
+    def done(self, ref: Ref) -> Receipt:
+        """Close a memo or a handoff. A handoff also goes by the slug that it was written with."""
+        return self._simple("done", self.by_slug(ref))
 
     def reopen(self, ref: Ref) -> Receipt:
         return self._simple("reopen", ref)
 
     def cite(self, ref: Ref) -> Receipt:
-        """In the store's own record where it has one, and in our journal either way."""
+        """Record a citation in our journal, and in the store's own record where it has one."""
         shown = self._stored(ref, "cite")
         if EntryAction.CITE in shown.actions:
             return self._simple("cite", shown)
@@ -194,7 +203,7 @@ class Editor:
         return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
 
     def _with_asides(self, kept: Entry, others: Sequence[Entry]) -> str | None:
-        """The survivor's text with what only the others' titles, summaries, ticks and dates say."""
+        """Return the survivor's text with what only the others' titles, summaries, ticks and dates say."""
 
         def asides(entry: Entry) -> Sequence[str]:
             return writable(self._source_of(entry)).asides(entry, Disk())
@@ -207,7 +216,7 @@ class Editor:
         return text + ("\n\n" if "\n" in text else " ") + f"({'; '.join(extra)})"
 
     def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
-        """A survivor's id changes when its twins in the same file are forgotten."""
+        """Give the receipt the survivor's new id, which changes when its twins in the file are forgotten."""
         if not receipt.ok or self._catalog.current().find(receipt.id or ""):
             return receipt
         same = (e.id for e in self._catalog.entries(file=entry.file) if e.text == receipt.text)

@@ -1,4 +1,4 @@
-"""What became of a proposal, and keeping repeats and floods out of the inbox."""
+"""This module tells what became of a proposal, and keeps repeats and floods out of the inbox."""
 
 import hashlib
 import os
@@ -35,14 +35,14 @@ def fingerprint(text: str) -> str:
 
 
 def _is_about(record: Record, text: str, wanted: str) -> bool:
-    """Fingerprints of the first format ignored letter case, so their records go by their text."""
+    """Tell whether a record is about this text. Old fingerprints ignored letter case, so they go by text."""
     if record.proposal and not record.proposal.startswith(f"{_FINGERPRINT_FORMAT}-"):
         return says_the_same(record.text or "", text)
     return record.proposal == wanted
 
 
 def earlier_answer(catalog: Catalog, journal: Journal, note: Note, place: ResolvedTarget) -> Receipt | None:
-    """The answer to the same proposal, when it is declined, waiting or stored already."""
+    """Return the answer to the same proposal, if it is declined, waiting or stored already."""
     wanted = fingerprint(note.text)
     index = catalog.current()
     records = journal.records()
@@ -71,12 +71,12 @@ def earlier_answer(catalog: Catalog, journal: Journal, note: Note, place: Resolv
 
 
 def _is_in_section(entry: Entry, note: Note) -> bool:
-    """Under another heading, the same words are another rule."""
+    """Tell whether the entry is in the note's section. Under another heading it is another rule."""
     return not (note.section and entry.section) or section_key(note.section) == section_key(entry.section)
 
 
 def _is_for_the_same_project(catalog: Catalog, entry: Entry, note: Note, place: ResolvedTarget) -> bool:
-    """One name of a target, such as `work` or `agents`, serves every project."""
+    """Tell whether both are for one project, since a target such as `work` serves every project."""
     if entry.source != PENDING:
         return True
     store, _ = catalog.locate(entry)
@@ -88,7 +88,10 @@ def _is_for_the_same_project(catalog: Catalog, entry: Entry, note: Note, place: 
 
 
 def _suggested_already(catalog: Catalog, note: Note, place: ResolvedTarget) -> Receipt | None:
-    """By the store's own tool. Accepting that suggestion would not replace a memory or fill a topic."""
+    """Find the same text among the suggestions of the store's own tool.
+
+    Such a suggestion never replaces a memory or fills a topic, so a note that does is no repeat.
+    """
     name = place.target.name
     if name != place.store.source or note.options.get("supersedes") or note.options.get("topic"):
         return None
@@ -99,7 +102,7 @@ def _suggested_already(catalog: Catalog, note: Note, place: ResolvedTarget) -> R
 
 
 def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
-    """The person may have answered in the store's own tool."""
+    """Find a decline of this text that the person made in a store's own tool."""
     for store in catalog.stores:
         if not (store.exists and PACKAGES[store.source].lists_declines):
             continue
@@ -115,7 +118,7 @@ def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
 
 
 def stored_twin(catalog: Catalog, note: Note, place: ResolvedTarget) -> Entry | None:
-    """The same text in the same target. In a log, only today's entry for that project counts."""
+    """Find the same text in the same target. In a log, only today's entry for that project counts."""
     target = place.target.path
     found = catalog.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
     for entry in catalog.allowed(list(found.entries)):

@@ -1,4 +1,4 @@
-"""This module chooses where a text goes when nobody has said."""
+"""This module chooses where a text goes when nobody has said. The targets say what they take."""
 
 import re
 
@@ -87,7 +87,7 @@ def _name_of(target: Target) -> str:
 
 
 def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTarget | None:
-    """Return the home instruction file of the proposing agent, or else of the only one installed."""
+    """Return the home file of the proposing agent, or else of the only one installed."""
     by_reader: dict[str, ResolvedTarget] = {}
     for place in places:
         if place.target.default_rank == Rank.AGENTS_OWN:

@@ -1,4 +1,4 @@
-"""New texts: saved at once, or queued for the person."""
+"""This module saves new texts, or queues them for the person."""
 
 import os
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ from memo_tui.text.display import one_line
 
 
 class Saver:
+    """The saver plans, saves and proposes new memories."""
+
     def __init__(self, catalog: Catalog, runner: ChangeRunner) -> None:
         self._catalog = catalog
         self._runner = runner
@@ -215,7 +217,7 @@ class Saver:
 
 
 def _share(whole: Receipt, part: Receipt) -> Receipt:
-    """One note's receipt out of a change that saved several."""
+    """Return one note's receipt out of a change that saved several."""
     return part._replace(
         action=whole.action,
         diffs=tuple(d for d in whole.diffs if os.path.realpath(d.path) == os.path.realpath(part.path or "")),

@@ -1,4 +1,4 @@
-"""From the name of a target to the store that has it, and into that store."""
+"""This module finds the store that a target's name means, and adds a note to it."""
 
 import os
 from typing import NamedTuple
@@ -20,13 +20,15 @@ ONLY_FOLDER = "dir"  # the option under which a pending save keeps the `--dir` i
 
 
 class ResolvedTarget(NamedTuple):
+    """A resolved target is a target with its store, and the environment in which it was found."""
+
     target: Target
     store: Store
     environment: Environment
 
 
 class TargetResolver:
-    """The targets as they look from where a note was made."""
+    """The resolver finds targets as they look from the folder where a note was made."""
 
     def __init__(self, catalog: Catalog, note: Note | None = None) -> None:
         self._of: dict[tuple[str, str], list[ResolvedTarget]] = {}
@@ -57,7 +59,7 @@ class TargetResolver:
         return [place for store in self.stores for place in self.of(store)]
 
     def find(self, name: str) -> ResolvedTarget:
-        """By short name, source, path, or a file name that only one target has."""
+        """Find a target by short name, source, path, or a file name that only one target has."""
         wanted = name.strip().lower()
         places = []
         for store in self.stores:  # a short name need not wait for the other stores to be read
@@ -90,7 +92,7 @@ class TargetResolver:
 
 
 def tagged(note: Note, place: ResolvedTarget) -> Note:
-    """With the project of the working directory, where the target tags its entries."""
+    """Give the note the project of the working directory, if the target tags its entries."""
     if note.project or not place.target.needs_project:
         return note
     environment = place.environment

@@ -114,8 +114,8 @@ def test_an_event_is_previewed_by_what_it_says(library, workspace):
     receipt = library.remember("The feed is in UTC", to="aios", evidence="a.py:1", dry_run=True)
     lines = [line for diff in receipt.diffs for line in diff.lines]
     assert lines[0].startswith('+{"text": "The feed is in UTC"') and max(map(len, lines)) < 250
-    assert workspace.memories.plan_save(Note("x", "soul", options={"evidence": "a"})).unused_options == (
-        "evidence",
+    assert workspace.memories.plan_save(Note("x", "soul", options={"scope": "a"})).unused_options == (
+        "scope",
     )
 
 

@@ -1,4 +1,4 @@
-"""What each agent needs, and in which of its files."""
+"""This module lists what each agent needs, and in which of its files."""
 
 import os
 import shlex
@@ -62,7 +62,7 @@ def pieces_for(environment: Environment, agent: str) -> list[Piece]:
 
 
 def memo_command() -> list[str]:
-    """How to start this installation from anywhere. Links stay unresolved, so they survive an upgrade."""
+    """Return the command that starts this installation. Links stay unresolved, to survive an upgrade."""
     started = os.path.abspath(sys.argv[0])
     named = os.path.basename(started).removesuffix(".exe") in ("memo", "memo-tui")
     for folder in [os.path.dirname(started)] * named + [os.path.dirname(sys.executable)]:
