@@ -23,7 +23,7 @@ async def test_a_refusal_behind_an_open_editor_loses_neither_text(user, monkeypa
         raise Refusal("The store is busy", code="busy")
 
     async with running() as person:
-        monkeypatch.setattr(person.library, "save", busy)
+        monkeypatch.setattr(person.session.workspace.memories, "save", busy)
         held = threading.Event()
         person.session.jobs.in_order(WRITES, held.wait, lambda _: None)
         person.burst("+", *"I like tea", "enter", "+", *"I like jam")
