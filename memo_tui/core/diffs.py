@@ -20,8 +20,8 @@ def diffs_of(parts: Iterable[Part], data_dir: str, known: Known = ()) -> tuple[D
     lines: dict[str, list[str]] = {}
     ours = data_dir + os.sep
     for part in parts:
-        source = stores.source_class(part.store.source) if part.store.source in stores.PACKAGES else object
-        shorten = source.diff_line if issubclass(source, KeepsHistory) else str
+        source = stores.source_class(part.store.source) if part.store.source in stores.PACKAGES else None
+        shorten = source.diff_line if source and issubclass(source, KeepsHistory) else str
         for patch in (patch for patch in part.patches if not patch.path.startswith(ours)):
             lines.setdefault(patch.path, []).extend(
                 line for h in patch.hunks for line in _shown(h, shorten, known)

@@ -20,6 +20,7 @@ from memo_tui.storage.journal import Record
 from memo_tui.storage.state import state_lock, state_path
 from memo_tui.storage.steps import Outdated, ensure_writable
 from memo_tui.storage.writer import Writer
+from memo_tui.stores.protocols import Budgeted, Guarded
 from memo_tui.text.display import one_line, short_path
 
 Plan = Callable[[Transaction], Receipt]
@@ -211,6 +212,8 @@ class ChangeRunner:
         written = {step.path for step in transaction.draft.change().steps if isinstance(step, Write)}
         for store, file in filter(None, map(self._catalog.files.get, sorted(written))):
             source = self._catalog.source(store)
+            if not isinstance(source, Budgeted):
+                continue
             after = source.budget(file, transaction.draft)
             if not (after and after.unloaded):
                 continue
@@ -234,4 +237,5 @@ class ChangeRunner:
             )
 
     def _locks_of(self, store: Store) -> Sequence[Lock]:
-        return self._catalog.source(store).locks() if store.source in stores.PACKAGES else ()
+        source = self._catalog.source(store) if store.source in stores.PACKAGES else None
+        return source.locks() if isinstance(source, Guarded) else ()

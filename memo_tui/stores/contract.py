@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
-from memo_tui.model import Budget, Entry, Lock, Note, Part, Problem, Reading, Store, StoreFile
+from memo_tui.model import Entry, Note, Part, Problem, Reading, Store, StoreFile
 
 
 class Source(ABC):
@@ -36,12 +36,6 @@ class Source(ABC):
     def check(self, disk: Disk) -> Sequence[Problem]:
         """Return the faults of the store as a whole, such as bad settings. One file's belong in `read`."""
         return ()
-
-    def locks(self) -> Sequence[Lock]:
-        return ()
-
-    def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
-        return None
 
     def as_note(self, entry: Entry, disk: Disk) -> Note:
         """Return the entry as something to save elsewhere, for a move or an accept into another store."""

@@ -6,6 +6,8 @@ import pytest
 
 from memo_tui import Refusal, stores
 from memo_tui.model import Note
+from memo_tui.stores import protocols
+from memo_tui.stores.protocols import PROTOCOL_OF, ListsDeclines
 from tests.support import action_of, snapshot, workspace_of
 
 NAMES = list(stores.PACKAGES)
@@ -63,6 +65,18 @@ def test_entries_say_where_they_are(library, name):
     for entry in entries:
         assert entry.source == name and entry.text.strip() and os.path.isfile(entry.path)
         assert library.get(entry.id) == entry == library.get(entry.short_id)
+
+
+def test_each_action_and_promise_has_its_protocol(library, name):
+    source = stores.source_class(name)
+    for entry in library.entries(source=name, status="all"):
+        for action in entry.actions:
+            assert PROTOCOL_OF[action] in source.__mro__, (action, entry)
+    assert issubclass(source, ListsDeclines) == stores.PACKAGES[name].lists_declines
+    # A method without its protocol's name among the bases is most likely a leftover that nothing calls.
+    for protocol in filter(lambda one: getattr(one, "_is_runtime_protocol", False), vars(protocols).values()):
+        methods = [method for method in vars(protocol) if not method.startswith("_")]
+        assert protocol in source.__mro__ or not any(hasattr(source, one) for one in methods), protocol
 
 
 def test_reading_writes_nothing(library, workspace, home, name):
