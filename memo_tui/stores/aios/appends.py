@@ -7,12 +7,12 @@ import uuid
 from typing import Any
 
 from memo_tui.files.draft import Draft
-from memo_tui.files.encoding import line_ending
 from memo_tui.model import AGENT_PREFIX, PERSON
-from memo_tui.stores.aios.facts import POLICY, RETRACTION, SHARED, Fact, space_key
+from memo_tui.stores.aios import copies
+from memo_tui.stores.aios.facts import POLICY, RETRACTION, SHARED, Fact, short, space_key
 from memo_tui.stores.aios.ledger import RECEIPT, Ledger, seq_of, split_path
 from memo_tui.stores.aios.proposals import Claim, claim_of
-from memo_tui.stores.aios.rows import Row, Values, dumped, stamp, texts_of
+from memo_tui.stores.aios.rows import Row, Values, append_row, dumped, stamp, texts_of
 
 CAPABILITY = "memo:promote-shared"
 REASON_CHARACTERS = 500
@@ -74,12 +74,42 @@ class Appender:
     def verify(self, claim: Claim, source: str, like: Fact | None = None, **links: str) -> Fact:
         """Append a fact that the person stands behind. Only a private one keeps its agent."""
         claim = claim._replace(agent="") if claim.scope == SHARED else claim
-        return self._event(claim, "verified", _provenance(PERSON, source), like, links)
+        fact = self._event(claim, "verified", _provenance(PERSON, source), like, links)
+        if not fact.is_retraction:
+            copies.add(self.ledger.layout, fact, self.draft)
+        if claim.supersedes and "eventId" not in links:
+            self._drop_copies()
+        return fact
 
     def retract(self, fact: Fact) -> None:
-        space = claim_of(fact).space
-        claim = Claim(f"Retracted {fact.id}", self.ledger.now, space, fact.scope, fact.agent)
-        self.verify(claim._replace(supersedes=[fact.id]), RETRACTION)
+        self._end(fact, f"Retracted {fact.id}", [fact.id])
+
+    def catch_up(self) -> None:
+        """Finish the forgets and edits that AIOS still shows traces of."""
+        shown: dict[tuple[str, str, str], list[Fact]] = {}
+        for retraction in self.ledger.shown_retractions():
+            shown.setdefault(retraction.audience, []).append(retraction)
+        for alike in shown.values():
+            self._end(alike[0], "Closed earlier retractions", [retraction.id for retraction in alike])
+        self._drop_copies()
+
+    def _end(self, like: Fact, text: str, ids: list[str]) -> None:
+        """End events without leaving a memory in their place.
+
+        Only an event can end one, and AIOS recalls any event that has not been ended itself. So two are
+        written, which end each other.
+        """
+        claim = Claim(text, self.ledger.now, claim_of(like).space, like.scope, like.agent)
+        second = self._new_id(like.space)
+        first = self.verify(claim._replace(supersedes=[*ids, second]), RETRACTION)
+        closing = claim._replace(text=f"End of {short(first.id)}", supersedes=[first.id])
+        self.verify(closing, RETRACTION, eventId=second)
+
+    def _drop_copies(self) -> None:
+        copies.remove(self.ledger.layout, copies.outlived(self.ledger, self.draft), self.draft)
+
+    def _new_id(self, space: str) -> str:
+        return f"memo:{space}:{re.sub('[^0-9]', '', stamp(self.ledger.now))}-{uuid.uuid4().hex[:8]}"
 
     def copy(self, fact: Fact, **links: str) -> Fact:
         """Write an ended fact again under a new id, for undo, because nothing revives an ended event."""
@@ -113,7 +143,7 @@ class Appender:
         }
         event: dict[str, Any] = {
             "schemaVersion": 1,
-            "eventId": f"memo:{key}:{re.sub('[^0-9]', '', now)}-{uuid.uuid4().hex[:8]}",
+            "eventId": self._new_id(key),
             "storage": layout.storage,
             "space": claim.space,
             "spaceKey": key,
@@ -140,7 +170,7 @@ class Appender:
         if like and not like.from_session:
             event |= {name: value for name, value in like.row.values.items() if name not in _RENEWED}
         path = split_path(folder, seq) if is_split else layout.events
-        self._append(path, dumped(event, indent=2 if is_split else None))
+        append_row(path, dumped(event, indent=2 if is_split else None), self.draft)
         self.ledger.take_event(Row(event, path, 1))
         return self.ledger.facts[event["eventId"]]
 
@@ -165,18 +195,13 @@ class Appender:
             "source": {"ref": f"{source_type}:{candidate.id}", "hash": digest},
             **({"promotedEventId": promoted.id} if promoted else {}),
         }
-        self._append(self.ledger.layout.receipts, dumped(receipt))
+        append_row(self.ledger.layout.receipts, dumped(receipt), self.draft)
         self.ledger.take_receipt(receipt)
 
     def signal(self, event_id: str, signal: str) -> None:
         head = {"schemaVersion": 1, "kind": "aios.memory-recall-feedback", "at": stamp(self.ledger.now)}
         row = {**head, "signal": signal, "query": "", "sessionId": "", "agent": "", "eventId": event_id}
-        self._append(self.ledger.layout.feedback, dumped(row))
-
-    def _append(self, path: str, row: str) -> None:
-        text = self.draft.text(path)
-        ending = "\r\n" if line_ending(text) == "\r\n" else "\n"
-        self.draft.append(path, (ending if text and not text.endswith("\n") else "") + row + ending)
+        append_row(self.ledger.layout.feedback, dumped(row), self.draft)
 
 
 def _tags(text: str) -> list[str]:

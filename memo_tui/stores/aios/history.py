@@ -42,14 +42,14 @@ def _chain(ledger: Ledger, entry_id: str) -> set[str]:
 
 def _replaced(fact: Fact, ledger: Ledger) -> list[str]:
     named = filter(None, map(ledger.facts.get, fact.supersedes))
-    return [old.id for old in named if old.audience == fact.audience]
+    return [old.id for old in named if old.audience == fact.audience and not old.is_retraction]
 
 
 def _events(fact: Fact, ledger: Ledger) -> Iterator[Event]:
     action, message = _told(fact, ledger)
     if fact.evidence:
         message += f" (evidence: {fact.evidence})"
-    ids = tuple(fact.supersedes) if fact.is_retraction else (fact.id, *_replaced(fact, ledger))
+    ids = tuple(_replaced(fact, ledger)) if fact.is_retraction else (fact.id, *_replaced(fact, ledger))
     text = None if fact.is_retraction else fact.text
     time, by_us = stamp(fact.written or fact.valid_from), fact.provenance("policyRevision") == POLICY
     yield Event(short(fact.id), time, _actor(fact), action, message, ids, text, by_us=by_us)

@@ -110,6 +110,10 @@ class Ledger:
         named = filter(None, map(self.current, dict.fromkeys(candidate.supersedes)))
         return [fact for fact in named if fact.audience == candidate.audience and self.status(fact) == STORED]
 
+    def shown_retractions(self) -> list[Fact]:
+        """Return the retractions that nothing has ended, which AIOS shows as memories."""
+        return [fact for fact in self.facts.values() if fact.is_retraction and not self.successor(fact)]
+
     def unreceipted(self) -> list[Fact]:
         """Return the candidates whose promotion was cut short between its event and its receipt."""
         return [

@@ -1,6 +1,7 @@
 """Read and change pinned notes and checkpoints: paragraphs of a plain file, which AIOS puts first."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from memo_tui.files.disk import Disk
@@ -35,6 +36,20 @@ def _paragraphs(text: str) -> list[Paragraph]:
             lines = []
         at += len(line)
     return found
+
+
+def texts(path: str, disk: Disk) -> list[str]:
+    return [paragraph.text for paragraph in _paragraphs(disk.text(path))]
+
+
+def size(text: str) -> int:
+    """Count a file of pins as AIOS does, in UTF-16 units."""
+    return len(text.rstrip().encode("utf-16-le", "replace")) // 2
+
+
+def limit(variables: Mapping[str, str]) -> int:
+    chosen = re.match(r"\s*([0-9]{1,9})", variables.get("WORKSPACE_MEMORY_PINNED_MAX_CHARS", ""))
+    return min(max(int(chosen[1]), 512), 20_000) if chosen else 5000
 
 
 def entries(path: str, disk: Disk) -> list[Entry]:

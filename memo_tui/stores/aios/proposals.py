@@ -44,7 +44,7 @@ def claim_of(fact: Fact) -> Claim:
     return Claim(fact.text, fact.valid_from, space, fact.scope, fact.agent, *about)
 
 
-def claim_from(note: Note, ledger: Ledger) -> Claim:
+def claim_from(note: Note, ledger: Ledger, space: str) -> Claim:
     options = note.options
     scope = scope_named(options.get("scope") or "")
     if not scope:
@@ -59,6 +59,7 @@ def claim_from(note: Note, ledger: Ledger) -> Claim:
     claim = Claim(
         checked_fact(note.text),
         _valid_from(options.get("date") or note.date, ledger.now),
+        space=space,
         scope=scope,
         agent=agent.strip().lower(),
         evidence=checked_evidence(options.get("evidence")),

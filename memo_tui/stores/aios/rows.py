@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, NoReturn
 
 from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import decode, lines_with_bad_bytes, with_line_ending
+from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import decode, line_ending, lines_with_bad_bytes, with_line_ending
 from memo_tui.model import Problem, Refusal
 
 Values = Mapping[str, Any]
@@ -71,6 +72,12 @@ def dumped(values: Values, *, indent: int | None = None) -> str:
     for line_break in "\x85\u2028\u2029":  # legal in JSON, but some readers split lines at them
         text = text.replace(line_break, f"\\u{ord(line_break):04x}")
     return text.encode(errors="backslashreplace").decode()
+
+
+def append_row(path: str, row: str, draft: Draft) -> None:
+    text = draft.text(path)
+    ending = "\r\n" if line_ending(text) == "\r\n" else "\n"
+    draft.append(path, (ending if text and not text.endswith("\n") else "") + row + ending)
 
 
 def text_of(values: object, key: str) -> str:

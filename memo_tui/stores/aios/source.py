@@ -3,12 +3,12 @@
 import json
 import os
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
-from memo_tui.files.folders import files_in, folders_in
 from memo_tui.markdown.standalone import dated
 from memo_tui.model import (
     PERSON,
@@ -31,9 +31,9 @@ from memo_tui.model import (
     Target,
 )
 from memo_tui.stores import aios
-from memo_tui.stores.aios import erasure, history, pinned, proposals, reader, undo
+from memo_tui.stores.aios import copies, erasure, history, pinned, proposals, reader, undo
 from memo_tui.stores.aios.appends import REASON_CHARACTERS, Appender
-from memo_tui.stores.aios.facts import SHARED, Fact, short
+from memo_tui.stores.aios.facts import SHARED, Fact, short, space_key
 from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
 from memo_tui.stores.aios.rows import dumped, read_rows, stamp, text_of
 from memo_tui.stores.contract import Source
@@ -43,6 +43,7 @@ from memo_tui.stores.protocols import (
     Expirable,
     Guarded,
     KeepsHistory,
+    Repairable,
     Reviewable,
     Writable,
 )
@@ -57,7 +58,9 @@ _TELLING_KEYS = (
 _ACCEPTED = "Accepted in review"
 
 
-class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, KeepsHistory, Erasable):
+class AiosSource(
+    Source, Writable, Reviewable, Expirable, Citable, Guarded, KeepsHistory, Erasable, Repairable
+):
     append_only = True
     _folded: tuple[Disk, int, Ledger] | None = None
 
@@ -92,7 +95,15 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         is_reported = any(file.role == "events" for file in self.store.files)
-        return () if is_reported else Ledger(self.layout, disk).problems
+        ledger = Ledger(self.layout, disk)
+        problems = [] if is_reported else list(ledger.problems)
+        if ledger.shown_retractions() or copies.outlived(ledger, disk):
+            cause = "AIOS still shows facts that you forgot or edited, or the notes that retracted them"
+            problems.append(Problem(self.layout.events, None, cause, "Hide them from AIOS"))
+        for copy in copies.differing_pins(self.layout, disk):
+            cause = "AIOS's agents read this copy of the pinned notes, and it differs from them"
+            problems.append(Problem(copy, None, cause, "Replace it by the pinned notes"))
+        return problems
 
     def targets(self, disk: Disk) -> Sequence[Target]:
         root = self.store.root
@@ -143,13 +154,40 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
         log = Appender(ledger, draft)
         for candidate in ledger.unreceipted():
             log.decide(candidate, "promote", _ACCEPTED, ledger.promotions[candidate.id])
+        log.catch_up()
         return log
+
+    def _space(self, disk: Disk) -> str:
+        """Return the space that AIOS is using, which is the only one that it recalls from."""
+        state = read_rows(os.path.join(self.layout.context, ".workspace-memory.json"), disk).rows
+        chosen = self.environment.variables.get("WORKSPACE_MEMORY_SPACE", "").strip()
+        return chosen or (text_of(state[0].values, "activeSpace") if state else "") or "default"
+
+    @contextmanager
+    def _pinning(self, path: str, draft: Draft) -> Iterator[None]:
+        """Surround a change to pinned notes. Past its limit, AIOS could pin nothing more."""
+        before, limit = pinned.size(draft.text(path)), pinned.limit(self.environment.variables)
+        with copies.following(self.layout, path, draft):
+            yield
+        if (after := pinned.size(draft.text(path))) > max(before, limit):
+            raise Refusal(
+                f"AIOS's pinned notes would hold {after:,} characters, and its limit is {limit:,}; "
+                "shorten the text or forget a pinned note first",
+                code=Code.FULL,
+            )
+
+    def repair(self, problem: Problem, draft: Draft) -> Receipt:
+        if path := copies.differing_pins(self.layout, draft).get(problem.path):
+            draft.write(problem.path, draft.text(path))
+            return Receipt("mend", "Renewed AIOS's copy of the pinned notes", path=problem.path)
+        self._log(draft)
+        return Receipt("mend", "AIOS no longer shows what you forgot or edited", path=problem.path)
 
     def propose(self, note: Note, target: Target, draft: Draft) -> Receipt | None:
         if note.options.get("kind") == Takes.CHECKPOINT:
             return None
         log = self._log(draft)
-        claim = proposals.claim_from(note, log.ledger)
+        claim = proposals.claim_from(note, log.ledger, self._space(draft))
         if known := self._answer_to_repeat(claim, log.ledger, (STORED, WAITING, OUTCOMES["reject"])):
             return known
         candidate = log.propose(claim, note.author or SCRIPT)
@@ -161,11 +199,12 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:
         if note.options.get("kind") == Takes.CHECKPOINT:
             self._log(draft)
-            path = os.path.join(self.layout.pinned, "default.md")
-            added = pinned.add_checkpoint(path, note.text, draft)
+            path = os.path.join(self.layout.pinned, f"{space_key(self._space(draft))}.md")
+            with self._pinning(path, draft):
+                added = pinned.add_checkpoint(path, note.text, draft)
             return self._pinned_receipt("checkpoint", "Pinned a checkpoint in AIOS", added)
         log = self._log(draft)
-        claim = proposals.claim_from(note, log.ledger)
+        claim = proposals.claim_from(note, log.ledger, self._space(draft))
         proposals.required_evidence(claim.evidence, "An AIOS fact")
         if known := self._answer_to_repeat(claim, log.ledger, (STORED,)):
             raise Refusal(f"{known.message}; edit that one instead", code=Code.DUPLICATE)
@@ -179,7 +218,7 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
         twins = [
             fact
             for fact in ledger.facts.values()
-            if fact.scope == claim.scope
+            if (fact.space, fact.scope) == (space_key(claim.space), claim.scope)
             and plain(fact.text) == said
             and (fact.scope == SHARED or fact.agent == claim.agent)
             and fact.id not in (*claim.supersedes, *ledger.copies)
@@ -256,7 +295,9 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
             raise Refusal(f"{entry.short_id} already reads that way; nothing was changed")
         log = self._log(draft)
         if entry.kind != "fact":
-            return self._pinned_receipt("edit", "Edited the pinned note", pinned.edit(entry, text, draft))
+            with self._pinning(entry.path, draft):
+                edited = pinned.edit(entry, text, draft)
+            return self._pinned_receipt("edit", "Edited the pinned note", edited)
         old = log.ledger.facts[entry.id]
         claim = proposals.claim_of(old)._replace(
             text=proposals.checked_fact(text), valid_from=log.ledger.now, supersedes=[old.id]
@@ -268,7 +309,8 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
     def forget(self, entry: Entry, draft: Draft) -> Receipt:
         log = self._log(draft)
         if entry.kind != "fact":
-            pinned.forget(entry, draft)
+            with self._pinning(entry.path, draft):
+                pinned.forget(entry, draft)
             return self._pinned_receipt("forget", "Forgot the pinned note", entry)._replace(
                 status="forgotten"
             )
@@ -278,10 +320,7 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
         return self._receipt("forget", f"Retracted {entry.short_id} in AIOS", fact, "forgotten")
 
     def record_files(self) -> Sequence[str]:
-        layout = self.layout
-        spaces = folders_in(layout.events) if layout.storage == "split" else ()
-        events = [path for space in spaces for path in files_in(space, ".json")] or [layout.events]
-        return [*events, *layout.session_files(), layout.receipts, layout.feedback]
+        return erasure.record_files(self.layout)
 
     def erase(self, wipe: Callable[[str], str], draft: Draft) -> None:
         erasure.erase(Ledger(self.layout, draft), wipe, draft)
@@ -292,7 +331,8 @@ class AiosSource(Source, Writable, Reviewable, Expirable, Citable, Guarded, Keep
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
         if file.role != "pinned":
             raise Refusal("AIOS's logs are only appended to; edit the fact instead")
-        draft.write(file.path, text)
+        with self._pinning(file.path, draft):
+            draft.write(file.path, text)
         return Receipt("edit", "Saved the pinned notes", status=STORED, path=file.path)
 
     def cite(self, entry: Entry, draft: Draft) -> Receipt:

@@ -71,7 +71,7 @@ def test_odd_rows_are_ignored_or_read_as_text(library, workspace, files):
     assert len(short_ids(library.entries(source="aios"))) == 6
     assert workspace.catalog.problems() == []
     library.forget(odd)
-    assert json.loads(files.log.read_text("utf-8").splitlines()[-1])["seq"] == 17
+    assert json.loads(files.log.read_text("utf-8").splitlines()[-2])["seq"] == 17
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
