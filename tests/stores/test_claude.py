@@ -222,3 +222,41 @@ def test_a_link_out_of_a_memory_folder_in_the_project_is_not_written_through(hom
     with Library.open() as library, pytest.raises(Refusal, match="leaves the project"):
         library.edit(library.entries(source="claude")[0], "Overwritten.")
     assert elsewhere.read_text() == "Not the project's.\n"
+
+
+def test_links_are_followed_through_further_indexes(claude, folder):
+    write(folder / "MEMORY.md", "- [Topics](topics/index.md) — more\n")
+    further = write(folder / "topics/index.md", "- [Fan](my%20fan.md) — noise\n- [Door](door.md) — hinge\n")
+    write(folder / "topics/my fan.md", note("It rattles. See [[timer]].\n\n- [Manual](docs/fan.md)"))
+    write(folder / "timer.md", note("It ticks."))
+    write(folder / "lost.md", note("It links only to itself, lost.md."))
+    dead, lost = claude.doctor()
+    assert (dead.path, dead.line, lost.path) == (str(further), 2, str(folder / "lost.md"))
+    assert all(receipt.ok for receipt in workspace_of(claude).health.fix(dead, dead.fixes[0]))
+    assert further.read_text() == "- [Fan](my%20fan.md) — noise\n"
+
+
+def messages_about(home, *projects, transcripts=True):
+    folder = folder_for(home, home / projects[0])
+    write(folder / "MEMORY.md", "- Tea orders close at noon\n")
+    for name in projects if transcripts else ():
+        write(folder.parent / f"{name}.jsonl", json.dumps({"cwd": str(home / name)}))
+    with Library.open(all_projects=True) as library:
+        return [finding.message for finding in library.doctor()]
+
+
+def test_a_folder_that_two_projects_share_is_reported(home):
+    (home / "a-b").mkdir()
+    assert messages_about(home, "a-b", "a_b") == []  # the other was only renamed
+    (home / "a_b").mkdir()
+    (message,) = messages_about(home, "a-b", "a_b")
+    assert "~/a-b and ~/a_b share this memory folder" in message
+
+
+@pytest.mark.parametrize("transcripts", [True, False])
+def test_a_folder_whose_project_is_gone_is_reported(home, transcripts):
+    (home / "tea.shop").mkdir()
+    assert messages_about(home, "tea.shop", transcripts=transcripts) == []
+    (home / "tea.shop").rename(home / "cafe")
+    (message,) = messages_about(home, "tea.shop", transcripts=transcripts)
+    assert "no project belongs to this memory folder" in message

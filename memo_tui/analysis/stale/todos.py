@@ -28,6 +28,11 @@ def is_ticked(text: str, headings: Sequence[str]) -> bool:
     return _lists_todos(headings) if headings else text.startswith("[")
 
 
+def is_settled(text: str) -> bool:
+    """Return whether a text is ticked or struck out, so that its dates no longer matter."""
+    return "~~" in text or bool(_TICKED.match(text))
+
+
 def open_todo(text: str, headings: Sequence[str]) -> str | None:
     """Return what is to be done, without its box or label."""
     if label := _LABEL.match(text):

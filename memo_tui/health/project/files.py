@@ -87,7 +87,9 @@ class ProjectFiles:
         exact = next((place for place in places if place in former), None)
         if self.ending_in(name):
             return self._moved_deeper(mention, exact, setting) if exact else None
-        if not posixpath.splitext(name)[1] and not mention.path.endswith("/") and self.named_like(name):
+        if any(
+            f"/{posixpath.splitext(path)[0]}".endswith(f"/{mention.path}") for path in self.named_like(name)
+        ):
             return None  # an import leaves out the ending
         if former and not exact and posixpath.splitext(name)[1] and not _is_source(name):
             return None  # a sample of such a file may have been in some folder

@@ -82,15 +82,20 @@ def _folder_of(place: str, projects: str) -> str:
 
 def _working_directory(folder: str) -> str:
     if folder not in _working_directories:
-        import json
-
-        for transcript in files_in(folder, ".jsonl")[:5]:
-            try:
-                with open(transcript, "rb") as file:
-                    found = re.search(_CWD, file.read(_TRANSCRIPT_HEAD))
-                if found and "\0" not in (cwd := json.loads(found[1])):
-                    _working_directories[folder] = cwd
-                    break
-            except (OSError, ValueError):
-                continue
+        for cwd in filter(None, map(transcript_cwd, files_in(folder, ".jsonl")[:5])):
+            _working_directories[folder] = cwd
+            break
     return _working_directories.get(folder, "")
+
+
+def transcript_cwd(transcript: str) -> str:
+    """Return the folder in which a conversation started, or nothing if its transcript does not say."""
+    import json
+
+    try:
+        with open(transcript, "rb") as file:
+            found = re.search(_CWD, file.read(_TRANSCRIPT_HEAD))
+        cwd: str = json.loads(found[1]) if found else ""
+    except (OSError, ValueError):
+        return ""
+    return "" if "\0" in cwd else cwd

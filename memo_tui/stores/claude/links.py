@@ -49,10 +49,3 @@ def title_and_hook(line: str) -> tuple[str, str]:
 def words_of(line: str) -> str:
     """Return an index line's title and hook."""
     return " — ".join(filter(None, title_and_hook(line)))
-
-
-def mentions(text: str, name: str) -> bool:
-    """Tell whether a file is named anywhere, as a whole name or as a `[[wiki link]]`."""
-    if f"[[{name.removesuffix('.md')}]]" in text:
-        return True
-    return name in text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?!\w)", text))

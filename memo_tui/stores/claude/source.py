@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from urllib.parse import unquote
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
@@ -24,7 +23,19 @@ from memo_tui.model import (
     StoreFile,
     Target,
 )
-from memo_tui.stores.claude import INDEX, INDEX_NAME, NAME, NOTE, READERS, folders, index, links, notes
+from memo_tui.stores.claude import (
+    INDEX,
+    INDEX_NAME,
+    NAME,
+    NOTE,
+    READERS,
+    chains,
+    folders,
+    index,
+    links,
+    notes,
+    owners,
+)
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.protocols import Budgeted, Guarded, Repairable
 from memo_tui.text.display import one_line, short_path
@@ -60,50 +71,42 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
         return index.budget(file.path, self.document(file.path, disk)) if file.role == INDEX else None
 
     def check(self, disk: Disk) -> Sequence[Problem]:
+        stray = owners.problems(self.store, self.environment)
         try:
-            document = self.document(self.index_path, disk)
+            self.document(self.index_path, disk)
         except Refusal:  # `read` reports it
-            return ()
-        return [*self._dead_lines(document, disk), *self._unindexed(document, disk)]
+            return stray
+        dead, unreached = self._broken_links(disk)
+        return [*stray, *dead, *unreached]
 
-    def _dead_lines(self, document: Document, disk: Disk) -> dict[Problem, index.Pointer]:
-        present = {file.path.lower() for file in self.store.files if disk.exists(file.path)}
+    def _broken_links(self, disk: Disk) -> tuple[dict[Problem, index.Pointer], list[Problem]]:
+        """Return the dead lines of MEMORY.md and of further indexes, and the notes that no chain reaches."""
+        paths = [file.path for file in self.store.files if file.role == NOTE and disk.exists(file.path)]
+        present, reached = set(map(str.lower, paths)), chains.reached(self.index_path, paths, disk)
         dead = {}
-        for pointer in index.pointers(document, self.store.root):
-            if pointer.note.lower() not in present and not (
-                disk.exists(pointer.note) or self._in_project(pointer)
-            ):
-                message = f"{INDEX_NAME} links to {self._name(pointer.note)}, which does not exist"
-                dead[Problem(self.index_path, pointer.line, message, remedy="Remove the index line")] = (
-                    pointer
-                )
-        return dead
-
-    def _in_project(self, pointer: index.Pointer) -> bool:
-        """Tell whether a link names a file of the project, as one to README.md does."""
-        repository = self.environment.repository
-        return bool(repository and os.path.exists(os.path.join(repository.top, self._name(pointer.note))))
-
-    def _unindexed(self, document: Document, disk: Disk) -> list[Problem]:
-        """Report the notes that the index never mentions.
-
-        Claude Code follows a plain name as well as a link.
-        """
-        linked = {pointer.note.lower() for pointer in index.pointers(document, self.store.root)}
-        words = unquote(document.text).lower()
-        return [
-            Problem(
-                file.path,
-                None,
-                f"No line of {INDEX_NAME} points to {self._name(file.path)}, so Claude Code will not find it",
-                remedy="Add it to the index",
-            )
-            for file in self.store.files
-            if file.role == NOTE
-            and file.path.lower() not in linked
-            and not links.mentions(words, self._name(file.path).lower())
-            and disk.exists(file.path)
+        for path, text in reached.items():
+            folder = os.path.dirname(path)
+            pointers = index.pointers(self.document(path, disk), folder) if "](" in text else []
+            # A note that links to no other note is no index, and its links may mean a project's files.
+            if path != self.index_path and present.isdisjoint(one.note.lower() for one in pointers):
+                continue
+            for pointer in pointers:
+                if pointer.note.lower() not in present and not self._is_elsewhere(pointer.note, folder, disk):
+                    name = INDEX_NAME if path == self.index_path else self._name(path)
+                    message = f"{name} links to {self._name(pointer.note)}, which does not exist"
+                    dead[Problem(path, pointer.line, message, remedy="Remove the index line")] = pointer
+        lost = "No line of {} points to {}, so Claude Code will not find it"
+        return dead, [
+            Problem(path, None, lost.format(INDEX_NAME, self._name(path)), remedy="Add it to the index")
+            for path in paths
+            if path not in reached
         ]
+
+    def _is_elsewhere(self, note: str, folder: str, disk: Disk) -> bool:
+        """Tell whether a link names a file from the top of the store or of the project, such as README.md."""
+        repository = self.environment.repository
+        tops = (folder, self.store.root, *([repository.top] if repository else []))
+        return any(disk.exists(os.path.join(top, os.path.relpath(note, folder))) for top in tops)
 
     def _name(self, path: str) -> str:
         return os.path.relpath(path, self.store.root).replace(os.sep, "/")
@@ -245,15 +248,14 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
         return self.receipt("restore", f"Put back {self.place(old)}", old)
 
     def repair(self, problem: Problem, draft: Draft) -> Receipt:
-        with self.changing(self.index_path, draft) as document:
-            dead = {found.message: pointer for found, pointer in self._dead_lines(document, draft).items()}
-            unindexed = [found.path for found in self._unindexed(document, draft)]
-        if problem.path in unindexed:
+        dead, unreached = self._broken_links(draft)
+        if problem in unreached:
             self._link(self._note(problem.path, draft), draft)
             message = f"Added {self._name(problem.path)} to {INDEX_NAME}"
-        elif pointer := dead.get(problem.message):
-            draft.splice(self.index_path, index.removal(document, pointer))
-            message = f"Removed the line for {self._name(pointer.note)} from {INDEX_NAME}"
+        elif pointer := {found.message: pointer for found, pointer in dead.items()}.get(problem.message):
+            with self.changing(problem.path, draft) as document:
+                draft.splice(problem.path, index.removal(document, pointer))
+            message = f"Removed the line for {self._name(pointer.note)} from {self._name(problem.path)}"
         else:
             raise Refusal(f"{INDEX_NAME} no longer has that fault; look again", code=Code.CHANGED)
         return Receipt("mend", message, path=self.index_path, readers=READERS)

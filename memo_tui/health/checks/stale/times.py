@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cache
 
 from memo_tui import clock
 from memo_tui.analysis.stale import todos
@@ -10,11 +11,14 @@ from memo_tui.analysis.stale.cues import SENTENCE_END
 from memo_tui.analysis.stale.deadlines import dates_in, passed_deadline
 from memo_tui.analysis.stale.expiry import Expiry, recent_heading, relative_time
 from memo_tui.analysis.stale.placeholders import placeholder
+from memo_tui.files.disk import Disk
+from memo_tui.files.encoding import split_lines
 from memo_tui.health.excerpts import Excerpt
 from memo_tui.health.findings import about_excerpts, allowed_fixes, forgetting, listed, quoted
 from memo_tui.health.project.owners import Projects
 from memo_tui.markdown.dates import leading_date
-from memo_tui.model import Finding, FindingKind
+from memo_tui.markdown.lines import ITEM_MARKER
+from memo_tui.model import Finding, FindingKind, Refusal
 from memo_tui.text.display import one_line
 from memo_tui.text.fences import FENCE
 
@@ -22,7 +26,7 @@ _NOT_CODE = (".md", ".txt", ".rst", ".png", ".jpg", ".svg", ".pdf")  # a plan or
 
 
 def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[Finding]:
-    today = clock.today()
+    today, boxes = clock.today(), cache(_boxes)
     for section in sections:
         headings = section[0].headings
         # Inside a note, a passage that starts with a date is a line of its timeline.
@@ -31,14 +35,16 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
             for e in section
             if not FENCE.match(e.text.partition("\n")[0]) and (e.is_whole or not leading_date(e.text))
         ]
-        ticked = [excerpt for excerpt in prose if todos.is_ticked(excerpt.text, headings)]
+        own = boxes(section[0].entry.file)
+        texts = [own.get(excerpt.line or 0, "") + excerpt.text for excerpt in prose]
+        ticked = [one for one, text in zip(prose, texts, strict=True) if todos.is_ticked(text, headings)]
         if ticked:
             claim = (
                 "This to-do is ticked off" if len(ticked) == 1 else f"{len(ticked):,} to-dos are ticked off"
             )
             yield _finding(ticked, claim, "done", forget_first=True)
-        for excerpt in prose:
-            if "~~" not in excerpt.text and (finding := _run_out(excerpt, headings, today, projects)):
+        for excerpt, text in zip(prose, texts, strict=True):
+            if not todos.is_settled(text) and (finding := _run_out(excerpt, text, today, projects)):
                 yield finding
 
 
@@ -53,13 +59,24 @@ def aged(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
             yield _finding(section, claim, "old", forget_first=False)
 
 
-def _run_out(excerpt: Excerpt, headings: Sequence[str], today: date, projects: Projects) -> Finding | None:
-    text, written = excerpt.text, _written(excerpt)
+def _boxes(path: str) -> dict[int, str]:
+    """Return the checkbox of each line that has one. It belongs to the bullet, so no passage's text has it."""
+    try:
+        text = Disk().text(path)
+    except Refusal:
+        return {}
+    lines = split_lines(text) if any(box in text for box in ("[ ]", "[x]", "[X]")) else ()
+    bullets = ((number, ITEM_MARKER.match(line.lstrip())) for number, line in enumerate(lines, 1))
+    return {number: bullet[2] for number, bullet in bullets if bullet and bullet[2]}
+
+
+def _run_out(excerpt: Excerpt, boxed: str, today: date, projects: Projects) -> Finding | None:
+    text, headings, written = excerpt.text, excerpt.headings, _written(excerpt)
     if day := passed_deadline(text, today, written):
         return _finding([excerpt], f"{day} has passed", "deadline", forget_first=True)
     if placeholder(text):
         return _finding([excerpt], "A placeholder was never filled in", "placeholder", forget_first=False)
-    if (todo := todos.open_todo(text, headings)) and (evidence := _done(excerpt, todo, projects)):
+    if (todo := todos.open_todo(boxed, headings)) and (evidence := _done(excerpt, todo, projects)):
         return _finding([excerpt], f"This to-do looks done, since {evidence}", "done", forget_first=False)
     if expiry := relative_time(text):
         stated = max((day for one in (text, *headings) for day in dates_in(one)), default=None)
