@@ -267,16 +267,14 @@ def test_text_written_since_the_last_commit_is_not_old(kiln):
 
 def test_logs_and_timelines_never_run_out(kiln):
     kiln.rules(f"## 2026-01-05\n{WAITING}\n## Timeline\n- The reply is due 2026-02-01\n")
-    kiln.note(
-        "The lease.\n\n- 2026-01-05: three weeks to object (deadline 2026-01-26)\n- 2026-02-01: sign today\n"
-    )
+    kiln.note("The lease.\n\n- 2026-01-05: may object (deadline 2026-01-26)\n- 2026-02-01: sign today\n")
     kiln.commit(day="2026-01-05")
     assert not kiln.stale()
 
 
 def test_an_old_section_that_calls_itself_recent_is_one_finding(kiln):
     kiln.rules(
-        "## Recent changes (2026-01-09)\n- A new fan\n- A new door\n\n## Current focus (2026-06-01)\n- Glaze\n"
+        "## Recent changes (2026-01-09)\n- A fan\n- A door\n\n## Current focus (2026-06-01)\n- Glaze\n"
     )
     (finding,) = kiln.stale()
     assert (len(finding.ids), finding.fixes[0].action) == (2, "edit")

@@ -60,7 +60,7 @@ def aged(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
 
 
 def _boxes(path: str) -> dict[int, str]:
-    """Return the checkbox of each line that has one. It belongs to the bullet, so no passage's text has it."""
+    """Return the checkbox of each line that has one. It is part of the bullet, not of a passage's text."""
     try:
         text = Disk().text(path)
     except Refusal:
