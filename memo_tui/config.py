@@ -16,6 +16,7 @@ class Config(NamedTuple):
     disabled: tuple[str, ...] = ()  # names of sources
     judge_command: tuple[str, ...] = ()
     theme: str | None = None
+    semantic: bool = True  # search by meaning, with a model that is fetched once
     unread: tuple[str, ...] = ()  # faulty settings that may have been meant to turn sources off
     problems: tuple[Problem, ...] = ()
 
@@ -132,6 +133,8 @@ def _read_config(path: str) -> Config:
     for key, words in unread:
         if key == "default_target":  # a save is refused rather than sent somewhere else
             settings[key] = words.strip("\"'“”‘’[] \n") or "?"
+        if key == "semantic":  # in doubt, nothing is downloaded
+            settings[key] = False
     doubts = tuple(f"{key} {words}" for key, words in unread if key == "disabled" or key not in _SETTINGS)
     return Config(**settings, unread=doubts, problems=tuple(problems))
 
@@ -150,7 +153,7 @@ def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     except Refusal:
         text = ""
     if not 0 < len(text) <= MAX_SETTINGS_CHARACTERS:
-        return {}, [("disabled", "")]
+        return {}, [("disabled", ""), ("semantic", "")]
     table: dict[str, Any] = {}
     unread = []
     for statement in re.split(
@@ -166,9 +169,13 @@ def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     return table, unread
 
 
-def _setting(key: str, value: object) -> str | tuple[str, ...]:
+def _setting(key: str, value: object) -> str | bool | tuple[str, ...]:
     if key not in _SETTINGS:
         raise ValueError(f"the settings are {', '.join(_SETTINGS)}")
+    if key == "semantic":
+        if not isinstance(value, bool):
+            raise ValueError("it must be true or false, without quotes")
+        return value
     if key in ("default_target", "theme"):
         if not isinstance(value, str):
             raise ValueError("it must be text in quotes")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from memo_tui import Library, demo
-from memo_tui.model import PERSON
+from memo_tui.model import PERSON, Refusal
 from memo_tui.workspace import Workspace
 
 settings.register_profile(
@@ -31,10 +31,32 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles anew
     variables = {"MEMO_TODAY": str(demo.SAMPLE_DAY), "GIT_CONFIG_NOSYSTEM": "1", "TZ": "UTC"}
+    variables["MEMO_FETCH"] = "0"  # only the `model` fixture and `index --semantic` bring in the model
     for name, value in (demo.home_variables(folder) | variables).items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The default model's folder. It is fetched once; without a network its tests are skipped."""
+    from memo_tui.index import download
+
+    try:
+        return download.locate(download.DEFAULT_MODEL)
+    except Refusal as refusal:
+        pytest.skip(refusal.message)
+
+
+@pytest.fixture
+def model(model_folder, home, monkeypatch):
+    """Search by meaning as it is by default, with the model fetched."""
+    from memo_tui.config import own_folder
+    from memo_tui.index.index import Index
+
+    monkeypatch.delenv("MEMO_FETCH")
+    assert Index(own_folder("cache")).fetch_model() is None
 
 
 @pytest.fixture

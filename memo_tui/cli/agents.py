@@ -48,6 +48,8 @@ def setup(context: Context, options: Namespace) -> int:
     if options.dry_run or not changes:
         if changes or not refusals:
             context.print("Nothing was written." if changes else _nothing_to_do(plan, options.remove))
+        if not (options.dry_run or options.remove):
+            _prepare_meaning(context)
         return context.receipts(plan if context.json else refusals)
     if not context.confirm("Make these changes?", yes=options.yes):
         consent = Refusal("Nothing was changed; answer y, or add --yes", code=Code.NEEDS_CONSENT)
@@ -55,8 +57,15 @@ def setup(context: Context, options: Namespace) -> int:
     receipts = agents.setup(options.agents, remove=options.remove)
     code = context.receipts([r for r in receipts if context.json or r.status != "unchanged"])
     if not options.remove:
+        _prepare_meaning(context)
         context.print("Restart the agents. What they want to remember then waits in `memo`.")
     return code
+
+
+def _prepare_meaning(context: Context) -> None:
+    """An agent's recall never fetches the model, so setting up does."""
+    if notice := context.workspace.catalog.prepare_meaning(context.progress):
+        context.warn(notice)
 
 
 def _show_changes(context: Context, changes: Sequence[Receipt]) -> None:

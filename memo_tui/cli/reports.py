@@ -69,7 +69,9 @@ def _store_lines(report: StoreReport, style: Style) -> Iterator[str]:
 
 def index_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--semantic", action=BooleanOptionalAction, help="search by meaning too; fetches a model once"
+        "--semantic",
+        action=BooleanOptionalAction,
+        help="turn search by meaning on, as it is at first, or off",
     )
     parser.add_argument("--model", metavar="NAME|FOLDER", help="another embedding model than the default")
 
@@ -77,7 +79,9 @@ def index_arguments(parser: ArgumentParser) -> None:
 def index(context: Context, options: Namespace) -> int:
     if options.model and not options.semantic:
         raise UsageError("--model goes with --semantic")
-    receipt = context.workspace.catalog.rebuild_index(semantic=options.semantic, model=options.model)
+    receipt = context.workspace.catalog.rebuild_index(
+        semantic=options.semantic, model=options.model, say=context.progress
+    )
     context.warn_of_problems()
     return context.receipts([receipt])
 

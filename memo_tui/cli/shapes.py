@@ -12,7 +12,7 @@ from memo_tui.text.display import inert_json
 # The keys are spelt out, so that a new field of the model does not become a promise by accident.
 KEYS: dict[type, str] = {
     Entry: "id source kind status text path line section project date end_line summary context quote before "
-    "target actions readers flags details aliases related owner warning reason matched_line "
+    "target actions readers flags details aliases related owner warning reason matched_line loose matched_at "
     "origin effect risk change diff",
     Receipt: "ok action message id status target text path section project date readers warnings diffs "
     "doubtful dry_run event code reason",

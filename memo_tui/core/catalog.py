@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 Ref = str | Entry
 Progress = Callable[[int, int], None]
+Say = Callable[[str], None]  # shows a line of progress
 # For each connection. The app has one for each thread, and leaves more to the system's cache.
 _PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
 
@@ -58,7 +59,12 @@ class Catalog:
         self.actor = actor
         self.stores: list[Store] = []
         self.files: dict[str, tuple[Store, StoreFile]] = {}
-        self.index = Index(environment.cache_dir, _APP_PAGE_CACHE_KB if live else _PAGE_CACHE_KB)
+        self.index = Index(
+            environment.cache_dir,
+            _APP_PAGE_CACHE_KB if live else _PAGE_CACHE_KB,
+            data_dir=environment.data_dir,
+            semantic=environment.config.semantic,
+        )
         self.live = live
         self.citations = Citations(environment.data_dir)
         self._undiscovered: list[Problem] = []
@@ -116,13 +122,27 @@ class Catalog:
         self.environment = self.environment._replace(all_projects=shown)
         self.refresh()
 
-    def rebuild_index(self, *, semantic: bool | None = None, model: str | None = None) -> Receipt:
+    def rebuild_index(
+        self, *, semantic: bool | None = None, model: str | None = None, say: Say | None = None
+    ) -> Receipt:
+        """Read every file again. `semantic` turns search by meaning on or off, and None leaves it."""
+        if semantic is not None or model:
+            self.index.use_semantic(semantic is not False, model=model, progress=_fetching(say))
         self.index.clear()
         self.refresh()
-        about = self.index.use_semantic(semantic, model=model, progress=self._progress)
+        if not self.live:  # the app does this in the background
+            self.prepare_meaning(say)
+        about = self.index.describe_model()
         stored = sum(shelf.count for shelf in self.index.shelves())
         counts = f"{plural(stored, 'memory', 'memories')} in {plural(len(self.files), 'file')}"
         return Receipt("index", reworded(about, f"Indexed {counts}. {about}"))
+
+    def prepare_meaning(self, say: Say | None = None) -> str | None:
+        """Fetch the model if it is wanted, and embed what waits. The first failed fetch gives a notice."""
+        notice = self.index.fetch_model(_fetching(say))
+        if self.index.has_model():
+            self.current().embed_backlog(say and (lambda done, of: say(f"Embedding {done:,} of {of:,}")))
+        return notice
 
     # Reading
 
@@ -201,6 +221,10 @@ class Catalog:
     def allowed(self, entries: list[Entry]) -> list[Entry]:
         agent = self._agent
         return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
+
+
+def _fetching(say: Say | None) -> Progress | None:
+    return say and (lambda done, of: say(f"Fetching the search model: {done / 1e6:.0f} of {of / 1e6:.0f} MB"))
 
 
 def known_source(name: str | None) -> str | None:

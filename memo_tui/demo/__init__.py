@@ -10,7 +10,9 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from memo_tui import clock
+from memo_tui.config import load_environment
 from memo_tui.git import run_git
+from memo_tui.index.index import Index
 from memo_tui.model import Refusal
 from memo_tui.stores.registry import VARIABLES
 
@@ -37,6 +39,7 @@ def demo_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="memo-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve() / "home"
         try:
+            _share_model()
             for name in [name for name in saved if name.startswith(OUTSIDE_VARIABLES)]:
                 del os.environ[name]
             os.environ.update(home_variables(home))
@@ -44,6 +47,15 @@ def demo_home() -> Iterator[Path]:
         finally:
             os.environ.clear()
             os.environ.update(saved)
+
+
+def _share_model() -> None:
+    """Keep the search model outside the throw-away home, and fetch none for one who has turned it off."""
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    os.environ.setdefault("HF_HOME", os.path.join(cache, "huggingface"))
+    own = load_environment()
+    if not Index(own.cache_dir, data_dir=own.data_dir, semantic=own.config.semantic).wants_model():
+        os.environ["MEMO_FETCH"] = "0"
 
 
 def lay_out(home: Path) -> Path:

@@ -5,35 +5,23 @@ import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from contextlib import closing
 from hashlib import sha256
-from itertools import islice
+from itertools import accumulate, chain, islice, takewhile
 from typing import NamedTuple
 
 from memo_tui.index import stamps
 from memo_tui.index.database import Database, rows_of
-from memo_tui.index.records import (
-    HIDDEN,
-    OWNED,
-    date_mark,
-    mark,
-    pack,
-    pack_entry,
-    raw,
-    sign_marks,
-    unpack,
-    unpack_entry,
-)
+from memo_tui.index.records import pack, pack_entry, raw, unpack, unpack_entry
+from memo_tui.index.rows import PassageRow, RowMaker, day_of, marks_of
 from memo_tui.index.spelling import letters_of
 from memo_tui.index.view import Slot
 from memo_tui.index.words import Analyser, fold
-from memo_tui.model import Entry, Flag, Reading, StoreFile
+from memo_tui.model import Entry, Reading, StoreFile
 
 BATCH_SECONDS = 0.25  # of reading, between writes: what is read shows up, and others get the lock
 KEPT_DAYS = 30
 KEPT_VARIANT_DAYS = 2  # for another variant of a file in use, such as yesterday's
-
-Row = tuple[bool, str, bytes | None, str, str, str, str, bytes]
 
 
 class Prepared(NamedTuple):
@@ -44,7 +32,10 @@ class Prepared(NamedTuple):
     unsettled: bytes | None
     digest: bytes
     reading: Reading
-    rows: list[Row]
+    packed: list[bytes]  # its entries
+    earlier: bytes | None  # the digest of what the index held of it
+    kept: int  # how many entries at its start were the same there
+    rows: list[list[PassageRow]]  # of each entry after those
 
 
 def index_files(
@@ -61,11 +52,11 @@ def index_files(
     if progress:
         progress(0, len(files))
     for done, file in enumerate(files, 1):
-        batch.append(_prepare(file, read, analyser))
+        batch.append(_prepare(database, file, read, analyser))
         if done == len(files) or time.monotonic() - started > BATCH_SECONDS:
             with database.transaction(write=True) as connection:
                 for prepared in batch:
-                    _store(connection, prepared, day)
+                    _store(connection, prepared, analyser, day)
                 written = _store_words(connection, analyser.words, written)
                 _announce(connection)
             batch.clear()
@@ -95,7 +86,9 @@ def tidy(database: Database, in_use: Sequence[Slot], day: int) -> None:
             kept = KEPT_VARIANT_DAYS if path in paths else KEPT_DAYS
             if key not in keys and (day - used > kept or not os.path.exists(unpack(path))):
                 _drop(connection, key)
-        connection.execute("DELETE FROM vectors WHERE used < ?", (day - KEPT_DAYS,))
+        unused = "SELECT key FROM vectors WHERE made < ? AND key NOT IN (SELECT gist_key FROM passages)"
+        for table in ("tokens", "vectors"):
+            connection.execute(f"DELETE FROM {table} WHERE key IN ({unused})", (day - KEPT_DAYS,))
         _announce(connection)
 
 
@@ -115,123 +108,154 @@ def _announce(connection: sqlite3.Connection) -> None:
     connection.execute("UPDATE state SET generation = random()")
 
 
-def _prepare(file: StoreFile, read: Callable[[StoreFile], Reading], analyser: Analyser) -> Prepared:
+def _prepare(
+    database: Database, file: StoreFile, read: Callable[[StoreFile], Reading], analyser: Analyser
+) -> Prepared:
     # The stamp comes first: a write during the reading then shows as a change next time.
     stamp = stamps.stamp(file)
     unsettled = stamps.checksum(file.path, *file.depends) if stamps.is_recent(stamp) else None
     digest = sha256(stamps.checksum(file.path))
     reading = read(file)
-    around = lru_cache(maxsize=256)(analyser.terms)
-    rows = [_row(entry, analyser, around) for entry in reading.entries]
-    for row in rows:
-        digest.update(row[-1])
-    digest.update(pack([problem[:] for problem in reading.problems]))
-    return Prepared(file, stamp, unsettled, digest.digest()[:12], reading, rows)
+    packed = list(map(pack_entry, reading.entries))
+    for data in (*packed, pack([problem[:] for problem in reading.problems])):
+        digest.update(data)
+    with database.transaction() as connection:
+        earlier, kept = _unchanged_start(connection, file, packed)
+    rows = _rows(reading.entries, kept, analyser)
+    return Prepared(file, stamp, unsettled, digest.digest()[:12], reading, packed, earlier, kept, rows)
 
 
-def _row(entry: Entry, analyser: Analyser, around: Callable[[str], str]) -> Row:
-    date = _day_of(entry.date)
-    marks = _marks(entry.source, entry.status, entry.flags, entry.project, entry.owner)
-    if not (entry.is_stored or Flag.SEARCHED in entry.flags):
-        marks += " " + HIDDEN
-    # With a summary, the context is the entry's name, which is as much a title.
-    title, context = (
-        (f"{entry.summary} {entry.context or ''}", None) if entry.summary else ("", entry.context)
-    )
-    return (
-        entry.is_stored,
-        date,
-        None if entry.section is None else raw(entry.section),
-        f" {marks} {_date_marks(date)} {sign_marks(entry.text + title)} ",
-        analyser.terms(title) if title else "",
-        analyser.terms(entry.text),
-        " ".join(map(around, filter(None, (context, entry.section, entry.project)))),
-        pack_entry(entry),
-    )
+def _unchanged_start(
+    connection: sqlite3.Connection, file: StoreFile, packed: list[bytes]
+) -> tuple[bytes | None, int]:
+    """The indexed file's digest, and how many of its first entries stand. Logs mostly grow at the end."""
+    found = "SELECT key, digest FROM files WHERE identity = ?"
+    for key, digest in connection.execute(found, (stamps.identity(file),)).fetchall():
+        held = connection.execute("SELECT entry FROM entries WHERE row BETWEEN ? AND ?", rows_of(key))
+        with closing(held):
+            return digest, sum(
+                takewhile(bool, (old == new for (old,), new in zip(held, packed, strict=False)))
+            )
+    return None, 0
 
 
-@lru_cache(maxsize=1024)
-def _marks(source: str, status: str, flags: tuple[str, ...], project: str | None, owner: str | None) -> str:
-    marks = [mark("s", source), mark("t", status), *(mark("f", flag) for flag in flags)]
-    if project:
-        marks += mark("p", fold(project)), mark("n", fold(project).rpartition("/")[2])  # owner/name
-    if owner is not None:
-        marks += OWNED, mark("o", owner)
-    return " ".join(marks)
+def _rows(entries: Sequence[Entry], skipped: int, analyser: Analyser) -> list[list[PassageRow]]:
+    maker = RowMaker(analyser, entries)
+    return [list(maker.rows(entry)) for entry in entries[skipped:]]
 
 
-def _day_of(date: str | None) -> str:
-    day = (date or "")[:10]
-    return day if day.isascii() and day.replace("-", "").isdigit() else ""
-
-
-@lru_cache(maxsize=4096)
-def _date_marks(day: str) -> str:
-    return " ".join(map(date_mark, (day, day[:7], day[4:7], day[:4]))) if day else ""
-
-
-def _store(connection: sqlite3.Connection, prepared: Prepared, day: int) -> None:
-    file, stamp, unsettled, digest, (entries, problems), rows = prepared
+def _store(connection: sqlite3.Connection, prepared: Prepared, analyser: Analyser, day: int) -> None:
+    file, stamp, unsettled, digest, (entries, problems), packed, earlier, kept, rows = prepared
     identity, path = stamps.identity(file), pack(file.path)
+    key = None
     others = "SELECT key, identity, stamp, digest FROM files WHERE path = ?"
     for other, its_identity, its_stamp, its_digest in connection.execute(others, (path,)).fetchall():
         if its_identity == identity and its_digest == digest:
             update = "UPDATE files SET stamp = ?, unsettled = ?, used = ? WHERE key = ?"
             connection.execute(update, (stamp, unsettled, day, other))
             return
-        if its_identity == identity or its_stamp.split(b",")[0] != stamp.split(b",")[0]:
+        if its_identity == identity and its_digest == earlier:
+            key = other
+        elif its_identity == identity or its_stamp.split(b",")[0] != stamp.split(b",")[0]:
             _drop(connection, other)
-    key = connection.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    if key is None:
+        key = connection.execute("INSERT INTO files(passages, length) VALUES (0, 0)").lastrowid or 0
+        if kept:  # another process has changed the index meanwhile
+            kept, rows = 0, _rows(entries, 0, analyser)
+    _cut(connection, key, kept)
+    _append(connection, key, entries[kept:], packed[kept:], rows)
+    connection.execute(
+        "UPDATE files SET identity = ?, stamp = ?, unsettled = ?, digest = ?, stored = ?, total = ?, "
+        "problems = ?, used = ?, path = ? WHERE key = ?",
         (
-            identity,
-            stamp,
-            unsettled,
-            digest,
-            sum(row[0] for row in rows),
-            len(rows),
-            sum(row[5].count(" ") + 1 for row in rows),
+            *(identity, stamp, unsettled, digest),
+            sum(entry.is_stored for entry in entries),
+            len(entries),
             pack([problem[:] for problem in problems]) if problems else None,
-            day,
-            path,
+            *(day, path, key),
         ),
-    ).lastrowid
-    first, _ = rows_of(key or 0)
-    connection.execute("INSERT INTO outlines VALUES (?, ?, ?)", (key, *_outline(file, entries)))
+    )
+    connection.execute("REPLACE INTO outlines VALUES (?, ?, ?)", (key, *_outline(file, entries)))
+
+
+def _append(
+    connection: sqlite3.Connection,
+    key: int,
+    entries: Sequence[Entry],
+    packed: list[bytes],
+    rows: list[list[PassageRow]],
+) -> None:
+    (held,) = connection.execute("SELECT passages FROM files WHERE key = ?", (key,)).fetchone()
+    numbers = list(accumulate(map(len, rows), initial=rows_of(key)[0] + held))
+    numbered = list(zip(numbers, entries, strict=False))
     connection.executemany(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ((number, *row) for number, row in enumerate(rows, first)),
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (row, entry.is_stored, day_of(entry), _section(entry), marks_of(entry), data)
+            for (row, entry), data in zip(numbered, packed, strict=True)
+        ),
+    )
+    names = (name for row, entry in numbered for name in _names(entry, row))
+    connection.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
+    connection.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (row, first, day_of(entry), *passage)
+            for (first, entry), own in zip(numbered, rows, strict=True)
+            for row, passage in enumerate(own, first)
+        ),
     )
     connection.executemany(
         "INSERT INTO terms(rowid, marks, title, body, around) VALUES (?, ?, ?, ?, ?)",
-        ((number, *row[3:7]) for number, row in enumerate(rows, first)),
+        ((row, *passage[:4]) for row, passage in enumerate(chain.from_iterable(rows), numbers[0])),
     )
-    names = (name for number, entry in enumerate(entries, first) for name in _names(entry, number))
-    connection.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
+    _count(connection, key, 1, [passage.body for passage in chain.from_iterable(rows)])
+
+
+def _cut(connection: sqlite3.Connection, key: int, kept: int) -> None:
+    """Take out a file's entries after the first `kept`."""
+    select = "SELECT row, entry FROM entries WHERE row BETWEEN ? AND ? LIMIT -1 OFFSET ?"
+    if not (entries := connection.execute(select, (*rows_of(key), kept)).fetchall()):
+        return
+    span = entries[0][0], rows_of(key)[1]
+    select = "SELECT row, marks, title, body, around FROM passages WHERE row BETWEEN ? AND ?"
+    passages = connection.execute(select, span).fetchall()
+    connection.executemany(
+        "INSERT INTO terms(terms, rowid, marks, title, body, around) VALUES ('delete', ?, ?, ?, ?, ?)",
+        passages,
+    )
+    names = (name for row, data in entries for name in _names(unpack_entry(data), row))
+    connection.executemany("DELETE FROM names WHERE name = ? AND row = ?", names)
+    connection.execute("DELETE FROM entries WHERE row BETWEEN ? AND ?", span)
+    connection.execute("DELETE FROM passages WHERE row BETWEEN ? AND ?", span)
+    _count(connection, key, -1, [passage[3] for passage in passages])
+
+
+def _count(connection: sqlite3.Connection, key: int, sign: int, bodies: list[str]) -> None:
+    """Add these passages to a file's counts, or with -1 take them off."""
+    words = sum(body.count(" ") + 1 for body in bodies)
+    update = "UPDATE files SET passages = passages + ?, length = length + ? WHERE key = ?"
+    connection.execute(update, (sign * len(bodies), sign * words, key))
+
+
+def _drop(connection: sqlite3.Connection, key: int) -> None:
+    _cut(connection, key, 0)
+    connection.execute("DELETE FROM outlines WHERE key = ?", (key,))
+    connection.execute("DELETE FROM files WHERE key = ?", (key,))
 
 
 def _outline(file: StoreFile, entries: Sequence[Entry]) -> tuple[bytes, bytes]:
-    kinds = {(entry.source, entry.status, entry.flags) for entry in entries}
-    marks = frozenset(one for kind in kinds for one in _marks(*kind, None, None).split())
-    projects = tuple({fold(entry.project) for entry in entries if entry.project})
-    shelves = Counter((entry.source, file.path, entry.section) for entry in entries if entry.is_stored)
-    facets = marks, projects, len({source for source, _, _ in kinds})
-    return pack(facets), pack([(*shelf, count) for shelf, count in shelves.items()])
+    kinds = {(entry.source, entry.status, entry.flags): entry for entry in entries}.values()
+    marks = frozenset(one for entry in kinds for one in marks_of(entry).split())
+    projects = tuple({fold(project) for project in {entry.project for entry in entries} if project})
+    shelves = Counter((entry.source, entry.section) for entry in entries if entry.is_stored)
+    facets = marks, projects, len({entry.source for entry in kinds})
+    return pack(facets), pack([(source, file.path, name, count) for (source, name), count in shelves.items()])
+
+
+def _section(entry: Entry) -> bytes | None:
+    return None if entry.section is None else raw(entry.section)
 
 
 def _names(entry: Entry, row: int) -> list[tuple[bytes, int]]:
     return [(raw(name.casefold()), row) for name in (entry.id, *entry.aliases)]
-
-
-def _drop(connection: sqlite3.Connection, key: int) -> None:
-    select = "SELECT row, marks, title, body, around, entry FROM entries WHERE row BETWEEN ? AND ?"
-    old = connection.execute(select, rows_of(key)).fetchall()
-    connection.executemany(
-        "INSERT INTO terms(terms, rowid, marks, title, body, around) VALUES ('delete', ?, ?, ?, ?, ?)",
-        (row[:5] for row in old),
-    )
-    names = (name for row in old for name in _names(unpack_entry(row[5]), row[0]))
-    connection.executemany("DELETE FROM names WHERE name = ? AND row = ?", names)
-    connection.execute("DELETE FROM entries WHERE row BETWEEN ? AND ?", rows_of(key))
-    connection.execute("DELETE FROM outlines WHERE key = ?", (key,))
-    connection.execute("DELETE FROM files WHERE key = ?", (key,))

@@ -16,25 +16,28 @@ from memo_tui.version import __version__
 
 FILE_NAME = "index.sqlite"
 BUSY_SECONDS = 5
-# An entry's row number is its file's key followed by its position in that file.
+# A passage's row number is its file's key, then its position in that file. An entry has its first passage's.
 POSITION_BITS = 24
 
 _SCHEMA = """
-CREATE TABLE state(format TEXT, generation INTEGER);
+CREATE TABLE state(format TEXT, generation INTEGER, model TEXT);
 CREATE TABLE files(key INTEGER PRIMARY KEY, identity BLOB UNIQUE, stamp BLOB, unsettled BLOB, digest BLOB,
-    stored INTEGER, total INTEGER, length INTEGER, problems BLOB, used INTEGER, path BLOB);
+    stored INTEGER, total INTEGER, passages INTEGER, length INTEGER, problems BLOB, used INTEGER,
+    path BLOB);
 CREATE INDEX files_by_path ON files(path);
 CREATE TABLE outlines(key INTEGER PRIMARY KEY, facets BLOB, shelves BLOB);
-CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB,
-    marks TEXT, title TEXT, body TEXT, around TEXT, entry BLOB);
+CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB, marks TEXT, entry BLOB);
+CREATE TABLE passages(row INTEGER PRIMARY KEY, entry INTEGER, date TEXT,
+    marks TEXT, title TEXT, body TEXT, around TEXT, shown BLOB, gist_key INTEGER, gist BLOB);
 CREATE INDEX entries_by_date ON entries(date);
 CREATE TABLE names(name BLOB, row INTEGER, PRIMARY KEY(name, row)) WITHOUT ROWID;
 CREATE TABLE words(word TEXT PRIMARY KEY, stem TEXT, letters INTEGER) WITHOUT ROWID;
-CREATE TABLE vectors(text BLOB UNIQUE, used INTEGER, vector BLOB);
+CREATE TABLE vectors(key INTEGER PRIMARY KEY, made INTEGER, has_tokens INTEGER, vector BLOB);
+CREATE TABLE tokens(key INTEGER PRIMARY KEY, ids BLOB, signs BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around,
     content='', tokenize="ascii tokenchars '+#'")
 """
-_FORMAT = f"7 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_FORMAT = f"8 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
 _UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
 
 
@@ -43,7 +46,7 @@ class Spoilt(sqlite3.DatabaseError):
 
 
 def rows_of(key: int) -> tuple[int, int]:
-    """The first and last row number that a file's entries can have."""
+    """The first and last row number that a file's passages can have."""
     return key << POSITION_BITS, ((key + 1) << POSITION_BITS) - 1
 
 
@@ -116,8 +119,8 @@ class Database:
                 connection.executescript(
                     "BEGIN IMMEDIATE; INSERT INTO terms(terms) VALUES('delete-all');"
                     "DELETE FROM files; DELETE FROM outlines; DELETE FROM entries; DELETE FROM names;"
-                    "DELETE FROM words; DELETE FROM vectors; UPDATE state SET generation = random();"
-                    "COMMIT; VACUUM"
+                    "DELETE FROM words; DELETE FROM passages; DELETE FROM vectors; DELETE FROM tokens;"
+                    "UPDATE state SET generation = random(); COMMIT; VACUUM"
                 )
                 ((blocked, _, _),) = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
                 return not blocked
@@ -181,7 +184,7 @@ def _prepare(connection: sqlite3.Connection, page_cache_kb: int) -> None:
         if _is_blank(connection):
             for statement in _SCHEMA.split(";"):
                 connection.execute(statement)
-            connection.execute("INSERT INTO state VALUES (?, random())", (_FORMAT,))
+            connection.execute("INSERT INTO state VALUES (?, random(), '')", (_FORMAT,))
         connection.commit()
     if connection.execute("SELECT format FROM state").fetchall() != [(_FORMAT,)]:
         raise Spoilt("written by another version")

@@ -1,10 +1,15 @@
 """What to show of a match: the words to highlight, and the line that matched."""
 
 import re
+import sqlite3
 from collections.abc import Sequence
 
 from memo_tui.analysis.stems import BASE_FORMS, stem
+from memo_tui.index import lists
+from memo_tui.index.database import listed
 from memo_tui.index.query import Query
+from memo_tui.index.ranking import Match
+from memo_tui.index.records import unpack
 from memo_tui.index.words import fold, is_unspaced, parts, written_words
 from memo_tui.model import Entry
 
@@ -15,17 +20,37 @@ _MOST_HIGHLIGHTS = 100
 _NO_PROSE = re.compile(r"#{1,6} |```|~~~|[-=*_]{3,}\s*$")
 
 
+def load(connection: sqlite3.Connection, matches: Sequence[Match]) -> list[Entry]:
+    """The entry of each match, with the passage that matched."""
+    rows = listed(match.row for match in matches)
+    shown = dict(connection.execute(f"SELECT row, shown FROM passages WHERE row IN ({rows})"))
+    found = []
+    for match, entry in zip(matches, lists.load(connection, [m.entry for m in matches]), strict=True):
+        data = shown[match.row]
+        line, text, under = unpack(data) if data else (entry.text_line or entry.line, entry.text, "")
+        found.append(
+            entry._replace(loose=match.loose, matched_at=line, passage=text, passage_under=under or None)
+        )
+    return found
+
+
 def highlights(query: Query, entries: Sequence[Entry]) -> tuple[str, ...]:
     """The query's words, and the forms in which these entries have them, in lower case."""
-    stems = {one for term in query.terms for one in term.stems}.union(query.when_words)
+    stems = {one for term in query.terms for one in " ".join(term.stems).split()}.union(query.when_words)
     stems.update(one for phrase in query.phrases for one in phrase.split())
     starts = {one[:2] for one in stems}
-    typed = [query.repairs.get(term.word, term.word) for term in query.terms if term.is_found]
+    typed = [
+        query.repairs.get(term.word, term.word)
+        for term in query.terms
+        if term.is_found and not term.is_character
+    ]
     found = dict.fromkeys(typed)
     if len(entries) > _SCANNED_ENTRIES:
         found.update(dict.fromkeys(term.stem for term in query.terms if len(term.stem) > 3))
         entries = entries[:_SCANNED_ENTRIES]
-    text = "\n".join(f"{entry.summary or ''} {entry.text[:_SCANNED_CHARACTERS]}" for entry in entries)
+    text = "\n".join(
+        f"{entry.summary or ''} {entry.passage or ''} {entry.text[:_SCANNED_CHARACTERS]}" for entry in entries
+    )
     for chunk in dict.fromkeys(text.split()):
         if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
             word = chunk.lower()

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from memo_tui.index import lists, stamps
@@ -26,11 +27,13 @@ from memo_tui.model import (
 )
 
 if TYPE_CHECKING:
-    from memo_tui.index.semantic import Embed
+    from memo_tui.index.search import Found
+    from memo_tui.index.vectors import Embed, Vectors
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 _MOST_REBUILDS = 8  # for one question, since another process may wipe what was just built
+_PATIENCE_SECONDS = 1  # that a search spends on passages that still wait for their vectors
 # What a damaged page can lead to when SQLite reads it without complaint.
 _SIGNS_OF_DAMAGE = (TypeError, ValueError, LookupError, AttributeError, MemoryError)
 
@@ -38,9 +41,17 @@ _SIGNS_OF_DAMAGE = (TypeError, ValueError, LookupError, AttributeError, MemoryEr
 class Index:
     """Safe for several threads, and shared by processes that each have their own set of files."""
 
-    def __init__(self, cache_dir: str | os.PathLike[str], page_cache_kb: int = 2000) -> None:
+    def __init__(
+        self,
+        cache_dir: str | os.PathLike[str],
+        page_cache_kb: int = 2000,
+        *,
+        data_dir: str | None = None,
+        semantic: bool = True,
+    ) -> None:
+        """`semantic` is the setting in config.toml. A choice made by command is kept in `data_dir`."""
         self._database = Database(os.fspath(cache_dir), page_cache_kb)
-        self._switch = Switch(os.fspath(cache_dir), self._database)
+        self._switch = Switch(self._database, data_dir or os.fspath(cache_dir), allowed=semantic)
         self._files: tuple[list[StoreFile], list[bytes]] = [], []
         self._read: Callable[[StoreFile], Reading] = lambda _: Reading()
         self._view: View | None = None
@@ -49,14 +60,14 @@ class Index:
         self._answered_in_part = False
 
     def close(self) -> None:
-        self._switch.stop()
+        self._switch.closed.set()
         self._database.close()
 
     def clear(self) -> None:
         """Wipe every text and embedding. The next call reads the files again."""
         with self._writing:
             self._view = None
-            self._switch.stop()
+            self._switch.forget()
             try:
                 self._database.wipe()
             except OSError as error:
@@ -142,7 +153,8 @@ class Index:
     ) -> Results:
         """The best matches first. With `agent`, entries that another agent owns are left out.
 
-        `words_only` spares loading the model. `loosely` keeps one-word matches beside a full one.
+        The model is loaded only when words do not answer, and never with `words_only`; the results are then
+        `tentative` if it could do better. `loosely` keeps one-word matches beside a full one.
         """
         from memo_tui.index.scope import Scope
         from memo_tui.index.search import search
@@ -154,36 +166,70 @@ class Index:
         if limit <= 0 or not query.strip():
             return Results()
 
-        semantic = None if words_only else self._switch.semantic()
-        space = semantic and semantic.space(self._ask(lambda _, view: view))
-
-        def searched(connection: sqlite3.Connection, view: View) -> Results:
+        def searched(vectors: Vectors | None, connection: sqlite3.Connection, view: View) -> Found:
             scope = Scope(connection, view, source=source, project=project, status=status, agent=agent)
             fusion = None
-            if semantic and space and space.is_of(view):
+            if vectors:
                 from memo_tui.index.fusion import Fusion
 
-                fusion = Fusion(semantic, space)
+                fusion = Fusion(vectors.encoder, vectors.space(connection, view))
             return search(query, scope, limit, current_project, fusion, loosely)
 
-        return self._ask(searched)
+        results, best = self._ask(partial(searched, None))
+        if results.tentative and self._switch.has_model() and self._switch.can_read(query):
+            if words_only:
+                return results
+            if vectors := self._switch.vectors():
+                deadline = time.monotonic() + _PATIENCE_SECONDS
+                self._embed(vectors, best, lambda *_: time.monotonic() < deadline, wait=False)
+                return self._ask(partial(searched, vectors)).results
+        return results._replace(tentative=False)
 
-    def use_semantic(
-        self, on: bool | None, *, model: str | None = None, progress: Progress | None = None
-    ) -> str:
-        """Turn semantic search on or off, or with None leave it; embed what is in view; say how it stands."""
-        if on is False:
+    def wants_model(self) -> bool:
+        """Whether search by meaning is on, as it is until the person turns it off."""
+        return self._switch.is_on
+
+    def has_model(self) -> bool:
+        """Whether search by meaning is on and its model was fetched. This loads nothing."""
+        return self._switch.has_model()
+
+    def fetch_model(self, progress: Progress | None = None) -> str | None:
+        """Fetch the model if it is wanted and not here, counting bytes. The first failure gives a notice."""
+        return self._switch.fetch_if_wanted(progress)
+
+    def embed_backlog(self, progress: Progress | None = None) -> None:
+        """Embed the passages in view that have no vector, until `close`. With none, nothing is loaded."""
+
+        def goes_on(done: int, total: int) -> bool:
+            if progress:
+                progress(done, total)
+            return not self._switch.closed.is_set()
+
+        if self.has_model() and self._ask(_has_backlog) and (vectors := self._switch.vectors()):
+            self._embed(vectors, [], goes_on, wait=True)
+
+    def use_semantic(self, on: bool, *, model: str | None = None, progress: Progress | None = None) -> None:
+        """Record the person's choice. Turning it on fetches the model, and refuses when that fails."""
+        if on:
+            self._switch.turn_on(model, progress)
+        else:
             self._switch.turn_off()
-        elif on or model:
-            self._switch.turn_on(model)
-        if semantic := self._switch.semantic():
-            self._mending(lambda: semantic.fill(self._ask(lambda _, view: view.slots), progress))
+
+    def describe_model(self) -> str:
+        """A sentence that says whether search by meaning is in use."""
         return self._switch.describe()
 
     def embedder(self) -> Embed | None:
-        """A function from texts to unit vectors, or None when semantic search is off."""
-        semantic = self._switch.semantic()
-        return semantic.embed if semantic else None
+        """A function from texts to unit vectors, or None without the model."""
+        vectors = self._switch.vectors()
+        return vectors.embed if vectors else None
+
+    def _embed(
+        self, vectors: Vectors, first: list[int], goes_on: Callable[[int, int], bool], *, wait: bool
+    ) -> None:
+        if missing := self._ask(vectors.space).missing:
+            rows = [*first, *missing]
+            self._mending(lambda: vectors.fill(rows, lambda done: goes_on(done, len(rows)), wait=wait))
 
     def _ask(self, question: Callable[[sqlite3.Connection, View], T]) -> T:
         def attempt() -> T:
@@ -267,3 +313,8 @@ class Index:
             builder.tidy(self._database, view.slots, day)
         with self._database.transaction() as connection:
             return self._current(connection), bool(stale)
+
+
+def _has_backlog(connection: sqlite3.Connection, view: View) -> bool:
+    query = "SELECT 1 FROM passages LEFT JOIN vectors ON key = gist_key AND has_tokens WHERE key IS NULL"
+    return bool(connection.execute(f"{query} AND {view.condition('row')} LIMIT 1").fetchall())

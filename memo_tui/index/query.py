@@ -18,6 +18,9 @@ SURELY_REPAIRED = 8  # letters; a shorter word that is in no entry may be right
 _MOST_STEMS = 400
 _FEW_STEMS = 40
 _FEW_ROWS = 400
+_LONGEST_COMPOUND = 20
+RARITY_MATTERS = 0.8  # below 1, since a question's rarest word is often not its subject
+CHARACTER = 0.2  # the weight of one character of a script without spaces
 
 # How well a stem stands for a word, where its own stem is 1.
 COMPLETED = 0.85  # the word is in no entry, and is the start of this one
@@ -42,6 +45,7 @@ class Term:
         self.need = need  # how much an entry that lacks it is missing
         self.weight = weight  # times its rarity, once it is looked up
         self.joined = joined  # part of an identifier or a path
+        self.is_character = False  # of a pair that the query has too
         self.stems = {self.stem: 1.0}
         self.postings: list[tuple[Postings, float]] = []
 
@@ -67,6 +71,7 @@ class Query:
         quoted = (" ".join(stem(word.casefold()) for word in written_words(p)) for p in pieces[1:-1:2])
         self.phrases = list(filter(None, quoted))
         self.repairs: dict[str, str] = {}
+        self.split_stems: list[str] = []  # two stems each, which stand for one word
         self._quoted = {word.casefold() for piece in pieces[1:-1:2] for word in written_words(piece)}
         self._scope = scope
         self._is_word = is_word
@@ -78,6 +83,7 @@ class Query:
         self.terms = self._terms(self._without(self.period))[:MOST_TERMS]
         for term in self.terms:
             self._look_up(term)
+            self._split(term)
         self._join_neighbours()
         for term in list(self.terms):
             if not term.is_found:
@@ -88,7 +94,8 @@ class Query:
         if not any(term.need for term in everything):
             for term in everything:
                 term.need = 1
-        for term in everything:
+        self._add_characters()
+        for term in [*self.terms, *filter(None, [self.when])]:
             term.weight *= self._rarity(term)
 
     @property
@@ -132,7 +139,9 @@ class Query:
             for word in words:
                 term = Term(word, joined=joined)
                 if is_unspaced(word):
-                    term.joined = False
+                    from memo_tui.index.scripts import weight_of
+
+                    term.joined, term.weight = False, weight_of(word)
                 elif word in word_lists.words("search_stop_words") and not named:
                     minor.setdefault(term.stem, term)
                     continue
@@ -205,12 +214,34 @@ class Query:
         term.postings.append((self._scope.postings(expression, most, counted=False), strength))
 
     def _join_neighbours(self) -> None:
-        """`web socket` finds `websocket`."""
+        """`web socket` finds `websocket`, and `rolled back` finds `rollback`."""
         by_word = {term.word: term for term in self.terms}
         for first, second in list(zip(self.words, self.words[1:], strict=False))[:MOST_TERMS]:
-            if self._scope.stems_of([first + second]):
+            if stems := self._scope.stems_of([first + second, stem(first) + second]):
                 for term in filter(None, (by_word.get(first), by_word.get(second))):
-                    self._add(term, [stem(first + second)], COMPLETED)
+                    self._add(term, stems, COMPLETED)
+
+    def _split(self, term: Term) -> None:
+        """`oncall` finds `on-call`, and `rollback` finds `rolled back`."""
+        word = term.word
+        held = term.postings[0][0].total
+        if word in self._quoted or held > _FEW_ROWS or len(word) > _LONGEST_COMPOUND or not word.isalpha():
+            return
+        halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1) if len(word) > 4]
+        pairs = [f"{stem(first)} {stem(second)}" for first, second in halves]
+        if self._scope.holds(any_of(pairs)):
+            pairs = [pair for pair in pairs if self._scope.holds(any_of([pair]))]
+            self.split_stems += pairs
+            self._add(term, pairs, SYNONYM if held else COMPLETED)
+
+    def _add_characters(self) -> None:
+        """In a script without spaces, one character of a pair often has much of its meaning."""
+        words = [term.word for term in self.terms]
+        for character in dict.fromkeys("".join(word for word in words if is_unspaced(word))):
+            if character not in words and len(self.terms) < 2 * MOST_TERMS:
+                self.terms.append(term := Term(character, need=0, weight=CHARACTER))
+                term.is_character = True
+                term.postings.append((self._scope.postings(any_of([character]), _FEW_ROWS), 1.0))
 
     def _explain(self, term: Term) -> None:
         """A word that is in no entry may be half of a pair of characters, half typed, or misspelt."""
@@ -245,12 +276,6 @@ class Query:
             self._add(term, [term.stem], REPAIRED)
             if self.repairs[word] in word_lists.words("search_stop_words") and len(self.terms) > 1:
                 self.terms.remove(term)
-        elif halves := self._halves(word):
-            self.repairs[word] = " ".join(halves)
-            at = self.terms.index(term)
-            self.terms[at : at + 1] = pair = [Term(half, joined=True) for half in halves]
-            for half in pair:
-                half.postings.append((self._scope.postings(any_of([half.stem])), 1.0))
 
     def _repairs(self, word: str) -> list[tuple[float, str, str]]:
         """Also of the word without its ending, since the entry may have another."""
@@ -259,14 +284,6 @@ class Query:
             if found := spelling.repairs(self._scope.connection, form):
                 return found[:8]
         return []
-
-    def _halves(self, word: str) -> tuple[str, str] | None:
-        """`ratelimiter` finds `rate limiter`."""
-        for at in range(3, min(len(word), 20) - 2):
-            first, second = word[:at], word[at:]
-            if self._scope.stems_of([first]) and self._scope.holds(f'"{stem(first)} {stem(second)}"'):
-                return first, second
-        return None
 
     def _look_up_period(self, period: Period) -> None:
         words = [word for word in written_words(self.folded[period.start : period.end]) if word != "of"]
@@ -286,5 +303,5 @@ class Query:
     def _rarity(self, term: Term) -> float:
         counts = [postings.total for postings, _ in term.postings]
         count = counts[0] + (sum(counts[1:]) if not counts[0] or term is self.when else 0)
-        total = max(self._scope.view.total, count)
-        return math.log(1 + (total - count + 0.5) / (count + 0.5))
+        total = max(self._scope.view.passages, count)
+        return math.pow(math.log(1 + (total - count + 0.5) / (count + 0.5)), RARITY_MATTERS)

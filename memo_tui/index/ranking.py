@@ -15,14 +15,14 @@ from memo_tui.index.scope import MOST_ROWS, Scope, any_of
 from memo_tui.index.words import fold
 from memo_tui.model import Flag
 
-SATURATION = 0.9  # BM25's k1
-LENGTH_MATTERS = 0.3  # BM25's b
-TITLE = 2.0  # what a word in the summary counts for, and one in a heading, lead-in or project tag
-AROUND = 0.7
+SATURATION = 1.2  # BM25's k1
+LENGTH_MATTERS = 0.4  # BM25's b
+TITLE = 2.0  # what a word in the summary counts for; one in a heading or project tag counts as in the text
 TOGETHER = 0.25  # for two words of the query side by side, times the lesser one's weight
 PHRASE = 1.3  # for the whole query, word for word
-COMPANY = 0.3  # for a word that only another entry of the same file and day has
-NEIGHBOURS = 0.2  # more, when that entry is next to it
+COMPANY = 0.3  # for a word that only another passage of the same story has
+NEIGHBOURS = 0.2  # more, when that passage is next to it
+RUNNER_UP = 0.2  # what an entry's second best passage adds to its best
 LIFT = 1.15  # each for pinned, cited and the current project
 PROMOTED = 0.7  # a log's line gives way to its lasting copy
 _PROMOTED_MARK = f" {mark('t', 'promoted')} "
@@ -32,16 +32,19 @@ _BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, a
 
 
 class Match:
-    """One entry, as the query's words see it."""
+    """A match is one passage, as the query's words see it."""
 
     score = 0.0
     coverage = 0.0  # the share of the query's needs that it meets
     found = 0  # how many needed words it has
     in_title = all_in_title = in_text = False
     in_period = 0.0
+    loose = True
 
-    def __init__(self, row: int, date: str, lift: float) -> None:
+    def __init__(self, row: int, entry: int, date: str, marks: str, lift: float) -> None:
         self.row = row
+        self.entry = entry  # its entry's row
+        self.marks = marks
         self.date = date
         self.lift = lift
         self.strengths: dict[int, float] = {}  # how well it has each term
@@ -51,9 +54,9 @@ class Match:
         return self.found - bool(self.in_period)
 
     @property
-    def day(self) -> str:
-        """Equal for entries of one file and date, which mostly tell one story."""
-        return f"{self.row >> POSITION_BITS} {self.date}" if self.date else str(self.row)
+    def story(self) -> str:
+        """A name that is equal for the passages of one entry, and for entries of one file and date."""
+        return f"{self.row >> POSITION_BITS} {self.date}" if self.date else str(self.entry)
 
 
 class Ranking:
@@ -74,7 +77,9 @@ class Ranking:
         self._meanings: dict[str, list[tuple[int, float]]] = {}
         for number, term in enumerate(query.terms):
             for stem, strength in term.stems.items():
-                self._meanings.setdefault(stem, []).append((number, strength))
+                self._meanings.setdefault(stem.replace(" ", "_"), []).append((number, strength))
+        # Two words that stand for one of the query's are read as one.
+        self._joins = [(f" {stem} ", f" {stem.replace(' ', '_')} ") for stem in query.split_stems]
         self._holders: list[dict[int, float]] = []  # for each term, the rows that have it and how well
         for term in self._terms:
             holders: dict[int, float] = {}
@@ -120,7 +125,7 @@ class Ranking:
         tied = rows[len(above) : bisect_right(rows, -edge, size, key=lambda row: -totals[row])]
         if len(above) > size // 2 or (len(tied) > _MOST_TIES and not self._query.when):
             return rows[:size]
-        newest = f"SELECT row FROM entries WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
+        newest = f"SELECT row FROM passages WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
         return above + [row for (row,) in self._scope.connection.execute(newest, (size - len(above),))]
 
     def _add_rows_past_the_cut(self, totals: dict[int, float], size: int) -> None:
@@ -133,40 +138,41 @@ class Ranking:
             rows = self._scope.postings(every, size, counted=False).rows
             totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
 
-    def without_sure_strays(self, rows: list[int], enough_alone: float) -> list[int]:
-        """Beside a row with every needed word, only files where one has two can give a result.
-
-        None can when no row has two, and no word is that share of the query.
-        """
+    def without_sure_strays(self, rows: list[int]) -> list[int]:
+        """Beside a row with every needed word, only files where one has two can give a result."""
         query = self._query
         needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]
         if len(needed) < 2 or query.when or query.phrases or not all(term.is_uncut for term in query.terms):
             return rows
         held = Counter(chain.from_iterable(holders.keys() & rows for holders in needed))
-        most = max(held.values(), default=0)
-        if most < 2 and max(term.need for term in self._terms) < enough_alone * self._need:
-            return []
-        if most < len(needed):
+        if max(held.values(), default=0) < len(needed):
             return rows
         files = {row >> POSITION_BITS for row, count in held.items() if count > 1}
         return [row for row in rows if row >> POSITION_BITS in files]
 
     def matches(self, rows: Iterable[int]) -> list[Match]:
         """Scored, in no order. Rows outside the scope, or without a quoted phrase, are left out."""
-        query = f"SELECT row, date, marks, title, body, around FROM entries WHERE row IN ({listed(rows)})"
-        found = self._scope.connection.execute(query).fetchall()
+        query = "SELECT row, entry, date, marks, title, body, around FROM passages"
+        found = self._scope.connection.execute(f"{query} WHERE row IN ({listed(rows)})").fetchall()
         for phrase in self._query.phrases:
-            found = [fields for fields in found if f" {phrase} " in f" {' | '.join(fields[3:])} "]
-        matches = [self._match(*fields) for fields in found if self._scope.admits(fields[2])]
+            found = [fields for fields in found if f" {phrase} " in f" {' | '.join(fields[4:])} "]
+        matches = [self._match(*fields) for fields in found if self._scope.admits(fields[3])]
         self._credit_company(matches)
+        _credit_runners_up(matches)
         return matches
 
-    def _match(self, row: int, date: str, marks: str, title: str, body: str, around: str) -> Match:
+    def _match(
+        self, row: int, entry: int, date: str, marks: str, title: str, body: str, around: str
+    ) -> Match:
         lift = PROMOTED if _PROMOTED_MARK in marks else 1.0
         for lifted in self._padded_lifts:
             if lifted in marks:
                 lift *= LIFT
-        match = Match(row, date, lift)
+        match = Match(row, entry, date, marks, lift)
+        for apart, joined in self._joins:
+            title, body, around = (
+                f" {text} ".replace(apart, joined).strip() for text in (title, body, around)
+            )
         words = body.split()
         counts: dict[int, float] = {}
         together: dict[tuple[int, int], float] = {}
@@ -174,11 +180,13 @@ class Ranking:
         if title:
             in_title: dict[int, float] = {}
             match.in_title = self._count(title.split(), TITLE, in_title, match.strengths, together)
-            match.all_in_title = match.in_title and len(in_title) == len(self._query.terms)
+            match.all_in_title = match.in_title and all(
+                number in in_title for number, term in enumerate(self._query.terms) if not term.is_character
+            )
             for number, count in in_title.items():
                 counts[number] = counts.get(number, 0.0) + count
         if not self._meanings.keys().isdisjoint(nearby := around.split()):
-            self._count(nearby, AROUND, counts, match.strengths, together)
+            self._count(nearby, 1.0, counts, match.strengths, together)
         if self._query.when and (strength := self._in_period(marks, words)):
             last = len(self._terms) - 1
             match.in_period = match.strengths[last] = counts[last] = strength
@@ -218,12 +226,11 @@ class Ranking:
         return last >= 0
 
     def _credit_company(self, matches: list[Match]) -> None:
-        """A story is often told over several entries of one day, each with some of its words."""
-        days: dict[str, list[Match]] = {}
+        """A story is often told over several passages, each with some of its words."""
+        stories: dict[str, list[Match]] = {}
         for match in matches:
-            if match.date:
-                days.setdefault(match.day, []).append(match)
-        for company in [company for company in days.values() if len(company) > 1]:
+            stories.setdefault(match.story, []).append(match)
+        for company in [company for company in stories.values() if len(company) > 1]:
             best: dict[int, float] = {}
             for match in company:
                 for number, strength in match.strengths.items():
@@ -246,3 +253,14 @@ class Ranking:
         if is_said:
             return SYNONYM if query.period and query.period.relative else 1.0
         return 0.0
+
+
+def _credit_runners_up(matches: list[Match]) -> None:
+    """An entry that comes back to the words is more about them."""
+    entries: dict[int, list[Match]] = {}
+    for match in matches:
+        entries.setdefault(match.entry, []).append(match)
+    for own in entries.values():
+        if len(own) > 1:
+            best, second, *_ = sorted(own, key=lambda match: match.score, reverse=True)
+            best.score += RUNNER_UP * second.score

@@ -35,6 +35,13 @@ def _sign_marks(characters: frozenset[str]) -> str:
     return " ".join(mark("c", one) for one in sorted(characters) if not one.isalnum())
 
 
+def key_of(text: str) -> int:
+    """A hash of a text that SQLite takes as a row number."""
+    from hashlib import blake2b
+
+    return int.from_bytes(blake2b(raw(text), digest_size=8).digest(), signed=True)
+
+
 def raw(text: str) -> bytes:
     """SQLite refuses text with a lone surrogate, which paths and JSON can hold."""
     return text.encode("utf-8", "surrogatepass")

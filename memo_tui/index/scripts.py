@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+PAIR, GRAMMAR_PAIR = 0.6, 0.3
+
 # Thai and Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles cling to the word.
 _UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff"
@@ -37,6 +39,11 @@ def written_words(text: str) -> list[str]:
         else:
             found += _WORD.findall(piece)
     return found
+
+
+def weight_of(pair: str) -> float:
+    """What a pair of characters counts for beside a word with spaces around it. Pairs overlap."""
+    return GRAMMAR_PAIR if any(character in _GRAMMAR for character in pair) else PAIR
 
 
 def need_of_missing(pair: str) -> float:

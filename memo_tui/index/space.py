@@ -1,45 +1,98 @@
-"""The vectors of all entries in a view."""
+"""A space holds the vectors of all passages in a view, for comparing them with a query's at once."""
 
-from collections.abc import Sequence
+import sqlite3
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memo_tui.index.database import rows_of
-from memo_tui.index.models import Vectors, unit
+from memo_tui.index.database import listed, rows_of
+from memo_tui.index.encoder import Floats, unit
 from memo_tui.index.view import Slot, View
 
 Places = NDArray[np.intp]
-
-
-def filled_slots(view: View) -> list[Slot]:
-    """In the order of their rows."""
-    return sorted(slot for slot in view.slots if slot.total)
+_SAMPLED = 1000  # passages, to learn which tokens are common
+_VECTORS = (
+    "SELECT ifnull(vector, ?) FROM passages LEFT JOIN vectors ON key = gist_key AND has_tokens "
+    "WHERE row BETWEEN ? AND ? ORDER BY row"
+)
 
 
 class Space:
-    def __init__(self, slots: Sequence[Slot], vectors: Vectors) -> None:
-        self._content = [(slot.key, slot.digest) for slot in slots]
-        self.rows = np.concatenate(
-            [rows_of(slot.key)[0] + np.arange(slot.total, dtype=np.int64) for slot in slots]
-        )
-        self.vectors = vectors
-        self.sample: list[set[int]] | None = None  # the tokens of some entries
-        # The mean of a few entries says little about a store, so it counts for less.
-        self._trust = len(vectors) / (len(vectors) + 20)
-        self._mean: Vectors = vectors.mean(axis=0) * self._trust
-        self._lengths = np.sqrt(np.maximum(1 - 2 * (vectors @ self._mean) + self._mean @ self._mean, 1e-6))
+    def __init__(
+        self, connection: sqlite3.Connection | None, view: View, size: int, earlier: "Space | None"
+    ) -> None:
+        """Without a connection no passage has a vector. Files that `earlier` holds whole are not read."""
+        self._content = _content(view)
+        slots = sorted(view.slots)
+        known = earlier._whole if earlier else {}
+        pieces = [known.get(slot.digest) or _read(connection, slot, size) for slot in slots]
+        self._whole: dict[bytes, bytes] = {}
+        self._numbers = np.frombuffer(b"".join(pieces), dtype=np.int8).reshape(-1, size)
+        ranges = (rows_of(slot.key)[0] + np.arange(slot.passages, dtype=np.int64) for slot in slots)
+        self.rows = np.concatenate([np.zeros(0, dtype=np.int64), *ranges])
+        if len(self.rows) != len(self._numbers):
+            raise ValueError("a vector is damaged")
+        self.is_embedded = self._numbers.any(axis=1)
+        self.missing: list[int] = self.rows[~self.is_embedded].tolist()
+        waiting = {rows_of(0)[1] | row for row in self.missing}
+        for slot, piece in zip(slots, pieces, strict=True):
+            if rows_of(slot.key)[1] not in waiting:
+                self._whole[slot.digest] = piece
+        self._sample: NDArray[np.int32] | None = None
 
     def is_of(self, view: View) -> bool:
-        return self._content == [(slot.key, slot.digest) for slot in filled_slots(view)]
+        return self._content == _content(view)
 
-    def nearness(self, vector: Vectors) -> Vectors:
-        """Each entry's cosine to the vector, seen from the mean, so that what all share drops out."""
-        direction = unit(vector - self._mean)
-        cosines: Vectors = (self.vectors @ direction - self._mean @ direction) / self._lengths
+    @cached_property
+    def vectors(self) -> Floats:
+        vectors = self._numbers.astype(np.float32)
+        vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
+        return vectors
+
+    @cached_property
+    def _trust(self) -> float:
+        """The mean of a few passages says little about a store, so it counts for less."""
+        count = len(self.rows) - len(self.missing)
+        return count / (count + 20)
+
+    @cached_property
+    def _mean(self) -> Floats:
+        mean: Floats = self.vectors.sum(axis=0) / max(1, len(self.rows) - len(self.missing)) * self._trust
+        return mean
+
+    def nearness(self, vector: Floats) -> Floats:
+        """Each passage's cosine to the vector, seen from the mean, so that what all share drops out."""
+        mean = self._mean
+        direction = unit(vector - mean)
+        lengths = np.sqrt(np.maximum(1 - 2 * (self.vectors @ mean) + mean @ mean, 1e-6))
+        cosines: Floats = (self.vectors @ direction - mean @ direction) / lengths * self.is_embedded
         return cosines
 
-    def blandness(self, places: Places) -> Vectors:
-        """How like the store as a whole these entries are."""
-        cosines: Vectors = self.vectors[places] @ unit(self._mean) * self._trust
+    def blandness(self, places: Places) -> Floats:
+        """How like the store as a whole these passages are."""
+        cosines: Floats = self.vectors[places] @ unit(self._mean) * self._trust
         return cosines
+
+    def rarity(self, connection: sqlite3.Connection, tokens: list[int]) -> Floats:
+        """How rare each token is in this store."""
+        rows = self.rows[self.is_embedded]
+        rows = rows[:: -(-len(rows) // _SAMPLED) or 1]
+        if self._sample is None:
+            query = f"SELECT ids FROM passages JOIN tokens ON key = gist_key WHERE row IN ({listed(rows)})"
+            held = [token for (ids,) in connection.execute(query) for token in set(memoryview(ids).cast("i"))]
+            self._sample = np.array(held, dtype=np.int32)
+        counts = (self._sample[:, None] == np.array(tokens, dtype=np.int32)).sum(axis=0)
+        rarity: Floats = np.log(1 + len(rows) / (1 + counts))
+        return rarity
+
+
+def _content(view: View) -> list[tuple[int, bytes]]:
+    return [(slot.key, slot.digest) for slot in view.slots]
+
+
+def _read(connection: sqlite3.Connection | None, slot: Slot, size: int) -> bytes:
+    """A file's vectors in the order of its passages, with zeros for those that have none yet."""
+    if connection is None:
+        return bytes(size * slot.passages)
+    return b"".join([vector for (vector,) in connection.execute(_VECTORS, (bytes(size), *rows_of(slot.key)))])

@@ -1,100 +1,151 @@
-"""Whether semantic search is on. The setting lies beside the index, so that it outlasts a rebuild."""
+"""This module knows whether search by meaning is on, and which model was fetched for it."""
 
 from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memo_tui.index.database import Database
-from memo_tui.model import Hint, Hinted, Refusal, reworded
+from memo_tui.model import Hint, Hinted, Refusal
 
 if TYPE_CHECKING:
-    from memo_tui.index.semantic import Semantic
+    from memo_tui.index.vectors import Vectors
 
-_NO_EXTRA = 'Semantic search needs an extra; install memo-tui again from your clone, as ".[semantic]"'
+Progress = Callable[[int, int], None]
 
 
 class Switch:
-    def __init__(self, folder: str, database: Database) -> None:
-        self._path = os.path.join(folder, "semantic.json")
-        self._database = database
-        self._loaded: tuple[bytes | None, Semantic | None] = None, None
-        self._fault = ""
-        self._loading = threading.Lock()
+    """Its files outlast a rebuild. Turning it off is a person's choice, so that is not kept in the cache."""
 
-    def semantic(self) -> Semantic | None:
-        """None when it is off or cannot run."""
-        try:
-            with open(self._path, "rb") as stream:
-                setting = stream.read()
-        except OSError:
-            setting = None
+    def __init__(self, database: Database, data_dir: str, *, allowed: bool) -> None:
+        cache_dir = os.path.dirname(database.path)
+        self._fetched = os.path.join(cache_dir, "semantic.json")
+        self._failed = os.path.join(cache_dir, "fetch-failed")
+        self._turned_off = os.path.join(data_dir, "semantic-off")
+        self._database = database
+        self._allowed = allowed
+        self._loaded: tuple[bytes | None, Vectors | None] = None, None
+        self._loading = threading.Lock()
+        self.closed = threading.Event()
+
+    @property
+    def is_on(self) -> bool:
+        return self._allowed and not os.path.exists(self._turned_off)
+
+    def has_model(self) -> bool:
+        """Whether it is on and a model was fetched. This loads nothing."""
+        return self._setting() is not None
+
+    def can_read(self, text: str) -> bool:
+        """Whether the model knows the text's script. To one for English, all Chinese texts look alike."""
+        is_latin = all(character < "\u0250" or not character.isalpha() for character in text)
+        return is_latin or bool(self._chosen().get("other_scripts"))
+
+    def vectors(self) -> Vectors | None:
+        """Load the model, once. None when it is off, was not fetched or does not run."""
+        setting = self._setting()
         with self._loading:
             if setting != self._loaded[0]:
-                self.stop()
-                self._loaded = setting, self._load(setting)
+                self._loaded = setting, self._load() if setting else None
             return self._loaded[1]
 
-    def stop(self) -> None:
-        if semantic := self._loaded[1]:
-            semantic.stop()
+    def forget(self) -> None:
+        if vectors := self._loaded[1]:
+            vectors.forget()
 
     def describe(self) -> str:
-        if semantic := self.semantic():
-            return f"Semantic search is on, with {semantic.model}."
-        if self._loaded[0] is None:
-            return "Semantic search is off."
-        return reworded(self._fault, f"Searching by words only. {self._fault}")
+        if not self.is_on:
+            return "Search by meaning is off."
+        if self.vectors():
+            return f"Search by meaning is on, with {self._chosen().get('model')}."
+        return Hinted("Searching by words only, since the model is missing", Hint.FETCH_MODEL)
 
     def turn_off(self) -> None:
+        _write(self._turned_off, b"")
+
+    def turn_on(self, model: str | None, progress: Progress | None) -> None:
+        """A refusal leaves the choice as it was."""
+        if not self._allowed:
+            raise Refusal("config.toml turns search by meaning off; remove its `semantic` line first")
+        self._fetch(model, progress)
         try:
             with suppress(FileNotFoundError, NotADirectoryError):
-                os.unlink(self._path)
+                os.unlink(self._turned_off)
         except OSError as error:
-            raise Refusal(f"{self._path} cannot be deleted ({error.strerror}); make it writable") from error
+            raise Refusal(f"{self._turned_off} cannot be deleted ({error.strerror})") from error
 
-    def turn_on(self, model: str | None) -> None:
-        """Fetch the model, which is the only use of the network. A refusal leaves the setting as it was."""
+    def fetch_if_wanted(self, progress: Progress | None) -> str | None:
+        """Fetch the model unless it is off or here. Only the first failure gives a notice."""
+        if not self.is_on or os.environ.get("MEMO_FETCH") == "0" or self._is_here():
+            return None
+        try:
+            self._fetch(None, progress)
+        except Refusal as refusal:
+            if self.closed.is_set() or os.path.exists(self._failed):
+                return None
+            with suppress(Refusal):
+                _write(self._failed, b"")
+            return Hinted(f"Searching by words only. {refusal.message}", Hint.FETCH_MODEL)
+        return None
+
+    def _is_here(self) -> bool:
+        return os.path.isfile(os.path.join(self._chosen().get("folder") or os.devnull, "tokenizer.json"))
+
+    def _fetch(self, model: str | None, progress: Progress | None) -> None:
+        import json
+
+        from memo_tui.index import download
+        from memo_tui.index.encoder import Encoder
+        from memo_tui.index.vectors import Vectors
+
+        model = model or self._chosen().get("model") or download.DEFAULT_MODEL
+        folder = download.locate(model, progress, self.closed)
+        encoder = Encoder(folder)
+        name = folder if os.path.isdir(os.path.expanduser(model)) else model
+        chosen = {"model": name, "folder": folder, "other_scripts": "yes" * encoder.reads_other_scripts()}
+        _write(self._fetched, setting := json.dumps(chosen).encode())
+        with suppress(OSError):
+            os.unlink(self._failed)
+        with self._loading:
+            self._loaded = setting, Vectors(self._database, encoder)
+
+    def _setting(self) -> bytes | None:
+        return _read(self._fetched) if self.is_on else None
+
+    def _chosen(self) -> dict[str, str]:
         import json
 
         try:
-            from memo_tui.index import models
-            from memo_tui.index.semantic import Semantic
+            return {key: str(value) for key, value in json.loads(_read(self._fetched) or b"{}").items()}
+        except (ValueError, AttributeError):
+            return {}
 
-            model = model or self._chosen_before() or models.DEFAULT_MODEL
-            chosen = {"model": model, "folder": models.locate(model)}
-            if os.path.isdir(os.path.expanduser(model)):
-                chosen["model"] = chosen["folder"]
-            setting = json.dumps(chosen).encode()
-            semantic = Semantic(self._database, setting)
-        except ImportError as error:
-            raise Refusal(_NO_EXTRA) from error
+    def _load(self) -> Vectors | None:
         try:
-            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
-            with open(draft := f"{self._path}.{os.getpid()}", "wb") as stream:
-                stream.write(setting)
-            os.replace(draft, self._path)
-        except OSError as error:
-            way_out = "make the cache folder writable"
-            raise Refusal(f"{self._path} cannot be written ({error.strerror}); {way_out}") from error
-        self.stop()
-        self._loaded = setting, semantic
+            from memo_tui.index.encoder import Encoder
+            from memo_tui.index.vectors import Vectors
 
-    def _chosen_before(self) -> str | None:
-        semantic = self.semantic()
-        return semantic.model if semantic else None
-
-    def _load(self, setting: bytes | None) -> Semantic | None:
-        if setting is None:
+            return Vectors(self._database, Encoder(self._chosen()["folder"]))
+        except (Refusal, KeyError, ImportError):
             return None
-        try:
-            from memo_tui.index.semantic import Semantic
 
-            return Semantic(self._database, setting)
-        except ImportError:
-            self._fault = _NO_EXTRA
-        except (Refusal, ValueError, KeyError, TypeError):
-            self._fault = Hinted("The model is gone or damaged", Hint.FETCH_MODEL)
+
+def _read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as stream:
+            return stream.read()
+    except OSError:
         return None
+
+
+def _write(path: str, content: bytes) -> None:
+    try:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        with open(draft := f"{path}.{os.getpid()}", "wb") as stream:
+            stream.write(content)
+        os.replace(draft, path)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written ({error.strerror}); make its folder writable") from error

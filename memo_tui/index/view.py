@@ -21,7 +21,8 @@ class Slot(NamedTuple):
     digest: bytes
     stored: int
     total: int
-    length: int  # words in all its entries
+    passages: int
+    length: int  # words in all its passages
     problems: bytes | None
     used: int  # the day it was last in a view
 
@@ -71,12 +72,12 @@ class View:
         return {slot.key: rank for rank, slot in enumerate(self.slots)}
 
     @cached_property
-    def total(self) -> int:
-        return sum(slot.total for slot in self.slots)
+    def passages(self) -> int:
+        return sum(slot.passages for slot in self.slots)
 
     @cached_property
     def mean_length(self) -> float:
-        return max(1.0, sum(slot.length for slot in self.slots) / max(1, self.total))
+        return max(1.0, sum(slot.length for slot in self.slots) / max(1, self.passages))
 
     def order(self, row: int) -> tuple[int, int]:
         return self.ranks[row >> POSITION_BITS], row

@@ -36,7 +36,7 @@ def memories(entries: Sequence[Entry], *notes: str | None) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=found)
 
 
-def _memory(entry: Entry) -> dict[str, str]:
+def _memory(entry: Entry) -> dict[str, object]:
     fields = {
         "id": entry.short_id,
         "text": _shortened(entry),
@@ -48,7 +48,8 @@ def _memory(entry: Entry) -> dict[str, str]:
         "date": entry.date,
         "project": entry.project,
     }
-    return {key: plain(value) for key, value in fields.items() if value}
+    found = {} if entry.loose is None else {"loose": entry.loose, "matched_at": entry.matched_at}
+    return {key: plain(value) for key, value in fields.items() if value} | found
 
 
 def _under(entry: Entry) -> str | None:

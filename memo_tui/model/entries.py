@@ -155,6 +155,7 @@ class Results(NamedTuple):
     highlights: tuple[str, ...] = ()  # lower-case words and word starts to highlight
     corrected: str | None = None  # what was searched for, when a typo was repaired
     notice: str | None = None  # says so when the period that was asked about holds no match
+    tentative: bool = False  # words alone did not answer well, and a search with meaning may do better
 
 
 class SectionCount(NamedTuple):

@@ -17,7 +17,8 @@ DIFF = {"path": str, "lines": [str]}
 ENTRY = {
     **texts("id source kind status text path section project date summary context quote before target"),
     **texts("owner warning reason matched_line origin effect risk change"),
-    **numbers("line end_line"),
+    **numbers("line end_line matched_at"),
+    "loose": bool,
     **lists("actions readers flags aliases related diff"),
     "details": [texts("label value")],
 }

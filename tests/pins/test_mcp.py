@@ -67,6 +67,8 @@ async def test_the_tools_that_read(project):
             found = result.structured_content
             assert json.loads(result.content[0].text) == found and set(found) == {"memories", "note"}
             for memory in found["memories"]:
+                if tool == "recall":
+                    assert (type(memory.pop("loose")), type(memory.pop("matched_at"))) == (bool, int)
                 assert ALWAYS <= set(memory) <= ALWAYS | WHEN_KNOWN
                 assert {type(value) for value in memory.values()} == {str}
                 seen |= set(memory)

@@ -1,0 +1,64 @@
+"""This module runs a sentence embedder that is stored as an ONNX graph and a tokenizer."""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memo_tui.model import Hint, Refusal
+
+MAX_TOKENS = 256
+TOKENIZER = "tokenizer.json"
+# The 8-bit form is a quarter of the download and three times as fast.
+GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+
+Floats = NDArray[np.float32]
+
+
+class Encoder:
+    def __init__(self, folder: str) -> None:
+        graph = next(filter(os.path.isfile, (os.path.join(folder, name) for name in GRAPHS)), None)
+        if graph is None or not os.path.isfile(os.path.join(folder, TOKENIZER)):
+            raise Refusal(f"{folder} holds no model; it needs {TOKENIZER} and model.onnx")
+        self.name = ascii((graph, os.path.getsize(graph), os.path.getmtime(graph)))
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
+            options.log_severity_level = 4
+            self._tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER)).compile()
+            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self._inputs = [given.name for given in self._session.get_inputs()]
+            self.size = self.states(self.tokens("")).shape[1]
+        except Exception as error:  # neither library has a class for its errors
+            cause = str(error).partition("\n")[0][:120]
+            raise Refusal(f"The model in {folder} does not run ({cause})", hint=Hint.CHOOSE_MODEL) from error
+
+    def tokens(self, text: str, limit: int = MAX_TOKENS) -> list[int]:
+        """Token ids, with the model's marks at both ends."""
+        clean = text[: limit * 12].encode("utf-8", "replace").decode()
+        encoded = self._tokenizer.encode(clean, encode_special_tokens=True, padding=None, truncation=None)
+        ids = list(encoded.ids)
+        return ids if len(ids) <= limit else ids[: limit - 1] + ids[-1:]
+
+    def is_word(self, word: str) -> bool:
+        """Whether the model's vocabulary has it whole, as it has most right spellings."""
+        return word.isascii() and len(self.tokens(word)) == len(self.tokens("")) + 1
+
+    def reads_other_scripts(self) -> bool:
+        return self.tokens("备") != self.tokens("份")  # else both are its token for the unknown
+
+    def states(self, tokens: list[int]) -> Floats:
+        """A vector for each token. Texts go one at a time: in a batch, an 8-bit model lets them interact."""
+        ids = np.array([tokens], dtype=np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
+        return np.atleast_2d(output[0]).astype(np.float32)
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    scaled: Floats = vectors / np.maximum(lengths, 1e-9)
+    return scaled
