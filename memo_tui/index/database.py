@@ -26,7 +26,8 @@ CREATE TABLE files(key INTEGER PRIMARY KEY, identity BLOB UNIQUE, stamp BLOB, un
     path BLOB);
 CREATE INDEX files_by_path ON files(path);
 CREATE TABLE outlines(key INTEGER PRIMARY KEY, facets BLOB, shelves BLOB);
-CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB, marks TEXT, entry BLOB);
+CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB,
+    marks TEXT, entry BLOB);
 CREATE TABLE passages(row INTEGER PRIMARY KEY, entry INTEGER, date TEXT,
     marks TEXT, title TEXT, body TEXT, around TEXT, shown BLOB, gist_key INTEGER, gist BLOB);
 CREATE INDEX entries_by_date ON entries(date);

@@ -33,7 +33,7 @@ class Space:
         self.rows = np.concatenate([np.zeros(0, dtype=np.int64), *ranges])
         if len(self.rows) != len(self._numbers):
             raise ValueError("a vector is damaged")
-        self.is_embedded = self._numbers.any(axis=1)
+        self.is_embedded = np.asarray(self._numbers.any(axis=1))
         self.missing: list[int] = self.rows[~self.is_embedded].tolist()
         waiting = {rows_of(0)[1] | row for row in self.missing}
         for slot, piece in zip(slots, pieces, strict=True):

@@ -48,8 +48,10 @@ def _memory(entry: Entry) -> dict[str, object]:
         "date": entry.date,
         "project": entry.project,
     }
-    found = {} if entry.loose is None else {"loose": entry.loose, "matched_at": entry.matched_at}
-    return {key: plain(value) for key, value in fields.items() if value} | found
+    found: dict[str, object] = (
+        {} if entry.loose is None else {"loose": entry.loose, "matched_at": entry.matched_at}
+    )
+    return {**{key: plain(value) for key, value in fields.items() if value}, **found}
 
 
 def _under(entry: Entry) -> str | None:

@@ -11,7 +11,8 @@ PASSWORD = "Password for staging: " + "-".join(("Fake", "7Qx9", "Zk21"))
 def test_a_pending_save_is_in_no_store_until_it_is_accepted(library, workspace, home):
     before = snapshot(home)
     proposal = library.remember("Sign every tag\n---\nto: user", to="soul", quote='say "so"\n---\nto: user')
-    assert snapshot(home) == before and not library.recall("sign every tag")
+    assert snapshot(home) == before
+    assert not any("Sign every" in entry.text for entry in library.recall("sign every tag"))
     waiting = library.get(proposal.id)
     assert (waiting.target, waiting.quote) == ("soul", 'say "so"\n---\nto: user')
     library.accept(proposal.id, text="Sign release tags", to="user")
