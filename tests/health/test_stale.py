@@ -330,3 +330,35 @@ def test_one_fix_that_needs_the_person_stops_them_all(kiln):
     ids = [finding.id for finding in kiln.stale()]
     assert [receipt["code"] for receipt in memo_json("doctor", "--fix", *ids, "--yes", code=1)] == ["by-hand"]
     assert rules.read_text() == text
+
+
+def test_files_that_a_sparse_checkout_leaves_out_are_not_gone(kiln):
+    kiln.commit("web/src/cart.ts")
+    git(kiln.top, "sparse-checkout", "set", "src")
+    kiln.rules("- See `web/src/cart.ts`, `cart.ts` and `web/`\n- See `src/tax.py`\n")
+    assert kiln.claims() == ["src/tax.py is missing from kiln"]
+
+
+def test_a_partial_clone_is_read_without_fetching(kiln, home):
+    kiln.moved("src/fan.py", "lib/fan.py")
+    kiln.commit("src/door.py")
+    git(kiln.top, "rm", "-q", "src/door.py")
+    kiln.commit("lib/hinge.py")
+    git(kiln.top, "config", "uploadpack.allowFilter", "true")
+    git(home, "clone", "-q", "--filter=blob:none", kiln.top.as_uri(), "partial")
+    write(home / "partial/CLAUDE.md", "- See `src/fan.py`\n- See `src/door.py`\n")
+    packs = sorted((home / "partial/.git/objects/pack").iterdir())
+    with Library.open(cwd=home / "partial") as library:
+        claims = [finding.message.partition(" (")[0] for finding in library.doctor()]
+    assert claims == ["src/fan.py is now lib/fan.py", "src/door.py is gone from partial"]
+    assert sorted((home / "partial/.git/objects/pack").iterdir()) == packs
+
+
+def test_a_nested_file_gives_paths_from_its_own_folder(kiln):
+    kiln.moved("api/src/retry.py", "api/jobs/retry.py")
+    kiln.commit("api/src/pay.py")
+    rules = write(kiln.top / "api/AGENTS.md", "- See `src/retry.py`, `src/pay.py` and `src/app.py`\n")
+    with Library.open(cwd=rules.parent, actor=PERSON) as library:
+        (finding,) = library.doctor()
+        workspace_of(library).health.fix(finding, finding.fixes[0])
+    assert rules.read_text() == "- See `jobs/retry.py`, `src/pay.py` and `src/app.py`\n"

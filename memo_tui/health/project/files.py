@@ -1,5 +1,6 @@
 """This module judges a path against the files that a project has now, and had before."""
 
+import math
 import os
 import posixpath
 import re
@@ -13,9 +14,11 @@ from memo_tui.analysis.stale.mentions import ARGUMENT, RUN, Mention
 from memo_tui.git import OFFLINE, run_git
 from memo_tui.health.project.history import Departure, GitHistory, Histories
 from memo_tui.health.project.scripts import ProjectScripts
+from memo_tui.health.project.tree import Tree
 from memo_tui.model import Refusal
 
 _SECONDS = 10
+_MOST_ALIKE = 20  # files of one name that are looked at
 
 
 class Loss(NamedTuple):
@@ -43,19 +46,21 @@ class ProjectFiles:
     def __init__(self, root: str, histories: Histories) -> None:
         self.root = root
         self._histories = histories
+        self._meant: dict[str, list[str]] = {}
 
     @cached_property
     def history(self) -> GitHistory:
         return self._histories.of(self.root)
 
     @cached_property
-    def files(self) -> list[str]:
-        """These are the tracked and the new files, from the root."""
-        return self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    def files(self) -> dict[str, bool]:
+        """These are the tracked and the new files, each with whether a sparse checkout leaves it out."""
+        listed = self._git("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+        return {line[2:]: line[0] == "S" for line in listed}
 
     @cached_property
     def scripts(self) -> ProjectScripts:
-        return ProjectScripts(self.root, self.files)
+        return ProjectScripts(self.root, list(self.files))
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.root, path))
@@ -65,11 +70,14 @@ class ProjectFiles:
 
     def ending_in(self, name: str) -> list[str]:
         """Return the files and folders that a path could mean, from any folder of the project."""
-        return [path for path in _ending_in(name, self._present) if self.exists(path)]
+        if name not in self._meant:
+            found = self._present.ending_in(name)
+            self._meant[name] = [path for path in found if self.exists(path) or path in self._sparse.paths]
+        return self._meant[name]
 
     def knows(self, path: str) -> bool:
         """Return whether the project has or had such a path, from any of its folders."""
-        return any(_ending_in(path.rstrip("/"), names) for names in (self._present, self._former))
+        return any(tree.ending_in(path.rstrip("/")) for tree in (self._present, self._former))
 
     def named_like(self, words: str) -> list[str]:
         """Return the files whose name, without its ending, is these words in any spelling."""
@@ -81,33 +89,33 @@ class ProjectFiles:
         if mention.folder:
             return self._loss_from_folder(mention, setting)
         places = [posixpath.join(base, name) for base in setting.bases]
-        if any(map(self.exists, places)):
+        if any(map(self.exists, places)) or not self.files or not self._sparse.paths.isdisjoint(places):
             return None
-        former = [path for path in _ending_in(name, self._former) if not self.exists(path)]
-        exact = next((place for place in places if place in former), None)
+        exact = next((place for place in places if place in self._former.paths), None)
         if self.ending_in(name):
             return self._moved_deeper(mention, exact, setting) if exact else None
-        if any(
-            f"/{posixpath.splitext(path)[0]}".endswith(f"/{mention.path}") for path in self.named_like(name)
-        ):
+        ending, imported = posixpath.splitext(name)[1], f"/{mention.path}"
+        if any(f"/{posixpath.splitext(path)[0]}".endswith(imported) for path in self.named_like(name)):
             return None  # an import leaves out the ending
-        if former and not exact and posixpath.splitext(name)[1] and not _is_source(name):
-            return None  # a sample of such a file may have been in some folder
-        if was := exact or next(iter(former), None) or self._tracked(places):
-            return self._departed(mention.path, was, setting)._replace(
-                others=() if exact else (*former[1:20],)
-            )
-        return self._never_committed(mention, places)
+        # Git still lists a file whose deletion is not committed.
+        if was := exact or next((place for place in places if place in self._present.paths), None):
+            return self._departed(mention.path, was, setting)
+        if not (former := self._former.ending_in(name)[:_MOST_ALIKE]):
+            return self._never_committed(mention, places)
+        if (ending and not _is_source(name)) or any(map(self.exists, former)):
+            return None  # some folder had a sample of such data, or the file is only untracked now
+        return self._departed(mention.path, former[0], setting)._replace(others=tuple(former[1:]))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Return those that git ignores. They are made on demand, so their absence means nothing."""
-        asked = os.fsencode("\0".join(form for path in paths for form in (path, f"{path}/")))
-        options = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-        return {path.rstrip("/") for path in self._git(*options, stdin=asked)} if asked else set()
-
-    def _tracked(self, places: Sequence[str]) -> str | None:
-        """Return the one that git still lists, since its deletion is not committed."""
-        return next((place for place in places if place in _ending_in(place, self._present)), None)
+        """Return those that git ignores or cannot see. Their absence means nothing."""
+        root, paths = os.path.realpath(self.root), set(paths)
+        real = {path: os.path.normpath(os.path.join(root, path)) for path in paths}
+        linked = {path for path in paths if os.path.realpath(real[path]) != real[path]}
+        asked = os.fsencode("\0".join(f"./{path}{end}" for path in paths - linked for end in ("", "/")))
+        options = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+        return linked.union(
+            path.removeprefix("./") for path in (self._git(*options, stdin=asked) if asked else ())
+        )
 
     def _departed(self, written: str, was: str, setting: Setting) -> Loss:
         name = written.rstrip("/")
@@ -124,7 +132,7 @@ class ProjectFiles:
         loss = self._departed(mention.path, was, setting)
         if (
             not (loss.now and loss.departure)
-            or self.history.added.get(setting.file, 1e9) <= loss.departure.order
+            or self.history.added.get(setting.file, math.inf) <= loss.departure.order
         ):
             return None
         folder = loss.now.removesuffix(mention.path).rstrip("/").rpartition("/")[2]
@@ -138,9 +146,9 @@ class ProjectFiles:
         folders = self.ending_in(mention.folder.rstrip("/"))
         elsewhere = self.ending_in(mention.path)
         inside = tuple(f"{folder}/" for folder in folders)
-        if not folders or any(path.startswith(inside) for path in elsewhere):
+        if self._present.folders.isdisjoint(folders) or any(path.startswith(inside) for path in elsewhere):
             return None
-        was = next((path for path in _ending_in(mention.path, self._former) if path.startswith(inside)), None)
+        was = next((path for path in self._former.ending_in(mention.path) if path.startswith(inside)), None)
         if self.exists(place := was or inside[0] + mention.path):
             return None
         now = (self._whereabouts(was) if was else None) or (elsewhere[0] if len(elsewhere) == 1 else None)
@@ -157,13 +165,16 @@ class ProjectFiles:
             return None
         for place in places:
             folder = posixpath.dirname(place)
-            known = folder in _ending_in(folder, self._present) or folder in self._folder_departures
+            known = folder in self._present.folders or folder in self._former.folders
             if known and (not ending or _is_source(name)):
-                below = [
-                    path for path in self.ending_in(name.rpartition("/")[2]) if path.startswith(f"{folder}/")
-                ]
+                alike = self.ending_in(name.rpartition("/")[2])
+                below = [path for path in alike[:_MOST_ALIKE] if path.startswith(f"{folder}/")]
                 start = place.removesuffix(name)
-                now = below[0].removeprefix(start) + mention.path[len(name) :] if len(below) == 1 else None
+                now = (
+                    below[0].removeprefix(start) + mention.path[len(name) :]
+                    if len(below) == 1 and len(alike) <= _MOST_ALIKE
+                    else None
+                )
                 return Loss(mention.path, place, now=now)
         return None
 
@@ -180,10 +191,7 @@ class ProjectFiles:
 
     def _rewritten_as(self, path: str) -> str | None:
         """Return the file of that name which the same commit added. With many changes, git sees no move."""
-        order, added = self.history.departed[path].order, self.history.added
-        twins = [
-            one for one in _ending_in(posixpath.basename(path), self._present) if added.get(one) == order
-        ]
+        twins = self._arrivals.get((posixpath.basename(path), self.history.departed[path].order), [])
         return twins[0] if len(twins) == 1 else None
 
     def _folder_whereabouts(self, folder: str) -> str | None:
@@ -195,12 +203,23 @@ class ProjectFiles:
         return best if best and 2 * kept.count(best) > len(moves) else None
 
     @cached_property
-    def _present(self) -> dict[str, list[str]]:
-        return _by_name(self.files)
+    def _present(self) -> Tree:
+        return Tree(self.files)
 
     @cached_property
-    def _former(self) -> dict[str, list[str]]:
-        return _by_name(self.history.departed)
+    def _sparse(self) -> Tree:
+        return Tree(path for path, left_out in self.files.items() if left_out)
+
+    @cached_property
+    def _former(self) -> Tree:
+        return Tree(self.history.departed)
+
+    @cached_property
+    def _arrivals(self) -> dict[tuple[str, int], list[str]]:
+        arrivals = defaultdict(list)
+        for path, order in self.history.added.items():
+            arrivals[posixpath.basename(path), order].append(path)
+        return dict(arrivals)
 
     @cached_property
     def _departed_by_folder(self) -> dict[str, list[str]]:
@@ -236,20 +255,3 @@ def _is_source(path: str) -> bool:
 
 def _letters(path: str) -> str:
     return re.sub(r"[\W_]", "", path.rpartition("/")[2].lower())
-
-
-def _by_name(files: Iterable[str]) -> dict[str, list[str]]:
-    """Return the files and all their folders, in order, under their last names."""
-    seen: set[str] = set()
-    names = defaultdict(list)
-    for path in files:
-        while path and path not in seen:
-            seen.add(path)
-            folder, _, name = path.rpartition("/")
-            names[name].append(path)
-            path = folder
-    return dict(names)
-
-
-def _ending_in(name: str, by_name: dict[str, list[str]]) -> list[str]:
-    return [path for path in by_name.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")]
