@@ -71,7 +71,7 @@ def test_what_it_registers_runs(home):
     reply = {"cwd": str(home), "last_assistant_message": "<!--memory: verified=yes, conclusion=It runs-->"}
     subprocess.run(hook["command"], shell=True, input=json.dumps(reply), text=True, check=True)
     assert [entry["text"] for entry in memo_json("review") if entry["source"] == "pending"] == ["It runs"]
-    skill = frontmatter.load(home / ".agents/skills/memo-tui/SKILL.md")
+    skill = frontmatter.load(home / ".codex/skills/memo-tui/SKILL.md")
     assert skill["name"] == "memo-tui" and 0 < len(skill["description"]) <= 1024
 
 

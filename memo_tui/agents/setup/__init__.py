@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from typing import Any
 
-from memo_tui.agents.setup.catalogue import TITLES, is_installed, pieces_for
+from memo_tui.agents.setup.catalogue import TITLES, is_installed, moved_skills, pieces_for
 from memo_tui.agents.setup.pieces import Edit, Piece, Record
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.config import Environment
@@ -47,6 +47,10 @@ class Setup:
             state = read_state(data_dir, _STATE)
             self._records = state if isinstance(state, dict) else {}
             pieces = [(agent, piece) for agent in agents for piece in pieces_for(self._environment, agent)]
+            for agent in agents:
+                for owner, piece in moved_skills(self._environment, agent, remove=self._remove):
+                    if all(piece.path != other.path for _, other in pieces):
+                        pieces.append((owner, piece))
             receipts = [self._step(*pair) for pair in (pieces[::-1] if self._remove else pieces)]
         ordered = receipts[::-1] if self._remove else receipts
         return sorted(dict.fromkeys(ordered), key=lambda receipt: not receipt.ok)
@@ -60,7 +64,7 @@ class Setup:
         return agents
 
     def _step(self, agent: str, piece: Piece) -> Receipt:
-        where = short_path(piece.path)
+        where, remove = short_path(piece.path), self._remove or piece.retired
         receipt = Receipt("setup", "", target=agent, path=piece.path, dry_run=self._dry_run)
         try:
             lines = self._change(piece)
@@ -69,15 +73,15 @@ class Setup:
             message = f"{where} is left alone: {mask(str(cause))}. Fix or move it, then run this again"
             return receipt._replace(message=message, ok=False, code=Code.REFUSED)
         if not lines:
-            state = "is not in" if self._remove else "is already in"
+            state = "is not in" if remove else "is already in"
             return receipt._replace(
                 message=f"{TITLES[agent]}: the {piece.what} {state} {where}", status="unchanged"
             )
-        status, verb, link = ("removed", "remove", "from") if self._remove else ("added", "add", "to")
+        status, verb, link = ("removed", "remove", "from") if remove else ("added", "add", "to")
         return receipt._replace(
             message=f"{TITLES[agent]}: {verb if self._dry_run else status} the {piece.what} {link} {where}",
             status=status,
-            warnings=(_TRUST,) if (agent, piece.what, self._remove) == ("codex", "hook", False) else (),
+            warnings=(_TRUST,) if (agent, piece.what, remove) == ("codex", "hook", False) else (),
             diffs=(Diff(piece.path, tuple(map(mask, piece.shown(lines)))),),
         )
 
@@ -95,12 +99,13 @@ class Setup:
         edit = Edit(piece.seed if is_blank and piece.seed else text)
         key = f"{piece.what}:{piece.path}"
         record: Record = dict(found) if isinstance(found := self._records.get(key), dict) else {}
-        (piece.remove if self._remove else piece.add)(edit, record)
+        remove = self._remove or piece.retired
+        (piece.remove if remove else piece.add)(edit, record)
         if edit.lines and before is not None and not os.stat(piece.path).st_mode & stat.S_IWUSR:
             raise Refusal("it is read-only")
         if self._dry_run or not edit.lines:
             return edit.lines
-        if self._remove:
+        if remove:
             self._take_out(piece, before, edit.text, encoding, record)
             self._keep(key, None)
             return edit.lines

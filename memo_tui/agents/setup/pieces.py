@@ -42,6 +42,7 @@ class Edit:
 class Piece(ABC):
     what: str
     seed = ""  # the text of a file that does not exist yet
+    retired = False  # it is no longer wanted, so setting up removes it
 
     def __init__(self, path: str) -> None:
         self.path = path
