@@ -17,6 +17,10 @@ def _add_ids(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID")
 
 
+def _add_tasks(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="or a name, or words that find exactly one memo")
+
+
 def edit_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument(
@@ -113,14 +117,14 @@ def merge(context: Context, options: Namespace) -> int:
 
 def done(context: Context, options: Namespace) -> int:
     workspace = context.workspace
-    refs = [workspace.memories.by_slug(name) for name in options.ids]
+    refs = workspace.memories.tasks("done", options.ids)
     return context.receipts(workspace.memories.batch("done", refs, workspace.memories.done))
 
 
 def reopen(context: Context, options: Namespace) -> int:
-    return context.receipts(
-        context.workspace.memories.batch("reopen", options.ids, context.workspace.memories.reopen)
-    )
+    workspace = context.workspace
+    refs = workspace.memories.tasks("reopen", options.ids)
+    return context.receipts(workspace.memories.batch("reopen", refs, workspace.memories.reopen))
 
 
 def cite(context: Context, options: Namespace) -> int:
@@ -155,9 +159,21 @@ COMMANDS = (
         merge_arguments,
         completes="ids",
     ),
-    Command("done", done, "mark a memo done, or close a handoff", "done k3v9x2ab", _add_ids, completes="ids"),
     Command(
-        "reopen", reopen, "mark a memo as in progress again", "reopen 1794474900", _add_ids, completes="ids"
+        "done",
+        done,
+        "mark a memo done, or close a handoff",
+        "done forecast-cache",
+        _add_tasks,
+        completes="ids",
+    ),
+    Command(
+        "reopen",
+        reopen,
+        "mark a memo as in progress again",
+        "reopen utc-storage",
+        _add_tasks,
+        completes="ids",
     ),
     Command("cite", cite, "record that a memory was useful", "cite m-004", _add_ids, completes="ids"),
 )

@@ -11,12 +11,12 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, editable_text, real_entry
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
-from memo_tui.memories import targets, transfer
+from memo_tui.memories import targets, task_names, transfer
 from memo_tui.memories.options import without_unheld
 from memo_tui.memories.targets import TargetResolver
 from memo_tui.model import OUTSIDE, Entry, EntryAction, Flag, Receipt, Refusal
 from memo_tui.stores.contract import Source
-from memo_tui.stores.protocols import Closable, perform, writable
+from memo_tui.stores.protocols import perform, writable
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
 
@@ -84,23 +84,16 @@ class Editor:
         kept = "History keeps the secret, masked, so that this can be undone; a purge wipes it"
         return self._simple("forget", shown, dry_run).warned(kept if Flag.SECRET in shown.flags else None)
 
-    def by_slug(self, ref: Ref) -> Ref:
-        """Return the one open handoff that was written with this slug, or else the reference as it is."""
-        if isinstance(ref, str) and not self._catalog.current().find(ref.strip()):
-            named = [
-                entry
-                for entry in self._catalog.entries(flag=Flag.HANDOFF)
-                if isinstance(source := self._source_of(entry), Closable) and source.is_called(entry, ref)
-            ]
-            return named[0] if len(named) == 1 else ref
-        return ref
+    def tasks(self, action: str, names: Sequence[str]) -> list[Ref]:
+        """Return what `done` or `reopen` should act on, given ids, names, or words that find one memo."""
+        return task_names.find(self._catalog, action, names)
 
     def done(self, ref: Ref) -> Receipt:
-        """Close a memo or a handoff. A handoff also goes by the slug that it was written with."""
-        return self._simple("done", self.by_slug(ref))
+        """Close a memo or a handoff."""
+        return self._simple("done", ref if isinstance(ref, Entry) else self.tasks("done", [ref])[0])
 
     def reopen(self, ref: Ref) -> Receipt:
-        return self._simple("reopen", ref)
+        return self._simple("reopen", ref if isinstance(ref, Entry) else self.tasks("reopen", [ref])[0])
 
     def cite(self, ref: Ref) -> Receipt:
         """Record a citation in our journal, and in the store's own record where it has one."""

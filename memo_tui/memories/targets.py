@@ -10,6 +10,7 @@ from memo_tui.core.generated import refuse_generated
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import refuse_on_error
+from memo_tui.files.folders import real_path
 from memo_tui.memories.options import folded
 from memo_tui.model import Hint, Note, Receipt, Refusal, Store, Target
 from memo_tui.stores.protocols import Writable, writable
@@ -67,9 +68,9 @@ class TargetResolver:
                 if place.target.name in (name, wanted):
                     return place
                 places.append(place)
-        real = os.path.realpath(self.environment.expand(name))
+        real = real_path(self.environment.expand(name))
         found = (
-            [place for place in places if os.path.realpath(place.target.path) == real][:1]
+            [place for place in places if real_path(place.target.path) == real][:1]
             or [place for place in places if place.target.source == wanted][:1]
             or [place for place in places if os.path.basename(place.target.path).lower() == wanted]
         )

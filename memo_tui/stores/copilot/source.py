@@ -172,6 +172,9 @@ class CopilotSource(Source, Writable, Closable, Reopenable):
             self._set(file.path, draft)
         return self._receipt("edit", "Updated", file.path, draft)
 
+    def is_called(self, entry: Entry, name: str) -> bool:
+        return dict(entry.details).get("Name", "").casefold() == (name.strip().casefold() or None)
+
     def done(self, entry: Entry, draft: Draft) -> Receipt:
         self._writable(entry.path, draft)
         self._set(entry.path, draft, status=DONE)
