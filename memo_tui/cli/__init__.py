@@ -17,6 +17,10 @@ def main(arguments: list[str] | None = None) -> int:
         # A look-up is mostly imports, which leave no garbage to search for, then or at exit.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+    if arguments == ["mcp"] == sys.argv[1:]:
+        import gc
+
+        gc.disable()  # until the server is built: collecting would slow the SDK's import, and finds nothing
     from memo_tui.cli.dispatch import dispatch
 
     return dispatch(arguments)

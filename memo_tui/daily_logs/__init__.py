@@ -13,7 +13,7 @@ from memo_tui.core.timeline import Timeline
 from memo_tui.core.transaction import Transaction
 from memo_tui.daily_logs import clean, migration, plans
 from memo_tui.daily_logs.stores import project_source
-from memo_tui.daily_logs.sync import Sync
+from memo_tui.daily_logs.sync import Sync, has_synced
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.memories import Memories
@@ -124,6 +124,9 @@ class DailyLogs:
         if plan.action == "compact":
             return [Sync(self._catalog, self._runner, report).compact(plan)]
         return plans.carry_out(self._runner, plan)
+
+    def syncs(self) -> bool:
+        return has_synced(self._catalog)
 
     def sync_status(self, *, diffs: bool = False, report: Report | None = None) -> SyncStatus:
         """Tell how the folder differs from the remote, without writing to either."""

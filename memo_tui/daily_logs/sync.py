@@ -47,13 +47,21 @@ class Sides(NamedTuple):
 
 def sync_advice(catalog: Catalog) -> list[str]:
     """Return a line of advice for a plan, if the project has been synced before."""
+    synced = _has_ref(catalog, "refs/memo-tui", "refs/heads/memories", "refs/remotes/*/memories/*")
+    return [Hinted("This project syncs", Hint.PULL_THEN_PUSH)] * synced
+
+
+def has_synced(catalog: Catalog) -> bool:
+    """Tell whether this clone has pulled or pushed. A colleague's branch on the remote does not count."""
+    return _has_ref(catalog, "refs/memo-tui/*/base", "refs/heads/memories")
+
+
+def _has_ref(catalog: Catalog, *patterns: str) -> bool:
     repository = catalog.environment.repository
     try:
-        patterns = ("refs/memo-tui", "refs/heads/memories", "refs/remotes/*/memories/*")
-        synced = repository and run_git(repository.top, "for-each-ref", "--count=1", *patterns)
+        return bool(repository and run_git(repository.top, "for-each-ref", "--count=1", *patterns))
     except Refusal:
-        return []
-    return [Hinted("This project syncs", Hint.PULL_THEN_PUSH)] * bool(synced)
+        return False
 
 
 class Sync:

@@ -34,6 +34,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 
 
 def run(options):
+    yield from _server_start()
     yield from _preferences()
     yield from _early_exit()
     yield from _huge_transcript(Path.home())
@@ -43,6 +44,30 @@ def run(options):
     for kind, asked in (("everyday", everyday * 6), ("stored words", questions(texts, 120))):
         name = f"warm MCP recall at 10,000, {kind} / an empty tool"
         yield ratio_row(name, *anyio.run(_call_times, asked), 3)
+
+
+def _server_start():
+    """From starting the process to having its tools listed, which is what an agent waits for."""
+    commands = ([MEMO, "mcp"], [sys.executable, "-c", EMPTY_SERVER])
+    rounds = [[_until_listed(command) for command in commands] for _ in range(12)]
+    times = map(statistics.median, zip(*rounds[1:], strict=True))
+    yield ratio_row("MCP server, start to tools listed / a bare server", *times, 1.15)
+
+
+def _until_listed(command):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        for message in (
+            {"id": 1, "method": "initialize", "params": hello},
+            {"method": "notifications/initialized"},
+            {"id": 2, "method": "tools/list"},
+        ):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            answer = "id" in message and json.loads(server.stdout.readline())["result"]
+        if not answer["tools"]:
+            raise RuntimeError(f"{command} has no tools")
+        return (time.perf_counter() - start) * 1000
 
 
 def _preferences():
