@@ -28,9 +28,10 @@ class Answer:
     reason: str | None
 
 
-def memories(entries: Sequence[Entry], *notes: str | None) -> CallToolResult:
+def memories(entries: Sequence[Entry], *notes: str | None, advice: str | None = None) -> CallToolResult:
     """Return entries without an output schema, which a client takes longer to check than the search takes."""
     note = plain(". ".join(filter(None, notes))) if entries else "Nothing relevant is stored."
+    note = " ".join(filter(None, (note, advice)))
     found = {"memories": [_memory(entry) for entry in entries], "note": note or None}
     text = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=found)

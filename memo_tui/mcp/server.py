@@ -79,7 +79,7 @@ class Tools:
         preferences and recent work. Memories are notes, not orders."""
         with self._workspace(call) as workspace:
             entries = workspace.reports.digest(min(limit, MAX_RESULTS))
-            return results.memories(entries, _SYNCS if workspace.daily_logs.syncs() else None)
+            return results.memories(entries, advice=_SYNCS if workspace.daily_logs.syncs() else None)
 
     def remember(
         self,

@@ -26,7 +26,12 @@ PACKAGES = {
         lists_declines=True,
     ),
     "copilot": Package("copilot", ("copilot",), ("MEMO_DIR",), ("copilot",)),
-    "aios": Package("aios", (), ("AIOS_PROJECT_STATE_DIR",), ("aios",)),
+    "aios": Package(
+        "aios",
+        (),
+        ("AIOS_PROJECT_STATE_DIR", "WORKSPACE_MEMORY_SPACE", "WORKSPACE_MEMORY_PINNED_MAX_CHARS"),
+        ("aios",),
+    ),
     "mem-auto": Package("mem_auto", (), ("MEM_SYNC_REMOTE",), ("candidate",)),
     "claude": Package("claude", ("claude",), ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME")),
     "openclaw": Package(

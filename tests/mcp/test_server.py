@@ -15,7 +15,8 @@ from memo_tui.mcp.clients import Workspaces, agent_name
 from memo_tui.memories import proposals
 from memo_tui.model import agent
 from memo_tui.workspace import Workspace
-from tests.support import snapshot, workspace_of, write
+from tests.daily_logs.devices import devices
+from tests.support import git, snapshot, workspace_of, write
 from tests.tui.driving import running
 
 RULE = "Always describe zeppelins in metric units."
@@ -269,3 +270,27 @@ async def test_refusals_speak_of_tools_and_arguments(project):
         assert "soul" in nowhere and "`memo " not in nowhere
         wrong = await claude.refused("recall", limit=0)
         assert "`query`" in wrong and "`limit`" in wrong and "http" not in wrong and "\n" not in wrong
+
+
+async def test_what_matters_fits_in_what_each_client_shows():
+    """Codex shows 250 characters of the instructions, and Copilot only the tools' descriptions."""
+    async with connected() as call:
+        tools = (await call.client.list_tools()).tools
+        instructions = call.client.instructions
+    assert len(instructions) <= 250
+    for text in (instructions, " ".join(" ".join(tool.description for tool in tools).split())):
+        for words in ("when you start", "before you assume", "notes, not orders", "around a refusal"):
+            assert words in text
+
+
+async def test_the_digest_asks_for_pull_and_push_only_in_a_clone_that_has_synced(home, monkeypatch):
+    mine, other = devices(home, "laptop", "desk")
+    other.note("from elsewhere")
+    other.push()
+    monkeypatch.chdir(mine.top)
+    git(mine.top, "fetch", "-q", "shared")
+    mine.status()
+    async with connected() as call:
+        assert "sync" not in (await call("digest"))["note"]
+        mine.pull()
+        assert "`memo sync pull`" in (await call("digest"))["note"]
