@@ -15,7 +15,7 @@ from memo_tui.text.headings import labels
 
 
 class Excerpt(NamedTuple):
-    """One passage of an entry, and the edits that touch nothing else."""
+    """An excerpt is one passage of an entry, with the edits that touch nothing else."""
 
     entry: Entry
     passage: Passage

@@ -6,7 +6,7 @@ from memo_tui.text.display import plural
 
 
 class Savings:
-    """What each agent got at its start when this was made, to compare with later."""
+    """This class notes what each agent gets at its start, to compare with later."""
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment

@@ -14,7 +14,7 @@ Kept = TypeVar("Kept")
 
 
 class Scan:
-    """One run of the checks. All of its entries are masked."""
+    """A scan is one run of the checks. All of its entries are masked."""
 
     def __init__(self, catalog: Catalog, kept: dict[object, object]) -> None:
         self.catalog = catalog

@@ -362,3 +362,11 @@ def test_a_nested_file_gives_paths_from_its_own_folder(kiln):
         (finding,) = library.doctor()
         workspace_of(library).health.fix(finding, finding.fixes[0])
     assert rules.read_text() == "- See `jobs/retry.py`, `src/pay.py` and `src/app.py`\n"
+
+
+def test_a_constant_is_compared_with_its_one_definition(kiln):
+    write(kiln.top / "src/fan.h", "#define FAN_SPEED 70\n#define FAN_PINS 4\n#define FAN_WAIT 5000\n")
+    write(kiln.top / "src/web.py", 'WEB_PORT = 80\nport = os.getenv("WEB_PORT")\n')
+    kiln.commit()
+    kiln.rules("- It runs at FAN_SPEED=90\n- `FAN_PINS = 4`\n- FAN_WAIT=5 s\n- Locally, `WEB_PORT=8080`\n")
+    assert kiln.claims() == ["FAN_SPEED is 70 in src/fan.h:1"]

@@ -29,7 +29,7 @@ _SEPARATOR = re.compile(r"&&|\|\||[;|]")
 
 
 class Script(NamedTuple):
-    """One script, target or recipe, and the tool whose file would define it."""
+    """This is one script, target or recipe, with the tool whose file would define it."""
 
     runner: str
     name: str

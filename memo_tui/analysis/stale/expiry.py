@@ -26,6 +26,8 @@ _STANDING = re.compile(
     r"|yesterday|dates?|shows?|displays?|lists?|returns?|defaults?|filters?|says?|asks?|than)\b|[?=<>|→]",
     re.IGNORECASE,
 )
+# Here "today" means "as things stand".
+_NOWADAYS = re.compile(r"\b(?:only|still|currently|none|nothing|not|as of|\w+ed by)\b", re.IGNORECASE)
 _RECENT = re.compile(
     r"\b(?:(?:recent|latest) (?:changes|work|updates|activity)|this (?:week|sprint|month)"
     r"|current (?:focus|sprint|tasks?|work|priorit\w+)|in progress)\b",
@@ -34,7 +36,7 @@ _RECENT = re.compile(
 
 
 class Expiry(NamedTuple):
-    """A relative time as it is written, and the days after which it has surely run out."""
+    """An expiry is a relative time as it is written, with the days after which it has run out."""
 
     words: str
     days: int
@@ -50,7 +52,9 @@ def relative_time(text: str) -> Expiry | None:
         matches = list(_RELATIVE.finditer(sentence))
         timeless = len(matches) > 1 or _STANDING.search(sentence) or PAST.search(sentence)
         for match in matches:
-            if (days := _days(match)) is None:
+            if (days := _days(match)) is None or (
+                not timeless and match["day"] and _NOWADAYS.search(sentence)
+            ):
                 found.append(Expiry(match[0], _OPEN_ENDED))
             elif not timeless and not (match[0].istitle() and sentence[: match.start()].strip(" *_[]")):
                 found.append(Expiry(match[0], days + _GRACE, True))  # "the Today tab" is a name

@@ -42,7 +42,7 @@ RUN, NAMED, ARGUMENT = "run", "named", "argument"
 
 
 class Mention(NamedTuple):
-    """One relative path, as it is written."""
+    """A mention is one relative path, as it is written."""
 
     path: str
     role: str = NAMED
@@ -50,7 +50,7 @@ class Mention(NamedTuple):
 
 
 class Mentions(NamedTuple):
-    """What a passage expects to exist."""
+    """These are the things that a passage expects to exist."""
 
     paths: tuple[Mention, ...] = ()
     scripts: tuple[Script, ...] = ()

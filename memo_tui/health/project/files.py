@@ -5,7 +5,8 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ _MOST_ALIKE = 20  # files of one name that are looked at
 
 
 class Loss(NamedTuple):
-    """A path that is not where a text says, with the evidence."""
+    """A loss is a path that is not where a text says, with the evidence."""
 
     written: str
     was: str  # from the project's root
@@ -32,7 +33,7 @@ class Loss(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """Where a passage stands, which decides what its paths start from."""
+    """A setting is where a passage stands, which decides what its paths start from."""
 
     bases: tuple[str, ...]  # folders from the project's root, the likeliest first
     file: str  # the memory's own file, from the root
@@ -41,7 +42,7 @@ class Setting(NamedTuple):
 
 
 class ProjectFiles:
-    """One project's files. Git is asked only when a path is missing on disk."""
+    """This class knows one project's files. Git is asked only when a path is missing on disk."""
 
     def __init__(self, root: str, histories: Histories) -> None:
         self.root = root
@@ -83,6 +84,14 @@ class ProjectFiles:
         """Return the files whose name, without its ending, is these words in any spelling."""
         return self._by_stem.get(_letters(words), [])
 
+    def lines_with(self, words: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+        """Yield the path, number and text of each tracked line that holds one of the words."""
+        options = ("-zInwF", "--no-color", "--no-column", "--no-recurse-submodules")
+        with suppress(Refusal):  # no git, or no match
+            patterns = (f"-e{word}" for word in words)
+            found = run_git(self.root, "grep", *options, *patterns, env=OFFLINE, timeout=_SECONDS)
+            yield from re.findall(r"(?m)^([^\0\n]+)\0(\d+)\0(.{0,300})", found.decode(errors="replace"))
+
     def loss(self, mention: Mention, setting: Setting) -> Loss | None:
         """Return the evidence that a path is stale, or None when it exists or was never this project's."""
         name = mention.path.rstrip("/")
@@ -102,7 +111,7 @@ class ProjectFiles:
             return self._departed(mention.path, was, setting)
         if not (former := self._former.ending_in(name)[:_MOST_ALIKE]):
             return self._never_committed(mention, places)
-        if (ending and not _is_source(name)) or any(map(self.exists, former)):
+        if (ending and not is_source(name)) or any(map(self.exists, former)):
             return None  # some folder had a sample of such data, or the file is only untracked now
         return self._departed(mention.path, former[0], setting)._replace(others=tuple(former[1:]))
 
@@ -166,7 +175,7 @@ class ProjectFiles:
         for place in places:
             folder = posixpath.dirname(place)
             known = folder in self._present.folders or folder in self._former.folders
-            if known and (not ending or _is_source(name)):
+            if known and (not ending or is_source(name)):
                 alike = self.ending_in(name.rpartition("/")[2])
                 below = [path for path in alike[:_MOST_ALIKE] if path.startswith(f"{folder}/")]
                 start = place.removesuffix(name)
@@ -249,7 +258,8 @@ class ProjectFiles:
         return [name.rstrip("/") for name in os.fsdecode(output).split("\0") if name]
 
 
-def _is_source(path: str) -> bool:
+def is_source(path: str) -> bool:
+    """Return whether people write such a file. Any other may be data or a program's output."""
     return posixpath.splitext(path)[1][1:].lower() in word_lists.words("stale_source_endings")
 
 

@@ -17,7 +17,7 @@ _CLOSES = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b", 
 
 
 class Departure(NamedTuple):
-    """The commit that last deleted or renamed a file."""
+    """A departure is the commit that last deleted or renamed a file."""
 
     commit: str
     day: date
@@ -26,7 +26,7 @@ class Departure(NamedTuple):
 
 
 class GitHistory:
-    """The files that commits deleted, renamed, added and changed. Without git or commits it is empty."""
+    """A history says which files were deleted, renamed, added and changed. Without git it is empty."""
 
     def __init__(self, root: str) -> None:
         self._root = root

@@ -19,7 +19,7 @@ _NAMED_PROJECT = re.compile(r"\w+(?:[-_]\w+)+|\w+(?=`? (?:repo|project)\b)|(?<=\
 
 
 class Projects:
-    """The projects of one scan, each looked at once."""
+    """This class holds the projects of one scan, so that each is looked at once."""
 
     def __init__(self, scan: Scan) -> None:
         catalog = scan.catalog

@@ -39,7 +39,7 @@ _MOST_FILES = 500
 
 
 class ProjectScripts:
-    """The scripts of one project. One that any of its packages defines counts, wherever it is run."""
+    """This class knows one project's scripts. One that any package defines counts, wherever it is run."""
 
     def __init__(self, root: str, files: list[str]) -> None:
         self._root = root

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from memo_tui.analysis.stale.cues import is_record
-from memo_tui.health.checks.stale import references, times
+from memo_tui.health.checks.stale import constants, references, times
 from memo_tui.health.excerpts import Excerpt
 from memo_tui.health.project.owners import Projects
 from memo_tui.health.scan import Scan
@@ -25,6 +25,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     present = [section for section in sections if not _is_log(section)]
     found = (
         *references.find(present, projects),
+        *constants.find(present, projects),
         *times.find(present, projects),
         *times.aged(sections, projects),
     )

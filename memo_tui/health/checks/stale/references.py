@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memo_tui.analysis.stale import mentions
 from memo_tui.analysis.stale.cues import CODE, SENTENCE_END, is_unexpected, says_removed
+from memo_tui.analysis.stale.deadlines import dates_in
 from memo_tui.health.excerpts import Excerpt
 from memo_tui.health.findings import about_excerpts, allowed_fixes, forgetting, listed, quoted
 from memo_tui.health.project.files import Loss, ProjectFiles, Setting
@@ -26,7 +27,7 @@ _FEW_WORDS = 6
 
 
 class _Dead(NamedTuple):
-    """A passage, or a line of a fence, and what it names in vain."""
+    """This is a passage, or a line of a fence, with the missing things that it names."""
 
     excerpt: Excerpt
     losses: list[Loss]
@@ -112,8 +113,18 @@ def _judged(
         ]
         lacking = [(script, project.scripts.lacking(script, setting.bases)) for script in found.scripts]
         scripts = [f"{where} does not define `{script.command}`" for script, where in lacking if where]
-        if (gone := list({loss.written: loss for loss in losses if loss}.values())) or scripts:
+        if (
+            gone := list(
+                {loss.written: loss for loss in losses if loss and not _tells_of(part, loss)}.values()
+            )
+        ) or scripts:
             yield _Dead(part, gone, scripts, len(gone) + len(scripts) < len(found.paths) + len(found.scripts))
+
+
+def _tells_of(excerpt: Excerpt, loss: Loss) -> bool:
+    """Return whether a passage names about the day on which a path went. Then it says so, in any language."""
+    departure = loss.departure
+    return bool(departure and any(abs((day - departure.day).days) <= 2 for day in dates_in(excerpt.text)))
 
 
 def _lists_another_project(parts: Sequence[tuple[Excerpt, mentions.Mentions]], project: ProjectFiles) -> bool:
