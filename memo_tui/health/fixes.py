@@ -11,7 +11,7 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.health.checks.broken import all_problems, problem_id
 from memo_tui.health.findings import place
-from memo_tui.health.passage_editor import PassageEditor
+from memo_tui.health.passage_editor import PassageEditor, replacing
 from memo_tui.history.events import History
 from memo_tui.memories import Memories
 from memo_tui.model import Code, Entry, Finding, Fix, FixAction, Hint, Receipt, Refusal
@@ -47,7 +47,7 @@ class Fixer:
     def run_all(self, chosen: Sequence[tuple[Finding, Fix]], dry_run: bool) -> list[Receipt]:
         """Carry out the fixes in order. The refusal of a lone fix is raised."""
         self._catalog.current()
-        editor = PassageEditor(self._catalog, self._memories, dry_run)
+        editor = PassageEditor(self._catalog, self._runner, self._memories, dry_run)
 
         def run(pair: tuple[Finding, Fix]) -> list[Receipt]:
             return editor.apply(pair[1].edits) if pair[1].edits else self._run(*pair, dry_run)
@@ -115,8 +115,8 @@ class Fixer:
         text = clean(self._memories.editable_text(entry), real_entry(self._catalog, entry).secrets)
         if not text.strip():
             return self._memories.forget(entry, dry_run=dry_run)
-        # A secret that is there already has its own finding, and must not block this fix.
-        return self._memories.edit(entry, text, allow_secret=True, dry_run=dry_run)
+        # Hidden characters may have split a secret, which then gets its own finding.
+        return self._runner.run("edit", replacing(entry, text), dry_run=dry_run, allow_secret=True)
 
     def _clean_file(self, entry: Entry, clean: Cleaner, dry_run: bool) -> Receipt:
         store, file = self._catalog.locate(entry)

@@ -5,17 +5,22 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from memo_tui.core.catalog import Catalog
-from memo_tui.core.transaction import real_entry
+from memo_tui.core.checks import checked_text
+from memo_tui.core.generated import lasting
+from memo_tui.core.runner import ChangeRunner, Plan
+from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.health.findings import place
 from memo_tui.memories import Memories
-from memo_tui.model import Code, Entry, PassageEdit, Receipt, Refusal
+from memo_tui.model import Code, Entry, EntryAction, PassageEdit, Receipt, Refusal
+from memo_tui.stores.protocols import writable
 
 
 class PassageEditor:
     """One editor serves one batch of fixes, and follows each entry through the edits that it has made."""
 
-    def __init__(self, catalog: Catalog, memories: Memories, dry_run: bool) -> None:
+    def __init__(self, catalog: Catalog, runner: ChangeRunner, memories: Memories, dry_run: bool) -> None:
         self._catalog = catalog
+        self._runner = runner
         self._memories = memories
         self._dry_run = dry_run
         self._new_ids: dict[tuple[str, str], str] = {}
@@ -35,8 +40,7 @@ class PassageEditor:
             key, new = planned[entry]
             if not new.strip():
                 return self._memories.forget(entry, dry_run=self._dry_run)
-            # A secret elsewhere in the entry has its own finding, and must not block this fix.
-            receipt = self._memories.edit(entry, new, allow_secret=True, dry_run=self._dry_run)
+            receipt = self._runner.run("edit", replacing(entry, new), dry_run=self._dry_run)
             if not self._dry_run and receipt.id:
                 self._new_ids[key] = receipt.id
             return receipt
@@ -54,6 +58,20 @@ class PassageEditor:
             if not (refusal.entry and refusal.entry.id == entry.id):
                 raise
             return refusal.entry, real_entry(self._catalog, refusal.entry).text
+
+
+def replacing(shown: Entry, text: str) -> Plan:
+    """Return the plan that gives an entry another text.
+
+    A secret that it holds already has its own finding, and must not block a fix. The runner refuses new ones.
+    """
+
+    def plan(transaction: Transaction) -> Receipt:
+        source, entry = transaction.open(shown, EntryAction.EDIT)
+        new = checked_text(text, allow_secret=True, replacing=entry.text)
+        return writable(source).edit(entry, new, transaction.draft)
+
+    return lasting(plan)
 
 
 def _edited(entry: Entry, real_text: str, edits: Sequence[PassageEdit]) -> str:

@@ -207,8 +207,9 @@ def test_fixes_in_a_long_note_touch_only_their_passages_and_are_undone_together(
 def test_a_fix_holds_after_other_passages_change_and_keeps_a_secret(kiln, long_note):
     findings, more = kiln.stale(), f"## CI\nIt uses {github_token()}\n\n"
     kiln.note(more + LONG)
-    for finding in findings:
-        kiln.fix(finding)
+    with Library.open() as script:
+        for finding in findings:
+            assert all(receipt.ok for receipt in workspace_of(script).health.fix(finding, finding.fixes[0]))
     assert long_note.read_text().endswith(more + TIDY)
 
 

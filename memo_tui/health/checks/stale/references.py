@@ -18,8 +18,8 @@ from memo_tui.loading.nested import owner_of
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import FENCE
 from memo_tui.model import Finding, FindingKind, Fix, FixAction
+from memo_tui.text import fences
 from memo_tui.text.display import one_line
-from memo_tui.text.fences import FENCE as FENCE_MARKS
 
 # In a fence of any other language, a path is part of a program or of its data.
 _SHELL = re.compile(r"(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|cmd|text|txt|plain\w*|tree)?\s*", re.I)
@@ -65,7 +65,7 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
 def _read(excerpt: Excerpt) -> list[tuple[Excerpt, mentions.Mentions]]:
     text = excerpt.text
     opening = text.partition("\n")[0]
-    if not (marks := FENCE_MARKS.match(opening)):
+    if not (marks := fences.FENCE.match(opening)):
         parts = (
             [] if leading_date(text) or not mentions.may_name(text) else [(excerpt, mentions.in_prose(text))]
         )
