@@ -371,3 +371,11 @@ def test_a_constant_is_compared_with_its_one_definition(kiln):
     kiln.commit()
     kiln.rules("- It runs at FAN_SPEED=90\n- `FAN_PINS = 4`\n- FAN_WAIT=5 s\n- Locally, `WEB_PORT=8080`\n")
     assert kiln.claims() == ["FAN_SPEED is 70 in src/fan.h:1"]
+
+
+def test_a_file_on_another_branch_is_not_missing(kiln):
+    git(kiln.top, "switch", "-qc", "glaze")
+    kiln.commit("src/glaze.py")
+    git(kiln.top, "switch", "-q", "-")
+    kiln.note("The mixer is `src/glaze.py`.\n\nThe tax is `src/tax.py`.\n")
+    assert kiln.claims() == ["src/tax.py is missing from kiln"]

@@ -172,6 +172,8 @@ class ProjectFiles:
         ending = posixpath.splitext(name)[1]
         if mention.role == ARGUMENT or "/" not in name or not (ending or mention.path.endswith("/")):
             return None
+        if self._ever_added.ending_in(name):
+            return None  # it was never removed, so it is on another branch
         for place in places:
             folder = posixpath.dirname(place)
             known = folder in self._present.folders or folder in self._former.folders
@@ -222,6 +224,10 @@ class ProjectFiles:
     @cached_property
     def _former(self) -> Tree:
         return Tree(self.history.departed)
+
+    @cached_property
+    def _ever_added(self) -> Tree:
+        return Tree(self.history.added)
 
     @cached_property
     def _arrivals(self) -> dict[tuple[str, int], list[str]]:

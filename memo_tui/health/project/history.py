@@ -12,6 +12,7 @@ from memo_tui.model import Code, Refusal
 
 MOST_COMMITS = 3000
 _SECONDS = 10
+_TIPS = ("HEAD", "--branches", "--")  # an agent's notes are shared by all local branches
 _MOST_RENAMES = 200  # files in one commit that git compares by content
 _CLOSES = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b", re.IGNORECASE)
 
@@ -33,23 +34,22 @@ class GitHistory:
         self.departed: dict[str, Departure] = {}
         self.added: dict[str, int] = {}  # the order of the earliest commit that has the path
         self.closed: dict[str, str] = {}  # issue numbers, and the commit that says it closes each
-        self._changed: dict[str, tuple[date, str]] = {}
+        self._versions: dict[str, dict[str, date]] = {}  # the day of each blob that a path has held
         self._read(iter(self._log().split("\0")))
 
     def last_change(self, path: str) -> date | None:
         """Return the day of a file's last commit, unless it has been changed since."""
-        day, blob = self._changed.get(path, (None, ""))
-        if not day:
+        if not (versions := self._versions.get(path)):
             return None
         try:
             with open(os.path.join(self._root, path), "rb") as file:
                 content = file.read()
         except OSError:
             return None
-        algorithm = "sha1" if len(blob) == 40 else "sha256"
+        algorithm = "sha1" if len(next(iter(versions))) == 40 else "sha256"
         forms = {content, content.replace(b"\r\n", b"\n")}  # git may store other line ends
-        ids = {hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() for form in forms}
-        return day if blob in ids else None
+        blobs = (hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() for form in forms)
+        return max((versions[blob] for blob in blobs if blob in versions), default=None)
 
     def _log(self) -> str:
         options = (f"--max-count={MOST_COMMITS}", "--raw", "--root", "--no-abbrev", "--no-color", "-z")
@@ -57,7 +57,9 @@ class GitHistory:
         # A partial clone lacks the contents that git compares to find a rename.
         for renames in (("-M", f"-l{_MOST_RENAMES}"), ("-M100%",)):
             try:
-                output = run_git(self._root, "log", *options, *shape, *renames, env=OFFLINE, timeout=_SECONDS)
+                output = run_git(
+                    self._root, "log", *options, *shape, *renames, *_TIPS, env=OFFLINE, timeout=_SECONDS
+                )
                 return os.fsdecode(output)
             except Refusal as refusal:
                 if refusal.code == Code.GIT_KILLED:
@@ -83,7 +85,7 @@ class GitHistory:
                     )
                 if status[0] in "AR":
                     self.added[path] = order
-                self._changed.setdefault(path, (day, blob))
+                self._versions.setdefault(path, {}).setdefault(blob, day)
 
 
 class Histories:
