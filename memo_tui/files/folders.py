@@ -8,12 +8,14 @@ def files_in(folder: str, suffix: str = ".md") -> list[str]:
     """Return paths of the visible files with that ending, in any letter case, in name order."""
     prefix = folder + os.sep
     return [
-        prefix + item.name for item in _items(folder) if item.name.lower().endswith(suffix) and item.is_file()
+        prefix + item.name
+        for item in visible_items(folder)
+        if item.name.lower().endswith(suffix) and item.is_file()
     ]
 
 
 def folders_in(folder: str) -> list[str]:
-    return [item.path for item in _items(folder) if item.is_dir()]
+    return [item.path for item in visible_items(folder) if item.is_dir()]
 
 
 def folders_below(folder: str, depth: int = 8) -> list[str]:
@@ -32,7 +34,7 @@ def find_named(folder: str, name: str) -> str | None:
     """Return the file or folder of that name in any case, as the disk spells it. The exact name wins."""
     if os.path.exists(os.path.join(folder, name)):
         return os.path.join(folder, _spelling(folder, name))
-    return next((item.path for item in _items(folder) if item.name.lower() == name.lower()), None)
+    return next((item.path for item in visible_items(folder) if item.name.lower() == name.lower()), None)
 
 
 def real_path(path: str) -> str:
@@ -75,7 +77,7 @@ def is_inside(path: str, folder: str) -> bool:
     )
 
 
-def _items(folder: str) -> list[os.DirEntry[str]]:
+def visible_items(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as items:
             return sorted((item for item in items if item.name[0] != "."), key=lambda item: item.name)

@@ -24,3 +24,10 @@ def middle_cut(text: str, head: int, tail: int, unit: str, reason: str) -> list[
     text = text.rstrip()
     start, end = fitting(text, head, unit), len(text) - fitting(text[::-1], tail, unit)
     return [Gap(start, end, reason)] if start < end else []
+
+
+def lines_of(gaps: list[Gap], text: str) -> tuple[int, int] | None:
+    """Return the first and the last line that these cuts touch."""
+    if not gaps:
+        return None
+    return text.count("\n", 0, gaps[0].start) + 1, text.count("\n", 0, gaps[-1].end - 1) + 1

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from memo_tui.loading import cuts
+from memo_tui.loading import cuts, places
 from memo_tui.loading.collector import PROJECTS, Collector
 from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Scope
 from memo_tui.loading.view import dig, whole_number
@@ -13,32 +13,19 @@ _SWITCHES = {"MEMORY.md": "memory_enabled", "USER.md": "user_profile_enabled"}
 
 
 def collect(out: Collector) -> None:
-    for at, (name, folder) in enumerate(profiles(out).items()):
+    for at, (name, folder) in enumerate(places.hermes_profiles(out.environment).items()):
         path = os.path.join(folder, "config.yaml")
         settings = out.view.yaml(path) if out.view.exists(path) else {}
         scope = Scope(only=name if at else None)
         other = (ON_DEMAND, f"with the profile {name}") if at else None
         soul = os.path.join(folder, "SOUL.md")
-        out.add(soul, *(other or (ALWAYS, "its persona")), scope, _cut(out.view.text(soul), settings))
+        out.add(soul, *(other or (ALWAYS, "its persona")), scope, cut(out.view.text(soul), settings))
         if not at:
             _add_project(out, settings)
         for file, switch in _SWITCHES.items():
             off = str(dig(settings, "memory", switch)).lower() in ("false", "no", "off")
             when = (NEVER, f"memory.{switch} is off") if off else other or (ALWAYS, "its memory")
             out.add(os.path.join(folder, "memories", file), *when, scope)
-
-
-def profiles(out: Collector) -> dict[str, str]:
-    """Each profile's folder by its name. The one in use comes first."""
-    parent, name = os.path.split(out.home)
-    if os.path.basename(parent) == "profiles":  # HERMES_HOME names a profile
-        root, active = os.path.dirname(parent), name
-    else:
-        root, active = out.home, out.view.text(os.path.join(out.home, "active_profile")).strip()
-    found = {"default": root} | {
-        os.path.basename(p): p for p in out.view.paths(os.path.join(root, "profiles"))
-    }
-    return {active: found[active]} | found if active in found else found
 
 
 def _add_project(out: Collector, settings: dict[str, Any]) -> None:
@@ -52,11 +39,15 @@ def _add_project(out: Collector, settings: dict[str, Any]) -> None:
     for path in (first, *cursors) if first else cursors:
         when = (NEVER, f"hidden by {out.name(first)}") if first and path != first else (ALWAYS, PROJECTS)
         scope = out.scope_of(os.path.dirname(path) if path == first else out.cwd)
-        out.add(path, *when, scope, _cut(out.view.text(path), settings))
+        out.add(path, *when, scope, cut(out.view.text(path), settings))
 
 
-def _cut(text: str, settings: dict[str, Any]) -> list[Gap]:
-    limit = whole_number(settings.get("context_file_max_chars"), 0) or MAX_CHARACTERS
+def limit_of(settings: dict[str, Any]) -> int:
+    return whole_number(settings.get("context_file_max_chars"), 0) or MAX_CHARACTERS
+
+
+def cut(text: str, settings: dict[str, Any]) -> list[Gap]:
+    limit = limit_of(settings)
     if len(text.strip()) <= limit:
         return []
     why = f"past {limit:,} characters its middle is dropped"

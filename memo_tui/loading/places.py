@@ -4,6 +4,8 @@ import os
 import sys
 
 from memo_tui.config import Environment
+from memo_tui.files.folders import folders_in
+from memo_tui.model import Refusal
 
 
 def home_of(agent: str, environment: Environment) -> str:
@@ -43,6 +45,29 @@ def openclaw_profile(environment: Environment) -> str:
     return "" if profile.lower() == "default" else profile
 
 
+def hermes_profiles(environment: Environment) -> dict[str, str]:
+    """Each of Hermes's profiles by its name, with its folder. The one in use comes first."""
+    root = home_of("hermes", environment)
+    parent, active = os.path.split(root)
+    is_named = os.path.basename(parent) == "profiles"  # HERMES_HOME names a profile
+    root = os.path.dirname(parent) if is_named else root
+    found = {os.path.basename(path): path for path in folders_in(os.path.join(root, "profiles"))}
+    if not is_named:
+        active = small_text(os.path.join(root, "active_profile")).strip().lower() if found else ""
+    found = {"default": root} | found | ({active: os.path.join(parent, active)} if is_named else {})
+    return {active: found[active]} | found if active in found else found
+
+
+def small_text(path: str) -> str:
+    """The text of a small file that only says where others are. One that cannot be read is empty."""
+    from memo_tui.files.disk import Disk
+
+    try:
+        return Disk().text(path)
+    except Refusal:
+        return ""
+
+
 def claude_managed() -> str:
     """The folder of an administrator's CLAUDE.md and settings."""
     folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
@@ -65,3 +90,9 @@ def folders_down(folder: str, top: str | None = None) -> list[str]:
 def is_below(path: str, folder: str) -> bool:
     """Whether the path is the folder or lies in it, going by the names alone."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def is_of_project(folder: str, environment: Environment) -> bool:
+    """Whether the folder is the working directory, or lies in its repository's work tree or main checkout."""
+    folder, tops = os.path.normcase(folder), map(os.path.normcase, (environment.repository or ())[:2])
+    return folder == os.path.normcase(environment.cwd) or any(is_below(folder, top) for top in tops)

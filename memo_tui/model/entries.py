@@ -57,6 +57,7 @@ class Flag(StrEnum):
     CHECKPOINT = "checkpoint"  # first in the digest
     HANDOFF = "handoff"  # an open task, second in the digest
     PREFERENCE = "preference"  # a lasting rule or taste, third in the digest
+    PERSONA = "persona"  # one agent's own character and way of working, which is not for other agents
     WORK = "work"  # recent work, last in the digest
     LOG = "log"  # part of a dated log: never a conflict, a duplicate or stale
     SEARCHED = "searched"  # recalled although its status is not a stored one

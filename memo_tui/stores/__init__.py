@@ -4,9 +4,10 @@ Each tool has a package. Its `__init__` finds stores and imports no parser, sinc
 needs nothing more:
 
     discover(environment) -> list[Store]
-    claim(environment, folder) -> Store | None    optional; for `--dir` and the folders in config.toml
+    claim(environment, folder) -> one Store, a list, or None    optional; for `--dir` and `folders`
 
-Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and plans.
+Its `source` module has `SOURCE`, a subclass of `contract.Source` that reads and plans. A store made by
+`discovery.single_file` is read by the `SOURCE` of its module `single` instead.
 """
 
 from __future__ import annotations
@@ -50,12 +51,12 @@ def discover(environment: Environment, problems: list[Problem] | None = None) ->
             continue
         try:
             with refuse_on_error(folder):
-                store = _claim(environment, folder)
+                claimed = _claim(environment, folder)
         except Refusal as refusal:
             problems.append(Problem(folder, None, refusal.message))
             continue
-        if store and not any((known.source, known.root) == (store.source, store.root) for known in stores):
-            stores.append(store)
+        known = {(store.source, store.root) for store in stores}
+        stores += [store for store in claimed if (store.source, store.root) not in known]
     return stores
 
 
@@ -65,11 +66,12 @@ def pending_store(environment: Environment) -> Store:
 
 
 def open_source(store: Store, environment: Environment) -> Source:
-    return source_class(store.source)(store, environment)
+    is_single = PACKAGES[store.source].has_single_files and store.root.lower().endswith(".md")
+    return source_class(store.source, "single" if is_single else "source")(store, environment)
 
 
-def source_class(name: str) -> type[Source]:
-    found: type[Source] = import_module(f"{__name__}.{PACKAGES[name].module}.source").SOURCE
+def source_class(name: str, module: str = "source") -> type[Source]:
+    found: type[Source] = import_module(f"{__name__}.{PACKAGES[name].module}.{module}").SOURCE
     return found
 
 
@@ -102,10 +104,11 @@ def _resembled(words: str, names: list[str]) -> set[str]:
     return {name for name in names if name in words}.union(*close)
 
 
-def _claim(environment: Environment, folder: str) -> Store | None:
+def _claim(environment: Environment, folder: str) -> list[Store]:
     packages = map(_package, PACKAGES)
     claims = (package.claim(environment, folder) for package in packages if hasattr(package, "claim"))
-    return next(filter(None, claims), None)
+    found: Store | list[Store] = next(filter(None, claims), [])
+    return found if isinstance(found, list) else [found]
 
 
 @cache

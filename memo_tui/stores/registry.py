@@ -13,6 +13,7 @@ class Package(NamedTuple):
     variables: tuple[str, ...] = ()  # the environment variables that it obeys
     project_targets: tuple[str, ...] = ()  # the names of targets that exist only in a git repository
     lists_declines: bool = False  # its source is `ListsDeclines`, so every proposal opens it
+    has_single_files: bool = False  # some of its stores are one Markdown file, read by its module `single`
 
 
 # Stores are listed, asked to claim a folder, and preferred as a default target in this order.
@@ -29,8 +30,18 @@ PACKAGES = {
     "aios": Package(
         "aios",
         (),
-        ("AIOS_PROJECT_STATE_DIR", "WORKSPACE_MEMORY_SPACE", "WORKSPACE_MEMORY_PINNED_MAX_CHARS"),
+        (
+            "AIOS_PROJECT_STATE_DIR",
+            "WORKSPACE_MEMORY_SPACE",
+            "WORKSPACE_MEMORY_PINNED_MAX_CHARS",
+            "AIOS_IDENTITY_HOME",
+            "AIOS_PERSONA_PATH",
+            "AIOS_USER_PROFILE_PATH",
+            "AIOS_PERSONA_MAX_CHARS",
+            "AIOS_USER_PROFILE_MAX_CHARS",
+        ),
         ("aios",),
+        has_single_files=True,
     ),
     "mem-auto": Package("mem_auto", (), ("MEM_SYNC_REMOTE",), ("candidate",)),
     "claude": Package("claude", ("claude",), ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME")),
@@ -45,7 +56,7 @@ PACKAGES = {
             "OPENCLAW_CONFIG_PATH",
         ),
     ),
-    "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA")),
+    "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA"), has_single_files=True),
     # This one stays last, because it claims any folder.
     "instructions": Package(
         "instructions", ("codex", "gemini"), ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"), ("agents",)

@@ -86,11 +86,11 @@ def test_a_cut_drops_the_middle_and_user_md_is_cut_sooner(claw, claw_folder):
         4000,
         "characters",
         "OpenClaw",
-        (31, 40),
+        (30, 41),
     )
     assert workspace_of(claw).reports.budget(str(memory))[2:] == (20_000, "characters", "OpenClaw", None)
     write(claw_folder.parent / "openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 2000.0}}}")
-    assert workspace_of(claw).reports.budget(str(memory)).unloaded == (16, 45)
+    assert workspace_of(claw).reports.budget(str(memory)).unloaded == (15, 46)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_json5_settings_win_and_each_agent_may_have_its_own(home, monkeypatch, c
     write(home / ".openclaw/openclaw.json", settings)
     for name in ("ignored", 'it\'s "here"', "ops", "old"):
         write(home / name / "SOUL.md", name)
-    assert [entry.text for entry in claw.entries()] == ['it\'s "here"', "ops", "old"]
+    assert [entry.text for entry in claw.entries()] == ["ops", "old", 'it\'s "here"']
 
 
 def test_broken_settings_are_reported_and_the_default_workspace_reads(claw, claw_folder):

@@ -1,46 +1,58 @@
-"""Find OpenClaw's workspaces, each with a soul, a user profile, long-term memory and daily logs."""
+"""Find OpenClaw's workspaces, each with a persona, a user profile, long-term memory, notes and daily logs."""
 
 import os
 
 from memo_tui.config import Environment
 from memo_tui.files.folders import find_named
-from memo_tui.model import Store, Watch
-from memo_tui.stores.discovery import Files, with_files
+from memo_tui.loading.openclaw_workspaces import settings_path, shared_folders, workspaces
+from memo_tui.model import Store, StoreFile, Watch
+from memo_tui.stores.discovery import markdown_in
 from memo_tui.stores.openclaw import settings
 
 NAME = "openclaw"
 READERS = ("OpenClaw",)
 FILE_NAMES = {"soul": "SOUL.md", "user": "USER.md", "memory": "MEMORY.md"}  # by role
-DAILY = "daily"
-_FILES = (
-    *(Files(role, name=name) for role, name in FILE_NAMES.items()),
-    Files(DAILY, "memory", reviewed=False),
-)
+DAILY, PERSONA, NOTES = "daily", "persona", "notes"
+_ROLES = {
+    **{name.lower(): role for role, name in FILE_NAMES.items()},
+    **dict.fromkeys(("agents.md", "identity.md", "bootstrap.md", "boot.md", "heartbeat.md"), PERSONA),
+    "dreams.md": DAILY,
+}
+_DEPTHS = {"": 0, "memory": 8, "users": 2}
 
 
 def discover(environment: Environment) -> list[Store]:
-    watch = Watch(settings.state_dir(environment), (settings.FILE_NAME,))
-    return [_store(root, agent, watch) for root, agent in settings.workspaces(environment).items()]
+    folder, name = os.path.split(settings_path(environment))
+    agents = settings.agents_or_none(environment)
+    found = {one.folder: one.agent if at else "" for at, one in enumerate(workspaces(environment, agents))}
+    for root in shared_folders(environment, agents):
+        if root not in found and os.path.isdir(root):  # no agent uses it now, and it still holds memories
+            found[root] = os.path.basename(root)
+    return [_store(root, agent, Watch(folder, (name,))) for root, agent in found.items()]
 
 
 def claim(environment: Environment, folder: str) -> Store | None:
     for root in (folder, os.path.join(folder, "workspace")):
-        if find_named(root, "SOUL.md") or (find_named(root, "MEMORY.md") and find_named(root, "memory")):
+        has_soul = find_named(root, "SOUL.md") and not find_named(root, "memories")  # as Hermes has
+        if has_soul or (find_named(root, "MEMORY.md") and find_named(root, "memory")):
             return _store(root, "")
     return None
 
 
-def role_of(path: str) -> str:
-    role = os.path.basename(path).lower().removesuffix(".md")
-    return role if role in FILE_NAMES else DAILY
+def file_of(root: str, path: str) -> StoreFile:
+    name = path[path.rfind(os.sep) + 1 :]
+    if name[4:8:3] == "--" and (name[:4] + name[5:7] + name[8:10]).isdigit():
+        role = DAILY
+    else:
+        role = _ROLES.get(name.lower(), NOTES) if os.path.dirname(path) == root else NOTES
+    return StoreFile(NAME, path, role, READERS, reviewed=role != DAILY)
 
 
-def _store(root: str, agent: str, *watches: Watch) -> Store:
+def _store(root: str, agent: str, *more: Watch) -> Store:
     label = f"OpenClaw ({agent})" if agent else "OpenClaw"
-    store = with_files(Store(NAME, root, label, watches=watches, readers=READERS), _FILES)
-    return store._replace(files=tuple(f for f in store.files if f.role != DAILY or _is_dated(f.path)))
-
-
-def _is_dated(path: str) -> bool:
-    name = os.path.basename(path)
-    return name[4:8:3] == "--" and (name[:4] + name[5:7] + name[8:10]).isdigit()
+    files, watches = [], list(more)
+    for name, depth in _DEPTHS.items():
+        for folder, paths in markdown_in(os.path.join(root, name) if name else root, depth).items():
+            watches.append(Watch(folder, ("*",) if depth else ("*.md",)))
+            files += [file_of(root, path) for path in paths]
+    return Store(NAME, root, label, tuple(files), tuple(watches), READERS, exists=os.path.isdir(root))

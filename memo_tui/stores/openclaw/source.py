@@ -8,6 +8,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import line_ending, with_line_ending
 from memo_tui.files.folders import find_named
+from memo_tui.loading.openclaw_workspaces import Workspace, settings_path, workspaces
 from memo_tui.markdown import splices
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
@@ -27,12 +28,16 @@ from memo_tui.model import (
 )
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.markdown_source import MarkdownSource
-from memo_tui.stores.openclaw import DAILY, FILE_NAMES, READERS, bookkeeping, role_of, settings
+from memo_tui.stores.openclaw import DAILY, FILE_NAMES, PERSONA, READERS, bookkeeping, file_of, settings
 from memo_tui.stores.protocols import Budgeted
 
-_HEAD_SHARE = 0.75  # of a cut file; the rest comes from its end
 _OWN_FIELDS = ("observed", "status", "importance", "openclaw")  # the rest say something to any agent
-_FLAGS = {"soul": (Flag.PREFERENCE,), "user": (Flag.PREFERENCE,), DAILY: (Flag.LOG,)}
+_FLAGS = {
+    "soul": (Flag.PERSONA,),
+    PERSONA: (Flag.PERSONA,),
+    "user": (Flag.PREFERENCE,),
+    DAILY: (Flag.LOG,),
+}
 
 
 class OpenClaw(MarkdownSource, Budgeted):
@@ -57,39 +62,47 @@ class OpenClaw(MarkdownSource, Budgeted):
         return entries
 
     def file_at(self, path: str) -> StoreFile:
-        return super().file_at(path)._replace(role=role_of(path), reviewed=role_of(path) != DAILY)
+        return file_of(self.store.root, path)
 
     def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
         kept = self._kept(entry, document)
         return kept.start, kept.end
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
-        if file.role == DAILY:
+        from memo_tui.loading import cuts, openclaw
+        from memo_tui.loading.view import View
+
+        root, name = os.path.split(file.path)
+        name = name[:-3].upper() + ".md"
+        if root != self.store.root or name not in openclaw.NAMES:
             return None
+        known = workspaces(self.environment, settings.agents_or_none(self.environment))
+        workspace = next((one for one in known if one.folder == root), Workspace("", root))
+        limit = openclaw.limits(workspace, View(self.environment, disk, ()).text)[name]
         text = with_line_ending(disk.text(file.path)).rstrip()
-        limit = settings.limit(self.environment, file.role)
-        unloaded = None
-        if len(text) > limit:
-            head = int(limit * _HEAD_SHARE)
-            last = len(text) - (limit - head) - 1
-            unloaded = text.count("\n", 0, head) + 1, text.count("\n", 0, last) + 1
-        return Budget(file.path, len(text), limit, "characters", READERS[0], unloaded)
+        unloaded = cuts.lines_of(openclaw.cut(name, text, limit), text)
+        return Budget(
+            file.path, cuts.size(text, cuts.UNITS), max(limit, 1), "characters", READERS[0], unloaded
+        )
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         try:
             settings.read_agents(self.environment)
         except Refusal as refusal:
-            path = os.path.join(settings.state_dir(self.environment), settings.FILE_NAME)
+            path = settings_path(self.environment)
             return [Problem(path, None, f"{refusal.message}; using OpenClaw's default workspace and limits")]
         return ()
 
     def targets(self, disk: Disk) -> Sequence[Target]:
         root = self.store.root
+        # The first is what `--to openclaw` means.
+        main = [find_named(root, name) or os.path.join(root, name) for name in reversed(FILE_NAMES.values())]
+        paths = dict.fromkeys((*main, *(file.path for file in self.store.files if file.role != DAILY)))
         return [
-            self.target(self.file_at(find_named(root, name) or os.path.join(root, name)), disk)._replace(
-                label=f"{self.store.label} {name}"
+            self.target(self.file_at(path), disk)._replace(
+                label=f"{self.store.label} {os.path.relpath(path, root)}"
             )
-            for name in reversed(FILE_NAMES.values())  # the first is what `--to openclaw` means
+            for path in paths
             if self.store.exists
         ]
 
