@@ -34,7 +34,7 @@ CREATE INDEX entries_by_date ON entries(date);
 CREATE TABLE names(name BLOB, row INTEGER, PRIMARY KEY(name, row)) WITHOUT ROWID;
 CREATE TABLE words(word TEXT PRIMARY KEY, stem TEXT, letters INTEGER) WITHOUT ROWID;
 CREATE TABLE vectors(key INTEGER PRIMARY KEY, made INTEGER, has_tokens INTEGER, vector BLOB);
-CREATE TABLE tokens(key INTEGER PRIMARY KEY, ids BLOB, signs BLOB);
+CREATE TABLE tokens(key INTEGER PRIMARY KEY, ids BLOB, sketch BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around,
     content='', tokenize="ascii tokenchars '+#'")
 """

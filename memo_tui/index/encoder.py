@@ -11,6 +11,7 @@ MAX_TOKENS = 256
 TOKENIZER = "tokenizer.json"
 # The 8-bit form is a quarter of the download and three times as fast.
 GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_LARGE = 3.3  # the mean of a normal distribution beyond one deviation, over its mean within
 
 Floats = NDArray[np.float32]
 
@@ -62,3 +63,16 @@ def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
     scaled: Floats = vectors / np.maximum(lengths, 1e-9)
     return scaled
+
+
+def sketch(states: Floats) -> bytes:
+    """Two bits for each number of a text's token vectors: its sign, and whether it is large."""
+    large = np.abs(unit(states)) > states.shape[1] ** -0.5
+    return np.packbits(np.stack([states > 0, large], axis=1)).tobytes()
+
+
+def from_sketch(data: bytes, size: int) -> Floats:
+    """The token vectors again, nearly, and of unit length."""
+    bits = np.unpackbits(np.frombuffer(data, dtype=np.uint8), count=len(data) * 4 // size * size * 2)
+    planes = bits.reshape(-1, 2, size).astype(np.float32)
+    return unit((planes[:, 0] * 2 - 1) * (1 + (_LARGE - 1) * planes[:, 1]))

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from memo_tui.index.database import listed
-from memo_tui.index.encoder import Encoder, Floats, unit
+from memo_tui.index.encoder import Encoder, Floats, from_sketch, unit
 from memo_tui.index.query import Query
 from memo_tui.index.ranking import Match, Ranking
 from memo_tui.index.scope import Scope
@@ -18,19 +18,19 @@ from memo_tui.index.space import Places, Space
 NEAREST = 100  # by whole-passage vectors
 READ_CLOSELY = 40
 _QUERY_TOKENS = 64
-_SIGNS_KEEP = math.sqrt(2 / math.pi)  # the cosine between a vector and its signs
+_SKETCH_KEEPS = 0.94  # the cosine between a vector and its sketch
 
 # Choosing: added to the cosine.
 FIRST_WORDS, FIRST_PERIOD, FIRST_COMPANY = 0.3, 0.2, 0.15
 # Reading closely: added to the mean likeness of the query's tokens.
-WORDS, PERIOD, LIFT, WHOLE = 0.085, 0.17, 0.2, 0.1
+WORDS, PERIOD, LIFT, WHOLE = 0.085, 0.12, 0.2, 0.1
 BLANDNESS = 0.24  # taken off for being like the store as a whole, which makes a passage near every query
-COMPANY = 0.8  # what a token counts for in another passage of the same story
+COMPANY = 0.75  # what a token counts for in another passage of the same story
 
 # A passage is shown when it is this near, in a store of 100 passages, and is sure when it is nearer still.
-NEAR = 0.3
+NEAR = 0.29
 NEAR_PER_TENFOLD = 0.05  # chance brings nearer passages as a store grows
-SURE = 0.12
+SURE = 0.11
 BEHIND_THE_BEST = 0.3
 
 
@@ -102,15 +102,12 @@ class Fusion:
 def _likeness(asked: Floats, matches: list[Match], scope: Scope) -> Floats:
     """For each passage and each token of the query, about the cosine to the passage's nearest token."""
     rows = listed(match.row for match in matches)
-    query = f"SELECT row, signs FROM passages JOIN tokens ON key = gist_key WHERE row IN ({rows})"
-    stored = dict(scope.connection.execute(query))
-    size = asked.shape[1]
+    query = f"SELECT row, sketch FROM passages JOIN tokens ON key = gist_key WHERE row IN ({rows})"
+    sketches = dict(scope.connection.execute(query))
     likeness = np.zeros((len(matches), len(asked)), dtype=np.float32)
     for at, match in enumerate(matches):
-        if signs := stored.get(match.row):
-            packed = np.frombuffer(signs, dtype=np.uint8).reshape(-1, -(-size // 8))
-            tokens = np.unpackbits(packed, axis=1, count=size).astype(np.float32) * 2 - 1
-            likeness[at] = (tokens @ asked.T).max(axis=0) / (math.sqrt(size) * _SIGNS_KEEP)
+        if data := sketches.get(match.row):
+            likeness[at] = (from_sketch(data, asked.shape[1]) @ asked.T).max(axis=0) / _SKETCH_KEEPS
     return likeness
 
 

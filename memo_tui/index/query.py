@@ -105,6 +105,11 @@ class Query:
         return re.sub(r"[^\W_]+", lambda word: self.repairs.get(fold(word[0]), word[0]), self.text)
 
     @property
+    def is_keywords(self) -> bool:
+        """Whether it is a few words of substance, and no sentence."""
+        return len(self.words) <= len(self.terms)
+
+    @property
     def telling(self) -> str:
         """The stems that earn credit word for word: all, or of `what is my name` just `my name`."""
         if len(self.terms) == 1 and self.words[-2:] == ["my", self.terms[0].word]:

@@ -7,8 +7,9 @@ from memo_tui.index.ranking import Match
 from memo_tui.index.scope import Scope
 from memo_tui.index.words import fold
 
-ANSWERS = 0.9  # the share of the query that a passage must have, for words to be the whole answer
-SURE = 0.5  # the share that makes it sure; one word must be more than that
+ANSWERING_WORDS = 3  # of a question; fewer do not tell what it asks
+# The share of the query that makes a match sure, when it has one word, two, or more.
+SURE = 0.51, 0.5, 0.3
 LONE_WORD = 0.3  # the share that one word must be, in a store that lacks the others
 WEAKEST = 0.25  # of the best score
 _MOST_TRIED = 10
@@ -20,8 +21,7 @@ def relevant(matches: list[Match], query: Query, scope: Scope, *, strays: bool) 
         matches = _without_strays(matches, query)
     matches = [match for match in matches if match.found or (query.phrases and match.score)]
     for match in matches:
-        enough = match.coverage >= SURE if match.found > 1 else match.coverage > SURE
-        match.loose = not (enough or query.phrases)
+        match.loose = not query.phrases and match.coverage < SURE[min(match.found, len(SURE)) - 1]
     matches.sort(key=lambda match: match.score, reverse=True)
     if all(match.loose for match in matches) and not any(
         _is_evidence(match, query, scope) for match in matches[:_MOST_TRIED]
@@ -31,9 +31,11 @@ def relevant(matches: list[Match], query: Query, scope: Scope, *, strays: bool) 
 
 
 def words_answer(matches: list[Match], query: Query) -> bool:
-    """Whether the words match so well that meaning could add little. A doubtful repair does not count."""
-    is_certain = all(len(typed) >= SURELY_REPAIRED for typed in query.repairs)
-    return is_certain and any(match.coverage >= ANSWERS for match in matches)
+    """Whether the best match has every word, so that meaning could add little."""
+    if not matches or matches[0].coverage < 0.99 or any(len(one) < SURELY_REPAIRED for one in query.repairs):
+        return False
+    needed = [term.word for term in query.terms if term.need]
+    return len(needed) >= ANSWERING_WORDS or query.is_keywords
 
 
 def _without_strays(matches: list[Match], query: Query) -> list[Match]:
@@ -63,4 +65,4 @@ def _is_evidence(match: Match, query: Query, scope: Scope) -> bool:
     sure = {typed: word for typed, word in query.repairs.items() if len(typed) >= SURELY_REPAIRED}
     words = (sure.get(term.word, term.word) for term in terms if term.need and not term.joined)
     attributes = word_lists.words("search_attributes")
-    return any(word in text and word.removesuffix("s") not in attributes for word in words)
+    return any(word in text and word not in attributes for word in (one.removesuffix("s") for one in words))

@@ -10,7 +10,8 @@ _UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff"
     "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 )
-_GRAMMAR = "的了吗呢吧是在和什么怎哪谁我你은는이가을를에의"
+# Particles, pronouns and question words of Chinese, and particles of Korean.
+_GRAMMAR = "的了吗呢吧是在和什么怎哪谁我你他她它们不没为这那个些几就都也还把被은는이가을를에의"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # its vowel signs are not letters to `\w`
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _RUN = re.compile(f"([{_UNSPACED}]+)")

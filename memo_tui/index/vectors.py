@@ -1,7 +1,7 @@
 """This module makes embeddings and keeps them in the index, by the hash of their text.
 
-A passage gets one vector of bytes, and for each of its tokens the signs of that token's vector. So a search
-can compare token by token without running the model on anything but the query.
+A passage gets one vector of bytes, and a sketch of each token's vector. So a search can compare token by
+token without running the model on anything but the query.
 """
 
 import sqlite3
@@ -13,7 +13,7 @@ from contextlib import suppress
 import numpy as np
 
 from memo_tui.index.database import Database, listed
-from memo_tui.index.encoder import Encoder, Floats, unit
+from memo_tui.index.encoder import Encoder, Floats, sketch, unit
 from memo_tui.index.records import key_of
 from memo_tui.index.space import Space
 from memo_tui.index.view import View
@@ -66,8 +66,7 @@ class Vectors:
             if (row := rows[done]) in waiting and (key := waiting[row][0]) not in made:
                 tokens = self.encoder.tokens(waiting[row][1].decode("utf-8", "replace"))
                 states = self.encoder.states(tokens)
-                ids, signs = np.array(tokens, "<i4").tobytes(), np.packbits(states > 0, axis=1).tobytes()
-                made[key] = row, _as_bytes(states), ids, signs
+                made[key] = row, _as_bytes(states), np.array(tokens, np.int32).tobytes(), sketch(states)
             done += 1
         if made:
             self._store(made)
@@ -77,10 +76,10 @@ class Vectors:
         still_there = "SELECT 1 FROM passages WHERE row = ? AND gist_key = ?"
         with self._database.transaction(write=True) as connection:
             self._make_ours(connection)
-            for key, (row, vector, ids, signs) in made.items():
+            for key, (row, vector, ids, bits) in made.items():
                 if connection.execute(still_there, (row, key)).fetchall():  # or a purge has come between
                     connection.execute("REPLACE INTO vectors VALUES (?, ?, 1, ?)", (key, _today(), vector))
-                    connection.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, ids, signs))
+                    connection.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, ids, bits))
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text."""

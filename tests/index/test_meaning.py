@@ -110,7 +110,7 @@ def test_a_leading_date_is_not_embedded(meaningful):
 
 def test_clear_wipes_the_embeddings_and_keeps_the_model(meaningful):
     with closing(sqlite3.connect(meaningful.cache / "index.sqlite")) as database:
-        traces = database.execute("SELECT vector, ids, signs FROM vectors JOIN tokens USING (key)").fetchone()
+        traces = database.execute("SELECT vector, ids, sketch FROM vectors NATURAL JOIN tokens").fetchone()
     meaningful.index.clear()
     assert not any(trace in meaningful.cached_bytes() for trace in traces)
     meaningful.refresh()
