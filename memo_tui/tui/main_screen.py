@@ -228,7 +228,7 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
             "save_anyway",
             "exclamation_mark",
             "save anyway",
-            "Save a text mistaken for a secret",
+            "Save a text despite a false alarm",
             action_override,
             when=lambda screen: screen.session.writes.override,
             why_not=lambda: (

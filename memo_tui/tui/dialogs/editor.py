@@ -175,7 +175,7 @@ class Editor(HasActions, Dialog[Typed]):
             "save_typed_anyway",
             "ctrl+g",
             "save anyway",
-            "Save a text mistaken for a secret",
+            "Save a text despite a false alarm",
             action_save_anyway,
             when=lambda editor: (refusal := editor._refusal()) and refusal.can_override,
             silent=True,
