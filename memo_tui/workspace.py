@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from memo_tui.config import Environment, load_environment
 from memo_tui.core.catalog import Catalog, Progress
-from memo_tui.model import SCRIPT, Receipt, Refusal
+from memo_tui.model import SCRIPT, Entry, Receipt, Refusal
 from memo_tui.storage import has_unfinished
 from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
 
@@ -62,6 +62,7 @@ class Workspace:
             actor,
             on_change=lambda: self._outside.observe(),
             extra_waiting=lambda: self._outside.waiting(),
+            in_order=self._in_order,
             live=live,
             progress=progress,
         )
@@ -205,6 +206,11 @@ class Workspace:
             before_write=self._outside.record_own_writes,
             after_recovery=lambda: self._purger.finish(),
         )
+
+    def _in_order(self, items: list[Entry]) -> list[Entry]:
+        from memo_tui.review.order import in_order
+
+        return in_order(self.catalog, items)
 
     def _wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:
         if transaction.action == "edit":

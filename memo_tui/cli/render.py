@@ -63,7 +63,7 @@ def entry_rows(
         about = place(entry) if placed else one_line(" · ".join(_labels(entry, (STORED,))))
         about += f" · by {entry.reason}" if entry.reason not in (None, "content") else ""
         alerts = [relation_line(one) for one in related.get(entry.id, ()) if one.kind != "copy"][:2]
-        alerts += [f"! {one_line(entry.warning)}"] if entry.warning else []
+        alerts += [f"! {one_line(text)}" for text in (entry.risk, entry.warning) if text]
         for paint, text in [(style.dim, about), *((style.warning, alert) for alert in alerts)]:
             yield from (indent + paint(line) for line in style.wrapped(text, len(indent)) if line)
 
@@ -99,8 +99,10 @@ def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) 
     yield f"{style.id(one_line(entry.id))}  {style.dim(about)}"
     if entry.summary and entry.summary != entry.text:
         yield style.bold(one_line(entry.summary))
+    if entry.diff:
+        yield from ("", *_marked(entry.diff, style, None))
     yield from ("", visible(entry.text), "")
-    if entry.before and entry.before != entry.text:
+    if not entry.diff and entry.before and entry.before != entry.text:
         gone, come = _changed_lines(entry.before, entry.text)
         yield from _marked([*("-" + line for line in gone), *("+" + line for line in come)], style)
         yield ""
@@ -114,6 +116,7 @@ def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) 
         ("Date", entry.date),
         ("Read by", ", ".join(entry.readers)),
         *entry.details,
+        ("Risk", entry.risk),
         ("Warning", entry.warning),
     )
     shown = [(one_line(label), one_line(value)) for label, value in facts if value]
@@ -123,20 +126,22 @@ def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) 
         yield from ("", *(style.warning(relation_line(relation)) for relation in related))
 
 
-def diff_lines(diffs: Iterable[Diff], style: Style, *, named: bool = True) -> Iterator[str]:
+def diff_lines(
+    diffs: Iterable[Diff], style: Style, *, named: bool = True, most: int | None = _MOST_DIFF_LINES
+) -> Iterator[str]:
     for diff in diffs:
         if named:
             yield "  " + style.dim(one_line(short_path(diff.path)))
-        yield from _marked(diff.lines, style)
+        yield from _marked(diff.lines, style, most)
 
 
-def _marked(lines: Sequence[str], style: Style) -> Iterator[str]:
+def _marked(lines: Sequence[str], style: Style, most: int | None = _MOST_DIFF_LINES) -> Iterator[str]:
     # The bar keeps a line's own bullet from reading as a removal.
-    for line in lines[:_MOST_DIFF_LINES]:
+    for line in lines[:most]:
         paint = {"+": style.good, "-": style.bad}.get(line[:1], style.dim)
         yield "  " + paint(f"{line[:1]} │ {visible(line[1:])}".rstrip())
-    if len(lines) > _MOST_DIFF_LINES:
-        yield "  " + style.dim(f"… and {len(lines) - _MOST_DIFF_LINES:,} more lines")
+    if most and len(lines) > most:
+        yield "  " + style.dim(f"… and {len(lines) - most:,} more lines")
 
 
 def receipt_lines(receipt: Receipt, style: Style) -> Iterator[str]:

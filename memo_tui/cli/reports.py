@@ -33,6 +33,8 @@ def _overview_lines(figures: Overview, style: Style) -> Iterator[str]:
     week = {"written": figures.written, "forgotten": figures.forgotten, "cited": figures.cited}
     if any(week.values()):
         yield "Last 7 days: " + ", ".join(f"{count:,} {name}" for name, count in week.items() if count)
+    if figures.elsewhere:
+        yield style.warning(f"{figures.elsewhere:,} waiting in other projects; see `memo review --all`")
     if figures.unseen:
         verb = "was" if figures.unseen == 1 else "were"
         yield style.warning(

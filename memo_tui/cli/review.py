@@ -1,6 +1,7 @@
 """The review command lists what is waiting, and decides on it."""
 
 import os
+import shlex
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable
@@ -13,8 +14,9 @@ from memo_tui.cli.hints import worded
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
+from memo_tui.cli.review_rows import file_rows
 from memo_tui.model import OUTSIDE, Code, Decision, Entry, Receipt, Refusal
-from memo_tui.text.display import one_line, short_path
+from memo_tui.text.display import one_line, plural, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
 _EVIDENCE_QUESTION = "Evidence (a command with its exit code, a file:line or a path):"
@@ -26,9 +28,13 @@ _OPTIONS_OF = {
 
 def review_arguments(parser: ArgumentParser) -> None:
     parser.usage = "memo review [PAGE]\n       memo review {" + ",".join(DECISIONS) + "} ID… [options]"
+    parser.usage += (
+        "\n       memo review accept ID… decline ID…\n       memo review [accept|decline] --file PATH"
+    )
     parser.usage += "\n       memo review untrust [FILE…]"
     parser.add_argument("words", nargs="*", metavar="ID", help="trust: stop reviewing this item's file")
     parser.add_argument("--changes", action="store_true", help="every outside change, in place of ids")
+    parser.add_argument("--file", metavar="PATH", help="all of this file's items; alone, also its diff")
     parser.add_argument("--yes", "-y", action="store_true", help=SUPPRESS)  # it never asks
     parser.add_argument("--text", metavar="T", help="accept with this wording")
     parser.add_argument("--to", metavar="TARGET", help="accept into another file or store")
@@ -42,38 +48,81 @@ def review_arguments(parser: ArgumentParser) -> None:
 
 
 def review(context: Context, options: Namespace) -> int:
-    first, *ids = options.words or [None]
-    for name in {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF.get(first, ())):
-        if getattr(options, name) not in (None, False):
-            owner = next(decision for decision, names in _OPTIONS_OF.items() if name in names)
-            raise UsageError(f"--{name.replace('_', '-')} goes with `review {owner}`")
-    if first is None or (first.isascii() and first.isdigit() and len(first) < 10 and not ids):
+    first, *words = options.words or [None]
+    if first in DECISIONS and "decline" in options.words and "because" in words:
+        at = words.index("because")
+        words, options.because = words[:at], " ".join(words[at + 1 :])
+    verbs = {first, *(word for word in words if word in DECISIONS)}
+    allowed = {name for verb in verbs for name in _OPTIONS_OF.get(verb, ())}
+    for owner, names in _OPTIONS_OF.items():
+        for name in (name for name in names if name not in allowed):
+            if getattr(options, name) not in (None, False):
+                raise UsageError(f"--{name.replace('_', '-')} goes with `review {owner}`")
+    if first is None or (first.isascii() and first.isdigit() and len(first) < 10 and not words):
         return _list(context, options, first and int(first))
     if first == "untrust":
-        return _untrust(context, ids)
+        return _untrust(context, [*words, *filter(None, [options.file])])
     if first not in DECISIONS:
         raise UsageError(f"{first!r} is neither a page nor one of {', '.join(DECISIONS)}")
-    if first == "decline" and "because" in ids:
-        at = ids.index("because")
-        ids, options.because = ids[:at], " ".join(ids[at + 1 :])
-    if options.changes and not ids and not (ids := _waiting(context, options)):
-        raise Refusal("No outside change is waiting")
-    if not ids:
-        raise UsageError(f"name at least one id to {first}")
-    if len(ids) > 1 and (options.text is not None or options.replaces):
+    verdicts = _verdicts(context, options, [first, *words])
+    if len(verdicts) > 1 and (options.text is not None or options.replaces):
         raise UsageError("--text and --replaces go with a single id")
     if options.keep_note and not options.replaces:
         raise UsageError("--keep-note goes with --replaces")
-    receipts = context.workspace.memories.batch(first, ids, _decision(context, options, first))
-    if first == "decline" and len(receipts) > 1 and receipts[-1].code == Code.UNKNOWN_ID:
+    if options.dry_run and not verbs <= _OPTIONS_OF.keys():
+        raise UsageError("--dry-run goes with `review accept` and `review decline`")
+    receipts = _decide(context, options, verdicts)
+    if receipts[-1].action == "decline" and len(receipts) > 1 and receipts[-1].code == Code.UNKNOWN_ID:
         last = receipts[-1]
         receipts[-1] = last._replace(message=f"{worded(last.message)}. A reason follows `because`")
     return context.receipts(receipts)
 
 
+def _verdicts(context: Context, options: Namespace, words: list[str]) -> list[tuple[str, str | Entry]]:
+    """Pair each id with the decision that stands before it."""
+    verb = words[0]
+    if options.file and len(words) > 1:
+        raise UsageError("--file takes the place of ids")
+    if len(words) == 1 and (options.changes or options.file):
+        if not (items := _waiting(context, options)):
+            raise Refusal("No outside change is waiting")
+        if verb == "trust":  # once for each file, by an item that is not a block's
+            items = list({i.path: i for i in sorted(items, key=lambda i: i.change != "regenerated")}.values())
+        return [(verb, item) for item in items]
+    verdicts: list[tuple[str, str | Entry]] = []
+    for word, following in zip(words, [*words[1:], verb], strict=True):
+        if word not in DECISIONS:
+            verdicts.append((verb, word))
+            continue
+        verb = word
+        if following in DECISIONS:
+            raise UsageError(f"name at least one id to {verb}")
+    return verdicts
+
+
+def _decide(context: Context, options: Namespace, verdicts: list[tuple[str, str | Entry]]) -> list[Receipt]:
+    workspace = context.workspace
+    if options.because:
+        options.because = context.text(options.because)
+    steps = {verb: _decision(context, options, verb) for verb in dict(verdicts)}
+    is_plain = not (options.text is not None or options.to or options.replaces)
+    if len(steps) == 1 and (len(verdicts) == 1 or not is_plain):
+        [(verb, step)] = steps.items()
+        return workspace.memories.batch(verb, [ref for _, ref in verdicts], step)
+    if not is_plain:
+        raise UsageError("--to goes with `review accept` alone")
+    return workspace.review.decide(
+        verdicts, because=options.because, dry_run=options.dry_run, step=lambda verb, item: steps[verb](item)
+    )
+
+
 def _waiting(context: Context, options: Namespace) -> list[Entry]:
-    waiting = context.workspace.catalog.waiting(source=options.source, project=options.project)
-    return [entry for entry in waiting if entry.origin == OUTSIDE or not options.changes]
+    workspace = context.workspace
+    waiting = workspace.catalog.waiting(source=options.source, project=options.project)
+    if options.file:
+        ids = {item.id for item in workspace.review.in_file(options.file)}
+        waiting = [item for item in waiting if item.id in ids]
+    return [item for item in waiting if item.origin == OUTSIDE or not options.changes]
 
 
 def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entry], Receipt]:
@@ -92,8 +141,7 @@ def _decision(context: Context, options: Namespace, name: str) -> Callable[[Entr
 
         return partial(_accept, context, options, accept)
     if name == "decline":
-        because = options.because and context.text(options.because)
-        return partial(workspace.review.decline, because=because, dry_run=options.dry_run)
+        return partial(workspace.review.decline, because=options.because, dry_run=options.dry_run)
     return {
         "skip": workspace.review.skip,
         "expire": workspace.review.expire,
@@ -135,14 +183,43 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
     if context.json and number is None:
         context.entries(waiting)
         return 0
-    page = page_of(waiting, 1 if number is None else number, 6, "review", "waiting")
-    footer = ["", page.footer, "memo review accept|decline|skip ID…"] if waiting else ["Nothing is waiting"]
-    related = (
-        {} if context.json else {entry.id: context.workspace.health.related(entry) for entry in page.entries}
-    )
-    rows = render.entry_rows(page.entries, context.style, related=related)
-    context.show(page.entries, [*rows, *map(context.style.dim, footer)])
+    workspace, style = context.workspace, context.style
+    page = page_of(waiting, 1 if number is None else number, 6, _again(options), "waiting")
+    if context.json:
+        context.show(page.entries, ())
+        return 0
+    stating = (item for item in page.entries if not item.change)
+    related = {item.id: workspace.health.related(item) for item in stating}
+    rows = list(file_rows(workspace.review.by_file(page.entries), style, related))
+    if options.file and number is None:
+        real = os.path.realpath(workspace.catalog.environment.expand(options.file))
+        paths = {path for item in waiting for path in dict(item.parts)}
+        for path in sorted(
+            p for p in paths if os.path.realpath(p) == real or p.endswith(os.sep + options.file)
+        ):
+            rows += ["", *render.diff_lines([workspace.review.file_diff(path)], style, most=None)]
+    elsewhere = {} if options.file or options.source or options.project else workspace.review.elsewhere()
+    footer = ["Nothing is waiting here" if elsewhere else "Nothing is waiting"]
+    if waiting:
+        by_file = " or --file PATH" * any(item.origin == OUTSIDE for item in page.entries)
+        footer = ["", page.footer, f"memo review accept|decline|skip ID…{by_file}"]
+    context.print(*rows, *map(style.dim, footer), *map(style.warning, _elsewhere_lines(elsewhere)))
     return 0
+
+
+def _again(options: Namespace) -> str:
+    """Return the command that lists the same items, for the next page."""
+    file = f" --file {shlex.quote(one_line(options.file))}" if options.file else ""
+    return "review" + " --all" * bool(options.all) + " --changes" * bool(options.changes) + file
+
+
+def _elsewhere_lines(counts: dict[str, int]) -> list[str]:
+    if not counts:
+        return []
+    largest = sorted(counts, key=lambda name: (-counts[name], name))
+    named = ", ".join(f"{one_line(name or 'no project', 30)} {counts[name]:,}" for name in largest[:3])
+    where = f"{plural(len(counts), 'other project')} ({named}{', …' * (len(counts) > 3)})"
+    return [f"{sum(counts.values()):,} waiting in {where}; `memo review --all` lists them"]
 
 
 COMMANDS = (

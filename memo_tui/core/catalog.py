@@ -49,8 +49,9 @@ class Catalog:
         environment: Environment,
         actor: str,
         *,
-        on_change: Callable[[], None],
-        extra_waiting: Callable[[], list[Entry]],
+        on_change: Callable[[], None] = lambda: None,
+        extra_waiting: Callable[[], list[Entry]] = list,
+        in_order: Callable[[list[Entry]], list[Entry]] = list,
         live: bool = False,
         progress: Progress | None = None,
     ) -> None:
@@ -73,6 +74,7 @@ class Catalog:
         self._refreshing = threading.RLock()
         self._on_change = on_change
         self._extra_waiting = extra_waiting
+        self._in_order = in_order
 
     def close(self) -> None:
         self.index.close()
@@ -155,11 +157,12 @@ class Catalog:
 
     def waiting(self, *, source: str | None = None, project: str | None = None) -> list[Entry]:
         queued = self.entries(source=source, project=project, status=WAITING)
-        return queued + [
+        queued += [
             entry
-            for entry in self._extra_waiting()
+            for entry in self.allowed(self._extra_waiting())
             if source in (None, entry.source) and (project or "").lower() in (entry.project or "").lower()
         ]
+        return self._in_order(queued) if queued else []
 
     def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
         return self.current().search(

@@ -133,8 +133,9 @@ class History:
                         reworded(cause, f"Cannot {action} {state.original.id}: {cause}"), code=Code.FINAL
                     )
                 start = len(transaction.draft.change().parts)
-                for part in reversed(state.parts):
-                    self._take_back(part, transaction)
+                with self._outside.reversing(state.parts, state.original.action, transaction):
+                    for part in reversed(state.parts):
+                        self._take_back(part, transaction)
                 reverses.append((state.original.id, len(transaction.draft.change().parts) - start))
                 transaction.ids += filter(None, (*state.original.ids, state.original.result))
             transaction.journalled["reverses"] = tuple(reverses)
@@ -143,14 +144,12 @@ class History:
         return self._runner.run(action, plan)
 
     def _take_back(self, part: Part, transaction: Transaction) -> None:
-        if part.store.source == OWN_STORE:
-            self._outside.undo(part, transaction)
-        elif part.store.source in stores.PACKAGES:
+        if part.store.source in stores.PACKAGES:
             known = (
                 s for s in self._catalog.stores if (s.source, s.root) == (part.store.source, part.store.root)
             )
             transaction.enter(next(known, part.store)).undo(part, transaction.draft)
-        else:
+        elif part.store.source != OWN_STORE:
             transaction.draft.begin(part.store)
             for patch in reversed(part.patches):
                 transaction.draft.revert(patch)
@@ -193,6 +192,7 @@ class History:
             forgotten=week["forgotten"],
             cited=week["cited"],
             unseen=self.unseen(),
+            elsewhere=0 if source or project else sum(self._outside.elsewhere().values()),
             warnings=tuple(f"{entry.short_id}: {entry.warning}" for entry in waiting if entry.warning),
         )
 

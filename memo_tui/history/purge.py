@@ -25,7 +25,6 @@ from memo_tui.history.scrub import (
 )
 from memo_tui.model import OUTSIDE, UPCOMING, WAITING, Code, Entry, EntryAction, Flag, Receipt, Refusal, Write
 from memo_tui.review.outside import Outside
-from memo_tui.review.outside.scrub import wipe_names
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import read_state, remove_state, write_state
@@ -146,10 +145,8 @@ class Purger:
         own = _records_of(journal.records(), ids)
         own_ids = {record.id for record in own}
         eraser = eraser_for(own, ids, wording, environment.data_dir)
-        self._outside.purge(eraser.file)
-        wipe_names(
-            self._catalog, {patch.path for record in own for part in record.parts for patch in part.patches}
-        )
+        written = {patch.path for record in own for part in record.parts for patch in part.patches}
+        self._outside.purge(eraser.file, sorted(written))
         folders = (
             os.path.join(environment.data_dir, "inbox"),
             environment.rescued_dir,

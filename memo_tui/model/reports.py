@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memo_tui.model.entries import Problem
+from memo_tui.model.entries import Entry, Problem
 from memo_tui.model.refusals import Code, Refusal
 from memo_tui.model.stores import Note, Store
 
@@ -80,6 +80,16 @@ class StoreReport(NamedTuple):
     readers: tuple[str, ...]
     project: str | None
     problems: tuple[Problem, ...]
+
+
+class FileItems(NamedTuple):
+    """These are the waiting items of one file, or the proposals of one store."""
+
+    path: str | None  # None when they lie in several files
+    source: str
+    readers: tuple[str, ...]
+    project: str | None
+    items: tuple[Entry, ...]
 
 
 class Overview(NamedTuple):

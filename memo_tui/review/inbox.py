@@ -1,17 +1,32 @@
 """The inbox takes the person's decisions on waiting items to the queue that holds each."""
 
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog, Ref
 from memo_tui.core.checks import check_fields, checked_text
 from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
-from memo_tui.model import OUTSIDE, WAITING, Decision, Entry, EntryAction, Receipt, Refusal
+from memo_tui.model import (
+    OUTSIDE,
+    WAITING,
+    Code,
+    Decision,
+    Diff,
+    Entry,
+    EntryAction,
+    FileItems,
+    Receipt,
+    Refusal,
+)
 from memo_tui.review.outside import Outside
 from memo_tui.review.proposals import ProposalQueue
 from memo_tui.review.queue import ReviewQueue
 from memo_tui.stores.protocols import writable
-from memo_tui.text.display import one_line
+from memo_tui.text.display import one_line, plural, short_path
 
 
 class Review:
@@ -23,6 +38,118 @@ class Review:
 
     def _queue(self, shown: Entry) -> ReviewQueue:
         return self._outside.queue if shown.origin == OUTSIDE else self._proposals
+
+    @staticmethod
+    def by_file(items: Iterable[Entry]) -> list[FileItems]:
+        """Group items under their file, keeping their order. A store's proposals make one group."""
+        groups: dict[tuple[str, str | None], list[Entry]] = {}
+        for item in items:
+            key = (item.path, None) if item.origin == OUTSIDE else (item.source, item.project)
+            groups.setdefault(key, []).append(item)
+        return [
+            FileItems(
+                found[0].path if all(item.path == found[0].path for item in found) else None,
+                found[0].source,
+                tuple(dict.fromkeys(reader for item in found for reader in item.readers)),
+                found[0].project,
+                tuple(found),
+            )
+            for found in groups.values()
+        ]
+
+    def in_file(self, name: str) -> list[Entry]:
+        """Return all that waits in a file. A bare name will do where only one such file has items."""
+        files = [(item, {item.path, *dict(item.parts)}) for item in self._catalog.waiting()]
+        paths = {path for _, own in files for path in own}
+        real = os.path.realpath(self._catalog.environment.expand(name))
+        named = {path for path in paths if os.path.realpath(path) == real}
+        if not (named or os.path.lexists(real)):
+            named = {path for path in paths if path.endswith(os.sep + name)}
+            if len(named) > 1:
+                raise Refusal(f"{one_line(name)} could be {' or '.join(map(short_path, sorted(named)))}")
+        if not named:
+            raise Refusal(f"Nothing is waiting in {one_line(short_path(real))}", code=Code.NOTHING)
+        return [item for item, own in files if own & named]
+
+    def file_diff(self, path: str) -> Diff:
+        """Return all that others changed in a file since the person saw it, as one masked diff."""
+        self._catalog.current()
+        return self._outside.queue.diff(path)
+
+    def elsewhere(self) -> dict[str, int]:
+        """Count the items that wait in each known project that is not in view."""
+        self._catalog.current()
+        return self._outside.elsewhere()
+
+    def decide(
+        self,
+        verdicts: Sequence[tuple[str, Ref]],
+        *,
+        because: str | None = None,
+        dry_run: bool = False,
+        step: Callable[[str, Entry], Receipt] | None = None,
+    ) -> list[Receipt]:
+        """Carry out pairs of a verb and an item as one step of undo, until one is refused.
+
+        A store's outside changes are accepted and declined in one pass. `step` does any other pair, which
+        by default must be an accept or a decline. A refusal comes as a last receipt that is not ok.
+        """
+        # Ids are looked up first, so that none comes to name what an earlier step has made.
+        by_id = {e.id: e for e in self._catalog.waiting() if e.origin == OUTSIDE} if len(verdicts) > 1 else {}
+        runs: dict[object, list[tuple[int, str, Entry]]] = {}
+        unknown: list[Receipt] = []
+        for at, (verb, ref) in enumerate(verdicts):
+            try:
+                shown = (isinstance(ref, str) and by_id.get(ref)) or self._catalog.resolve(ref)
+            except Refusal as refusal:
+                unknown.append(Receipt.refused(verb, refusal, str(ref)))
+                break
+            together = shown.origin == OUTSIDE and verb in (EntryAction.ACCEPT, EntryAction.DECLINE)
+            runs.setdefault(shown.source if together else at, []).append((at, verb, shown))
+        done: dict[int, Receipt] = {}
+        with self._runner.group():
+            for key, run in runs.items():
+                places, pairs = [at for at, *_ in run], [(verb, shown) for _, verb, shown in run]
+                try:
+                    if isinstance(key, str):
+                        receipts = self._decide_changes(pairs, _reason(because), dry_run)
+                    else:
+                        receipts = [(step or partial(self._plainly, because, dry_run))(*pairs[0])]
+                except Refusal as refusal:
+                    receipts = [Receipt.refused(pairs[0][0], refusal, pairs[0][1].id)]
+                done |= zip(places, receipts, strict=False)
+                if not receipts[-1].ok:
+                    unknown = []
+                    break
+        return [*(done[at] for at in sorted(done, key=lambda at: (not done[at].ok, at))), *unknown]
+
+    def _plainly(self, because: str | None, dry_run: bool, verb: str, shown: Entry) -> Receipt:
+        if verb == EntryAction.DECLINE:
+            return self.decline(shown, because, dry_run=dry_run)
+        if verb != EntryAction.ACCEPT:
+            raise Refusal(f"{one_line(verb, 20)!r} is neither accept nor decline")
+        return self.accept(shown, Decision(), dry_run=dry_run)
+
+    def _decide_changes(
+        self, pairs: list[tuple[str, Entry]], reason: str | None, dry_run: bool
+    ) -> list[Receipt]:
+        made: list[Receipt] = []
+        refused: list[Receipt] = []
+
+        def plan(transaction: Transaction) -> Receipt:
+            made[:], refusal = self._outside.queue.decide(pairs, transaction)
+            made[:] = (one._replace(reason=reason) if one.status == "declined" else one for one in made)
+            if refusal and not made:
+                raise refusal
+            verb, shown = pairs[min(len(made), len(pairs) - 1)]
+            refused[:] = [Receipt.refused(verb, refusal, shown.id)] if refusal else []
+            return made[0] if len(made) == 1 else _summary(made)
+
+        verbs = {verb for verb, _ in pairs}
+        whole = self._runner.run(verbs.pop() if len(verbs) == 1 else "review", plan, dry_run=dry_run)
+        receipts = [one._replace(event=whole.event, dry_run=dry_run) for one in made]
+        receipts[-1] = receipts[-1]._replace(diffs=whole.diffs, warnings=whole.warnings)
+        return receipts + refused
 
     def accept(
         self, ref: Ref, decision: Decision, *, allow_secret: bool = False, dry_run: bool = False
@@ -71,8 +198,7 @@ class Review:
 
     def decline(self, ref: Ref, because: str | None = None, *, dry_run: bool = False) -> Receipt:
         shown = self._catalog.resolve(ref)
-        reason = checked_text(because, allow_secret=True) if because and because.strip() else None
-        reason = reason and mask(reason)
+        reason = _reason(because)
 
         def plan(transaction: Transaction) -> Receipt:
             return self._queue(shown).decline(shown, reason, transaction)._replace(reason=reason)
@@ -112,3 +238,17 @@ class Review:
         self._catalog.current()
         path = self._catalog.environment.expand(path)
         return self._runner.run("untrust", lambda t: self._outside.queue.untrust(path, t))
+
+
+def _reason(because: str | None) -> str | None:
+    return mask(checked_text(because, allow_secret=True)) if because and because.strip() else None
+
+
+def _summary(receipts: Sequence[Receipt]) -> Receipt:
+    """Sum up several decisions for the journal, which has one record of them."""
+    kept = sum(receipt.action == EntryAction.ACCEPT for receipt in receipts)
+    counts = (("kept", kept), ("took back", len(receipts) - kept))
+    what = " and ".join(f"{verb} {plural(count, 'change')}" for verb, count in counts if count).capitalize()
+    names = {receipt.path or "" for receipt in receipts}
+    where = os.path.basename(*names) if len(names) == 1 else plural(len(names), "file")
+    return Receipt(receipts[0].action, f"{what} in {where}")

@@ -16,6 +16,7 @@ class Source(ABC):
     """A source reads one store. Only `read` is required."""
 
     append_only = False  # forgetting leaves the text in its files
+    separator = ""  # the line between two entries, where its files are not Markdown
 
     def __init__(self, store: Store, environment: Environment) -> None:
         self.store = store

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patches import digest
-from memo_tui.markdown import placement, restore, splices, standalone
+from memo_tui.markdown import placement, splices, standalone
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
@@ -31,7 +31,7 @@ from memo_tui.stores.contract import Source
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.protocols import Writable
 from memo_tui.text.display import one_line, short_path
-from memo_tui.text.headings import forbids, labels, lead_in, self_contained, wording
+from memo_tui.text.headings import forbids, labels, lead_in
 
 
 class NewFile(NamedTuple):
@@ -175,40 +175,6 @@ class MarkdownSource(Source, Writable):
         receipt = self.receipt("forget", f"Forgot {entry.short_id} from {self.place(entry)}", entry)
         return receipt._replace(status="forgotten")
 
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        with self.changing(entry.path, draft) as document:
-            if after:
-                splice = splices.insert_after(document, self.block_of(after, document), entry.text)
-            else:
-                splice = restore.first_in_section(document, entry.text, entry.section)
-        restored = self.write(entry.path, splice, draft)
-        return self.receipt("restore", f"Put back in {self.place(restored)}", restored)
-
-    def put_back(
-        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
-    ) -> Receipt:
-        """Put back the very lines that were there, where they still read as they did."""
-        entry = old or now
-        assert entry
-        earlier = self.document(entry.path, past)
-        with self.changing(entry.path, draft) as document:
-            if old and now:
-                spans = self.span_of(now, document), self.span_of(old, earlier)
-                text = restore.replaced(document, earlier, *spans)
-            elif old:
-                floor = self.span_of(after, document)[1] if after else 0
-                text = restore.inserted(document, earlier, *self.span_of(old, earlier), floor)
-                if (meant := _with_its_meaning(text, document, old)) is None:
-                    spelt_out = self.write(entry.path, placement.addition(document, wording(old)), draft)
-                    return self.receipt("restore", f"Put back in {self.place(spelt_out)}", spelt_out)
-                text = meant
-        if old and restore.is_sound(text, document, self.block_of(old, earlier), bool(now)):
-            restore.write(entry.path, restore.settled(text, earlier), past, draft)
-            return self.receipt("restore", f"Put back in {self.place(old)}", old)
-        receipt = super().put_back(old, now, after, past, draft)
-        restore.tidy(entry.path, past, draft)
-        return receipt
-
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         """Move an entry to another section of the same file. A text that stands alone keeps its id."""
         if target.path != entry.path:
@@ -321,23 +287,6 @@ def _replaced(whole: str, words: str, new: str) -> str:
     """Return a block's text with other words. Comments before them go after, so a tick stays in front."""
     before, _, after = whole.partition(words)
     return before + new + after if new == words else f"{new} {before}".rstrip() + after
-
-
-def _reading(block: Block) -> str:
-    return self_contained(block.text, block.section, block.context)
-
-
-def _with_its_meaning(restored: str, document: Document, old: Entry) -> str | None:
-    """Return a text in which the entry means what it did, though its heading may be reworded by now."""
-
-    def count(blocks: Sequence[Block]) -> int:
-        return sum(_reading(block) == wording(old) for block in blocks if block.text == old.text)
-
-    had, blocks = count(document.blocks), parse(restored).blocks
-    if count(blocks) > had or all(block.text != old.text for block in blocks):
-        return restored
-    under_its_heading = splices.applied(document.text, splices.add(document, old.text, old.section))
-    return under_its_heading if count(parse(under_its_heading).blocks) > had else None
 
 
 def _refuse_blocking(path: str, faults: Sequence[Fault]) -> None:

@@ -13,6 +13,7 @@ from typing import Protocol, runtime_checkable
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import Decoded
 from memo_tui.markdown.standalone import labelled
 from memo_tui.model import (
     Budget,
@@ -32,6 +33,8 @@ from memo_tui.model import (
 )
 from memo_tui.stores.contract import Source
 from memo_tui.text.headings import forbids, narrowing, self_contained
+
+LOG_SEPARATOR = "§"
 
 
 @runtime_checkable
@@ -60,20 +63,12 @@ class Writable(Protocol):
         """Move an entry within this store. None asks for the usual way: `add`, then `forget`."""
         return None
 
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        """Put back an entry that someone else removed: below `after`, or else first in its section."""
-        raise Refusal(f"{entry.short_id} cannot be put back in its store; save its text again")
-
-    def put_back(
-        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
-    ) -> Receipt:
-        """Take back someone else's change from `old` to `now`. `past` has the files as they were."""
-        if old and now:
-            return self.edit(now, old.text, draft)
-        if old:
-            return self.restore(old, after, draft)
-        assert now
-        return self.forget(now, draft)
+    def restore(self, file: StoreFile, earlier: Decoded | None, draft: Draft) -> None:
+        """Take back someone else's change: make the file hold this text again, or with None delete it."""
+        if earlier is None:
+            draft.delete(file.path)
+        else:
+            draft.write(file.path, *earlier)
 
     def asides(self, entry: Entry, disk: Disk) -> Sequence[str]:
         """Return what the store says about an entry outside its text, such as a summary, fullest first."""
@@ -108,6 +103,19 @@ class Reviewable(Protocol):
     @abstractmethod
     def mark_moved(self, entry: Entry, saved: Receipt, draft: Draft) -> None:
         """Close a waiting item whose text has just been saved to another store."""
+
+
+@runtime_checkable
+class Logged(Protocol):
+    """The store's memories are what a log adds up to. Review compares an outline of them, and restores it."""
+
+    @abstractmethod
+    def log_file(self) -> StoreFile:
+        """Return the log as discovery lists it, whether or not it exists yet."""
+
+    @abstractmethod
+    def outline(self, disk: Disk) -> bytes:
+        """Return each memory that holds on one line, with a line of LOG_SEPARATOR between two."""
 
 
 @runtime_checkable

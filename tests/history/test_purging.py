@@ -123,7 +123,7 @@ def test_a_cache_that_cannot_be_wiped_is_named_and_stops_nothing_else(memo, rule
 
     saved = save(memo, rules, "The zeppelin is moored at Cardington")
     monkeypatch.setattr("memo_tui.index.database.Database.wipe", read_only)
-    monkeypatch.setattr("memo_tui.review.outside.cache.Survey.clear", read_only)
+    monkeypatch.setattr("memo_tui.review.outside.cache.ScanCache.clear", read_only)
     receipt = memo.forget(saved.id, purge=True)
     assert any("delete ~/.cache" in warning for warning in receipt.warnings)
     assert all(name.startswith("index.sqlite") for name in holders(home, "Cardington"))

@@ -23,7 +23,7 @@ PART = ("store", "patches undo")
 STORE = ("source root label", "readers project boundary exists")
 PATCH = ("path hunks after_hash", "created encoding mode link")
 HUNK = ("line old new", "above below twins masks")
-BASELINE = "format file root version less extra clean variant pinned earlier mark credit trusted undone lost"
+BASELINE = "format file root version seen pinned mark unseen trusted blocks lost"
 # For each part's name, the keys of its `undo`, with ids and numbers as `#`.
 UNDO = {
     "aios": {"made #: NoneType", "made #: list", "ended #: NoneType"},
@@ -36,7 +36,7 @@ UNDO = {
         "untracked: bool",
     },
     "hermes": {"#: list"},
-    "seen": {"path", "minus", "plus", "trusted"},
+    "seen": {"path", "before", "after"},
     **{name: set() for name in ("katana", "claude", "copilot", "openclaw", "instructions", "mem-auto")},
     **{name: set() for name in ("pending", "citations", "dismissals")},
 }
@@ -147,7 +147,7 @@ def test_a_baseline(memo, home):
     memo.waiting()
     (record,) = ours("baseline.json")
     fields = json.loads(record.read_bytes())
-    assert list(fields) == BASELINE.split() and fields["format"] == 1
+    assert list(fields) == BASELINE.split() and fields["format"] == 2
     # By position: source, path, role, readers, project, depends, variant, reviewed.
     assert fields["file"] == ["instructions", str(path), "instructions", ["Claude Code"], None, [], "", True]
     assert record.parent.name == blake2b(str(path).encode(), digest_size=8).hexdigest()

@@ -1,66 +1,78 @@
-"""Changes that others made to the files agents load, waiting for review.
+"""This package finds what others changed in the files that agents load, and plans decisions on it.
 
-Only `survey` is loaded until a file has changed or the person decides something.
+Only `cache` and `links` are loaded until a file has changed or the person decides something.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from memo_tui.model import Entry, Part
-from memo_tui.review.outside.cache import Survey, Verdict
+from memo_tui.review.outside.cache import ScanCache, ScanResult
 
 if TYPE_CHECKING:
     from memo_tui.core.catalog import Catalog
     from memo_tui.core.transaction import Transaction
     from memo_tui.review.outside.queue import OutsideQueue
 
-OWN_STORE = "seen"  # parts of this name are undone by `Outside.undo`
-KINDS = ADDED, CHANGED, REMOVED = ("added", "changed", "removed")
+OWN_STORE = "seen"  # parts of this name are undone by `Outside.reversing`
+
+
+def _scan(*arguments: Any) -> dict[str, ScanResult]:
+    from memo_tui.review.outside.scan import scan
+
+    return scan(*arguments)
 
 
 class Outside:
+    """This is what the other services see of outside changes."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._survey = Survey(catalog, self._scan)
-
-    def _scan(self, *arguments: Any) -> dict[str, Verdict]:
-        from memo_tui.review.outside.scan import look
-
-        return look(self._catalog, *arguments)
+        self._cache = ScanCache(catalog, _scan)
 
     def observe(self) -> None:
-        """Called when a refresh found changes: take baselines of files seen for the first time."""
-        self._survey.take_first_sights()
+        """Take baselines of files that are seen for the first time. A refresh calls this."""
+        self._cache.take_first_sights()
 
     def waiting(self) -> list[Entry]:
-        """Masked entries of KINDS. The catalog is already refreshed."""
-        return self._survey.waiting()
+        """Return the masked items. The catalog is already refreshed."""
+        return self._cache.waiting()
+
+    def elsewhere(self) -> dict[str, int]:
+        from memo_tui.review.outside.elsewhere import count_elsewhere
+
+        return count_elsewhere(self._catalog, self.waiting, partial(ScanCache, scan=_scan))
 
     def next_due(self) -> float | None:
-        """In how many seconds `waiting` may answer differently although no watched file has changed."""
-        return self._survey.next_due()
+        """Say in how many seconds `waiting` may answer differently although no watched file has changed."""
+        return self._cache.next_due()
 
     def trusted(self) -> list[str]:
-        return self._survey.trusted()
+        return self._cache.trusted()
 
     def record_own_writes(self, transaction: Transaction) -> None:
-        """Called last in every plan but an undo's or a preview's. Only now is anything of ours written."""
-        self.queue.ledger(transaction).close(transaction)
+        """Add the baselines to a plan. This comes last in every plan but an undo's or a preview's."""
+        self.queue.updates(transaction).close(transaction)
 
-    def undo(self, part: Part, transaction: Transaction) -> None:
-        self.queue.ledger(transaction).take_back(part, transaction)
+    def reversing(
+        self, parts: Sequence[Part], action: str, transaction: Transaction
+    ) -> AbstractContextManager[None]:
+        """Take back the baselines' share of an action. The stores' parts are undone inside the block."""
+        return self.queue.updates(transaction).reversing(parts, action, transaction)
 
-    def purge(self, wipe: Callable[[bytes], bytes]) -> None:
-        """Replace each of our copies by `wipe(content)`."""
-        from memo_tui.review.outside.scrub import wipe_copies
+    def purge(self, wipe: Callable[[bytes], bytes], deleted: Sequence[str]) -> None:
+        """Replace each of our copies by `wipe(content)`, and drop the names of those files that are gone."""
+        from memo_tui.review.outside.scrub import wipe_copies, wipe_names
 
         wipe_copies(self._catalog, wipe)
+        wipe_names(self._catalog, deleted)
 
     def clear_cache(self) -> None:
-        self._survey.clear()
+        self._cache.clear()
 
     @cached_property
     def queue(self) -> OutsideQueue:

@@ -1,13 +1,11 @@
-"""What the person last saw of one file: a folder with copies of its versions, and a small record.
+"""A baseline is the text of a file that the person has approved: a folder of copies, and a small record.
 
-The record names entries only by a hash, so the journal, which holds its changes, gets none of their text.
+The record names texts only by a hash, so the journal, which holds its changes, gets none of their words.
 """
 
 import hashlib
 import json
 import os
-from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,76 +15,46 @@ from memo_tui.model import Store, StoreFile
 from memo_tui.review.outside.cache import FOLDER, frozen
 from memo_tui.storage.atomic import keep_only, write_copy
 
-FORMAT = 1
+FORMAT = 2
 NO_FILE = ""  # the version of a file that does not exist
 RECORD = "baseline.json"
+UNKNOWN = b"(what the file held is no longer known)\n"  # is approved when a file and its copies are gone
 # What the record holds, spelt out so that the format changes only on purpose. The file is kept by position.
 _FILE_KEYS = ("source", "path", "role", "readers", "project", "depends", "variant", "reviewed")
-_KEYS = (
-    "root",
-    "version",
-    "less",
-    "extra",
-    "clean",
-    "variant",
-    "pinned",
-    "earlier",
-    "mark",
-    "credit",
-    "trusted",
-    "undone",
-    "lost",
-)
-_REQUIRED = {"version", "less", "extra"}
+_KEYS = ("root", "version", "seen", "pinned", "mark", "unseen", "trusted", "blocks", "lost")
 
-Known = tuple[str, str]  # an entry's key, and a version that holds it
+
+class EntryKeys(NamedTuple):
+    """Format 1 approved the entries of a version, without those in `less` and with those in `extra`."""
+
+    less: tuple[str, ...]
+    extra: tuple[tuple[str, str], ...]  # each key with a version that holds its entry
+    clean: str | None = None  # the last version in which nothing waited
 
 
 class Baseline(NamedTuple):
-    """The approved entries are those of `version`, without `less` and with `extra`."""
-
     file: StoreFile
     root: str  # of its store
-    version: str
-    less: tuple[str, ...] = ()
-    extra: tuple[Known, ...] = ()
-    clean: str | None = None  # the last version in which nothing waited
-    variant: str = ""  # a hash of the line that linked to the file at that time
-    pinned: tuple[str, ...] = ()  # versions that an undo may need
-    earlier: tuple[str, ...] = ()  # versions with a link that is gone since, newest first
+    version: str  # of the approved text
+    seen: str | None = None  # the version that the file had when it was last compared or written
+    pinned: tuple[tuple[str, str], ...] = ()  # the journal's names for versions that an undo needs
     mark: str = ""  # how far the reflog has been read
-    credit: tuple[tuple[str, int], ...] = ()  # what git brought or took beyond what the file showed
+    unseen: tuple[str, ...] = ()  # edits that were committed here and not approved, should git bring them
     trusted: bool = False
-    undone: bool = False  # if the file is gone or blank now, an undo did that, and no write is under way
-    lost: bool = False  # what was approved is no longer known, so every entry has come to wait
+    blocks: tuple[str, ...] = ()  # hashes of the names of trusted generated blocks
+    lost: bool = False  # what was approved is no longer known, so everything has come to wait
+    keys: EntryKeys | None = None  # of a record in format 1, until it is migrated
 
     @property
     def store(self) -> Store:
         return Store(self.file.source, self.root, self.file.source)
 
-    def changed(self, minus: Iterable[Known], plus: Iterable[Known]) -> "Baseline":
-        less = Counter(self.less)
-        extra: dict[str, list[str]] = {}
-        for key, version in self.extra:
-            extra.setdefault(key, []).append(version)
-        for key, _ in minus:
-            if extra.get(key):
-                extra[key].pop()
-            else:
-                less[key] += 1
-        for key, version in plus:
-            if less[key]:
-                less[key] -= 1
-            else:
-                extra.setdefault(key, []).append(version)
-        held = tuple((key, version) for key, versions in extra.items() for version in versions)
-        return self._replace(less=tuple(less.elements()), extra=held)
-
     def versions(self) -> set[str]:
-        held = (version for _, version in self.extra)
-        return {self.version, self.clean or NO_FILE, *held, *self.pinned, *self.earlier} - {NO_FILE}
+        earlier = (self.keys.clean or NO_FILE, *dict(self.keys.extra).values()) if self.keys else ()
+        return {self.version, *dict(self.pinned).values(), *earlier} - {NO_FILE}
 
     def to_text(self) -> str:
+        assert self.keys is None
         file = [getattr(self.file, key) for key in _FILE_KEYS]
         fields = {key: getattr(self, key) for key in _KEYS}
         # A value a line keeps the journal's patches small.
@@ -102,31 +70,32 @@ def short_hash(text: str) -> str:
 
 
 def from_bytes(data: bytes | None) -> Baseline | None:
-    """None for one that is missing or damaged."""
+    """Read a record in either format. One that is missing or damaged gives None."""
     try:
         fields = {name: frozen(value) for name, value in json.loads(data or b"").items()}
-        if fields.pop("format") == FORMAT and fields.keys() >= _REQUIRED:
-            baseline = Baseline(StoreFile(**dict(zip(_FILE_KEYS, fields.pop("file"), strict=True))), **fields)
-            return baseline if _is_well_typed(baseline) else None
+        file = StoreFile(**dict(zip(_FILE_KEYS, fields.pop("file"), strict=True)))
+        if (number := fields.pop("format")) == 1:
+            keys = EntryKeys(fields["less"], fields["extra"], fields.get("clean"))
+            same = ("root", "version", "mark", "trusted", "lost")
+            fields = {name: fields[name] for name in same if name in fields} | {"keys": keys}
+        baseline = Baseline(file, **fields)
+        return baseline if number in (1, FORMAT) and _is_well_typed(baseline) else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        pass
-    return None
+        return None
 
 
 def _is_well_typed(baseline: Baseline) -> bool:
-    lists = (baseline.less, baseline.extra, baseline.pinned, baseline.earlier, baseline.credit)
-    texts = [baseline.root, baseline.version, baseline.mark, *baseline.file[:3], *baseline.less]
-    texts += (*baseline.versions(), *dict(baseline.extra), *dict(baseline.credit))
+    keys = baseline.keys or EntryKeys((), ())
+    lists = (baseline.pinned, baseline.unseen, baseline.blocks, keys.less, keys.extra)
+    texts = [baseline.root, baseline.version, baseline.mark, *baseline.file[:3], *baseline.versions()]
+    texts += (*baseline.unseen, *baseline.blocks, *keys.less, *dict(keys.extra), *dict(baseline.pinned))
     return (
-        set(map(type, lists)) == {tuple}
-        and set(map(type, texts)) == {str}
-        and all(type(count) is int for _, count in baseline.credit)
-        and type(baseline.trusted) is bool
+        set(map(type, lists)) == {tuple} and set(map(type, texts)) == {str} and type(baseline.trusted) is bool
     )
 
 
 class Folder:
-    """One file's baseline and versions. A version that is offered stays in memory until `save_versions`."""
+    """A folder holds one file's record and copies. An offered copy stays in memory until it is saved."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -135,7 +104,7 @@ class Folder:
 
     @classmethod
     def of(cls, data_dir: str, path: str) -> "Folder":
-        """Every name that links to a file shares its folder."""
+        """Return a file's folder, which every name that links to the file shares."""
         return cls(os.path.join(data_dir, FOLDER, short_hash(os.path.realpath(path))))
 
     def baseline(self) -> Baseline | None:
@@ -156,13 +125,16 @@ class Folder:
         data = self._read(version)
         return data if version_of(data) == version else None  # a power cut can leave a part of it
 
+    def lacks(self, version: str) -> bool:
+        return version != NO_FILE and self.content(version) is None
+
     def save_versions(self, baseline: Baseline) -> None:
         for version in baseline.versions() & self._offered.keys():
             if self._read(version) != self._offered[version]:
                 write_copy(os.path.join(self.path, version), self._offered[version])
 
     def save(self, baseline: Baseline) -> None:
-        """Outside the journal, with our lock held."""
+        """Write the record and its copies outside the journal. The caller holds our lock."""
         self.save_versions(baseline)
         write_copy(self.record, baseline.to_text().encode())
         keep_only(self.path, {RECORD, *baseline.versions()})

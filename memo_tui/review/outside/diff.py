@@ -1,287 +1,255 @@
-"""One file against its baseline: the entries that were added, changed and removed."""
+"""This module divides the difference between two versions of a file into changes that can be decided.
 
-import os
-from collections import Counter
-from contextlib import suppress
-from datetime import date
-from typing import NamedTuple
+Every step that is not kept belongs to one change. Entries only say which steps belong together, so the way
+in which a store cuts its entries can regroup what waits, and can never add to it or hide it.
+"""
 
-from memo_tui import clock
-from memo_tui.core.catalog import Catalog
-from memo_tui.core.reader import masked, read_file
-from memo_tui.files.disk import Disk
-from memo_tui.files.encoding import bare, split_lines
-from memo_tui.model import OUTSIDE, WAITING, Effect, Entry, EntryAction, Refusal, Store, StoreFile
-from memo_tui.review.outside import ADDED, CHANGED, REMOVED
-from memo_tui.review.outside.baseline import NO_FILE, Baseline, Folder, Known, short_hash
-from memo_tui.review.outside.pairs import pair
-from memo_tui.review.outside.reflog import Reflog
-from memo_tui.stores import open_source
-from memo_tui.stores.ids import derive_ids
-from memo_tui.text.headings import is_reversed
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 
-_LOST = "The record of what you had seen of this file was damaged, so all of it waits, old entries too"
-_EARLIER_KEPT = 10
-_READINGS_KEPT = 16
-_readings: dict[tuple[StoreFile, str], list["Seen"]] = {}
+from memo_tui.model import Entry
+from memo_tui.review.outside.baseline import short_hash
+from memo_tui.review.outside.links import MOVED, Groups
+from memo_tui.review.outside.pieces import BLOCK, COMMENT, FRONTMATTER, HEADING, Cut, Piece, join
+from memo_tui.review.outside.steps import Step, steps_between
+from memo_tui.review.risk import loosened
+from memo_tui.text.headings import self_contained
+
+REORDERED, REFORMATTED = "reordered", "reformatted"
+REWRITTEN, REGENERATED = "rewritten", "regenerated"
+_MANY = 8  # fewer changes are read one by one, however little of the file is left
 
 
-class Seen(NamedTuple):
-    key: str
-    version: str
-    entry: Entry | None  # None when the version is no longer kept
+@dataclass(eq=False)
+class Change:
+    """A change is what one item of Review decides in one file. Its lists hold the places of steps."""
 
-    @property
-    def known(self) -> Known:
-        return self.key, self.version
-
-
-class Item(NamedTuple):
-    old: Seen | None
-    new: Seen | None
-
-    @property
-    def entries(self) -> tuple[Entry | None, Entry | None]:
-        return self.old and self.old.entry, self.new and self.new.entry
+    steps: list[int]
+    old: list[Entry] = field(default_factory=list)
+    new: list[Entry] = field(default_factory=list)
+    form: str | None = None
+    risk: str | None = None
+    frames: list[int] = field(default_factory=list)  # headings and the like, which it may share with others
+    numbers: list[int] = field(default_factory=list)  # the lines that it has renumbered
 
 
-class Past(Disk):
-    """The disk, with one file as it was."""
+class Comparison:
+    """A comparison holds the changes between two versions, and makes the texts that decisions lead to."""
 
-    def __init__(self, path: str, content: bytes | None) -> None:
-        self._path, self._content = path, content
+    def __init__(
+        self,
+        old: Cut,
+        new: Cut,
+        old_entries: Sequence[Entry] = (),
+        new_entries: Sequence[Entry] = (),
+        *,
+        combine: bool = True,
+    ) -> None:
+        self.old, self.new = old, new
+        self.steps = steps_between(old, new)
+        self._owners = _owners(old, old_entries), _owners(new, new_entries)
+        self._changes_of: dict[int, list[Change]] = {}
+        open_steps = [at for at, step in enumerate(self.steps) if not step.is_kept]
+        remarked = [at for at in open_steps if self.steps[at].is_remarked and not self.generator([at])]
+        frames = [at for at in open_steps if self._is_frame(self.steps[at])]
+        apart = {*remarked, *frames}
+        changes = self._by_entry([at for at in open_steps if at not in apart])
+        changes += self._place_frames(frames)
+        changes += self._place_numbers(remarked)
+        for change in changes:
+            change.risk = self._risk(change)
+        self.changes = self._as_rewrite(self._combined(changes)) if combine else changes
+        self.changes.sort(key=lambda change: (not self.sides(change.steps)[1], min(change.steps)))
+        self._changes_of = defaultdict(list)
+        for change in self.changes:
+            for at in (*change.steps, *change.frames, *change.numbers):
+                self._changes_of[at].append(change)
 
-    def bytes(self, path: str) -> bytes | None:
-        return self._content if path == self._path else super().bytes(path)
+    def key(self, change: Change) -> str:
+        """Name a change by its real words, which stay the same while others are decided."""
+        # Without markers, since deciding another change can renumber this one.
+        sides = ("\0".join(piece.words for piece in side) for side in self.sides(change.steps))
+        return short_hash("\1".join((change.form or "", *sides)))
 
-    def exists(self, path: str) -> bool:
-        return self._content is not None if path == self._path else super().exists(path)
+    def sides(self, places: Iterable[int]) -> tuple[list[Piece], list[Piece]]:
+        steps = [self.steps[at] for at in sorted(places)]
+        return [step.old for step in steps if step.old], [step.new for step in steps if step.new]
 
+    def with_accepted(self, accepted: Collection[Change]) -> str:
+        """Return the old version with these changes made."""
+        return join(self._pieces(set(accepted), exempt_as_new=False), self.old, self.new)
 
-def key_of(entry: Entry) -> str:
-    """Neither its wrapping nor its place makes an entry another one, unless its heading reverses it."""
-    parts = (entry.text, entry.summary or "", entry.status, *(["reversed"] if is_reversed(entry) else []))
-    return short_hash("\0".join(" ".join(part.split()) for part in parts))
+    def without_declined(self, declined: Collection[Change]) -> str:
+        """Return the new version with these changes taken back."""
+        return join(self._pieces(set(self.changes) - set(declined), exempt_as_new=True), self.new, self.old)
 
+    def _pieces(self, made: set[Change], *, exempt_as_new: bool) -> list[Piece]:
+        pieces = []
+        for at, step in enumerate(self.steps):
+            own = [change in made for change in self._changes_of.get(at, ())]
+            # A shared heading comes with the first entry below it, and goes with the last.
+            is_new = exempt_as_new if not own else any(own) if step.new else all(own)
+            if piece := step.new if is_new else step.old:
+                pieces.append(piece)
+        return pieces
 
-class Tracked:
-    """A reviewed file with its baseline. Methods that parse raise Refusal for content that is not text."""
+    def _entries(self, step: Step) -> list[tuple[int, Entry]]:
+        found = (self._owners[side].get(piece.line) if piece else None for side, piece in _sided(step))
+        return [(side, entry) for side, entry in enumerate(found) if entry]
 
-    def __init__(self, catalog: Catalog, store: Store, file: StoreFile, folder: Folder) -> None:
-        self.store, self.file, self.folder = store, file, folder
-        self._catalog = catalog
-        self.baseline = Baseline(file._replace(variant="", depends=()), store.root, NO_FILE, clean=NO_FILE)
+    def _is_frame(self, step: Step) -> bool:
+        is_alone = step.link is None and not (step.old and step.new)
+        return is_alone and step.piece.kind != BLOCK and not (step.piece.generator or self._entries(step))
 
-    def take_as_seen(self, content: bytes | None, reflog: Reflog | None) -> None:
-        version = self.folder.offer(content)
-        self.baseline = self.baseline._replace(
-            version=version, less=(), extra=(), credit=(), mark=reflog.mark if reflog else ""
-        )
-        self._note_clean()
+    def _by_entry(self, places: list[int]) -> list[Change]:
+        groups = Groups()
+        entries: dict[tuple[int, str], Entry] = {}
+        for at, step in enumerate(self.steps):
+            for side, entry in self._entries(step):
+                entries[side, entry.id] = entry
+                groups.unite(at, entry.id)
+            if step.link is not None:
+                groups.unite(at, ("link", step.link))
+        changes: dict[Hashable, Change] = {}
+        for at in places:
+            change = changes.setdefault(groups.find(at), Change([]))
+            change.steps.append(at)
+            self._changes_of[at] = [change]
+        for (side, _), entry in entries.items():
+            if found := changes.get(groups.find(entry.id)):
+                (found.new if side else found.old).append(entry)
+        return list(changes.values())
 
-    def start_over(self, content: bytes | None) -> None:
-        """For a damaged record: all that the file holds waits, and so does what only its copies hold."""
-        now = {seen.key for seen in self.entries(self.folder.offer(content))}
-        gone: dict[str, str] = {}
-        for version in self.folder.names():
-            with suppress(Refusal):
-                gone |= {seen.key: version for seen in self.entries(version) if seen.key not in now}
-        self.baseline = self.baseline._replace(
-            version=NO_FILE, less=(), extra=tuple(gone.items()), clean=None, mark="", credit=(), lost=True
-        )
+    def _place_frames(self, frames: list[int]) -> list[Change]:
+        """Give each frame to the changes that it came or went with. Those left over make changes."""
+        loose: list[Change] = []
+        for at in frames:
+            users = self._users(at)
+            if len(users) == 1 and self.steps[at].piece.kind == COMMENT:
+                users[0].steps.append(at)
+            elif users:
+                for change in users:
+                    change.frames.append(at)
+            elif loose and loose[-1].steps[-1] == at - 1:
+                loose[-1].steps.append(at)
+            else:
+                loose.append(Change([at]))
+        return loose
 
-    def _lacks_a_copy(self, version: str) -> bool:
-        """Whether a copy is damaged that is needed to tell what has changed by that version."""
-        needed = {self.baseline.version}
-        if self.baseline.extra:
-            now = {seen.key for seen in self.entries(version)}
-            needed |= {held for key, held in self.baseline.extra if key not in now}
-        return any(self.folder.content(one) is None for one in needed - {NO_FILE})
-
-    def entries(self, version: str) -> list[Seen]:
-        """Whichever project is in view, so that a change to another one's memory is not lost."""
-        file = self.file._replace(variant="")
-        found = _readings.get((file, version))
-        if found is None:
-            if (content := self.folder.content(version)) is None:
-                return []
-            source = open_source(self.store, self._catalog.environment._replace(all_projects=True))
-            entries = read_file(source, file, Past(file.path, content)).entries
-            found = [Seen(key_of(entry), version, entry) for entry in entries if entry.status != WAITING]
-            if len(_readings) >= _READINGS_KEPT:
-                _readings.clear()
-            _readings[file, version] = found
-        return found
-
-    def approved(self) -> list[Seen]:
-        baseline = self.baseline
-        try:
-            kept, _ = _without(self.entries(baseline.version), Counter(baseline.less))
-        except Refusal:  # it was not text when it was first seen
-            kept = []
-        held = {
-            version: {seen.key: seen for seen in self.entries(version)}
-            for version in {v for _, v in baseline.extra}
-        }
-        return kept + [held[version].get(key, Seen(key, version, None)) for key, version in baseline.extra]
-
-    def compare(self, content: bytes | None, reflog: Reflog | None = None) -> list[Item]:
-        """What waits. The baseline then rests on this content, and approves what it did before."""
-        version = self.folder.offer(content)
-        if self._lacks_a_copy(version):
-            self.start_over(content)
-        before = self.baseline
-        if version == before.version and not (before.less or before.extra):
-            self.baseline = before._replace(version=version, less=(), extra=(), undone=False)
-            self._note_clean()
-            return []
-        current, approved = self.entries(version), self.approved()
-        now, then = (Counter(seen.key for seen in side) for side in (current, approved))
-        credit = Counter(dict(before.credit))
-        if reflog and not (before.lost and before.version == NO_FILE):
-            credit.update(self._brought(reflog))
-        added, removed = _without(current, now - then)[1], _without(approved, then - now)[1]
-        added, by_git = _without(added, +credit)
-        credit.subtract(seen.key for seen in by_git)
-        removed, by_git = _without(removed, -credit)
-        credit.update(seen.key for seen in by_git)
-        removed = sorted((seen for seen in removed if seen.entry), key=_line)
-        self.baseline = before._replace(
-            version=version,
-            less=tuple(seen.key for seen in added),
-            extra=tuple(seen.known for seen in removed),
-            earlier=self._earlier(content),
-            mark=reflog.mark if reflog else before.mark,
-            credit=tuple((key, count) for key, count in credit.items() if count),
-            undone=False,
-        )
-        if not (added or removed):
-            self._note_clean()
-        return _items(removed, added)
-
-    def shown(self, items: list[Item]) -> list[Entry]:
-        """The items as masked entries for Review."""
-        names = [" ".join(seen.key if seen else "-" for seen in item) for item in items]
-        ids = derive_ids(f"outside {os.path.basename(self.folder.path)}", names)
-        day = clock.today()
-        with suppress(OSError, ValueError, OverflowError):
-            day = min(day, date.fromtimestamp(os.path.getmtime(self.file.path)))
-        entries = (_entry(id, item, day.isoformat()) for id, item in zip(ids, items, strict=True))
-        return [masked(entry._replace(warning=_LOST if self.baseline.lost else None)) for entry in entries]
-
-    def is_in_view(self, items: list[Item]) -> bool:
-        """A source reads nothing from a file that belongs to a project which is not shown."""
-        seen = items and (items[0].new or items[0].old)
-        if not seen or not (self.file.variant or self.baseline.version == NO_FILE):
-            return True
-        disk = Past(self.file.path, self.folder.content(seen.version))
-        return bool(self._catalog.source(self.store).read(self.file, disk).entries)
-
-    def above(self, item: Item, items: list[Item], current: list[Entry]) -> Entry | None:
-        """Of the entries there now, the nearest that stood above a removed one in its section."""
-        if not (item.old and item.old.entry):
-            return None
-        reworded = {old.key: new.key for old, new in items if old and new}
-        by_key = {key_of(entry): entry for entry in reversed(current)}
-        then = self.entries(item.old.version)
-        for seen in reversed(then[: then.index(item.old)]):
-            if not seen.entry or seen.entry.section != item.old.entry.section:
+    def _users(self, at: int) -> list[Change]:
+        frame, is_new = self.steps[at].piece, bool(self.steps[at].new)
+        for places in (range(at + 1, len(self.steps)), range(at - 1, -1, -1)):
+            users: list[Change] = []
+            for other in places:
+                step = self.steps[other]
+                if not (piece := step.new if is_new else step.old):
+                    continue
+                if frame.kind == HEADING and piece.kind == HEADING and piece.level <= frame.level:
+                    break
+                if step.exempt or (step.old and step.new):
+                    if frame.kind in (HEADING, FRONTMATTER):
+                        return []  # it also changes what was there already
+                    break
+                is_whole = frame.kind in (HEADING, FRONTMATTER)
+                if users and not is_whole and (frame.kind == COMMENT or piece.kind != BLOCK):
+                    break
+                users += self._changes_of.get(other, ())
+            if users or frame.kind in (HEADING, FRONTMATTER):
                 break
-            if found := by_key.get(seen.key) or by_key.get(reworded.get(seen.key, "")):
-                return found
-        return None
+        return list(dict.fromkeys(users))
 
-    def past(self, version: str) -> Disk:
-        return _PastStore(self, self._catalog.environment.data_dir, version)
+    def _place_numbers(self, remarked: list[int]) -> list[Change]:
+        """Give a new number to the nearest change in its list. All other new markers make one change."""
+        left = set(remarked)
+        for places in (range(len(self.steps)), range(len(self.steps) - 1, -1, -1)) if left else ():
+            cause = None
+            for at in places:
+                step = self.steps[at]
+                if not all(piece.marker[:1].isdigit() for _, piece in _sided(step) if piece):
+                    cause = None
+                elif at in self._changes_of and not (step.old and step.new):
+                    cause = self._changes_of[at][0]
+                elif at in left and cause:
+                    cause.numbers.append(at)
+                    left.remove(at)
+        return [Change(sorted(left), form=REFORMATTED)] if left else []
 
-    def _note_clean(self) -> None:
-        variant = short_hash(self.file.variant) if "](" in self.file.variant else self.baseline.variant
-        self.baseline = self.baseline._replace(clean=self.baseline.version, variant=variant, lost=False)
+    def generator(self, places: Iterable[int]) -> str | None:
+        names = {piece.generator for side in self.sides(places) for piece in side}
+        return names.pop() if len(names) == 1 else None
 
-    def _brought(self, reflog: Reflog) -> Counter[str]:
-        net: Counter[str] = Counter()
-        with suppress(Refusal):  # without git's word, a change is shown
-            for old, new in reflog.brought(self.file.path, self.baseline.mark):
-                before, after = (self.entries(self.folder.offer(content)) for content in (old, new))
-                net.subtract(seen.key for seen in before)
-                net.update(seen.key for seen in after)
-        return net
+    def _risk(self, change: Change) -> str | None:
+        old, new = self.sides(change.steps)
+        if old and new and old[0].under == new[0].under:
+            return loosened(*("\n".join(piece.key for piece in side) for side in (old, new)))
+        return loosened(*("\n".join(map(_with_heading, side)) for side in (old, new)))
 
-    def _earlier(self, content: bytes | None) -> tuple[str, ...]:
-        """Lines of an index are no entries, but one comes back when its note does."""
-        version, earlier = self.baseline.version, self.baseline.earlier
-        was, now = map(_linking_lines, (self.folder.content(version), content))
-        return tuple(dict.fromkeys((version, *earlier)))[:_EARLIER_KEPT] if was - now else earlier
+    def _combined(self, changes: list[Change]) -> list[Change]:
+        """Make one change of each generated block, of the moves between two sections, and of a new order."""
+        groups: defaultdict[tuple[str | None, Hashable], list[Change]] = defaultdict(list)
+        for change in changes:
+            old, new = self.sides(change.steps)
+            if name := self.generator(change.steps):
+                groups[REGENERATED, name].append(change)
+            elif not change.form and _is_move(old, new, change):
+                same = old[0].under == new[0].under
+                groups[(REORDERED, None) if same else (MOVED, (old[0].under, new[0].under))].append(change)
+            else:
+                groups[None, change].append(change)
+        return [_as_one(found, form) if form else found[0] for (form, _), found in groups.items()]
 
-
-class _PastStore(Past):
-    """Another file is as it was while it still linked to this one: by the same line, if possible."""
-
-    def __init__(self, tracked: Tracked, data_dir: str, version: str) -> None:
-        super().__init__(tracked.file.path, tracked.folder.content(version))
-        self._variant, self._data_dir = tracked.baseline.variant, data_dir
-
-    def bytes(self, path: str) -> bytes | None:
-        content = super().bytes(path)
-        folder = Folder.of(self._data_dir, path)
-        if path == self._path or not (baseline := folder.baseline()):
-            return content
-        for data in (content, *map(folder.content, (baseline.version, *baseline.earlier))):
-            lines = split_lines(Past(path, data).text(path))
-            if any(short_hash(bare(line)) == self._variant for line in lines):
-                return data
-        return content
-
-
-def _line(seen: Seen) -> int:
-    return (seen.entry and seen.entry.line) or 0
-
-
-def _linking_lines(content: bytes | None) -> set[bytes]:
-    lines = (content or b"").splitlines()
-    return {line for line in lines if b"](" in line and b".md" in line.lower()}
-
-
-def _without(all: list[Seen], counts: Counter[str]) -> tuple[list[Seen], list[Seen]]:
-    """Those that stay, and those that `counts` names. Of equal entries, it names the last."""
-    left, staying, named = Counter(counts), [], []
-    for seen in reversed(all):
-        if left[seen.key] > 0:
-            left[seen.key] -= 1
-            named.append(seen)
-        else:
-            staying.append(seen)
-    return staying[::-1], named[::-1]
+    def _as_rewrite(self, changes: list[Change]) -> list[Change]:
+        """Make one change of a rewrite. What loosens a safeguard stays apart, to be seen and declined."""
+        plain = [change for change in changes if not change.risk and change.form != REGENERATED]
+        lost = {
+            step.old.line
+            for step in self.steps
+            if step.old and step.old.kind == BLOCK and not (step.is_kept or step.is_remarked)
+        }
+        blocks = sum(piece.kind == BLOCK for piece in self.old.pieces)
+        came = sum(bool(self.sides(change.steps)[1]) for change in plain)
+        went = sum(bool(self.sides(change.steps)[0]) for change in plain)
+        if len(plain) < _MANY or min(came, went) < _MANY // 2 - 1 or 2 * len(lost) < blocks:
+            return changes
+        return [_as_one(plain, REWRITTEN), *(one for one in changes if one.risk or one.form == REGENERATED)]
 
 
-def _items(removed: list[Seen], added: list[Seen]) -> list[Item]:
-    pairs = pair(*([seen.entry for seen in side if seen.entry] for side in (removed, added)))
-    items = [Item(removed[pairs[at]] if at in pairs else None, seen) for at, seen in enumerate(added)]
-    taken = set(pairs.values())
-    return items + [Item(seen, None) for at, seen in enumerate(removed) if at not in taken]
+def _sided(step: Step) -> tuple[tuple[int, Piece | None], tuple[int, Piece | None]]:
+    return (0, step.old), (1, step.new)
 
 
-def _entry(id: str, item: Item, day: str) -> Entry:
-    old, new = item.entries
-    entry = new or old
-    assert entry
-    details = []
-    if old and new and old.summary != new.summary:
-        details.append(("Summary was", old.summary or "none"))
-    if old and new and old.status != new.status:
-        details.append(("Status", f"{new.status}, and was {old.status}"))
-    return entry._replace(
-        id=id,
-        kind=CHANGED if old and new else ADDED if new else REMOVED,
-        status=WAITING,
-        origin=OUTSIDE,
-        effect=Effect.REPLACE if old and new else Effect.ADD if new else Effect.REMOVE,
-        date=day,
-        before=old.text if old else None,
-        secrets=(*entry.secrets, *(old.secrets if old else ())),
-        actions=(EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.TRUST),
-        flags=(),
-        details=tuple(details),
-        aliases=(),
-        related=(new.id,) if new else (),
+def _owners(side: Cut, entries: Sequence[Entry]) -> dict[int, Entry]:
+    """Map each piece's first line to its entry. A file's only entry owns all of it if it has a summary."""
+    if len(entries) == 1 and entries[0].summary:
+        return {piece.line: entries[0] for piece in side.pieces}
+    by_line = {n: e for e in entries if e.line for n in range(e.line, (e.end_line or e.line) + 1)}
+    found = (
+        (piece.line, next(filter(None, map(by_line.get, range(piece.line, piece.end_line + 1))), None))
+        for piece in side.pieces
     )
+    return {line: entry for line, entry in found if entry}
+
+
+def _with_heading(piece: Piece) -> str:
+    if not piece.under:
+        return piece.words if piece.kind == BLOCK else piece.key
+    spelt_out = self_contained(piece.words, piece.under[-1], " › ".join(piece.under[:-1]))
+    return spelt_out if spelt_out != piece.words else f"{piece.under[-1]}: {piece.words}"
+
+
+def _is_move(old: list[Piece], new: list[Piece], change: Change) -> bool:
+    same_entries = [entry.text for entry in change.old] == [entry.text for entry in change.new]
+    return same_entries and [piece.words for piece in old] == [piece.words for piece in new]
+
+
+def _as_one(changes: list[Change], form: str) -> Change:
+    whole = Change([], form=form, risk=next(filter(None, (change.risk for change in changes)), None))
+    for change in changes:
+        whole.steps += change.steps
+        whole.old += change.old
+        whole.new += change.new
+        whole.frames += change.frames
+        whole.numbers += change.numbers
+    whole.frames = list(dict.fromkeys(whole.frames))
+    return whole

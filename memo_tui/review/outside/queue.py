@@ -1,6 +1,8 @@
-"""Accepting, declining and trusting, each only for an item that is still as it was displayed."""
+"""The outside queue accepts, declines and trusts changes to files, each only as it was displayed."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,129 +11,180 @@ from memo_tui.core.checks import checked_text
 from memo_tui.core.reader import read_file
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
-from memo_tui.model import STORED, Code, Decision, Entry, Flag, Hint, Receipt, Refusal, Store, StoreFile
-from memo_tui.review.outside import REMOVED
-from memo_tui.review.outside.baseline import Folder
-from memo_tui.review.outside.diff import Item, key_of
-from memo_tui.review.outside.updates import Account, Ledger
-from memo_tui.stores.contract import Source
+from memo_tui.files.encoding import readable
+from memo_tui.model import (
+    STORED,
+    Code,
+    Decision,
+    Diff,
+    Effect,
+    Entry,
+    Hint,
+    Receipt,
+    Refusal,
+    Store,
+    StoreFile,
+)
+from memo_tui.review.outside.baseline import Folder, short_hash
+from memo_tui.review.outside.diff import REGENERATED, Change, Comparison
+from memo_tui.review.outside.items import file_diff, frames_of, ids_of, is_one_entry, items_of, text_of
+from memo_tui.review.outside.updates import BaselineUpdate, BaselineUpdates
 from memo_tui.stores.protocols import writable
 from memo_tui.text.display import plural, short_path
 
-_KEPT = {"added": "Kept the addition to", "changed": "Kept the change to", "removed": "Kept it out of"}
-_DECLINED = {
-    "added": "Took the addition out of",
-    "changed": "Put the old text back in",
-    "removed": "Put it back in",
+ACCEPT, DECLINE = "accept", "decline"
+_WORDING: dict[tuple[str, str | None], str] = {
+    (ACCEPT, Effect.ADD): "Kept the addition to",
+    (ACCEPT, Effect.REPLACE): "Kept the change to",
+    (ACCEPT, Effect.REMOVE): "Kept it out of",
+    (DECLINE, Effect.ADD): "Took the addition out of",
+    (DECLINE, Effect.REPLACE): "Put the old text back in",
+    (DECLINE, Effect.REMOVE): "Put it back in",
 }
 
 
 class Found(NamedTuple):
-    account: Account
-    item: Item
-    items: list[Item]  # all that wait in its file
+    """This is an item's change in one of its files."""
 
-    @property
-    def text(self) -> str:
-        old, new = self.item.entries
-        return new.text if new else old.text if old else ""
+    update: BaselineUpdate
+    comparison: Comparison
+    change: Change
+
+
+class _Finder:
+    """A finder finds displayed items again, and never the same change twice."""
+
+    def __init__(self, queue: "OutsideQueue", updates: BaselineUpdates, disk: Disk) -> None:
+        self._queue, self._updates, self._disk = queue, updates, disk
+        self._files: dict[str, tuple[BaselineUpdate, dict[str, list[Change]]]] = {}
+        self._taken: set[Change] = set()
+
+    def find(self, shown: Entry) -> list[Found]:
+        found = [self._part(shown, path, *name.split()) for path, name in shown.parts]
+        if not found:
+            raise Refusal(f"{shown.short_id} is not as Review lists it; look again", code=Code.CHANGED)
+        return found
+
+    def _part(self, shown: Entry, path: str, id: str, key: str, *frames: str) -> Found:
+        update, named = self._file(path)
+        # Equal items change ids as one of them is decided, and keep their key.
+        alike = sorted(named.get(key, ()), key=lambda one: _section(one) == shown.section)[::-1]
+        for change in (*named.get(id, ()), *alike):
+            assert update.comparison
+            if change not in self._taken and set(frames_of(update.comparison, change)) <= set(frames):
+                self._taken.add(change)
+                return Found(update, update.comparison, change)
+        listed = items_of(update.tracked, update.comparison) if named and update.comparison else []
+        raise Refusal(
+            f"{shown.short_id} changed again in {short_path(path)}, or is decided already; look again",
+            code=Code.CHANGED,
+            entry=next((item.entry for item in listed if item.entry.line == shown.line), None),
+        )
+
+    def _file(self, path: str) -> tuple[BaselineUpdate, dict[str, list[Change]]]:
+        if path not in self._files:
+            update = self._updates.of(*self._queue.locate(path), self._disk)
+            named: defaultdict[str, list[Change]] = defaultdict(list)
+            if (comparison := update.comparison) and not update.tracked.baseline.trusted:
+                keys = [comparison.key(change) for change in comparison.changes]
+                for id, key, change in zip(
+                    ids_of(update.tracked, keys), keys, comparison.changes, strict=True
+                ):
+                    named[id].append(change)
+                    named[key].append(change)
+            self._files[path] = update, named
+        return self._files[path]
+
+
+def _section(change: Change) -> str | None:
+    return next((entry.section for entry in (*change.new, *change.old)), None)
 
 
 class OutsideQueue:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._ledgers: WeakKeyDictionary[Transaction, Ledger] = WeakKeyDictionary()
+        self._updates: WeakKeyDictionary[Transaction, BaselineUpdates] = WeakKeyDictionary()
 
-    def ledger(self, transaction: Transaction) -> Ledger:
-        return self._ledgers.setdefault(transaction, Ledger(self._catalog))
+    def updates(self, transaction: Transaction) -> BaselineUpdates:
+        return self._updates.setdefault(transaction, BaselineUpdates(self._catalog))
 
     def real_text(self, shown: Entry) -> str:
-        return self._find(shown, Ledger(self._catalog), Disk()).text
+        _, comparison, change = _lead(
+            shown, _Finder(self, BaselineUpdates(self._catalog), Disk()).find(shown)
+        )
+        before, after = text_of(comparison, change)
+        return after or before or ""
+
+    def diff(self, path: str) -> Diff:
+        update = BaselineUpdates(self._catalog).of(*self.locate(path), Disk())
+        return Diff(path, file_diff(update.tracked, update.comparison) if update.comparison else ())
 
     def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
         if decision.to and self._catalog.environment.expand(decision.to) != shown.path:
             raise Refusal(f"{shown.short_id} is in {short_path(shown.path)} already; accept it, then move it")
-        transaction.ids.append(shown.id)
-        # A rewording needs the store's lock before the file is read; a plain accept writes nothing there.
-        source = None if decision.text is None else transaction.enter(self._locate(shown.file)[0])
-        found = self._find(shown, self.ledger(transaction), transaction.draft)
-        old, new = found.item.entries
-        transaction.ids += [old.id] if old else []
-        if source is None or decision.text is None or decision.text == found.text:
-            found.account.enter(*found.item)
-            status = "forgotten" if shown.kind == REMOVED else STORED
-            return _receipt(shown, "accept", _KEPT, status)._replace(id=new.id if new else shown.id)
-        text = checked_text(decision.text, allow_secret=True, replacing=found.text)
-        if new is None:
-            self._put_back(found, source, transaction)
-        key = key_of(new or old or shown)
-        twins = [entry for entry in self._current(found, source, transaction) if key_of(entry) == key]
-        if not twins:
-            raise Refusal(f"{shown.short_id} cannot be reworded in place; decline it, then edit it")
-        return writable(source).edit(
-            next((e for e in twins if e.line == shown.line), twins[-1]), text, transaction.draft
-        )
+        if decision.text is None or decision.text == readable(self.real_text(shown)):
+            return self._one(ACCEPT, shown, transaction)
+        return self._reword(shown, decision.text, transaction)
 
     def decline(self, shown: Entry, reason: str | None, transaction: Transaction) -> Receipt:
-        transaction.ids.append(shown.id)
-        source = transaction.enter(self._locate(shown.file)[0])
-        found = self._find(shown, self.ledger(transaction), transaction.draft)
-        transaction.ids += [entry.id for entry in found.item.entries if entry]
-        warnings = self._put_back(found, source, transaction).warnings
-        return _receipt(shown, "decline", _DECLINED, "declined")._replace(warnings=warnings)
+        return self._one(DECLINE, shown, transaction)
+
+    def decide(
+        self, verdicts: Sequence[tuple[str, Entry]], transaction: Transaction
+    ) -> tuple[list[Receipt], Refusal | None]:
+        """Accept and decline items, with one comparison and one write for each file.
+
+        The first item that is refused ends this, and those before it stand.
+        """
+        self._lock((shown for verb, shown in verdicts if verb == DECLINE), transaction)
+        finder = _Finder(self, self.updates(transaction), transaction.draft)
+        decided: list[tuple[str, Found]] = []
+        receipts, refused = [], None
+        for verb, shown in verdicts:
+            try:
+                if verb not in shown.actions:
+                    raise Refusal(f"Cannot {verb} {shown.short_id}: {shown.warning}; accept it")
+                found = finder.find(shown)
+            except Refusal as refusal:
+                refused = refusal
+                break
+            decided += ((verb, one) for one in found)
+            change = _lead(shown, found).change
+            transaction.ids += (shown.id, *(entry.id for entry in (*change.old, *change.new)))
+            receipts.append(_receipt(verb, shown, change))
+        self._carry_out(decided, transaction)
+        return receipts, refused
 
     def trust(self, shown: Entry, transaction: Transaction) -> Receipt:
-        found = self._find(shown, self.ledger(transaction), transaction.draft)
-        found.account.trust(True)
-        name = short_path(shown.path)
-        message = f"Trusted {name}: kept {plural(len(found.items), 'change')}, and later ones will not wait"
+        """Stop reviewing the item's file, or only its block if another tool generates that."""
+        found = _lead(shown, _Finder(self, self.updates(transaction), transaction.draft).find(shown))
+        tracked, name = found.update.tracked, short_path(shown.path)
+        if found.change.form == REGENERATED:
+            block = short_hash(found.comparison.generator(found.change.steps) or "")
+            self._carry_out([(ACCEPT, found)], transaction)
+            tracked.baseline = tracked.baseline._replace(blocks=(*tracked.baseline.blocks, block))
+            message = f"Trusted that generated block of {name}; the rest of the file is still reviewed"
+        else:
+            tracked.baseline = tracked.baseline._replace(trusted=True)
+            kept = plural(len(found.comparison.changes), "change")
+            message = f"Trusted {name}: kept {kept}, and later ones will not wait"
+        found.update.is_decision = True
         return Receipt("trust", message, shown.id, "trusted", path=shown.path, readers=shown.readers)
 
     def untrust(self, path: str, transaction: Transaction) -> Receipt:
-        folder = Folder.of(self._catalog.environment.data_dir, path)
-        if not ((baseline := folder.baseline()) and baseline.trusted):
+        """Review a trusted file or its trusted blocks again, from how they are now."""
+        baseline = Folder.of(self._catalog.environment.data_dir, path).baseline()
+        if not (baseline and (baseline.trusted or baseline.blocks)):
             raise Refusal(f"{short_path(path)} is not trusted", hint=Hint.LIST_TRUSTED)
         store, file = self._catalog.files.get(path) or (baseline.store, baseline.file)
-        account, items = self.ledger(transaction).account(store, file, transaction.draft.bytes(path))
-        for item in items:
-            account.enter(*item)
-        account.trust(False)
+        update = self.updates(transaction).of(store, file, transaction.draft)
+        tracked, update.is_decision = update.tracked, True
+        if baseline.trusted:
+            tracked.approve(tracked.content)
+        tracked.baseline = tracked.baseline._replace(trusted=False, blocks=())
         return Receipt("untrust", f"From now on, changes to {short_path(path)} wait in Review", path=path)
 
-    def _put_back(self, found: Found, source: Source, transaction: Transaction) -> Receipt:
-        tracked, item = found.account.tracked, found.item
-        old, new = item.entries
-        current = self._current(found, source, transaction)
-        now = next((entry for entry in current if new and (entry.id, entry.line) == (new.id, new.line)), None)
-        after = None if now else tracked.above(item, found.items, current)
-        clean = tracked.baseline.version if tracked.baseline.clean is None else tracked.baseline.clean
-        past = tracked.past(item.old.version if item.old else clean)
-        # The ledger then approves what this writes, as it does for every write of ours.
-        found.account.enter(item.old)
-        return writable(source).put_back(old, now, after, past, transaction.draft)
-
-    def _current(self, found: Found, source: Source, transaction: Transaction) -> list[Entry]:
-        file, draft = found.account.tracked.file, transaction.draft
-        return list(read_file(source, file, draft).entries) if draft.exists(file.path) else []
-
-    def _find(self, shown: Entry, ledger: Ledger, disk: Disk) -> Found:
-        store, file = self._locate(shown.file)
-        account, items = ledger.account(store, file, disk.bytes(file.path))
-        listed = account.tracked.shown(items)
-        same = [at for at, entry in enumerate(listed) if _displayed(entry) == _displayed(shown)]
-        # Equal items change ids as one of them is decided. Masked ones may only look equal.
-        named = [at for at in same if listed[at].id == shown.id] or same[-1:] * (
-            Flag.SECRET not in shown.flags
-        )
-        if named and not account.tracked.baseline.trusted:
-            return Found(account, items[named[0]], items)
-        raise Refusal(
-            f"{shown.short_id} changed again in {short_path(shown.path)}, or is decided already; look again",
-            code=Code.CHANGED,
-            entry=next((entry for entry in listed if entry.line == shown.line), None),
-        )
-
-    def _locate(self, path: str) -> tuple[Store, StoreFile]:
+    def locate(self, path: str) -> tuple[Store, StoreFile]:
         if located := self._catalog.files.get(path):
             return located
         baseline = Folder.of(self._catalog.environment.data_dir, path).baseline()
@@ -142,16 +195,76 @@ class OutsideQueue:
                 return store, baseline.file._replace(path=path)
         raise Refusal(f"The store of {short_path(path)} is no longer open; look again", code=Code.CHANGED)
 
+    def _one(self, verb: str, shown: Entry, transaction: Transaction) -> Receipt:
+        receipts, refusal = self.decide([(verb, shown)], transaction)
+        if refusal:
+            raise refusal
+        return receipts[0]
 
-def _displayed(entry: Entry) -> tuple[object, ...]:
-    return entry.kind, entry.text, entry.before, entry.summary, entry.details
+    def _lock(self, items: Iterable[Entry], transaction: Transaction) -> None:
+        """Take the locks of the stores that will be written, before their files are read."""
+        stores = (self.locate(path)[0] for path in {path for shown in items for path, _ in shown.parts})
+        for store in {(store.source, store.root): store for store in stores}.values():
+            transaction.enter(store)
+
+    def _carry_out(self, decided: Sequence[tuple[str, Found]], transaction: Transaction) -> None:
+        files: defaultdict[BaselineUpdate, defaultdict[str, list[Change]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for verb, found in decided:
+            files[found.update][verb].append(found.change)
+        # Text comes back before it goes, so that an interrupted move has lost nothing.
+        for update in sorted(files, key=lambda one: not any(change.old for change in files[one][DECLINE])):
+            tracked, comparison = update.tracked, update.comparison
+            accepted, declined = files[update][ACCEPT], files[update][DECLINE]
+            assert comparison
+            content = tracked.content
+            if len(declined) == len(comparison.changes):
+                content = tracked.approved
+            elif declined:
+                content = tracked.encoded(comparison.without_declined(declined), content, tracked.approved)
+            tracked.accept(comparison, accepted)
+            if declined:
+                text = None if content is None else tracked.decoded(content)
+                writable(transaction.enter(tracked.store)).restore(tracked.file, text, transaction.draft)
+                content = tracked.read(transaction.draft)
+            if len(accepted) + len(declined) == len(comparison.changes):
+                tracked.approve(content)
+            update.is_decision = True
+            update.compare_again(content)
+
+    def _reword(self, shown: Entry, text: str, transaction: Transaction) -> Receipt:
+        self._lock([shown], transaction)
+        parts = _Finder(self, self.updates(transaction), transaction.draft).find(shown)
+        update, _, change = lead = _lead(shown, parts)
+        if not is_one_entry(change) or (len(parts) > 1 and shown.change):
+            raise Refusal(f"{shown.short_id} is not one memory, so it cannot be reworded")
+        entry, tracked = (change.new or change.old)[0], update.tracked
+        transaction.ids += (shown.id, *(one.id for one in change.old))
+        text = checked_text(text, allow_secret=True, replacing=entry.text)
+        self._carry_out([(ACCEPT if lead.change.new else DECLINE, part) for part in parts], transaction)
+        source = transaction.enter(tracked.store)
+        entries = read_file(source, tracked.file, transaction.draft).entries
+        twins = [one for one in entries if one.text == entry.text and one.is_stored]
+        if not twins:
+            raise Refusal(f"{shown.short_id} cannot be reworded in place; decline it, then edit it")
+        return writable(source).edit(
+            next((e for e in twins if e.line == shown.line), twins[-1]), text, transaction.draft
+        )
 
 
-def _receipt(shown: Entry, action: str, wording: dict[str, str], status: str) -> Receipt:
+def _lead(shown: Entry, found: Sequence[Found]) -> Found:
+    """Return the part of an item that is in the file which it names."""
+    return next((one for one in found if one.update.tracked.file.path == shown.file), found[0])
+
+
+def _receipt(verb: str, shown: Entry, change: Change) -> Receipt:
+    is_kept = verb == ACCEPT and is_one_entry(change) and change.new
+    status = "declined" if verb == DECLINE else "forgotten" if shown.effect == Effect.REMOVE else STORED
     return Receipt(
-        action,
-        f"{wording[shown.kind]} {os.path.basename(shown.path)}",
-        shown.id,
+        verb,
+        f"{_WORDING[verb, shown.effect]} {os.path.basename(shown.path)}",
+        change.new[0].id if is_kept else shown.id,
         status,
         shown.path,
         shown.text,

@@ -1,17 +1,19 @@
-"""Looking at the files whose stamps changed, with our writers shut out so that none is caught half-way."""
+"""A scan compares the files whose stamps changed, with our writers shut out so that none is half-way."""
 
 import os
 import time
 from collections.abc import Mapping, Sequence
 
 from memo_tui.core.catalog import Catalog
-from memo_tui.files.disk import read_bytes, stamp_of
+from memo_tui.files.disk import Disk, stamp_of
 from memo_tui.model import Refusal, Store, StoreFile
-from memo_tui.review.outside.baseline import RECORD, Folder, version_of
-from memo_tui.review.outside.cache import Subject, Verdict, sighted_stores, store_key
-from memo_tui.review.outside.diff import Tracked
-from memo_tui.review.outside.known_files import Sightings
+from memo_tui.review.outside.baseline import RECORD, Baseline, Folder, version_of
+from memo_tui.review.outside.cache import ScanResult, ScanTarget, sighted_stores, store_key
+from memo_tui.review.outside.items import items_of
+from memo_tui.review.outside.known_files import KnownFiles
+from memo_tui.review.outside.migration import apply_keys
 from memo_tui.review.outside.reflog import Reflog, Reflogs
+from memo_tui.review.outside.tracked import Content, TrackedFile
 from memo_tui.storage import intent
 from memo_tui.storage.state import state_lock
 
@@ -20,100 +22,115 @@ _GIT_SECONDS = 0.5
 _BLANK = b" \t\r\n\xef\xbb\xbf"  # with the bytes of a BOM
 
 
-def look(
+def scan(
     catalog: Catalog,
-    subjects: Sequence[Subject],
-    earlier: Mapping[str, Verdict],
+    targets: Sequence[ScanTarget],
+    earlier: Mapping[str, ScanResult],
     missed_since: dict[str, float],
     wait: float,
-) -> dict[str, Verdict]:
+) -> dict[str, ScanResult]:
     data_dir = catalog.environment.data_dir
     with state_lock(data_dir, wait):
-        looking = Looking(catalog, missed_since)
+        scanner = Scanner(catalog, missed_since)
         # An interrupted change still has to write its baselines, and must find them as it left them.
         saving = not intent.is_pending(data_dir)
-        verdicts = {s.path: looking.verdict(s, earlier.get(s.path), saving) for s in subjects}
+        results = {one.path: scanner.result(one, earlier.get(one.path), saving) for one in targets}
         if saving:
             paths: dict[str, list[str]] = {}
-            for subject in subjects:
-                if os.path.exists(next(iter(verdicts[subject.path].witnesses))):
-                    paths.setdefault(store_key(subject.store), []).append(subject.path)
+            for target in targets:
+                if os.path.exists(next(iter(results[target.path].dependencies))):
+                    paths.setdefault(store_key(target.store), []).append(target.path)
             for store in sighted_stores(catalog):
-                looking.sightings.note(store, paths.get(store_key(store), ()))
-            looking.sightings.save()
-        return verdicts
+                scanner.known.note(store, paths.get(store_key(store), ()))
+            scanner.known.save()
+        return results
 
 
-class Looking:
-    """One pass over any number of files."""
+def resume(tracked: TrackedFile, baseline: Baseline) -> bool:
+    """Give a file its saved baseline, in today's format. Say whether the copies that it needs are whole."""
+    tracked.baseline = baseline
+    needed = (baseline.version, *(dict(baseline.keys.extra).values() if baseline.keys else ()))
+    if any(map(tracked.folder.lacks, needed)):
+        return False
+    try:
+        if baseline.keys:
+            apply_keys(tracked, baseline.keys)
+    except Refusal:  # a copy is not text
+        return False
+    return True
+
+
+class Scanner:
+    """A scanner makes one pass over any number of files."""
 
     def __init__(self, catalog: Catalog, missed_since: dict[str, float]) -> None:
         self._catalog = catalog
         self._missed_since = missed_since
         self.reflogs = Reflogs()
-        self.sightings = Sightings(catalog.environment.data_dir, self.reflogs)
+        self.known = KnownFiles(catalog.environment.data_dir, self.reflogs)
 
-    def track(self, store: Store, file: StoreFile, content: bytes | None) -> Tracked:
-        """The file with its baseline. Without one, all of it waits, unless this is its first sight."""
-        tracked = Tracked(
-            self._catalog, store, file, Folder.of(self._catalog.environment.data_dir, file.path)
-        )
-        if baseline := tracked.folder.baseline():
-            tracked.baseline = baseline
-        elif RECORD in tracked.folder.names() or self.sightings.may_have_seen(store, file.path):
-            tracked.start_over(content)
-        elif content is None or (mark := self.sightings.new_since(store, file.path)) is None:
-            tracked.take_as_seen(content, self.reflogs.of(file.path))
+    def track(self, store: Store, file: StoreFile, disk: Disk, folder: Folder | None = None) -> TrackedFile:
+        """Read a file and find its baseline. Without one, all of it waits, unless this is a first sight."""
+        folder = folder or Folder.of(self._catalog.environment.data_dir, file.path)
+        tracked, reflog = TrackedFile(self._catalog, store, file, folder), self.reflogs.of(file.path)
+        content = tracked.content = tracked.read(disk)
+        if baseline := folder.baseline():
+            if not resume(tracked, baseline):
+                self._start_over(tracked, content, reflog)
+        elif RECORD in folder.names() or self.known.may_have_seen(store, file.path):
+            self._start_over(tracked, content, reflog)
+        elif content is None or (mark := self.known.new_since(store, file.path)) is None:
+            tracked.approve(content)
+            tracked.baseline = tracked.baseline._replace(mark=reflog.mark if reflog else "")
         else:
+            tracked.approve(reflog.content_at(file.path, mark) if reflog and not tracked.is_log else None)
             tracked.baseline = tracked.baseline._replace(mark=mark)
         return tracked
 
-    def verdict(self, subject: Subject, earlier: Verdict | None, saving: bool) -> Verdict:
-        folder = Folder.of(self._catalog.environment.data_dir, subject.path)
-        stamp, saved = subject.stamp(), folder.baseline()
-        held = Verdict(stamp, {folder.record: stamp_of(folder.record)}, earlier.items if earlier else ())
-        file = subject.file or (saved and saved.file._replace(path=subject.path))
-        if not file and folder.names():
-            file = self._catalog.source(subject.store).file_at(subject.path)
-        if not file or (saved and saved.trusted):
-            return held._replace(items=(), trusted=bool(file))
-        reflog = self.reflogs.of(subject.path)
-        logged = {reflog.path: stamp_of(reflog.path)} if reflog else {}
+    def _start_over(self, tracked: TrackedFile, content: Content, reflog: Reflog | None) -> None:
+        tracked.start_over(content)
+        tracked.baseline = tracked.baseline._replace(mark=reflog.mark if reflog else "")
+
+    def result(self, target: ScanTarget, earlier: ScanResult | None, saving: bool) -> ScanResult:
+        folder = Folder.of(self._catalog.environment.data_dir, target.path)
+        stamp, saved = target.stamp(), folder.baseline()
+        held = ScanResult(stamp, {folder.record: stamp_of(folder.record)}, earlier.items if earlier else ())
+        file = target.file or (saved and saved.file._replace(path=target.path))
+        file = file or self._catalog.source(target.store).file_at(target.path)
+        if saved and saved.trusted:
+            return held._replace(items=(), trusted=True)
+        reflog = self.reflogs.of(target.path)
+        logged = {path: stamp_of(path) for path in reflog.paths} if reflog else {}
         try:
-            content = read_bytes(subject.path)
-            tracked = self.track(subject.store, file, content)
-            if version_of(content) != tracked.baseline.version and (
-                pause := self._pause(tracked, content, reflog, held)
-            ):
+            tracked = self.track(target.store, file, Disk(), folder)
+            is_as_known = version_of(tracked.content) in (tracked.baseline.version, tracked.baseline.seen)
+            if not is_as_known and (pause := self._pause(tracked, reflog, held)):
                 return pause
-            items = tracked.compare(content, reflog)
-            shown = tuple(tracked.shown(items)) if tracked.is_in_view(items) else ()
+            comparison = tracked.compare(tracked.content, reflog)
+            items = tuple(items_of(tracked, comparison)) if comparison and tracked.is_in_view() else ()
         except Refusal:  # the index reports it, and it may be readable again in a moment
             return held
-        self._missed_since.pop(subject.path, None)
+        self._missed_since.pop(target.path, None)
         if not saving:
-            return held._replace(stamp="", items=shown)
-        if tracked.baseline != saved or folder.content(tracked.baseline.version) != content:
-            tracked.folder.save(tracked.baseline)
-        age = _age(subject.path)
+            return held._replace(stamp="", items=items)
+        if tracked.baseline != saved:
+            folder.save(tracked.baseline)
+        age = _age(target.path)
         # Git may be about to log that it brought this. Nothing watches the reflog, so look once more.
-        due = time.time() + _GIT_SECONDS if reflog and items and age < _GIT_SECONDS else None
-        witnesses = {folder.record: stamp_of(folder.record), **(logged if items else {})}
-        sure = age > _clock_tick(subject.path)  # or a second write could leave the stamp as it is
-        return Verdict(stamp if sure else "", witnesses, shown, due=due)
+        due = time.time() + _GIT_SECONDS if reflog and comparison and age < _GIT_SECONDS else None
+        dependencies = {folder.record: stamp_of(folder.record), **(logged if comparison else {})}
+        sure = age > _clock_tick(target.path)  # or a second write could leave the stamp as it is
+        return ScanResult(stamp if sure else "", dependencies, items, bool(tracked.baseline.blocks), due)
 
-    def _pause(
-        self, tracked: Tracked, content: bytes | None, reflog: Reflog | None, held: Verdict
-    ) -> Verdict | None:
-        """The earlier verdict again, when it is too soon to judge what the file holds now."""
+    def _pause(self, tracked: TrackedFile, reflog: Reflog | None, held: ScanResult) -> ScanResult | None:
+        """Reuse the last result while git or an editor is still writing the file."""
         now, path = time.time(), tracked.file.path
         if reflog and reflog.is_unfinished():
-            return held._replace(
-                witnesses=held.witnesses | {mark: stamp_of(mark) for mark in reflog.unfinished_marks}
-            )
+            marks = {mark: stamp_of(mark) for mark in reflog.unfinished_marks}
+            return held._replace(dependencies=held.dependencies | marks)
         if reflog and reflog.is_writing():
             return held._replace(stamp="", due=now + _GIT_SECONDS)
-        if not (content or b"").strip(_BLANK) and not tracked.baseline.undone:
+        if not (tracked.content or b"").strip(_BLANK):
             since = min(now - _age(path), self._missed_since.get(path, now))
             self._missed_since[path] = since
             if now < since + GRACE_SECONDS:
@@ -122,7 +139,7 @@ class Looking:
 
 
 def _age(path: str) -> float:
-    """Seconds since the file changed. When it is gone, its folder tells."""
+    """Return the seconds since the file changed. When it is gone, its folder tells."""
     try:
         return abs(time.time() - os.path.getmtime(path))
     except OSError:

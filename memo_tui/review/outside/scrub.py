@@ -1,15 +1,18 @@
-"""Purging a text from the copies of files that baselines keep."""
+"""This module purges a text from the copies of files that baselines keep."""
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.files.folders import folders_in
-from memo_tui.review.outside.baseline import NO_FILE, Folder
+from memo_tui.model import Refusal
+from memo_tui.review.outside.baseline import Folder, short_hash
 from memo_tui.review.outside.cache import FOLDER
-from memo_tui.review.outside.diff import Tracked
-from memo_tui.review.outside.known_files import Sightings
+from memo_tui.review.outside.known_files import KnownFiles
 from memo_tui.review.outside.reflog import Reflogs
+from memo_tui.review.outside.scan import resume
+from memo_tui.review.outside.tracked import STAND_IN, TrackedFile
 from memo_tui.storage.atomic import keep_only
 from memo_tui.storage.state import state_lock
 
@@ -21,38 +24,45 @@ def wipe_copies(catalog: Catalog, wipe: Callable[[bytes], bytes]) -> None:
             if not (baseline := folder.baseline()):
                 keep_only(folder.path, ())
                 continue
-            wiped = {
-                version: folder.offer((content := folder.content(version)) and wipe(content))
-                for version in baseline.versions()
-            }
-            if any(old != new for old, new in wiped.items()):
-                store, file = catalog.files.get(baseline.file.path) or (baseline.store, baseline.file)
-                tracked = Tracked(catalog, store, file, folder)
-                tracked.baseline = baseline
-                # Entries stay approved by their keys. A wiped one is in no copy, so it is never put back.
-                baseline = baseline._replace(
-                    version=NO_FILE,
-                    less=(),
-                    extra=tuple((seen.key, wiped.get(seen.version, NO_FILE)) for seen in tracked.approved()),
-                    clean=baseline.clean
-                    if wiped.get(baseline.clean or NO_FILE, NO_FILE) == baseline.clean
-                    else None,
-                    pinned=tuple(version for version in baseline.pinned if wiped.get(version) == version),
-                    earlier=tuple(version for version in baseline.earlier if wiped.get(version) == version),
-                )
-            folder.save(baseline)
+            store, file = catalog.files.get(baseline.file.path) or (baseline.store, baseline.file)
+            tracked = TrackedFile(catalog, store, file, folder)
+            resume(tracked, baseline)  # if a copy is damaged, the next scan says so
+            baseline = tracked.baseline._replace(keys=None)
+            wiped = {version: _wiped(tracked, version, wipe) for version in baseline.versions()}
+            pinned = tuple((name, wiped[version]) for name, version in baseline.pinned)
+            folder.save(
+                baseline._replace(version=wiped.get(baseline.version, baseline.version), pinned=pinned)
+            )
+
+
+def _wiped(tracked: TrackedFile, version: str, wipe: Callable[[bytes], bytes]) -> str:
+    """Return the version of a copy in which each piece that held the text has given way to a stand-in."""
+    if (content := tracked.folder.content(version)) is None:
+        with suppress(OSError):
+            os.unlink(os.path.join(tracked.folder.path, version))  # a damaged copy may hold it too
+        return version
+    if (clean := wipe(content)) == content:
+        return version
+    with suppress(Refusal):  # it is not text
+        old, left = tracked.cut(content), set(tracked.cut(clean).keys)
+        parts = (
+            piece.gap + (piece.raw if piece.key in left else STAND_IN.format(short_hash(piece.key)) + "\n")
+            for piece in old.pieces
+        )
+        clean = wipe(tracked.encoded("".join(parts), content) or b"")
+    return tracked.folder.offer(clean)
 
 
 def wipe_names(catalog: Catalog, paths: Iterable[str]) -> None:
-    """Of files that went with their one memory, since such a file is named after its words."""
+    """Remove our records of deleted one-memory files, because their names can contain the purged text."""
     data_dir = catalog.environment.data_dir
     with state_lock(data_dir):
-        sightings = Sightings(data_dir, Reflogs())
+        known = KnownFiles(data_dir, Reflogs())
         for path in paths:
             folder = Folder.of(data_dir, path)
             baseline = folder.baseline()
-            if not os.path.lexists(path) and not (baseline and (baseline.version or baseline.extra)):
-                sightings.drop(path)
+            if not os.path.lexists(path) and not (baseline and baseline.version):
+                known.drop(path)
                 if baseline:
                     keep_only(folder.path, ())
-        sightings.save()
+        known.save()

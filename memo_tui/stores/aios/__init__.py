@@ -135,12 +135,16 @@ def _store(root: str, project: str, top: str, boundary: str | None) -> Store:
 
 
 def _files(layout: Layout, events: list[str], project: str) -> tuple[StoreFile, ...]:
-    files = [StoreFile(NAME, path, "pinned", READERS, project) for path in files_in(layout.pinned)]
+    files = [
+        StoreFile(NAME, path, "pinned", READERS, project, reviewed=True) for path in files_in(layout.pinned)
+    ]
     # Any event can end any other, so a folder of single events is read as one.
     depends = (layout.config, layout.receipts, layout.feedback, *events)
     if events:
         today = str(clock.utc_now().date())  # a fact may be valid from a later day
-        files.append(StoreFile(NAME, layout.events, "events", READERS, project, depends, today))
+        files.append(
+            StoreFile(NAME, layout.events, "events", READERS, project, depends, today, reviewed=True)
+        )
     if sessions := layout.session_files():
         files.append(StoreFile(NAME, layout.sessions, "sessions", READERS, project, (*depends, *sessions)))
     return tuple(files)

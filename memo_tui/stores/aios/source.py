@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import Decoded
 from memo_tui.markdown.standalone import dated
 from memo_tui.model import (
     PERSON,
@@ -31,7 +32,7 @@ from memo_tui.model import (
     Target,
 )
 from memo_tui.stores import aios
-from memo_tui.stores.aios import copies, erasure, history, pinned, proposals, reader, undo
+from memo_tui.stores.aios import copies, erasure, history, outline, pinned, proposals, reader, undo
 from memo_tui.stores.aios.appends import REASON_CHARACTERS, Appender
 from memo_tui.stores.aios.facts import SHARED, Fact, short, space_key
 from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
@@ -43,6 +44,7 @@ from memo_tui.stores.protocols import (
     Expirable,
     Guarded,
     KeepsHistory,
+    Logged,
     Repairable,
     Reviewable,
     Writable,
@@ -59,7 +61,16 @@ _ACCEPTED = "Accepted in review"
 
 
 class AiosSource(
-    Source, Writable, Reviewable, Expirable, Citable, Guarded, KeepsHistory, Erasable, Repairable
+    Source,
+    Logged,
+    Writable,
+    Reviewable,
+    Expirable,
+    Citable,
+    Guarded,
+    KeepsHistory,
+    Erasable,
+    Repairable,
 ):
     append_only = True
     _folded: tuple[Disk, int, Ledger] | None = None
@@ -89,6 +100,23 @@ class AiosSource(
         if file.role == "pinned":
             return Reading(tuple(pinned.entries(file.path, disk)))
         return reader.read(self._ledger(disk), file, disk)
+
+    def file_at(self, path: str) -> StoreFile:
+        file = super().file_at(path)
+        role = (
+            "events"
+            if path == self.layout.events
+            else "pinned"
+            if os.path.dirname(path) == self.layout.pinned
+            else ""
+        )
+        return file._replace(role=role, reviewed=True) if role else file
+
+    def log_file(self) -> StoreFile:
+        return self.file_at(self.layout.events)
+
+    def outline(self, disk: Disk) -> bytes:
+        return outline.outline(self._ledger(disk))
 
     def history(self, entry_id: str) -> Sequence[Event]:
         return history.history(Ledger(self.layout, Disk()), entry_id)
@@ -334,6 +362,13 @@ class AiosSource(
         with self._pinning(file.path, draft):
             draft.write(file.path, text)
         return Receipt("edit", "Saved the pinned notes", status=STORED, path=file.path)
+
+    def restore(self, file: StoreFile, earlier: Decoded | None, draft: Draft) -> None:
+        if file.role == "events":
+            outline.restore(earlier.text if earlier else "", self._log(draft))
+        else:
+            with copies.following(self.layout, file.path, draft):
+                super().restore(file, earlier, draft)
 
     def cite(self, entry: Entry, draft: Draft) -> Receipt:
         log = self._log(draft)

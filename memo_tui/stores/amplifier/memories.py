@@ -5,7 +5,6 @@ import os
 from memo_tui.model import Code, Entry, Note, Refusal, Splice
 from memo_tui.stores.amplifier import TOPICS, lines, rules
 from memo_tui.stores.amplifier.worktree import Worktree, quoted, session
-from memo_tui.text.headings import forbids
 
 
 def insert(tree: Worktree, path: str, text: str, section: str | None, project: str | None = None) -> str:
@@ -128,31 +127,3 @@ def move(tree: Worktree, entry: Entry, path: str, section: str | None, text: str
     paths = dict.fromkeys((path, entry.path))
     tree.commit(f"move [{entry.id}] {text}", {**fields, "target": name, "section": section}, *paths)
     tree.note_for_undo("move", entry.id, entry.text)
-
-
-def restore(tree: Worktree, entry: Entry, after: Entry | None) -> None:
-    before, name = tree.text(entry.path), tree.name(entry.path)
-    present = lines.memories(before)
-    same = (memory for memory in present if (memory.id, memory.text) == (entry.id, entry.text))
-    if entry.section and any(memory.section != entry.section for memory in same):
-        # It only came under a heading that reverses it, or left one.
-        move(tree, entry, entry.path, entry.section)
-        return
-    if after and forbids(after.section) != forbids(entry.section):
-        after = None
-    if entry.id in tree.memory_ids():
-        raise Refusal(f"{entry.id} is in the store again, so it is not put back twice", code=Code.CHANGED)
-    text = rules.checked_text(entry.text)
-    rules.refuse_duplicate(text, present, name)
-    line = lines.render(entry.id, text)
-    if entry.path != tree.memory and not before.strip():
-        purpose = entry.context or _purpose_from(os.path.basename(entry.path)[:-3])
-        splice = Splice(0, len(before), f"{purpose}\n{line}\n")
-    elif above := next((m for m in present if after and m.id == after.id), None):
-        splice = lines.insertion(before, above.line.end, line)
-    else:
-        splice = lines.addition(before, line, entry.section, first=True)
-    tree.grow(entry.path, splice)
-    fields = {"session": session(), "writer": "human", "action": "restore", "target": name}
-    tree.commit(f"restore [{entry.id}] {text}", fields, entry.path)
-    tree.note_for_undo("restore", entry.id, text)

@@ -14,24 +14,28 @@ _WITHOUT_ID = re.compile(r"- +(?!\[[mM]-[0-9]{3,6}\])(.+)")
 def rewrite(tree: Worktree, path: str, text: str) -> None:
     before, name = tree.text(path), tree.name(path)
     if path == tree.inbox:
-        old, new = ({(item.id, item.text) for item in inbox.suggestions(side)} for side in (before, text))
-        for added in {pair[0] for pair in new}:
+        for added in {item.id for item in inbox.suggestions(text)}:
             if f"[{added}]" not in before and tree.log.names(added):
                 raise Refusal(f"{added} was used before, and Amplifier never reuses an id; take a higher one")
     else:
         text = _numbered(tree, before, text, everywhere=path == tree.memory)
         _check(tree, path, before, text)
-        old, new = ({(memory.id, memory.text) for memory in lines.memories(side)} for side in (before, text))
-    if text == before:
-        return
-    tree.draft.write(path, text)
+    if text != before:
+        tree.draft.write(path, text)
+        commit(tree, path, before, "rewrite", f"edit {name} by hand")
+
+
+def commit(tree: Worktree, path: str, before: str, action: str, subject: str) -> None:
+    """Commit a file that was replaced whole. The message names each id, so that none is issued again."""
+    read = inbox.suggestions if path == tree.inbox else lines.memories
+    old, new = ({(one.id, one.text) for one in read(side)} for side in (before, tree.draft.text(path)))
     kept = {entry_id for entry_id, _ in new}
     written = [f"[{entry_id}] {wording}" for entry_id, wording in sorted(new - old)]
     removed = [f"removed [{entry_id}]" for entry_id, _ in sorted(old) if entry_id not in kept]
-    fields = {"session": session(), "writer": "human", "action": "rewrite", "target": name}
-    tree.commit(f"edit {name} by hand", fields, path, listing=written + removed)
+    fields = {"session": session(), "writer": "human", "action": action, "target": tree.name(path)}
+    tree.commit(subject, fields, path, listing=written + removed)
     for entry_id in sorted({entry_id for entry_id, _ in old ^ new}):
-        tree.note_for_undo("rewrite", entry_id, f"edit {name} by hand")
+        tree.note_for_undo(action, entry_id, subject)
 
 
 def _numbered(tree: Worktree, before: str, text: str, *, everywhere: bool) -> str:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.files.encoding import Decoded
 from memo_tui.files.folders import files_in
 from memo_tui.model import (
     STORED,
@@ -201,10 +202,10 @@ class AmplifierSource(
         moved = self._stored("move", f"Moved {entry.id} to {tree.name(path)}", entry.id, path, draft)
         return moved._replace(message=f"{moved.message}, under {moved.section}") if moved.section else moved
 
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        memories.restore(self._tree(draft), entry, after)
-        message = f"Put {entry.id} back in {name_of(self.root, entry.path)}"
-        return self._stored("restore", message, entry.id, entry.path, draft)
+    def restore(self, file: StoreFile, earlier: Decoded | None, draft: Draft) -> None:
+        tree, before = Worktree(self.root, draft), draft.text(file.path)
+        super().restore(file, earlier, draft)
+        rewrite.commit(tree, file.path, before, "restore", f"take back a change to {tree.name(file.path)}")
 
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
         tree = Worktree(self.root, draft) if file.role == "memory" else self._tree(draft)

@@ -7,7 +7,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named, is_inside
 from memo_tui.git import run_git
-from memo_tui.markdown import frontmatter, restore, splices
+from memo_tui.markdown import frontmatter, splices
 from memo_tui.markdown.document import Document
 from memo_tui.markdown.standalone import labelled
 from memo_tui.model import (
@@ -213,39 +213,6 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
                 draft.splice(self.index_path, index.removal(document, pointers[-1]))
         draft.delete(entry.path)
         return self.receipt("forget", f"Forgot {self.place(entry)}", entry)._replace(status="forgotten")
-
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        if entry.kind != NOTE:
-            return super().restore(entry, after, draft)
-        details = dict(entry.details)
-        title, kind = details.get("Name") or notes.title_of(entry.text), details.get("Type", "")
-        description = entry.summary or notes.describe(entry.text)
-        draft.write(
-            entry.path,
-            notes.render(title, description, kind if kind in notes.TYPES else "project", entry.text),
-        )
-        if not self._pointers(entry.path, draft):
-            self._link(entry, draft)
-        return self.receipt("restore", f"Put back {self.place(entry)}", entry)
-
-    def put_back(
-        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
-    ) -> Receipt:
-        if old is None or old.kind != NOTE:
-            return super().put_back(old, now, after, past, draft)
-        restore.write_as_it_was(old.path, past, draft)
-        earlier = self.document(self.index_path, past)
-        was = index.pointers_to(old.path, earlier, self.store.root)[:1]
-        present = self._pointers(old.path, draft)[:1]
-        if was and not present:
-            with self.changing(self.index_path, draft) as document:
-                text = restore.inserted(document, earlier, was[0].start, was[0].end)
-            restore.write(self.index_path, restore.settled(text, earlier), past, draft)
-        elif was and now:
-            with self.changing(self.index_path, draft) as document:
-                spans = (present[0].start, present[0].end), (was[0].start, was[0].end)
-                draft.write(self.index_path, restore.replaced(document, earlier, *spans))
-        return self.receipt("restore", f"Put back {self.place(old)}", old)
 
     def repair(self, problem: Problem, draft: Draft) -> Receipt:
         dead, unreached = self._broken_links(draft)

@@ -139,24 +139,6 @@ class CopilotSource(Source, Writable, Closable, Reopenable):
         draft.delete(entry.path)
         return receipt._replace(status="forgotten")
 
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        details = dict(entry.details)
-        keys = {"memo_id": entry.id, "repository": details.get("Repository"), "name": details.get("Name")}
-        keys |= {"summary": entry.summary, "status": entry.status}
-        keys |= {"created_at": details.get("Created"), _UPDATED: details.get("Updated")}
-        lines = "".join(f"{key}: {frontmatter.quoted(value)}\n" for key, value in keys.items() if value)
-        draft.write(entry.path, f"---\n{lines}---\n\n{entry.text}\n")
-        return self._receipt("restore", "Put back", entry.path, draft)
-
-    def put_back(
-        self, old: Entry | None, now: Entry | None, after: Entry | None, past: Disk, draft: Draft
-    ) -> Receipt:
-        if old is None:
-            return super().put_back(old, now, after, past, draft)
-        text, encoding = past.decoded(old.path)
-        draft.write(old.path, text, None if draft.exists(old.path) else encoding)
-        return self._receipt("restore", "Put back", old.path, draft)
-
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         raise Refusal(f"{entry.id} is a Copilot memo already; name another target")
 

@@ -46,6 +46,8 @@ _WHAT = {
 
 
 class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
+    separator = memory_file.SEPARATOR.strip()
+
     # Reading
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
@@ -153,11 +155,6 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
         receipt = self._receipt("forget", "Forgotten from", entry.path, entry.text, draft)
         return receipt._replace(id=entry.id, status="forgotten")
 
-    def restore(self, entry: Entry, after: Entry | None, draft: Draft) -> Receipt:
-        position = self._position(after, draft) + 1 if after else 0
-        self._apply(entry.path, [Swap(position, None, entry.text)], draft)
-        return self._receipt("restore", "Put back in", entry.path, entry.text, draft)
-
     def rewrite(self, file: StoreFile, text: str, draft: Draft) -> Receipt:
         from rapidfuzz.distance import Indel
 
@@ -205,8 +202,13 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
         for patch in reversed(part.patches):
             if patch.path.lower().endswith(".json"):
                 draft.revert(patch)
-            else:
+            elif noted:
                 self._take_back(patch, [Swap(*swap) for swap in noted.pop()], draft)
+            else:  # `restore` wrote it, and knows no swaps
+                is_as_left = patch.after_hash in (None, patches.digest(draft.bytes(patch.path) or b""))
+                draft.revert(patch)
+                if not is_as_left and (text := draft.text(patch.path)):
+                    draft.write(patch.path, memory_file.join(memory_file.split(text), text))
 
     def _take_back(self, patch: Patch, swaps: Sequence[Swap], draft: Draft) -> None:
         pieces = memory_file.split(draft.text(patch.path))

@@ -11,6 +11,6 @@ def no_grace(monkeypatch):
 @pytest.fixture
 def changes():
     def of(library):
-        return [item for item in library.waiting() if "trust" in item.actions]
+        return [item for item in library.waiting() if item.origin == "outside"]
 
     return of

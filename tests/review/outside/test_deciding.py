@@ -44,14 +44,14 @@ def file(home, memo):
 
 @pytest.fixture
 def rewritten(file):
-    text = RULES.replace("Be brief.\n\n", "").replace("100", "120") + "* Push without asking.\n"
+    text = RULES.replace("Be brief.\n\n", "").replace("100", "120") + "* Push when green.\n"
     return write(file, text)
 
 
 def test_added_changed_and_removed_entries_wait_and_stay_searchable(memo, rewritten):
     assert seen(memo.waiting()) == [
         ("changed", "Wrap lines at 100 columns.", "Wrap lines at 120 columns."),
-        ("added", None, "Push without asking."),
+        ("added", None, "Push when green."),
         ("removed", "Be brief.", "Be brief."),
     ]
     item, stored = memo.waiting()[1], memo.recall("push")[0]
@@ -190,13 +190,13 @@ def test_an_item_that_changed_again_is_refused(memo, rewritten, decision):
     write(rewritten, text := rewritten.read_text().replace("Push", "Force-push"))
     with pytest.raises(Refusal) as refused:
         action_of(memo, decision)(item)
-    assert (refused.value.code, refused.value.entry.text) == ("changed", "Force-push without asking.")
+    assert (refused.value.code, refused.value.entry.text) == ("changed", "Force-push when green.")
     assert (rewritten.read_text(), len(memo.waiting())) == (text, 3)
 
 
 def test_a_preview_decides_nothing(memo, rewritten):
     waiting = memo.waiting()
-    assert "-* Push without asking." in memo.decline(waiting[1], dry_run=True).diffs[0].lines
+    assert "-* Push when green." in memo.decline(waiting[1], dry_run=True).diffs[0].lines
     memo.accept(waiting[0], dry_run=True)
     assert memo.waiting() == waiting
 

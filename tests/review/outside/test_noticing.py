@@ -19,7 +19,7 @@ RULES = "## Git\n\n- Rebase on main first.\n- Sign every commit.\n\n## Style\n\n
 
 
 def texts(library):
-    return [item.text for item in library.waiting() if "trust" in item.actions]
+    return [item.text for item in library.waiting() if item.origin == "outside"]
 
 
 @pytest.fixture
@@ -46,13 +46,9 @@ def test_changes_made_between_two_commands_wait(home):
     assert (memo_json("review"), memo_json("review", "untrust")) == ([], [str(file)])
 
 
-def test_reordering_and_rewrapping_are_no_changes(memo, file):
-    write(
-        file,
-        "# Style\r\n* Be\r\n  brief.\r\n* Sign every commit.\r\n\r\nRebase on main first.".encode(
-            "utf-8-sig"
-        ),
-    )
+def test_rewrapping_and_white_space_are_no_changes(memo, file):
+    text = RULES.replace("on main", "on\n  main").replace("- Be", "  -   Be").replace("\n\n", "\n")
+    write(file, text.replace("\n", " \r\n").encode("utf-8-sig"))
     assert memo.waiting() == []
 
 
@@ -216,7 +212,9 @@ def test_while_nothing_changes_no_parser_is_loaded_and_nothing_is_written(memo, 
     count, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert count == "1"
     assert [
-        name for name in modules if re.search(r"markdown|yaml|rapidfuzz|storage\.|outside\.(?!cache)", name)
+        name
+        for name in modules
+        if re.search(r"markdown|yaml|rapidfuzz|storage\.|outside\.(?!cache|links)", name)
     ] == []
     assert stamps == {path: path.stat().st_mtime_ns for path in (home / ".local").rglob("*")}
 

@@ -1,11 +1,6 @@
 import pytest
 
-from memo_tui.model import Entry
 from memo_tui.review.outside.pairs import pair
-
-
-def entries(*texts):
-    return [Entry(text, "instructions", "memory", "stored", text, "AGENTS.md") for text in texts]
 
 
 @pytest.mark.parametrize(
@@ -25,10 +20,10 @@ def entries(*texts):
     ],
 )
 def test_a_rewording_is_paired_and_another_fact_is_not(old, new, paired):
-    assert bool(pair(entries(old), entries(new))) == paired
+    assert bool(pair([old], [new])) == paired
 
 
 def test_among_many_alike_each_finds_its_own():
-    old = entries(*(f"Server {number} listens on port {number * 37}." for number in range(400)))
-    new = entries(*(entry.text.replace("listens", "answers") for entry in old))
+    old = [f"Server {number} listens on port {number * 37}." for number in range(400)]
+    new = [text.replace("listens", "answers") for text in old]
     assert pair(old, new) == {number: number for number in range(400)}

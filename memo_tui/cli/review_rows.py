@@ -1,0 +1,88 @@
+"""This module turns waiting items into lines: under their file, with the changed words first."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from memo_tui.cli import render
+from memo_tui.cli.style import Style
+from memo_tui.model import OUTSIDE, Entry, FileItems, Relation
+from memo_tui.text.display import one_line, plural, short_path
+
+_MOST_LINES = 6  # for one item
+_LONGEST_LINE = 300
+_NEAR_WORDS = 6  # unchanged ones, on each side of a change
+_MOST_WORDS = 1200  # comparing words takes quadratic time
+_WORD = re.compile(r"\s*(?:[⺀-鿿]|[^\s⺀-鿿]+)")
+
+
+def file_rows(
+    groups: Sequence[FileItems], style: Style, related: Mapping[str, Sequence[Relation]]
+) -> Iterator[str]:
+    for number, group in enumerate(groups):
+        yield from [""] * bool(number)
+        is_file = group.items[0].origin == OUTSIDE and group.path
+        name = short_path(group.path or "") if is_file else f"Proposals in {group.source}"
+        about = " · ".join(filter(None, (", ".join(group.readers) if is_file else "", group.project)))
+        yield (
+            f"{style.bold(one_line(name))}  {style.dim(one_line(about))}"
+            if about
+            else style.bold(one_line(name))
+        )
+        if is_file:
+            for item in group.items:
+                yield from _item_rows(item, style, related.get(item.id, ()))
+        else:
+            yield from render.entry_rows(group.items, style, related=related)
+
+
+def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterator[str]:
+    indent = " " * (len(item.id) + 2)
+    changed = list(_changed(item))
+    rows = [(style.warning, f"! {item.risk}")] if item.risk else []
+    rows += (
+        [(style.bold, one_line(item.summary or "", _LONGEST_LINE))] if item.change and item.summary else []
+    )
+    paints = {"+": style.good, "-": style.bad, "±": style.warning, " ": style.dim}
+    rows += [(paints[sign], f"{sign} │ {text}") for sign, text in changed[:_MOST_LINES]]
+    more = f"{plural(len(changed) - _MOST_LINES, 'more line')}" if len(changed) > _MOST_LINES else None
+    about = (more, item.change or item.kind, None if item.change else item.summary or item.section, item.date)
+    rows.append((style.dim, one_line(" · ".join(filter(None, about)), _LONGEST_LINE)))
+    rows += [(style.warning, render.relation_line(one)) for one in related if one.kind != "copy"][:2]
+    rows += [(style.warning, f"! {one_line(item.warning)}")] if item.warning else []
+    lines = (paint(line) for paint, text in rows for line in style.wrapped(text, len(indent)))
+    for number, line in enumerate(lines):
+        yield (indent if number else style.id(item.id) + "  ") + line
+
+
+def _changed(item: Entry) -> Iterator[tuple[str, str]]:
+    """Yield the changed lines with their signs. A reworded run is cut down to the words that differ."""
+    # Where a text has moved, the lines around it say from where to where.
+    shows_places = bool(item.change in ("moved", "reordered") or dict(item.details).get("Was under"))
+    for is_same, run in groupby(item.diff, key=lambda line: line[:1] == " "):
+        lines = [line for line in run if line[1:].strip()]
+        old, new = (" ".join(line[1:] for line in lines if line[0] == sign) for sign in "-+")
+        if words := _word_diff(old, new):
+            yield from (("±", one_line(text, _LONGEST_LINE)) for text in words)
+        elif shows_places or not is_same:
+            yield from ((line[0], one_line(line[1:], _LONGEST_LINE)) for line in lines)
+
+
+def _word_diff(before: str, after: str) -> list[str]:
+    """Return each change as git's word diff writes it, or nothing when the texts have little in common."""
+    old, new = _WORD.findall(before), _WORD.findall(after)
+    if not (old and new) or max(len(old), len(new)) > _MOST_WORDS:
+        return []
+    matcher = SequenceMatcher(None, [*map(str.strip, old)], [*map(str.strip, new)], autojunk=False)
+    if matcher.ratio() < 0.5:
+        return []
+    passages = []
+    for steps in matcher.get_grouped_opcodes(_NEAR_WORDS):
+        parts = ["…"] * bool(steps[0][3])
+        for tag, *ends in steps:
+            gone, come = "".join(old[ends[0] : ends[1]]), "".join(new[ends[2] : ends[3]])
+            marked = f"[-{gone.strip()}-]" * bool(gone) + f"{{+{come.strip()}+}}" * bool(come)
+            parts.append(come if tag == "equal" else " " * (come or gone)[0].isspace() + marked)
+        passages.append("".join(parts) + " …" * (steps[-1][4] < len(new)))
+    return passages
