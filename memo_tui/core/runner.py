@@ -11,17 +11,17 @@ from memo_tui import clock, stores
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.diffs import diffs_of
+from memo_tui.core.guard import Guard
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
-from memo_tui.files.disk import Disk
 from memo_tui.model import AGENT_PREFIX, Code, Hint, Lock, Receipt, Refusal, Store, Write, reworded
 from memo_tui.storage import UNFINISHED
 from memo_tui.storage.journal import Record
 from memo_tui.storage.state import state_lock, state_path
 from memo_tui.storage.steps import Outdated, ensure_writable
 from memo_tui.storage.writer import Writer
-from memo_tui.stores.protocols import Budgeted, Guarded
-from memo_tui.text.display import one_line, short_path
+from memo_tui.stores.protocols import Guarded
+from memo_tui.text.display import one_line
 
 Plan = Callable[[Transaction], Receipt]
 PURGE = f"{UNFINISHED}/purge"  # the state that says what is still to be wiped
@@ -33,6 +33,7 @@ _AGENTS_MAY = frozenset({"remember", "propose", "checkpoint", "handoff", "cite",
 @dataclass
 class _Group:
     id: str
+    guard: Guard
     renamed: dict[str, str] = field(default_factory=dict)
 
 
@@ -40,7 +41,7 @@ def _new_id() -> str:
     return f"e-{os.urandom(4).hex()}"
 
 
-def _keeping_secrets(plan: Plan, checked: bool, transaction: Transaction) -> Receipt:
+def _checked(plan: Plan, checked: bool, guard: Guard, transaction: Transaction) -> Receipt:
     try:
         receipt = plan(transaction)
     except Refusal as refusal:  # it may quote an entry whose secret only its file gives away
@@ -49,7 +50,10 @@ def _keeping_secrets(plan: Plan, checked: bool, transaction: Transaction) -> Rec
         raise
     if checked:
         WrittenSecrets(transaction).refuse_new()
-        for cause in transaction.draft.withheld:  # last, so that overriding it lets no secret through
+    # These come last, so that overriding them lets no secret through.
+    guard.check(transaction.action, transaction.draft, overruled=not checked)
+    if checked:
+        for cause in transaction.draft.withheld:
             hint = None if transaction.action == "move" else Hint.SAVE_ANYWAY
             raise Refusal(f"Not saved: {cause}", code=Code.WITHHELD, hint=hint)
     return receipt
@@ -97,7 +101,7 @@ class ChangeRunner:
         if getattr(self._thread, "group", None):
             yield
             return
-        self._thread.group = _Group(_new_id())
+        self._thread.group = _Group(_new_id(), Guard(self._catalog.environment))
         try:
             yield
         finally:
@@ -108,7 +112,8 @@ class ChangeRunner:
     def run(self, action: str, plan: Plan, *, dry_run: bool = False, allow_secret: bool = False) -> Receipt:
         self._ensure_allowed(action)
         checked = action in _MAY_EXPOSE and not self._catalog.overrides(allow_secret)
-        plan = partial(_keeping_secrets, plan, checked)
+        group: _Group | None = getattr(self._thread, "group", None)
+        plan = partial(_checked, plan, checked, group.guard if group else Guard(self._catalog.environment))
         try:
             if dry_run:
                 return self._preview(action, plan)
@@ -201,30 +206,11 @@ class ChangeRunner:
 
     def _finished(self, receipt: Receipt, transaction: Transaction) -> Receipt:
         secrets = WrittenSecrets(transaction)
-        warnings = dict.fromkeys((*receipt.warnings, *self._budget_warnings(transaction)))
+        warnings = dict.fromkeys(receipt.warnings)
         return secrets.masked(receipt._replace(warnings=tuple(warnings)))._replace(
             action=transaction.action,
             diffs=diffs_of(secrets.parts(), self._catalog.environment.data_dir),
         )
-
-    def _budget_warnings(self, transaction: Transaction) -> Iterator[str]:
-        """Warn of each file that the change grows past what its agent loads."""
-        written = {step.path for step in transaction.draft.change().steps if isinstance(step, Write)}
-        for store, file in filter(None, map(self._catalog.files.get, sorted(written))):
-            source = self._catalog.source(store)
-            if not isinstance(source, Budgeted):
-                continue
-            after = source.budget(file, transaction.draft)
-            if not (after and after.unloaded):
-                continue
-            before = source.budget(file, Disk())
-            if not (before and before.unloaded and before.used >= after.used):
-                first, last = after.unloaded
-                lines = f"line {first}" if first == last else f"lines {first}–{last}"
-                yield (
-                    f"{after.reader} will not load {lines} of {short_path(file.path)}: "
-                    f"{after.used:,} {after.unit}, and its limit is {after.limit:,}"
-                )
 
     def _ensure_allowed(self, action: str) -> None:
         if self._catalog.actor.startswith(AGENT_PREFIX) and action not in _AGENTS_MAY:

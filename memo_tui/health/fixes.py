@@ -79,7 +79,7 @@ class Fixer:
                 return memories.merge(survivor, others, text=fix.text, dry_run=dry_run)
             case ["keep"], [kept, *_]:
                 dropped = [entry for entry in finding.entries if entry.id not in fix.ids]
-                return memories.merge(kept, dropped, text=kept.text, dry_run=dry_run)
+                return memories.settle(kept, dropped, dry_run=dry_run)
             case ["forget" | "purge" as action], _:
                 forget = self._history.purge if action == "purge" else memories.forget
                 return memories.batch("forget", entries, lambda e: forget(e, dry_run=dry_run))

@@ -27,6 +27,7 @@ class Loss(NamedTuple):
     reason: str
     removed: bool  # the change takes it out of this file, as a forget, an edit or a move means to
     started_in: str
+    dropped_import: bool = False  # its file came in through an import that is gone
 
 
 def lost_lines(
@@ -86,9 +87,11 @@ def _compare(old: Context, new: Context, planned: View, start: str) -> Iterator[
         if file.real not in numbers:
             lines = split_lines(planned.text(file.real))
             numbers[file.real] = {_words(one): at for at, one in enumerate(lines, 1)}
+        routes: tuple[Route, ...] = ()
         if now := numbers[file.real].get(words):
             routes = reaches.of(file.real, now).routes
             reason = routes[0].reason if routes else "nothing loads or imports its file any more"
         else:
             reason = "it is taken out of its file"
-        yield Loss(old.agent, file.path, number, line, reason, not now, start)
+        dropped = bool(file.imported_by) and file.real not in reaches.files
+        yield Loss(old.agent, file.path, number, line, reason, not now, start, dropped)

@@ -1,28 +1,27 @@
 """This module changes stored memories."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.batches import run_batch
 from memo_tui.core.catalog import Catalog, Ref
-from memo_tui.core.checks import check_fields, check_rewritten, checked_text, refuse_bad_bytes, refuse_secrets
+from memo_tui.core.checks import check_rewritten, checked_text, refuse_secrets
 from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, editable_text, real_entry
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
-from memo_tui.memories import targets, task_names, transfer
-from memo_tui.memories.options import without_unheld
-from memo_tui.memories.targets import TargetResolver
+from memo_tui.memories import task_names
 from memo_tui.model import OUTSIDE, Entry, EntryAction, Flag, Receipt, Refusal
 from memo_tui.stores.contract import Source
 from memo_tui.stores.protocols import perform, writable
-from memo_tui.text.display import one_line, short_path
-from memo_tui.text.headings import unsaid
+from memo_tui.text.display import short_path
+from memo_tui.text.headings import is_reversed
+from memo_tui.text.sameness import says_the_same, store_lead
 
 
 class Editor:
-    """The editor edits, forgets, moves, merges, closes and cites stored memories."""
+    """The editor edits, forgets, closes and cites stored memories."""
 
     def __init__(self, catalog: Catalog, runner: ChangeRunner) -> None:
         self._catalog = catalog
@@ -51,6 +50,37 @@ class Editor:
             return writable(source).edit(entry, new, transaction.draft)
 
         return self._runner.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
+
+    def copies(self, ref: Ref) -> list[Entry]:
+        """Return the same rule as other files hold it, for the same project or for all."""
+        entry = self._catalog.resolve(ref)
+        if not _is_rule(entry):
+            return []
+        rule = entry.text.removeprefix(store_lead(entry.text))
+        found = self._catalog.search(rule[:300], limit=50, words_only=True).entries
+        return [
+            other
+            for other in self._catalog.allowed(list(found))
+            if _is_rule(other) and other.path != entry.path and other.project == entry.project
+            if is_reversed(other) == is_reversed(entry) and says_the_same(other.text, rule)
+        ]
+
+    def edit_copies(
+        self,
+        ref: Ref,
+        copies: Sequence[Entry],
+        text: str,
+        *,
+        allow_secret: bool = False,
+        dry_run: bool = False,
+    ) -> list[Receipt]:
+        """Edit an entry and its copies as one step of undo. Each keeps its store's date or mark."""
+        shown = self._stored(ref, "edit")
+        rule = text.removeprefix(store_lead(shown.text))
+        edit = partial(self.edit, allow_secret=allow_secret, dry_run=dry_run)
+        with self._runner.group():
+            first = edit(shown, text)
+            return [first, *self.batch("edit", copies, lambda one: edit(one, store_lead(one.text) + rule))]
 
     def file_text(self, ref: Ref) -> str:
         """Return the whole file that holds an entry, to hand to an editor and then to `rewrite`."""
@@ -111,110 +141,6 @@ class Editor:
 
         return self._runner.run("cite", plan)
 
-    def move(
-        self,
-        ref: Ref,
-        to: str,
-        *,
-        section: str | None = None,
-        copy: bool = False,
-        evidence: str | None = None,
-        dry_run: bool = False,
-    ) -> Receipt:
-        shown = self._stored(ref, "move")
-        check_fields({"section": section, "evidence": evidence})
-        place = TargetResolver(self._catalog).find(to)
-
-        def plan(transaction: Transaction) -> Receipt:
-            source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
-            note = source.as_note(entry, transaction.draft)._replace(
-                to=place.target.name, section=one_line(section or "") or None, author=self._catalog.actor
-            )
-            note = without_unheld(note._replace(quote=note.quote and mask(note.quote)), place.target)
-            if place.target.path == entry.path and not (copy or entry.summary):
-                note = note._replace(text=entry.text)
-            note = note._replace(
-                text=writable(source).standalone(entry, note, place.target, transaction.draft)
-            )
-            # A copy has its original to point to, for a store that asks where a fact comes from.
-            cites_original = copy and "evidence" in place.target.options
-            if proof := evidence or (cites_original and f"{short_path(entry.path)}:{entry.line or 1}"):
-                note = note._replace(options={"evidence": proof, **note.options})
-            refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
-            note = transfer.fitted(note, entry, place.target)
-            if copy or place.target.path != entry.path:
-                refuse_secrets(note.text)
-            same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
-            if same_store and not copy:
-                tagged = targets.tagged(note, place)
-                if moved := writable(source).move(entry, tagged, place.target, transaction.draft):
-                    return targets.described(moved, note, place)
-            saved = targets.add(note, place, transaction)
-            transfer.ensure_code_arrived(note, saved, place.target)
-            if not copy:
-                if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
-                    raise Refusal(f"{entry.short_id} is in {place.target.label} already")
-                source, entry = transaction.open(shown, "forget")
-                writable(source).forget(entry, transaction.draft)
-            where = place.target.label + (f" › {saved.section}" if saved.section else "")
-            return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
-
-        return self._runner.run("move", lasting(plan), dry_run=dry_run)
-
-    def merge(
-        self,
-        survivor: Ref,
-        duplicates: Sequence[Ref],
-        *,
-        text: str | None = None,
-        allow_secret: bool = False,
-        dry_run: bool = False,
-    ) -> list[Receipt]:
-        kept, *others = entries = [self._stored(ref, "merge") for ref in (survivor, *duplicates)]
-        if not others or len({(entry.file, entry.id) for entry in entries}) < len(entries):
-            raise Refusal("A merge takes a survivor and at least one other memory, each named once")
-        if odd := next((entry for entry in entries if not entry.is_stored), None):
-            raise Refusal(f"Cannot merge {odd.short_id}: it is {odd.status}, not a stored memory")
-        if text is None:
-            text = self._with_asides(kept, others)
-
-        def step(entry: Entry) -> Receipt:
-            if entry is not kept:
-                receipt = self.forget(entry, dry_run=dry_run)
-                deprived = " and ".join(name for name in entry.readers if name not in kept.readers)
-                return receipt.warned(
-                    deprived and f"{deprived} does not read {kept.short_id}, and loses this"
-                )
-            if text is not None and text.strip() != kept.text:
-                return self.edit(kept, text, allow_secret=allow_secret, dry_run=dry_run)
-            real_entry(self._catalog, kept)  # the others may go only while it still says the same
-            return Receipt(
-                "merge", f"Kept {kept.short_id}", kept.id, kept.status, text=kept.text, dry_run=dry_run
-            )
-
-        receipts = self.batch("merge", entries, step)
-        return receipts if dry_run else [self._under_new_id(receipts[0], kept), *receipts[1:]]
-
-    def _with_asides(self, kept: Entry, others: Sequence[Entry]) -> str | None:
-        """Return the survivor's text with what only the others' titles, summaries, ticks and dates say."""
-
-        def asides(entry: Entry) -> Sequence[str]:
-            return writable(self._source_of(entry)).asides(entry, Disk())
-
-        said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
-        extra = unsaid([aside for other in others for aside in asides(other)], said)
-        if not (extra := [*extra, *transfer.lost_marks(kept, others)]):
-            return None
-        text = self.editable_text(kept)
-        return text + ("\n\n" if "\n" in text else " ") + f"({'; '.join(extra)})"
-
-    def _under_new_id(self, receipt: Receipt, entry: Entry) -> Receipt:
-        """Give the receipt the survivor's new id, which changes when its twins in the file are forgotten."""
-        if not receipt.ok or self._catalog.current().find(receipt.id or ""):
-            return receipt
-        same = (e.id for e in self._catalog.entries(file=entry.file) if e.text == receipt.text)
-        return receipt._replace(id=next(same, receipt.id))
-
     def _source_of(self, entry: Entry) -> Source:
         return self._catalog.source(self._catalog.locate(entry)[0])
 
@@ -232,3 +158,8 @@ class Editor:
         if entry.origin == OUTSIDE:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry
+
+
+def _is_rule(entry: Entry) -> bool:
+    is_odd = {Flag.LOG, Flag.POINTER, Flag.SECRET, Flag.WORK}.intersection(entry.flags)
+    return entry.is_stored and EntryAction.EDIT in entry.actions and not is_odd

@@ -119,6 +119,9 @@ def _declined_in_a_store(catalog: Catalog, text: str) -> Receipt | None:
 
 def stored_twin(catalog: Catalog, note: Note, place: ResolvedTarget) -> Entry | None:
     """Find the same text in the same target. In a log, only today's entry for that project counts."""
+    if place.files:
+        twins = [stored_twin(catalog, note, one) for one in place.files]
+        return twins[0] if all(twins) else None
     target = place.target.path
     found = catalog.index.search(note.text[:300], limit=20, source=place.store.source, words_only=True)
     for entry in catalog.allowed(list(found.entries)):
@@ -129,6 +132,13 @@ def stored_twin(catalog: Catalog, note: Note, place: ResolvedTarget) -> Entry | 
         if counts and _is_in_section(entry, note) and says_the_same(said, note.text):
             return entry
     return None
+
+
+def lacking(catalog: Catalog, note: Note, place: ResolvedTarget) -> ResolvedTarget:
+    """Return an audience without those of its files that hold the text, unless they all do."""
+    files = [one for one in place.files if not stored_twin(catalog, note, one)] if place.files[1:] else []
+    label = ", ".join(one.target.label for one in files)
+    return place._replace(target=place.target._replace(label=label), files=tuple(files)) if files else place
 
 
 def refuse_flood(catalog: Catalog, journal: Journal) -> None:

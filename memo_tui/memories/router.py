@@ -1,9 +1,12 @@
-"""This module chooses where a text goes when nobody has said. The targets say what they take."""
+"""This module chooses where a text goes. Its own words come first, then what the targets say they take."""
 
 import re
 
-from memo_tui.analysis.classify import classifier
+from memo_tui.analysis.classify import addressing, classifier
+from memo_tui.analysis.classify.classifier import Guess
 from memo_tui.core.catalog import Catalog
+from memo_tui.memories import agent_files, delivery
+from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
 from memo_tui.model import AGENT_PREFIX, Hint, Note, Rank, Refusal, Takes, Target
 from memo_tui.text.display import short_path
@@ -14,24 +17,121 @@ _LEAD_IN = re.compile(r"^#+ |[:：][*_]*[ \t]*$|^\*\*.*\*\*$", re.MULTILINE)
 
 
 def route(catalog: Catalog, note: Note, *, split: bool) -> list[RoutedNote]:
+    """Find the note's targets. One that a plan has routed only has its target looked up."""
     places = TargetResolver(catalog, note)
-    name = note.to or _for_purpose(places, note) or _default(places, note.author or "")
+    if note.routed:
+        return [_placed(places, note)]
+    note = note._replace(text=addressing.without_remember(note.text))
+    if name := note.to or _for_purpose(places, note):
+        parts = _to_named(places, note, name, split)
+    else:
+        parts = _by_words(places, note, split)
+    return [_placed(places, part) for part in parts]
+
+
+def _placed(places: TargetResolver, note: Note) -> RoutedNote:
+    name = note.to or ""
+    place = delivery.find(places, name, note)
+    if not note.routed and place.is_global and addressing.says_here(note.text):
+        note = _with_project(places, note)
+    files = tuple(one.target.path for one in place.files)
+    note = note._replace(to=place.target.name, routed=True, files=files, readers=place.target.readers)
+    return tagged(note, place), place
+
+
+def _to_named(places: TargetResolver, note: Note, name: str, split: bool) -> list[Note]:
+    if wanted := delivery.named_audience(name):
+        address = addressing.address(note.text, wanted.agents)
+        note = note._replace(text=address.text)
+        where = wanted.where or _where(places, note, wanted.agents)
+        if where == GLOBAL and _is_project_fact(places, note, surely=True):
+            note = _with_project(places, note)
+        return [note._replace(to=wanted._replace(where=where).name)]
     classified = _classified(places, name)
     # Whatever its topic, a preference is a rule for the agent.
     if not note.to and (own := [target for target in classified if note.purpose in target.takes]):
         name, classified = own[0].name, []
-    notes = [note._replace(to=name)]
-    if classified:
-        embed = catalog.index.embedder()
-        whole = not split or note.section or _LEAD_IN.search(note.text)
-        guesses = (
-            [(note.text, classifier.classify(note.text, embed))]
-            if whole
-            else classifier.split(note.text, embed)
-        )
-        notes = [note._replace(text=text, to=guess.label, doubtful=guess.doubtful) for text, guess in guesses]
-    placed = [(part, places.find(part.to or "")) for part in notes]
-    return [(tagged(part._replace(to=place.target.name), place), place) for part, place in placed]
+    if not classified:
+        return [note._replace(to=name)]
+    embed = places.catalog.index.embedder()
+    whole = not split or note.section or _LEAD_IN.search(note.text)
+    guesses = [(note.text, _guess(places, note))] if whole else classifier.split(note.text, embed)
+    return [note._replace(text=text, to=guess.label, doubtful=guess.doubtful) for text, guess in guesses]
+
+
+def _by_words(places: TargetResolver, note: Note, split: bool) -> list[Note]:
+    """Route a text that names no target."""
+    everywhere, here = delivery.members(places, GLOBAL), delivery.members(places, PROJECT)
+    address = addressing.address(note.text, list(dict.fromkeys(everywhere + here)))
+    if address.agents is not None:
+        note = note._replace(text=address.text)
+        return [note._replace(to=Audience(address.agents, _where(places, note, address.agents)).name)]
+    if here and addressing.says_here(note.text):
+        return [note._replace(to=PROJECT)]
+    default = _default(places, has_agents=bool(everywhere or here))
+    if default is None:
+        author = (note.author or "").removeprefix(AGENT_PREFIX).lower()
+        own = tuple(agent for agent in everywhere if agent in author)[:1]
+        where = _where(places, note, ())
+        guess = _guess(places, note).doubtful and bool(here and everywhere)
+        return [note._replace(to=Audience(own if where == GLOBAL else (), where).name, doubtful=guess)]
+    return [_kept_local(places, part, bool(here)) for part in _to_named(places, note, default, split)]
+
+
+def _kept_local(places: TargetResolver, note: Note, has_agents: bool) -> Note:
+    """Keep a project's fact from standing bare in a store that every project reads."""
+    if delivery.named_audience(note.to or "") or not places.find(note.to or "").is_global:
+        return note
+    project = places.environment.project
+    if not project or addressing.names(note.text, project) or not _is_project_fact(places, note, surely=True):
+        return note
+    if has_agents and not places.environment.config.default_target:
+        return note._replace(to=PROJECT)
+    return _with_project(places, note)
+
+
+def _where(places: TargetResolver, note: Note, agents: tuple[str, ...]) -> str:
+    """Say where a text holds. What these agents can be told in only one way goes that way."""
+    here, everywhere = (set(delivery.members(places, where)) for where in (PROJECT, GLOBAL))
+    if not (here and here.issuperset(agents)):
+        return GLOBAL
+    if not (everywhere and everywhere.issuperset(agents)):
+        return PROJECT
+    return PROJECT if _is_project_fact(places, note, surely=False) else GLOBAL
+
+
+def _is_project_fact(places: TargetResolver, note: Note, *, surely: bool) -> bool:
+    """Tell whether a text is about the project at hand. Without `surely`, a weak guess counts."""
+    text, project = note.text, places.environment.project
+    if addressing.says_here(text):
+        return True
+    if not (project and places.environment.repository) or addressing.says_everywhere(text):
+        return False
+    guess = _guess(places, note)
+    if guess.label == "user" and not guess.doubtful:
+        return False
+    is_work = guess.label == "work" and note.purpose != Takes.PREFERENCE and not (surely and guess.doubtful)
+    return is_work or addressing.is_particular(text) or addressing.names(text, project)
+
+
+def _guess(places: TargetResolver, note: Note) -> Guess:
+    if note.text not in places.guesses:
+        places.guesses[note.text] = classifier.classify(note.text, places.catalog.index.embedder())
+    return places.guesses[note.text]
+
+
+def _with_project(places: TargetResolver, note: Note) -> Note:
+    project = agent_files.project_top(places) and places.environment.project
+    return note._replace(text=addressing.with_name(note.text, project)) if project else note
+
+
+def carrying_project(places: TargetResolver, note: Note, project: str | None, place: ResolvedTarget) -> Note:
+    """Name the project of a memory that leaves it for every project, unless it is about the person."""
+    if not (project and place.is_global) or project == "general" or addressing.says_everywhere(note.text):
+        return note
+    if _guess(places, note) == ("user", False):
+        return note
+    return note._replace(text=addressing.with_name(note.text, project))
 
 
 def _classified(places: TargetResolver, name: str) -> list[Target]:
@@ -58,23 +158,25 @@ def _for_purpose(places: TargetResolver, note: Note) -> str | None:
     raise Refusal(f"No store here takes a {purpose}{outside}")
 
 
-def _default(places: TargetResolver, author: str) -> str:
+def _default(places: TargetResolver, has_agents: bool) -> str | None:
+    """Return the store that saves go to, or None when they go to the agents' own files."""
     environment = places.environment
     if environment.config.default_target and not environment.only_folder:
         name = environment.config.default_target
         try:
-            return name if _classified(places, name) else places.find(name).target.name
+            is_group = delivery.named_audience(name) or _classified(places, name)
+            return name if is_group else places.find(name).target.name
         except Refusal as refusal:
             raise Refusal(f"default_target in {short_path(environment.config_path)}: {refusal}") from None
     for store in places.stores:  # one that is in use need not wait for the others to be read
         for place in places.of(store) if store.exists else ():
             if place.target.default_rank == Rank.IN_USE:
                 return _name_of(place.target)
+    if has_agents:
+        return None
     everywhere = places.all()
     if environment.only_folder and everywhere:
         return everywhere[0].target.name
-    if own := _home_instructions(everywhere, author):
-        return own.target.name
     if new := [place.target for place in everywhere if place.target.default_rank == Rank.NEW]:
         return _name_of(new[0])
     raise Refusal(
@@ -84,27 +186,3 @@ def _default(places: TargetResolver, author: str) -> str:
 
 def _name_of(target: Target) -> str:
     return target.source if target.classified else target.name
-
-
-def _home_instructions(places: list[ResolvedTarget], author: str) -> ResolvedTarget | None:
-    """Return the home file of the proposing agent, or else of the only one installed."""
-    by_reader: dict[str, ResolvedTarget] = {}
-    for place in places:
-        if place.target.default_rank == Rank.AGENTS_OWN:
-            for reader in place.target.readers:
-                by_reader.setdefault(reader.split()[0].lower(), place)
-    name = author.removeprefix(AGENT_PREFIX).lower() if author.startswith(AGENT_PREFIX) else ""
-    own = [place for reader, place in by_reader.items() if reader in name]
-    return own[0] if own else next(iter(by_reader.values())) if len(by_reader) == 1 else None
-
-
-def unread_warning(catalog: Catalog, place: ResolvedTarget) -> tuple[str, ...]:
-    """Warn when a save starts a store that none of the installed agents reads."""
-    if place.target.default_rank != Rank.NEW:
-        return ()
-    homes = (p for p in TargetResolver(catalog).all() if p.target.default_rank == Rank.AGENTS_OWN)
-    if not (readers := sorted({reader for home in homes for reader in home.store.readers})):
-        return ()
-    return (
-        f"Only {place.store.label} reads this, not {' or '.join(readers)}; set default_target in config.toml",
-    )

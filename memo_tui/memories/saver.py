@@ -8,10 +8,12 @@ from memo_tui.analysis.secrets.scan import mask, secrets_under
 from memo_tui.analysis.summary import condense
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import check_fields, checked_text, secret_refusal
+from memo_tui.core.guard import Guard
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
-from memo_tui.memories import proposals, router, targets
+from memo_tui.memories import delivery, proposals, router, targets
+from memo_tui.memories.audience import PLACES, Audience
 from memo_tui.memories.options import folded, unused_settings
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
@@ -32,6 +34,14 @@ class Saver:
 
     def targets(self) -> list[Target]:
         return [place.target for place in TargetResolver(self._catalog).all()]
+
+    def audiences(self) -> list[Audience]:
+        """List who can be told something, and where: all agents first, then each that is installed."""
+        places = TargetResolver(self._catalog)
+        able = {where: delivery.members(places, where) for where in PLACES}
+        agents = dict.fromkeys(agent for members in able.values() for agent in members)
+        each = [Audience((a,), where) for a in agents for where in PLACES if a in able[where]]
+        return each if len(agents) == 1 else [Audience((), where) for where in PLACES if able[where]] + each
 
     def plan_save(
         self, note: Note, *, split: bool = False, preview: bool = False, allow_secret: bool = False
@@ -65,10 +75,10 @@ class Saver:
         self, note: Note, *, yes: bool, allow_secret: bool = False, dry_run: bool = False
     ) -> Receipt:
         """Save with `yes` or in auto mode, and otherwise queue for review."""
-        note, place = self._placed(self._checked(note, allow_secret))
-        if dry_run or place.target.automatic or (yes and not self._is_agent):
-            return self._save([(note, place)], dry_run, allow_secret)[0]
-        return self._propose(note, place)
+        plan = self.plan_save(self._checked(note, allow_secret))
+        if dry_run or not plan.needs_consent or (yes and not self._is_agent):
+            return self.save(plan.notes, allow_secret=allow_secret, dry_run=dry_run)[0]
+        return self.propose(plan.notes[0], allow_secret=allow_secret)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
         note = Note(text, options={"kind": Takes.CHECKPOINT.value}, purpose=Takes.CHECKPOINT)
@@ -145,9 +155,8 @@ class Saver:
                 proposals.refuse_flood(self._catalog, self._runner.journal)
             # An unattended repeat has been answered above.
             twin = None if unattended else proposals.stored_twin(self._catalog, note, place)
-            return targets.add(note, place, transaction).warned(
-                twin and f"{place.target.label} says this already, as {twin.short_id}",
-                *router.unread_warning(self._catalog, place),
+            return targets.add(note, proposals.lacking(self._catalog, note, place), transaction).warned(
+                twin and f"{place.target.label} says this already, as {twin.short_id}"
             )
 
         def plan(transaction: Transaction) -> Receipt:
@@ -180,7 +189,9 @@ class Saver:
         ):
             return receipt.warned(warning)
         # What could never be accepted is refused now, while its author can still reword it.
-        trial = targets.add(note, place, Transaction(self._catalog, "remember", lambda locks: None))
+        rehearsal = Transaction(self._catalog, "remember", lambda locks: None)
+        trial = targets.add(note, place, rehearsal)
+        Guard(place.environment).check("remember", rehearsal.draft, overruled=True)
         only_folder = place.environment.only_folder
         options = {**note.options, targets.ONLY_FOLDER: only_folder} if only_folder else note.options
         inbox = stores.pending_store(place.environment)

@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from memo_tui import stores
+from memo_tui.analysis.classify.classifier import Guess
 from memo_tui.config import Environment
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import refuse_generated
@@ -26,12 +27,23 @@ class ResolvedTarget(NamedTuple):
     target: Target
     store: Store
     environment: Environment
+    files: tuple["ResolvedTarget", ...] = ()  # for an audience: each file that gets the text
+
+    @property
+    def is_global(self) -> bool:
+        """Tell whether a text there holds in every project, with nothing that says which it is about."""
+        store, target = self.store, self.target
+        own = any(file.path == target.path and file.project for file in store.files)
+        tags = target.needs_project or target.name in PROJECT_TARGETS
+        return not (store.project or store.boundary or own or tags or self.environment.only_folder)
 
 
 class TargetResolver:
     """The resolver finds targets as they look from the folder where a note was made."""
 
     def __init__(self, catalog: Catalog, note: Note | None = None) -> None:
+        self.catalog = catalog
+        self.guesses: dict[str, Guess] = {}  # so that one routing classifies a text once
         self._of: dict[tuple[str, str], list[ResolvedTarget]] = {}
         self.environment = here = catalog.environment
         if note and note.folder:
@@ -85,9 +97,10 @@ class TargetResolver:
                 f"The target {wanted} belongs to a project, and {folder} is not in a git repository"
             )
         names = dict.fromkeys(place.target.name for place in places if not os.path.isabs(place.target.name))
-        choices = f"{', '.join(names)}, or " if names else ""
+        choices = f"{', '.join(names)}, or " if names else "or "
         raise Refusal(
-            f"There is no target {one_line(name, 60)!r}; choose {choices}a store's file",
+            f"There is no target {one_line(name, 60)!r}; "
+            f"choose global, project, an agent, {choices}a store's file",
             hint=Hint.LIST_TARGETS,
         )
 
@@ -102,11 +115,22 @@ def tagged(note: Note, place: ResolvedTarget) -> Note:
 
 
 def add(note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
+    if place.files:
+        return _add_to_each(note, place, transaction)
     source = writable(transaction.enter(place.store, place.environment))
     note, warning = folded(note, place.target)
     receipt = source.add(tagged(note, place), place.target, transaction.draft).warned(warning)
     refuse_generated(transaction.draft)  # here too, so that a proposal is refused when it is made
     return described(receipt, note, place)
+
+
+def _add_to_each(note: Note, place: ResolvedTarget, transaction: Transaction) -> Receipt:
+    first, *others = [add(note, one, transaction) for one in place.files]
+    transaction.ids += [receipt.id for receipt in others if receipt.id]
+    if others:
+        first = first._replace(message=f"Saved to {place.target.label}")
+    warnings = (warning for receipt in others for warning in receipt.warnings)
+    return first._replace(target=place.target.name, readers=place.target.readers).warned(*warnings)
 
 
 def described(receipt: Receipt, note: Note, place: ResolvedTarget) -> Receipt:

@@ -42,6 +42,7 @@ class Code(StrEnum):
     UNWRITABLE = "unwritable"  # the system refused, as when the disk is full
     USAGE = "usage"
     WITHHELD = "withheld"  # the agent would not load it; the person may override it
+    WOULD_LOSE = "would-lose"  # an agent would no longer load some other text
 
 
 class Hint(StrEnum):

@@ -60,7 +60,7 @@ class Rank(IntEnum):
     """How good a target is as the default one. The lowest wins."""
 
     IN_USE = 0  # the person keeps a store for memories
-    AGENTS_OWN = 1  # an agent's home file: for that agent's proposals, or when it is the only agent
+    AGENTS_OWN = 1  # an agent's home file
     NEW = 2  # the save would start the store
 
 
@@ -101,6 +101,10 @@ class Note(NamedTuple):
     folder: str | None = None  # where it was proposed, which decides what `agents` or `aios` mean
     author: str | None = None  # the actor who proposed it
     purpose: Takes | None = None  # chooses the target when `to` is None
+    # The rest is set by a save's plan, so that what was shown is what is saved.
+    routed: bool = False
+    files: tuple[str, ...] = ()  # those chosen for an audience
+    readers: tuple[str, ...] = ()  # the agents that load them
 
 
 class Decision(NamedTuple):

@@ -3,13 +3,15 @@
 import os
 from datetime import date
 
+from memo_tui.analysis.classify.addressing import says_here
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import checked_text, refuse_secrets
 from memo_tui.core.reader import masked
 from memo_tui.core.transaction import Transaction, editable_text
 from memo_tui.files.disk import Disk
-from memo_tui.memories import targets
-from memo_tui.memories.proposals import fingerprint
+from memo_tui.memories import delivery, router, targets
+from memo_tui.memories.audience import PROJECT
+from memo_tui.memories.proposals import fingerprint, lacking
 from memo_tui.memories.targets import TargetResolver
 from memo_tui.model import Decision, Entry, EntryAction, Flag, Receipt, Refusal
 from memo_tui.stores.protocols import perform, reviewable
@@ -35,15 +37,20 @@ class ProposalQueue:
         entry = entry._replace(quote=shown.quote)  # masked, since stores copy it into their records
         transaction.journalled |= {"proposal": fingerprint(shown.text), "quote": shown.quote}
         note = source.as_note(entry, transaction.draft)
+        places = TargetResolver(self._catalog, note)
+        final = note._replace(text=decision.text or note.text, section=decision.section or note.section)
         if (old := decision.replaces) and not (decision.section or decision.to):
-            goes_to = TargetResolver(self._catalog, note).find(entry.target or entry.source).target
+            goes_to = delivery.find(places, entry.target or entry.source, final).target
             own = fitting(goes_to.sections, decision.text or note.text, decision.project)
             # A replacement takes the old one's place, unless it is about another project.
             if goes_to.path == old.path and not own:
                 decision = decision._replace(section=old.section)
         if not (decision.to or entry.target):
             return reviewable(source).accept(entry, decision, transaction.draft)
-        place = TargetResolver(self._catalog, note).find(decision.to or entry.target or "")
+        # An agent that is named alone gets it where it was to hold.
+        wanted = delivery.named_audience(entry.target or "")
+        where = wanted.where if wanted else PROJECT if source.store.project else None
+        place = delivery.find(places, decision.to or entry.target or "", final, where)
         if not entry.target and (place.store.source, place.store.root) == (
             source.store.source,
             source.store.root,
@@ -61,7 +68,10 @@ class ProposalQueue:
             options={**note.options, **evidence},
             doubtful=note.doubtful and not decision.to,
         )
-        saved = targets.add(note, place, transaction)
+        is_local = retargeted and (where == PROJECT or says_here(note.text))
+        project = source.store.project or (places.environment.project if is_local else None)
+        note = router.carrying_project(places, note, project, place)
+        saved = targets.add(note, lacking(self._catalog, note, place), transaction)
         reviewable(transaction.enter(source.store)).mark_moved(entry, saved, transaction.draft)
         return saved
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 PENDING = "pending"  # our own store of saves that wait; it cannot be disabled
+INSTRUCTIONS = "instructions"  # the plain files that agents load, which a save to an audience goes to
 
 
 class Package(NamedTuple):

@@ -32,6 +32,11 @@ def says_the_same(known: str, text: str) -> bool:
     )
 
 
+def store_lead(text: str) -> str:
+    """Return the date or `NEW:` that a store has put in front of a text."""
+    return found[0] if (found := _LEAD.match(text)) else ""
+
+
 def _gap(found: re.Match[str]) -> str:
     """Replace one run of white space. Indentation stays, since it nests lists and code."""
     _, line_end, indent = found[0].rpartition("\n")

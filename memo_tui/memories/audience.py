@@ -1,0 +1,35 @@
+"""An audience is who should know a text, and where. It is written as a target's name."""
+
+from typing import NamedTuple
+
+from memo_tui.loading import AGENTS
+
+GLOBAL, PROJECT = "global", "project"
+PLACES = {PROJECT: "this project", GLOBAL: "everywhere"}
+
+
+class Audience(NamedTuple):
+    agents: tuple[str, ...] = ()  # empty for all that are installed
+    where: str | None = None  # GLOBAL or PROJECT; None leaves it to the text
+
+    @property
+    def name(self) -> str:
+        """Return what a save names it by: `global`, `codex`, `codex:project` or `claude+codex:global`."""
+        return ":".join(filter(None, ("+".join(self.agents), self.where)))
+
+    @property
+    def who(self) -> str:
+        return " and ".join(AGENTS[agent] for agent in self.agents) or "All agents"
+
+    def __str__(self) -> str:
+        return f"{self.who}, {PLACES[self.where]}" if self.where else self.who
+
+
+def parse(name: str) -> Audience | None:
+    who, _, where = name.strip().lower().partition(":")
+    if who in PLACES and not where:
+        return Audience((), who)
+    agents = tuple(dict.fromkeys(who.split("+")))
+    if all(agent in AGENTS for agent in agents) and where in ("", *PLACES):
+        return Audience(agents, where or None)
+    return None

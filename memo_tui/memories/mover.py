@@ -1,0 +1,117 @@
+"""This module moves and copies stored memories."""
+
+from collections.abc import Sequence
+
+from memo_tui import loading
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Ref
+from memo_tui.core.checks import check_fields, refuse_bad_bytes, refuse_secrets
+from memo_tui.core.generated import lasting
+from memo_tui.core.guard import Guard
+from memo_tui.core.transaction import Transaction
+from memo_tui.loading.context import ALWAYS
+from memo_tui.memories import delivery, router, targets, transfer
+from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
+from memo_tui.memories.editor import Editor
+from memo_tui.memories.options import without_unheld
+from memo_tui.memories.proposals import lacking
+from memo_tui.memories.targets import ResolvedTarget, TargetResolver
+from memo_tui.model import Entry, Note, Receipt, Refusal
+from memo_tui.stores.protocols import writable
+from memo_tui.text.display import one_line, short_path
+
+
+class Mover(Editor):
+    """The mover takes a memory to another section, file, store or audience."""
+
+    def share(self, ref: Ref, agent: str, *, dry_run: bool = False) -> Receipt:
+        """Copy a rule to a file that one more agent loads: in its own project, or else everywhere."""
+        shown = self._stored(ref, "move")
+        if agent not in loading.AGENTS:
+            raise Refusal(f"There is no agent {one_line(agent, 40)!r}")
+        to = Audience((agent,), self._where(shown, (agent,))).name
+        return self.move(shown, to, copy=True, dry_run=dry_run)
+
+    def move(
+        self,
+        ref: Ref,
+        to: str,
+        *,
+        section: str | None = None,
+        copy: bool = False,
+        evidence: str | None = None,
+        dry_run: bool = False,
+    ) -> Receipt:
+        shown = self._stored(ref, "move")
+        check_fields({"section": section, "evidence": evidence})
+        place = self._destination(shown, to, section, copy)
+        # An entry that stands in one of an audience's files stays there.
+        if others := tuple(one for one in place.files if one.target.path != shown.path):
+            copy = copy or len(others) < len(place.files)
+            label = ", ".join(one.target.label for one in others)
+            target = place.target._replace(path=others[0].target.path, label=label)
+            place = others[0]._replace(target=target, files=others)
+        elif place.files:
+            place = place.files[0]
+        places = TargetResolver(self._catalog)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, entry = transaction.open(shown, None if copy and shown.is_stored else "move")
+            note = source.as_note(entry, transaction.draft)._replace(
+                to=place.target.name, section=one_line(section or "") or None, author=self._catalog.actor
+            )
+            note = without_unheld(note._replace(quote=note.quote and mask(note.quote)), place.target)
+            if place.target.path == entry.path and not (copy or entry.summary):
+                note = note._replace(text=entry.text)
+            note = note._replace(
+                text=writable(source).standalone(entry, note, place.target, transaction.draft)
+            )
+            # A copy has its original to point to, for a store that asks where a fact comes from.
+            cites_original = copy and "evidence" in place.target.options
+            if proof := evidence or (cites_original and f"{short_path(entry.path)}:{entry.line or 1}"):
+                note = note._replace(options={"evidence": proof, **note.options})
+            refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
+            note = transfer.fitted(note, entry, place.target)
+            if place.target.path != entry.path:
+                note = router.carrying_project(places, note, entry.project, place)
+            if copy or place.target.path != entry.path:
+                refuse_secrets(note.text)
+            same_store = (place.store.source, place.store.root) == (source.store.source, source.store.root)
+            if same_store and not (copy or place.files):
+                tagged = targets.tagged(note, place)
+                if moved := writable(source).move(entry, tagged, place.target, transaction.draft):
+                    return targets.described(moved, note, place)
+            saved = targets.add(note, lacking(self._catalog, note, place), transaction)
+            transfer.ensure_code_arrived(note, saved, place.target)
+            if not copy:
+                if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
+                    raise Refusal(f"{entry.short_id} is in {place.target.label} already")
+                source, entry = transaction.open(shown, "forget")
+                writable(source).forget(entry, transaction.draft)
+            where = place.target.label + (f" › {saved.section}" if saved.section else "")
+            return saved._replace(message=f"{'Copied' if copy else 'Moved'} to {where}")
+
+        return self._runner.run("move", lasting(plan), dry_run=dry_run)
+
+    def _where(self, entry: Entry, agents: Sequence[str]) -> str:
+        """Say where a memory holds for agents that are named without a place."""
+        places = TargetResolver(self._catalog)
+        here, everywhere = (set(delivery.members(places, where)) for where in (PROJECT, GLOBAL))
+        is_ours = entry.project and entry.project.rpartition("/")[2] == places.environment.project
+        return (
+            PROJECT if here.issuperset(agents) and (is_ours or not everywhere.issuperset(agents)) else GLOBAL
+        )
+
+    def _destination(self, shown: Entry, to: str, section: str | None, copy: bool) -> ResolvedTarget:
+        places, note = TargetResolver(self._catalog), Note(shown.text, section=section)
+        if not (wanted := delivery.named_audience(to)):
+            return delivery.find(places, to, note)
+        wanted = wanted._replace(where=wanted.where or self._where(shown, wanted.agents))
+        known_to = self._knowing(shown, wanted.where == GLOBAL) if copy else ()
+        return delivery.deliver(places, wanted, note, known_to)
+
+    def _knowing(self, entry: Entry, everywhere: bool) -> set[str]:
+        """Return the agents that get the rule at every start, from this entry or a copy."""
+        reaches = Guard(self._catalog.environment).reaches()
+        routes = (r for one in (entry, *self.copies(entry)) for r in reaches.of(one.path, one.line).live)
+        return {r.agent for r in routes if r.loads == ALWAYS and not (everywhere and r.scope.project)}
