@@ -17,6 +17,7 @@ class Config(NamedTuple):
     judge_command: tuple[str, ...] = ()
     theme: str | None = None
     semantic: bool = True  # search by meaning, with a model that is fetched once
+    keys: tuple[tuple[str, tuple[str, ...]], ...] = ()  # the app's actions, each with its keys as written
     unread: tuple[str, ...] = ()  # faulty settings that may have been meant to turn sources off
     problems: tuple[Problem, ...] = ()
 
@@ -124,6 +125,18 @@ def _read_config(path: str) -> Config:
         table, unread = _sound_settings(path)
         problems.append(Problem(path, None, refusal.message))
     settings: dict[str, Any] = {}
+    if isinstance(table.get("keys"), dict):
+        keys = []
+        for action, value in table.pop("keys").items():
+            listed = value if isinstance(value, list) else [value]
+            if _is_setting(action):  # added at the end of the file, which TOML counts as part of [keys]
+                table.setdefault(action, value)
+            elif listed and all(isinstance(key, str) for key in listed):
+                keys.append((action, tuple(listed)))
+            else:
+                message = f'keys.{action} is ignored: it must be one or more keys in quotes, as in ["v"]'
+                problems.append(Problem(path, None, message))
+        settings["keys"] = tuple(keys)
     for key, value in table.items():
         try:
             settings[key] = _setting(key, value)
@@ -137,6 +150,10 @@ def _read_config(path: str) -> Config:
             settings[key] = False
     doubts = tuple(f"{key} {words}" for key, words in unread if key == "disabled" or key not in _SETTINGS)
     return Config(**settings, unread=doubts, problems=tuple(problems))
+
+
+def _is_setting(name: str) -> bool:
+    return name in _SETTINGS or name.startswith("disable")
 
 
 def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
@@ -157,21 +174,27 @@ def _sound_settings(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     table: dict[str, Any] = {}
     unread = []
     for statement in re.split(
-        r"(?m)^(?=[ \t]*[\w-]+[ \t]*[=:]|[ \t]*disabled)", "\n".join(text.splitlines())
+        r"(?m)^(?=[ \t]*[\w-]+[ \t]*[=:]|[ \t]*disabled|[ \t]*\[keys\])", "\n".join(text.splitlines())
     ):
         key, words = re.split(r"[=:\s]+|\Z", re.sub(r"(?m)^\s*#.*", "", statement).strip(), maxsplit=1)
         key = key.lower().replace("-", "_")
+        key = "keys" if key == "[keys]" else key
+        is_action = isinstance(table.get("keys"), dict) and not _is_setting(key)
+        into = table["keys"] if is_action else table
         with suppress(ValueError, RecursionError):
-            if key not in table and len(values := list(tomllib.loads(statement).values())) == 1:
-                table[key] = values[0]
+            if key not in into and len(values := list(tomllib.loads(statement).values())) == 1:
+                into[key] = values[0]
                 continue
-        unread.append((key, words))
+        if not is_action:
+            unread.append((key, words))
     return table, unread
 
 
 def _setting(key: str, value: object) -> str | bool | tuple[str, ...]:
     if key not in _SETTINGS:
         raise ValueError(f"the settings are {', '.join(_SETTINGS)}")
+    if key == "keys":
+        raise ValueError('it must be a table: a line [keys], and under it lines such as accept = ["v"]')
     if key == "semantic":
         if not isinstance(value, bool):
             raise ValueError("it must be true or false, without quotes")

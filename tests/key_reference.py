@@ -12,10 +12,10 @@ PAGE = Path(__file__).parent.parent / "docs/keys.md"
 def with_tables(page):
     for title, actions in key_groups().items():
         keys = [" ".join(f"`{shown(key)}`" for key in action.keys.split()) for action in actions]
-        rows = [f"| {cell} | {action.help} |\n" for cell, action in zip(keys, actions, strict=True)]
+        rows = [f"| {cell} | {one.help} | `{one.name}` |\n" for cell, one in zip(keys, actions, strict=True)]
         heading = f"## {title}\n\n"
         before, _, after = page.partition(heading)
-        table = "| key | does |\n|---|---|\n" + "".join(rows)
+        table = "| key | does | name |\n|---|---|---|\n" + "".join(rows)
         page = before + heading + table + re.sub(r"\A(\|.*\n)*", "", after)
     return page
 

@@ -13,6 +13,7 @@ from memo_tui.cli.unsaved_text import keeping
 from memo_tui.model import CHORES, Code, Entry, Finding, FindingKind, Fix, FixAction, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.text.headings import wording
+from memo_tui.tui import chosen_keys
 
 _MOST_ENTRIES = 5
 _INDENT = " " * 12
@@ -33,6 +34,7 @@ def doctor_arguments(parser: ArgumentParser) -> None:
 def doctor(context: Context, options: Namespace) -> int:
     if not options.fix and (options.choice is not None or options.to):
         raise UsageError("--choice and --to go with --fix FINDING")
+    chosen_keys(context.workspace)  # a fault among them becomes a finding
     if options.dismiss:
         return context.receipts(
             context.workspace.health.dismiss_all(options.dismiss, dry_run=options.dry_run)

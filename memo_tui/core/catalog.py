@@ -68,6 +68,7 @@ class Catalog:
         )
         self.live = live
         self.citations = Citations(environment.data_dir)
+        self.faulty_settings: list[str] = []  # what only a front end can judge, such as the app's keys
         self._undiscovered: list[Problem] = []
         self._progress = progress
         self._refreshed = False
@@ -181,7 +182,8 @@ class Catalog:
         index = self.index if self._refreshed else self.current()
         lost = "another program saved this while memo-tui replaced its file; merge it by hand, then delete it"
         rescued = [Problem(path, None, lost) for path in files_in(self.environment.rescued_dir, "")]
-        return [*self.environment.config.problems, *self._undiscovered, *index.problems(), *rescued]
+        faulty = [Problem(self.environment.config_path, None, fault) for fault in self.faulty_settings]
+        return [*self.environment.config.problems, *faulty, *self._undiscovered, *index.problems(), *rescued]
 
     def resolve(self, ref: Ref) -> Entry:
         """Return the entry that an id names now. An Entry stands for itself, as it was displayed."""

@@ -19,6 +19,17 @@ def tune_for_keys() -> None:
     sys.setswitchinterval(0.001)  # a key must not queue behind a busy background thread
 
 
+def chosen_keys(workspace: Workspace) -> dict[str, tuple[str, ...]]:
+    """Return the usable lines of `[keys]` in config.toml, and add the others to the workspace's problems."""
+    if not (wanted := workspace.catalog.environment.config.keys):
+        return {}  # checking imports every tab
+    from memo_tui.tui.rebinding import checked
+
+    chosen, faults = checked(dict(wanted))
+    workspace.catalog.faulty_settings = faults
+    return chosen
+
+
 def run(workspace: Workspace, *, demo: bool = False) -> int:
     """Open the app on a live workspace, and return its exit code."""
     tune_for_keys()

@@ -1,7 +1,6 @@
 """The app class wires the session, the themes and the main screen together."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,7 +9,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from memo_tui.tui import keyboard, keymap, themes
+from memo_tui.tui import chosen_keys, keyboard, keymap, themes
 from memo_tui.tui.main_screen import MainScreen
 from memo_tui.tui.session import Session
 from memo_tui.tui.write_queue import WRITES
@@ -34,14 +33,11 @@ class MemoApp(App[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     VERTICAL_BREAKPOINTS = _HEIGHTS
 
-    def __init__(
-        self, workspace: Workspace, *, demo: bool = False, keys: Mapping[str, Sequence[str]] | None = None
-    ) -> None:
-        """Build the app. `keys` gives actions, by name, other keys than their defaults."""
+    def __init__(self, workspace: Workspace, *, demo: bool = False) -> None:
         super().__init__(ansi_color=True if themes.is_colourless() else None)
         self.session = Session(self, workspace)
         self.demo = demo
-        self._rebound_keys = keymap.rebind(keys or {})
+        self._rebound_keys = keymap.rebind(chosen_keys(workspace))
         self._complaint = themes.apply(self, workspace)
 
     def get_default_screen(self) -> Screen[None]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-_SHOWN = {
+from textual.keys import key_to_character
+
+SHOWN = {
     "up": "↑",
     "down": "↓",
     "left": "←",
@@ -10,13 +12,11 @@ _SHOWN = {
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
-    "question_mark": "?",
-    "slash": "/",
-    "plus": "+",
-    "exclamation_mark": "!",
-    "colon": ":",
-    "asterisk": "*",
-    "f1": "F1",
+    "minus": "-",
+    "underscore": "_",
+    "at": "@",
+    "backslash": "\\",
+    **{f"f{number}": f"F{number}" for number in range(1, 25)},
 }
 _defaults: dict[str, tuple[str, ...]] = {}
 _rebound: dict[str, tuple[str, ...]] = {}
@@ -33,6 +33,10 @@ def rebind(keys: Mapping[str, Sequence[str]]) -> dict[str, str]:
     _rebound.clear()
     _rebound.update({name: tuple(chosen) for name, chosen in keys.items() if chosen})
     return {name: ",".join(chosen) for name, chosen in _rebound.items()}
+
+
+def defaults_of(name: str) -> tuple[str, ...]:
+    return _defaults[name]
 
 
 def keys_of(name: str) -> tuple[str, ...]:
@@ -54,4 +58,7 @@ def all_shown(name: str) -> str:
 
 
 def shown(key: str) -> str:
-    return _SHOWN.get(key) or key.replace("ctrl+", "^")
+    if key in SHOWN:
+        return SHOWN[key]
+    sign = key_to_character(key)
+    return sign if sign and sign.isprintable() and sign != " " else key.replace("ctrl+", "^")

@@ -1,15 +1,13 @@
 """Actions have stable names, and their keys, hints and documentation follow one record."""
 
 import re
-from functools import partial
 
 import pytest
 
-from memo_tui.tui.app import MemoApp
 from memo_tui.tui.main_screen import key_groups
 from memo_tui.tui.tabs import TABS
 from tests.key_reference import PAGE, with_tables
-from tests.support import TESTS
+from tests.support import TESTS, write
 from tests.tui.driving import running
 
 NAMES = {action.name for group in key_groups().values() for action in group}
@@ -47,8 +45,9 @@ def test_every_hint_names_an_action():
     assert "undo" in asked and asked <= NAMES
 
 
-async def test_a_rebound_action_moves_to_its_new_key_with_its_hints(project):
-    async with running(app_class=partial(MemoApp, keys={"accept": ["v"], "undo": ["Z"]})) as person:
+async def test_a_rebound_action_moves_to_its_new_key_with_its_hints(project, home):
+    write(home / ".config/memo-tui/config.toml", '[keys]\naccept = ["v"]\nundo = ["Z"]\n')
+    async with running() as person:
         first = person.tab.current
         assert person.footer.split()[:2] == ["v", "accept"]
         await person.press("a", "y")
