@@ -13,7 +13,7 @@ from memo_tui.core.timeline import Timeline
 from memo_tui.core.transaction import Transaction
 from memo_tui.daily_logs import clean, migration, plans
 from memo_tui.daily_logs.stores import project_source
-from memo_tui.daily_logs.sync import Sync, has_synced
+from memo_tui.daily_logs.sync.syncer import Sync, has_synced
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.memories import Memories

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from memo_tui import clock
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
-from memo_tui.daily_logs.merge import quoted
 from memo_tui.daily_logs.plans import Chore, name_in, with_line_ends_of
 from memo_tui.daily_logs.stores import open_sources
-from memo_tui.daily_logs.sync import sync_advice
+from memo_tui.daily_logs.sync.merge import quoted
+from memo_tui.daily_logs.sync.syncer import sync_advice
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Hint, Hinted, Plan, Receipt, Refusal, reworded

@@ -8,7 +8,7 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.daily_logs.plans import Chore, name_in
 from memo_tui.daily_logs.stores import open_sources, project_source
-from memo_tui.daily_logs.sync import sync_advice
+from memo_tui.daily_logs.sync.syncer import sync_advice
 from memo_tui.files.encoding import with_line_ending
 from memo_tui.model import Hint, Hinted, Plan, Refusal
 from memo_tui.stores.mem_auto import log_edits

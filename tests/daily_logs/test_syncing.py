@@ -8,9 +8,9 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.daily_logs.merge import reconcile
-from memo_tui.storage.sync.contents import Contents
-from memo_tui.storage.sync.remote import Remote, find_remote
+from memo_tui.daily_logs.sync.contents import Contents
+from memo_tui.daily_logs.sync.merge import reconcile
+from memo_tui.daily_logs.sync.remote import Remote, find_remote
 from tests.daily_logs.devices import BRANCH, LOG, Device, devices
 from tests.support import git, snapshot, workspace_of, write
 

@@ -4,10 +4,10 @@ import os
 import unicodedata
 from collections.abc import Callable
 
+from memo_tui.daily_logs.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
 from memo_tui.files.disk import read_bytes
 from memo_tui.model import Code, Refusal
 from memo_tui.storage.atomic import write_atomically
-from memo_tui.storage.sync.contents import Content, Contents, bytes_of, content_of, is_safe, stays_behind
 from memo_tui.text.display import short_path
 
 

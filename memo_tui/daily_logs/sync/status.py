@@ -3,12 +3,12 @@
 import difflib
 
 from memo_tui.analysis.secrets.scan import mask, secrets_by_context
-from memo_tui.daily_logs.merge import Outcome
+from memo_tui.daily_logs.sync.contents import Content, Contents
+from memo_tui.daily_logs.sync.folder import path_of
+from memo_tui.daily_logs.sync.merge import Outcome
+from memo_tui.daily_logs.sync.remote import Remote
 from memo_tui.files.encoding import bare, split_lines
 from memo_tui.model import Diff, SyncStatus
-from memo_tui.storage.sync.contents import Content, Contents
-from memo_tui.storage.sync.folder import path_of
-from memo_tui.storage.sync.remote import Remote
 from memo_tui.text.display import one_line, plural
 
 _NEXT_STEP = {

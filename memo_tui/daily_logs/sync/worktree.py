@@ -5,9 +5,9 @@ base.
 import os
 from contextlib import suppress
 
+from memo_tui.daily_logs.sync.contents import FOLDER
 from memo_tui.git import GitFailed, Repository, find_repository, run_git
 from memo_tui.model import Refusal
-from memo_tui.storage.sync.contents import FOLDER
 from memo_tui.text.display import short_path
 
 _UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD")

@@ -12,25 +12,25 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
-from memo_tui.daily_logs.merge import (
+from memo_tui.daily_logs.plans import with_line_ends_of
+from memo_tui.daily_logs.stores import project_source
+from memo_tui.daily_logs.sync import trees
+from memo_tui.daily_logs.sync.base import Base, BaseRecord
+from memo_tui.daily_logs.sync.checks import refuse_new_secrets, remarks_on
+from memo_tui.daily_logs.sync.contents import FOLDER, PLACEHOLDER, Contents
+from memo_tui.daily_logs.sync.folder import path_of, read_folder, replace_binary
+from memo_tui.daily_logs.sync.merge import (
     Files,
     Outcome,
     reconcile,
     without_overwritten,
 )
-from memo_tui.daily_logs.plans import with_line_ends_of
-from memo_tui.daily_logs.stores import project_source
-from memo_tui.daily_logs.sync_checks import refuse_new_secrets, remarks_on
-from memo_tui.daily_logs.sync_status import describe, skip_notices
+from memo_tui.daily_logs.sync.remote import Remote, find_remote
+from memo_tui.daily_logs.sync.status import describe, skip_notices
+from memo_tui.daily_logs.sync.worktree import ScriptWorktree
 from memo_tui.files.folders import is_inside
 from memo_tui.git import find_repository, run_git
 from memo_tui.model import Code, Hint, Hinted, Plan, Receipt, Refusal, SyncStatus
-from memo_tui.storage.sync import trees
-from memo_tui.storage.sync.base import Base, BaseRecord
-from memo_tui.storage.sync.contents import FOLDER, PLACEHOLDER, Contents
-from memo_tui.storage.sync.folder import path_of, read_folder, replace_binary
-from memo_tui.storage.sync.remote import Remote, find_remote
-from memo_tui.storage.sync.worktree import ScriptWorktree
 from memo_tui.text.display import one_line, plural, short_path
 
 _PUSH_ATTEMPTS = 4

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from memo_tui import clock
 from memo_tui.analysis.secrets.scan import find_secrets, mask
+from memo_tui.daily_logs.sync.contents import Content, Contents, bytes_of, parents_of
 from memo_tui.files.encoding import split_lines
 from memo_tui.files.patches import digest, hunks_between
 from memo_tui.model import WAITING, Hint, Hinted
-from memo_tui.storage.sync.contents import Content, Contents, bytes_of, parents_of
 from memo_tui.stores.mem_auto import log_edits
 from memo_tui.stores.mem_auto.log import CANDIDATE, HEADING, Log, Record
 from memo_tui.stores.mem_auto.merge import merge_entries

@@ -1,4 +1,4 @@
-"""This package reads and writes a project's `.memories/` and its branch on a git remote.
+"""Keep a project's `.memories/` in step with its branch on a git remote.
 
 Only git's plumbing is used, so nothing that a remote holds is ever checked out into the project.
 """

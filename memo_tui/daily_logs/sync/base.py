@@ -9,11 +9,11 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memo_tui.daily_logs.sync.remote import Remote
 from memo_tui.files.disk import Disk
 from memo_tui.files.patches import digest
 from memo_tui.git import GitFailed, run_git
 from memo_tui.storage.state import read_state, state_lock, write_state
-from memo_tui.storage.sync.remote import Remote
 
 
 class Base(NamedTuple):

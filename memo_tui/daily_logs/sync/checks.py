@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from memo_tui.analysis.secrets.scan import find_secrets, mask
-from memo_tui.daily_logs.merge import open_candidates
+from memo_tui.daily_logs.sync.contents import FOLDER, Content, Contents
+from memo_tui.daily_logs.sync.merge import open_candidates
 from memo_tui.model import Code, Hint, Hinted, Refusal
-from memo_tui.storage.sync.contents import FOLDER, Content, Contents
 from memo_tui.stores.mem_auto.log import BLOCK, DONE, Log
 from memo_tui.stores.mem_auto.names import log_date
 from memo_tui.text.display import plural

@@ -4,9 +4,7 @@ import time
 from collections.abc import Mapping
 
 from memo_tui import clock
-from memo_tui.git import GitFailed, read_blobs, run_git
-from memo_tui.model import MAX_FILE_BYTES, Refusal
-from memo_tui.storage.sync.contents import (
+from memo_tui.daily_logs.sync.contents import (
     FOLDER,
     PLACEHOLDER,
     SENTINEL,
@@ -17,7 +15,9 @@ from memo_tui.storage.sync.contents import (
     is_safe,
     stays_behind,
 )
-from memo_tui.storage.sync.remote import Remote, cause_of
+from memo_tui.daily_logs.sync.remote import Remote, cause_of
+from memo_tui.git import GitFailed, read_blobs, run_git
+from memo_tui.model import MAX_FILE_BYTES, Refusal
 
 _ATTRIBUTES = f"{FOLDER}/** text eol=lf\n"
 _TRAILER = "Synced-by: memo-tui"
