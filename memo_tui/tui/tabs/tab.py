@@ -182,6 +182,15 @@ class Tab(HasActions, Container):
             lambda tab: tab.detail.action_step(-3),
             palette=False,
         ),
+        Action(
+            "unfold",
+            "W",
+            "unfold",
+            "Show the whole text in the detail, or fold it again",
+            lambda tab: tab.detail.action_unfold(),
+            when=lambda tab: tab.detail.folds,
+            why_not=lambda: "Nothing is folded here",
+        ),
         Action("zoom", "z", "zoom", "Give the detail the whole screen, or take it back", action_zoom),
         Action(
             "back",

@@ -1,6 +1,6 @@
 """Blocks are the parts of a detail pane. This module lays them out at a width."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Paragraph(NamedTuple):
     lead: Content = _NOTHING
     fill: str = ""
     lines: int | None = None  # cut after this many
+    focus: bool = False  # the pane opens with the first of these in view
 
 
 class Rule(NamedTuple):
@@ -33,7 +34,14 @@ class Columns(NamedTuple):
     right: Sequence["Block"]
 
 
-Block = Paragraph | Rule | Columns
+class Fold(NamedTuple):
+    """A fold shows its short form until the pane is unfolded. The whole is only made then."""
+
+    short: Sequence["Block"]
+    whole: Callable[[], Sequence["Block"]]
+
+
+Block = Paragraph | Rule | Columns | Fold
 GAP = Paragraph(_NOTHING)
 
 
@@ -72,9 +80,31 @@ def lay_out(blocks: Sequence[Block], width: int) -> list[Content]:
             lines.append(ruled(block.title, width))
         elif isinstance(block, Columns):
             lines += _columns(block, width)
+        elif isinstance(block, Fold):
+            lines += lay_out(block.short, width)
         else:
             lines += _paragraph(block, width)
     return lines
+
+
+def resolved(blocks: Sequence[Block], *, whole: bool) -> list[Block]:
+    """Put one of its forms in the place of each fold."""
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Fold):
+            found += resolved(block.whole() if whole else block.short, whole=whole)
+        elif isinstance(block, Columns):
+            found.append(Columns(*(resolved(side, whole=whole) for side in block)))
+        else:
+            found.append(block)
+    return found
+
+
+def has_fold(blocks: Sequence[Block]) -> bool:
+    return any(
+        isinstance(block, Fold) or (isinstance(block, Columns) and any(map(has_fold, block)))
+        for block in blocks
+    )
 
 
 def _paragraph(block: Paragraph, width: int) -> list[Content]:
