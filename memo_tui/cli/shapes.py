@@ -13,6 +13,7 @@ from memo_tui.text.display import inert_json
 KEYS: dict[type, str] = {
     Entry: "id source kind status text path line section project date end_line summary context quote before "
     "target actions readers flags details aliases related owner warning reason matched_line loose matched_at "
+    "loads applies_to "
     "origin effect risk change diff",
     Receipt: "ok action message id status target text path section project date readers warnings diffs "
     "doubtful dry_run event code reason",

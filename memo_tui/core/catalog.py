@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,8 @@ from memo_tui.config import Environment
 from memo_tui.core.citations import Citations
 from memo_tui.files.folders import files_in
 from memo_tui.index.index import Index
+from memo_tui.loading import surveys
+from memo_tui.loading.evidence import Evidence
 from memo_tui.model import (
     AGENT_PREFIX,
     PERSON,
@@ -27,11 +29,13 @@ from memo_tui.model import (
     SectionCount,
     Store,
     StoreFile,
+    Watch,
     reworded,
 )
 from memo_tui.text.display import one_line, plural
 
 if TYPE_CHECKING:
+    from memo_tui.loading.reach import Reach
     from memo_tui.stores.contract import Source
 
 Ref = str | Entry
@@ -69,6 +73,7 @@ class Catalog:
         self.live = live
         self.citations = Citations(environment.data_dir)
         self.faulty_settings: list[str] = []  # what only a front end can judge, such as the app's keys
+        self._evidence: list[Evidence] = []
         self._undiscovered: list[Problem] = []
         self._progress = progress
         self._refreshed = False
@@ -87,7 +92,9 @@ class Catalog:
 
     def discover(self, present: Container[str] = ()) -> None:
         undiscovered: list[Problem] = []
-        found = stores.discover(self.environment._replace(present=present), undiscovered)
+        with surveys.held(thorough=True) as evidence:
+            found = stores.discover(self.environment._replace(present=present), undiscovered)
+        self._evidence = evidence
         files: dict[str, tuple[Store, StoreFile]] = {}
         for store in found:
             for file in store.files:
@@ -108,6 +115,11 @@ class Catalog:
                 self._on_change()
             self._refreshed = True
             return changed
+
+    def watches(self) -> Iterator[Watch]:
+        """Yield the places where a change could alter what the agents load."""
+        for evidence in self._evidence:
+            yield from evidence.watches()
 
     def current(self) -> Index:
         """Return the index, as fresh as the files."""
@@ -166,7 +178,9 @@ class Catalog:
         return self._in_order(queued) if queued else []
 
     def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
-        return self.current().search(
+        with surveys.held(thorough=False):
+            index = self.current()
+        return index.search(
             query,
             source=known_source(source),
             current_project=self.environment.project,
@@ -214,6 +228,19 @@ class Catalog:
         if located := self.files.get(entry.file):
             return located
         raise Refusal(f"{entry.path} is gone, and {entry.short_id} with it", code=Code.CHANGED)
+
+    def reach(self, entry: Entry, line: int | None = None) -> Reach:
+        """Return who gets an entry, or one of its lines, and where and when."""
+        from memo_tui.core.reaches import reach_at
+
+        located = self.files.get(entry.file)
+        repository = self.environment.repository
+        project = entry.project and (
+            (repository.main if repository else self.environment.cwd)
+            if entry.project == self.environment.project
+            else f"project:{entry.project}"
+        )
+        return reach_at(entry, located[1].routes if located else (), line, project or None)
 
     def overrides(self, allow_secret: bool) -> bool:
         """Tell whether a secret may be saved. Only the person can call one a false alarm."""

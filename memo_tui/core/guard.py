@@ -76,7 +76,7 @@ class Guard:
         ):
             return True
         contexts = loading.load_all(here, self.installed, draft, self._listed)
-        known = {file.real for context in contexts for file in context.files} | contexts[0].looked_at
+        known = {file.real for context in contexts for file in context.files} | contexts[-1].looked_at
         if any(path in known or os.path.realpath(path) in known for path in paths):
             return True
         if any(part.store.boundary for part in draft.change().parts) and not all(map(os.path.exists, paths)):

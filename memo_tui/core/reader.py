@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from memo_tui.analysis.secrets.scan import Known, mask, occurrences, secrets_by_context, secrets_under
+from memo_tui.core.reaches import with_reach
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import has_bad_byte, lines_with_bad_bytes, readable
 from memo_tui.files.errors import refuse_on_error
@@ -26,11 +27,10 @@ def read_file(source: Source, file: StoreFile, disk: Disk) -> Reading:
         tuple(
             (_as_proposal(entry) if entry.status == WAITING else entry)._replace(
                 file=file.path,
-                readers=entry.readers or file.readers,
                 project=entry.project or file.project,
                 secrets=_held_by(entry, known),
             )
-            for entry in entries
+            for entry in with_reach(source, file, entries, disk)
         ),
         problems,
     )

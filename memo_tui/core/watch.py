@@ -44,6 +44,7 @@ def watch(
 
 def _watches(catalog: Catalog) -> Iterator[Watch]:
     yield Watch(catalog.environment.data_dir, (journal.FILE_NAME,))
+    yield from catalog.watches()
     for store in catalog.stores:
         yield from store.watches
         for path in {path for file in store.files for path in (file.path, *file.depends)}:

@@ -17,6 +17,7 @@ from memo_tui.loading import places
 if TYPE_CHECKING:
     from memo_tui.files.disk import Disk
     from memo_tui.loading.context import Context
+    from memo_tui.loading.view import View
 
 # Each agent's key, which is also its module, and the name that people know it by.
 AGENTS = {
@@ -30,6 +31,8 @@ AGENTS = {
     "openclaw": "OpenClaw",
     "hermes": "Hermes",
 }
+# The names that an entry's `readers` has always used.
+READERS = AGENTS | {"gemini": "Gemini", "copilot": "Copilot", "vscode": "Copilot"}
 
 
 def installed(environment: Environment) -> list[str]:
@@ -59,10 +62,16 @@ def load_all(
     arguments: Sequence[str] = (),
 ) -> list[Context]:
     """`load` for several agents, reading each file once."""
-    from memo_tui.loading.collector import Collector
     from memo_tui.loading.view import View
 
-    view = View(environment, disk, listed)
+    return load_from(View(environment, disk, listed), environment, agents, arguments)
+
+
+def load_from(
+    view: View, environment: Environment, agents: Iterable[str], arguments: Sequence[str] = ()
+) -> list[Context]:
+    from memo_tui.loading.collector import Collector
+
     contexts = []
     for agent in agents:
         collector = Collector(agent, environment, view, arguments)

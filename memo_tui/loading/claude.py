@@ -24,6 +24,7 @@ _TEXT_ENDINGS = (
 def collect(out: Collector) -> None:
     settings = Settings(out)
     _Instructions(out, settings).collect()
+    out.in_memory = True
     claude_memory.collect(out, settings)
 
 
@@ -148,6 +149,8 @@ class _Instructions:
                 refusal = self._import_refusal(target, path, scope, len(chain) + 1)
                 when = (NEVER, refusal) if refusal else (loads, f"imported by {out.name(path)}")
                 self._add(target, *when, scope, base, (*chain, path))
+            else:
+                out.lacks(real, spellings[0])
 
     def _import_refusal(self, target: str, importer: str, scope: Scope, depth: int) -> str | None:
         if depth > MAX_DEPTH:

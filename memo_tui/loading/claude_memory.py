@@ -1,20 +1,19 @@
 """Claude Code's auto memory: the project's index and notes, and those of its sub-agents."""
 
 import os
-import re
 
+from memo_tui.git import find_repository
 from memo_tui.loading import cuts, places
 from memo_tui.loading.claude_markdown import gaps_in
 from memo_tui.loading.claude_settings import Settings
 from memo_tui.loading.collector import EVERYWHERE, Collector
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Scope, spans_between, without
-from memo_tui.loading.view import texts
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Limit, Scope, spans_between, without
+from memo_tui.loading.projects import checkouts, claude_start
 
 INDEX = "MEMORY.md"
 MAX_LINES = 200
 MAX_CHARACTERS = 25_000
 MAX_KEY = 200
-_TRANSCRIPT_HEAD = 256 * 1024
 
 
 def collect(out: Collector, settings: Settings) -> None:
@@ -25,20 +24,30 @@ def collect(out: Collector, settings: Settings) -> None:
     _add_folder(out, used, ALWAYS, "the index of its auto memory", out.project, off)
     for folder in unused:
         out.notes(folder, "it uses the main checkout's memory, not this folder's", out.project, NEVER)
+    if out.cwd != out.top and (chosen := settings.memory_folder(out.top)) and chosen[0] != used:
+        out.notes(chosen[0], "it is used only when Claude Code starts at the root", out.project, NEVER)
     _add_sub_agents(out, off)
 
 
 def memory_folders(out: Collector, settings: Settings) -> list[str]:
-    """The folder in use, then those that older versions left for a worktree or a subfolder."""
-    for chosen in texts(settings.get("autoMemoryDirectory")):
-        if os.path.isabs(chosen) or chosen.startswith(("~/", "~\\")):
-            return [out.environment.expand(chosen)]
+    """The folder in use, then those that older versions left for any worktree or subfolder."""
+    if chosen := settings.memory_folder():
+        return [chosen[0]]
     projects = os.path.join(out.home, "projects")
     name = out.environment.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME", "").strip()
     if name and out.environment.folder_from("CLAUDE_CONFIG_DIR"):
         return [os.path.join(projects, name, "memory")]
-    starts = dict.fromkeys((out.project.project or out.top, out.top, out.cwd))
-    return [os.path.join(_project_folder(out, projects, start), "memory") for start in starts]
+    repository = out.environment.repository
+    tops = checkouts(repository, out.view) if repository else []
+    found = [_project_folder(out, projects, start) for start in dict.fromkeys((*tops, out.cwd))]
+    inner = tuple(os.path.join(projects, places.claude_key(top + os.sep)) for top in tops)
+    for name in sorted(out.view.names(projects)) if inner else ():
+        folder = os.path.join(projects, name)
+        if folder.startswith(inner) and out.view.is_folder(os.path.join(folder, "memory")):
+            # The key of `app/api` is also that of `app-api`, so only a transcript can tell.
+            around = find_repository(cwd) if (cwd := claude_start(folder)) else None
+            found += [folder] if around and around.main == tops[0] else []
+    return [os.path.join(folder, "memory") for folder in dict.fromkeys(found)]
 
 
 def index_gaps(text: str) -> list[Gap]:
@@ -61,6 +70,18 @@ def index_gaps(text: str) -> list[Gap]:
     return free
 
 
+def index_limit(text: str) -> Limit:
+    """In lines or in characters, whichever ends first."""
+    body = without(text, gaps_in(text)).strip()
+    lines = body.split("\n") if body else []
+    if (
+        cuts.size("\n".join(lines[:MAX_LINES]), cuts.UNITS) * MAX_LINES
+        > min(len(lines), MAX_LINES) * MAX_CHARACTERS
+    ):
+        return Limit(cuts.size(body, cuts.UNITS), MAX_CHARACTERS, "characters")
+    return Limit(len(lines), MAX_LINES, "lines")
+
+
 def _add_folder(out: Collector, folder: str, loads: str, reason: str, scope: Scope, off: str | None) -> None:
     if off:
         out.notes(folder, off, scope, NEVER)
@@ -72,10 +93,12 @@ def _add_folder(out: Collector, folder: str, loads: str, reason: str, scope: Sco
 
 def _add_sub_agents(out: Collector, off: str | None) -> None:
     own = [os.path.join(folder, ".claude") for folder in dict.fromkeys((out.cwd, out.top))]
+    own = [folder for folder in own if folder != out.home]
     stores = [("user", os.path.join(out.home, "agent-memory"), EVERYWHERE)]
     stores += [("project", os.path.join(folder, "agent-memory"), out.project) for folder in own]
     stores += [("local", os.path.join(folder, "agent-memory-local"), out.project) for folder in own]
     found = [(kind, folder, scope) for kind, store, scope in stores for folder in out.view.paths(store)]
+    found = [one for one in found if out.view.is_folder(one[1])]
     if not found:
         return
     files = (
@@ -99,23 +122,7 @@ def _project_folder(out: Collector, projects: str, start: str) -> str:
     if len(key) <= MAX_KEY:
         return os.path.join(projects, key)
     prefix = os.path.join(projects, key[:MAX_KEY] + "-")
-    ran_in = {path: _ran_in(out, path) for path in out.view.paths(projects) if path.startswith(prefix)}
+    paths = (os.path.join(projects, name) for name in sorted(out.view.names(projects)))
+    ran_in = {path: claude_start(path) for path in paths if path.startswith(prefix)}
     matching = [path for path, cwd in ran_in.items() if cwd and places.is_below(cwd, start)]
     return next(iter(matching or (ran_in if list(ran_in.values()) == [""] else ())), prefix)
-
-
-def _ran_in(out: Collector, folder: str) -> str:
-    import json
-
-    for path in [path for path in out.view.paths(folder) if path.endswith(".jsonl") and os.path.isfile(path)][
-        :5
-    ]:
-        try:
-            with open(path, "rb") as file:  # far larger than what Disk reads
-                if found := re.search(
-                    rb'"cwd"\s*:\s*("(?:[^"\\]|\\.){1,4096}")', file.read(_TRANSCRIPT_HEAD)
-                ):
-                    return str(json.loads(found[1]))
-        except (OSError, ValueError):
-            continue
-    return ""

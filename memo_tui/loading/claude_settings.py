@@ -4,9 +4,10 @@ import os
 from functools import cached_property
 from typing import Any
 
-from memo_tui.loading import globs, places
+from memo_tui.config import Environment
+from memo_tui.loading import globs, places, surveys
 from memo_tui.loading.collector import Collector
-from memo_tui.loading.view import dig, texts
+from memo_tui.loading.view import View, dig, texts
 
 _PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
 
@@ -14,17 +15,30 @@ _PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
 class Settings:
     def __init__(self, out: Collector) -> None:
         self._out = out
-        managed = out.view.json(os.path.join(places.claude_managed(), "managed-settings.json"))
-        user = out.view.json(os.path.join(out.home, "settings.json"))
-        local = [(out.project.project or out.top, "settings.local.json"), (out.cwd, "settings.local.json")]
-        project = [
-            os.path.join(folder, ".claude", name) for folder, name in (*local, (out.cwd, "settings.json"))
-        ]
-        self._layers = [managed, *map(out.view.json, project), user]  # the first wins
+        self._layers = list(map(out.view.json, self._paths(out.cwd)))
+        managed, *_, user = self._layers
         self._excludes = [one for layer in self._layers for one in texts(layer.get("claudeMdExcludes"))]
         keys = [("pluginConfigs", plugin, "options", "instructionFiles") for plugin in _PLUGINS]
         modes = [mode for layer in (managed, user) for key in keys for mode in texts(dig(layer, *key))]
         self.mode = modes[0] if modes else "claude-md-or-agents-md"
+
+    def _paths(self, start: str) -> list[str]:
+        """The settings files of a start in that folder. The first wins."""
+        out = self._out
+        local = [(out.project.project or out.top, "settings.local.json"), (start, "settings.local.json")]
+        return [
+            os.path.join(places.claude_managed(), "managed-settings.json"),
+            *(os.path.join(folder, ".claude", name) for folder, name in (*local, (start, "settings.json"))),
+            os.path.join(out.home, "settings.json"),
+        ]
+
+    def memory_folder(self, start: str | None = None) -> tuple[str, str] | None:
+        """The folder that `autoMemoryDirectory` names, and the file that names it."""
+        for path in self._paths(start or self._out.cwd):
+            for chosen in texts(self._out.view.json(path).get("autoMemoryDirectory")):
+                if os.path.isabs(chosen) or chosen.startswith(("~/", "~\\")):
+                    return self._out.environment.expand(chosen), path
+        return None
 
     def get(self, *keys: str) -> Any:
         return next((value for layer in self._layers if (value := dig(layer, *keys)) is not None), None)
@@ -65,3 +79,14 @@ class Settings:
             if adding and word:
                 found.append(self._out.environment.expand(word))
         return found
+
+
+def settings_that_choose(folder: str, environment: Environment) -> str | None:
+    """The settings file that makes this a memory folder, for any project in view."""
+    for survey in surveys.everywhere(environment):
+        if folder in dict(survey.folders):
+            start = survey.environment
+            settings = Settings(Collector("claude", start, View(start, None, ()), ()))
+            chosen = filter(None, map(settings.memory_folder, (start.cwd, survey.top)))
+            return next((path for named, path in chosen if named == folder), None)
+    return None

@@ -5,7 +5,7 @@ from typing import Any
 
 from memo_tui.loading import cuts, places
 from memo_tui.loading.collector import YOURS, Collector
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Limit
 from memo_tui.loading.view import dig, texts, whole_number
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -21,7 +21,9 @@ def collect(out: Collector) -> None:
         layer = os.path.join(folder, ".codex", "config.toml")
         if os.path.dirname(layer) != out.home and _trust(out, settings, folder, folders[0]) == "trusted":
             settings = _merged(settings, out.view.toml(layer))
+    out.in_memory = True
     _add_memories(out, settings)
+    out.in_memory = False
 
     own = [os.path.join(out.home, name) for name in NAMES]
     if first := out.first_of(path for path in own if out.view.text(path).strip()):
@@ -38,15 +40,21 @@ def collect(out: Collector) -> None:
         if not (path := out.first_of((os.path.join(folder, name) for name in names), scope)):
             continue
         text = out.view.text(path)
-        room[folder] = max(0, left - cuts.size(text, cuts.BYTES)) if text.strip() else left
+        room[folder] = left - cuts.size(text, cuts.BYTES) if text.strip() else left
         when = (
             out.when(folder)
             if folder in folders
             else (ON_DEMAND, f"when it is started in {out.name(folder)}/")
         )
         why = f"the project's files share {limit:,} bytes"
-        gaps = cuts.tail_cut(text, cuts.fitting(text, left, cuts.BYTES), why)
-        out.add(path, *((NEVER, off) if off else when), scope, gaps)
+        gaps = cuts.tail_cut(text, cuts.fitting(text, max(left, 0), cuts.BYTES), why)
+        out.add(
+            path,
+            *((NEVER, off) if off else when),
+            scope,
+            gaps,
+            limit=Limit(limit - room[folder], limit, "bytes"),
+        )
     out.misspelt((out.home, *out.path), NAMES)
 
 
@@ -55,7 +63,7 @@ def _folders(out: Collector, settings: dict[str, Any]) -> list[str]:
     markers = texts(settings.get("project_root_markers", ".git"))
     for folder in places.folders_down(out.cwd)[::-1]:
         for path in (os.path.join(folder, marker) for marker in markers):
-            if out.view.exists(path) or os.path.isdir(path):
+            if out.view.exists(path) or out.view.is_folder(path):
                 return places.folders_down(out.cwd, folder)
     return [out.cwd]
 

@@ -4,13 +4,16 @@ import os
 from collections.abc import Iterable, Sequence
 
 from memo_tui.config import Environment
+from memo_tui.files.encoding import split_lines
 from memo_tui.loading import globs, places
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, RANK, Context, Gap, Loaded, Piece, Scope
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, RANK, Context, Gap, Limit, Loaded, Piece, Scope
 from memo_tui.loading.view import View
-from memo_tui.text.display import short_path
+from memo_tui.model import Problem
+from memo_tui.text.display import one_line, short_path
 
 EVERYWHERE = Scope()
 YOURS, PROJECTS = "your file for every project", "the project's file"
+_FILE_ENDINGS = (".md", ".markdown", ".mdx", ".txt", ".json", ".toml", ".yaml", ".yml")
 
 
 class Collector:
@@ -25,6 +28,9 @@ class Collector:
         self.project = Scope(environment.repository.main if environment.repository else self.cwd)
         self.path = places.folders_down(self.cwd, self.top)
         self.files: list[Loaded] = []
+        self.in_memory = False  # what is added meanwhile is the agent's own memory
+        self._folders: list[Loaded] = []
+        self._missing: list[Problem] = []
         self._pieces: list[Piece] = []
         self._problems_before = set(view.problems)
 
@@ -67,11 +73,13 @@ class Collector:
         imported_by: str | None = None,
         *,
         send: bool = True,
+        limit: Limit | None = None,
     ) -> Loaded | None:
         """List a file if it exists. Without `send`, the caller sends its text in pieces."""
         if not self.view.exists(path):
             return None
         source, gaps = self.view.text(path), tuple(sorted(gaps))
+        limit = None if loads == NEVER else limit
         if path in self.view.problems:
             reason += "; memo cannot read it"
         elif not source.strip() and loads != NEVER:
@@ -82,8 +90,9 @@ class Collector:
             else:
                 loads, reason = NEVER, cut.reason
         gaps = () if loads == NEVER else gaps
+        real = os.path.realpath(path)
         file = Loaded(
-            self.agent, path, os.path.realpath(path), loads, reason, source, scope, gaps, imported_by
+            self.agent, path, real, loads, reason, source, scope, gaps, imported_by, limit, self.in_memory
         )
         self.files.append(file)
         for start, end in file.spans if send else ():
@@ -113,14 +122,28 @@ class Collector:
 
     def notes(self, folder: str, reason: str, scope: Scope = EVERYWHERE, loads: str = ON_DEMAND) -> None:
         """List the Markdown below a folder that is not listed yet, leaving out hidden files."""
+        self._folders.append(Loaded(self.agent, folder, os.path.realpath(folder), loads, reason, "", scope))
         listed = {file.path for file in self.files}
-        for path in sorted(self.view.tree(folder)):
+        for path in () if self.view.brief else sorted(self.view.tree(folder)):
             if (
                 path.lower().endswith(".md")
                 and os.sep + "." not in path[len(folder) :]
                 and path not in listed
             ):
                 self.add(path, loads, reason, scope)
+
+    def lacks(self, importer: str, written: str) -> None:
+        """Note an import that leads nowhere, unless it reads as a mention such as @alice or @scope/name."""
+        word = "@" + written.replace(" ", "\\ ")
+        name = written.partition("#")[0].rstrip(".,;:!?*)")
+        is_path = name.startswith(("./", "../", "~/")) or name.lower().endswith(_FILE_ENDINGS)
+        if os.path.exists(self.environment.expand(name, os.path.dirname(importer))):
+            return  # the file is there, and this agent reads the import in another way
+        lines = list(enumerate(split_lines(self.view.text(importer)), 1))
+        alone = [number for number, line in lines if line.strip() == word]
+        if found := alone or [number for number, line in lines if is_path and word in line]:
+            message = f"it imports {one_line(name, 80)}, which does not exist"
+            self._missing.append(Problem(importer, found[0], message))
 
     def finish(self) -> Context:
         """A file that loads in one way is not also listed as loading later, or never."""
@@ -138,5 +161,7 @@ class Collector:
         unused = {file.path for file in self.files} | self._problems_before
         unused -= {file.path for file in files if file.loads != NEVER}
         problems = [problem for path, problem in self.view.problems.items() if path not in unused]
-        looked_at = frozenset(self.view.looked_at)
-        return Context(self.agent, tuple(files), tuple(self._pieces), tuple(problems), looked_at)
+        found = (files, self._pieces, problems, self._folders, dict.fromkeys(self._missing))
+        seen_by = self.view.evidence
+        looked_at = frozenset((*seen_by.absent, *seen_by.files, *seen_by.listings))
+        return Context(self.agent, *map(tuple, found))._replace(looked_at=looked_at)  # type: ignore[arg-type]

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from memo_tui.files.encoding import split_lines
 from memo_tui.loading import globs, tokens
 from memo_tui.loading.places import is_below
+from memo_tui.model import ALWAYS as ALWAYS
+from memo_tui.model import NEVER as NEVER
+from memo_tui.model import ON_DEMAND as ON_DEMAND
 from memo_tui.model import Problem
 
-ALWAYS, ON_DEMAND, NEVER = "always", "on-demand", "never"
 RANK = {ALWAYS: 0, ON_DEMAND: 1, NEVER: 2}
 
 
@@ -31,6 +33,15 @@ class Scope(NamedTuple):
             return False
         return self.patterns is None or globs.include(self.patterns, other.patterns or ("**",))
 
+    def meets(self, other: "Scope") -> bool:
+        """Whether there may be a file for which both hold."""
+        mine, theirs = self.project, other.project
+        if mine and theirs and not (is_below(mine, theirs) or is_below(theirs, mine)):
+            return False
+        if self.only and other.only and self.only != other.only:
+            return False
+        return not (self.applies_to and other.applies_to) or globs.meet(self.applies_to, other.applies_to)
+
 
 class Gap(NamedTuple):
     """Characters of a file that are not sent."""
@@ -39,6 +50,14 @@ class Gap(NamedTuple):
     end: int
     reason: str
     cut: bool = True  # lost to a limit; a comment or frontmatter is left out by design
+
+
+class Limit(NamedTuple):
+    """How much of its room a file takes, together with the files before it that share that room."""
+
+    used: int
+    most: int
+    unit: str
 
 
 def spans_between(text: str, gaps: Iterable[Gap]) -> list[tuple[int, int]]:
@@ -65,6 +84,8 @@ class Loaded(NamedTuple):
     scope: Scope = Scope()
     gaps: tuple[Gap, ...] = ()  # in order
     imported_by: str | None = None
+    limit: "Limit | None" = None
+    is_memory: bool = False  # the agent keeps it for itself, unlike a file of instructions
 
     @property
     def spans(self) -> list[tuple[int, int]]:
@@ -117,7 +138,9 @@ class Context(NamedTuple):
     files: tuple[Loaded, ...]  # those that always load, in order; then on demand; then never
     pieces: tuple[Piece, ...]  # the text at the start, in order, with imports where the agent puts them
     problems: tuple[Problem, ...]  # files and settings that could not be read
-    looked_at: frozenset[str]  # files and folders, present or not, that the agents loaded together asked for
+    folders: tuple[Loaded, ...] = ()  # each folder of notes, present or not, with how those load
+    missing: tuple[Problem, ...] = ()  # imports that lead nowhere
+    looked_at: frozenset[str] = frozenset()  # files and folders, present or not, that decided the answer
 
     @property
     def text(self) -> str:

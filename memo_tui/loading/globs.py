@@ -38,3 +38,28 @@ def include(wide: Sequence[str], narrow: Sequence[str]) -> bool:
     """Whether each narrow pattern is one of the wide ones, or lies in a folder that they cover whole."""
     folders = tuple(one.removesuffix("**") for one in wide if one == "**" or one.endswith("/**"))
     return all(one in wide or one.startswith(folders) for one in narrow)
+
+
+def meet(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether one file may match both. Only a plain start or a plain ending can rule that out."""
+    return any(
+        (start.startswith(other_start) or other_start.startswith(start))
+        and (end.endswith(other_end) or other_end.endswith(end))
+        for start, end in _ends(first)
+        for other_start, other_end in _ends(second)
+    )
+
+
+def _ends(patterns: Sequence[str]) -> list[tuple[str, str]]:
+    from bracex import ExpansionLimitException, expand
+
+    try:
+        spelt = [one.removeprefix("./") for pattern in patterns for one in expand(pattern, limit=100)]
+    except ExpansionLimitException:
+        return [("", "")]
+    ends = []
+    for pattern in spelt:
+        parts = re.split(r"[*?]|\[.*\]", pattern)
+        anchored, is_file = "/" in pattern.rstrip("/"), "." in parts[-1].rpartition("/")[2]
+        ends.append((parts[0].lstrip("/") if anchored else "", parts[-1] if is_file else ""))
+    return ends

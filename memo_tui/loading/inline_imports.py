@@ -31,9 +31,11 @@ def add_with_imports(
         chain, sent = (*chain, path), 0
         for end, written in rules.find(file.source) if "@" in file.source else ():
             target = os.path.normpath(os.path.join(os.path.dirname(path), written))
-            if target in chain[rules.reimports_first :] or not out.view.exists(target):
+            if target in chain[rules.reimports_first :]:
                 continue
-            if not is_below(os.path.realpath(target), inside):
+            if not out.view.exists(target):
+                out.lacks(file.real, written)
+            elif not is_below(os.path.realpath(target), inside):
                 why = f"{out.name(path)} imports it from outside {out.name(boundary)}"
                 out.add(target, NEVER, why, scope, (), path)
             elif len(chain) > rules.depth:

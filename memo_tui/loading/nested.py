@@ -1,13 +1,45 @@
 """Finding instruction files below the working directory. Git lists them, since a walk is too slow."""
 
 import os
+from contextlib import suppress
 
-from memo_tui.git import OFFLINE, run_git
+from memo_tui.git import OFFLINE, Repository, run_git
+from memo_tui.loading.evidence import Evidence
 from memo_tui.model import Refusal
 
 TOOL_FOLDERS = (".claude", ".github", ".cursor")
 # People have git ignore these, and agents load them all the same.
 _PRIVATE = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".claude/")
+_MOST_FOLDERS = 100  # that a look-up checks for new files
+_NOT_ENTERED = (".git", ".venv", "venv", "node_modules", "__pycache__")
+
+
+def list_with_evidence(repository: Repository) -> tuple[tuple[list[str], bool], Evidence]:
+    """The files that may be instructions, and whether the evidence would show any new one.
+
+    It would in a small work tree, whose folders can all be checked. In a large one it shows what git tracks.
+    """
+    evidence = Evidence()
+    folders = near_folders(repository.top)
+    if is_sure := len(folders) <= _MOST_FOLDERS:
+        for folder in folders:
+            evidence.listing(folder)
+        evidence.trees.update(folders)
+    else:
+        evidence.content(os.path.join(repository.git_dir, "index"))
+    evidence.content(os.path.join(repository.top, ".gitignore"))
+    return (list_markdown(repository.top), is_sure), evidence
+
+
+def near_folders(top: str) -> list[str]:
+    """The work tree's folders from the top down, up to one more than a look-up checks."""
+    found = [top]
+    for folder in found:
+        with suppress(OSError), os.scandir(folder) as items:
+            found += [i.path for i in items if i.is_dir(follow_symlinks=False) and i.name not in _NOT_ENTERED]
+        if len(found) > _MOST_FOLDERS:
+            break
+    return found[: _MOST_FOLDERS + 1]
 
 
 def list_markdown(top: str) -> list[str]:

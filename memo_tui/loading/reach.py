@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
+from memo_tui.loading import READERS
 from memo_tui.loading.context import NEVER, RANK, Context, Gap, Loaded, Scope
+from memo_tui.model import FileRoute
 
 
 class Route(NamedTuple):
@@ -34,6 +37,11 @@ class Reach(NamedTuple):
         return tuple(dict.fromkeys(route.agent for route in self.live))
 
     @property
+    def readers(self) -> tuple[str, ...]:
+        """The same agents, by the names that people know."""
+        return tuple(dict.fromkeys(READERS.get(agent, agent) for agent in self.agents))
+
+    @property
     def loads(self) -> str:
         """The soonest that any agent gets it."""
         return min((route.loads for route in self.routes), key=RANK.__getitem__, default=NEVER)
@@ -56,6 +64,39 @@ class Reach(NamedTuple):
     def includes(self, other: "Reach") -> bool:
         """Whether this reach is the same or wider, so that a copy with the other adds nothing."""
         return all(any(mine.includes(theirs) for mine in self.live) for theirs in other.live)
+
+    def meets(self, other: "Reach", *, any_agent: bool = False) -> bool:
+        """Whether one agent can get both at once. With `any_agent`, whether they hold in one place."""
+        return any(
+            (any_agent or mine.agent == theirs.agent) and mine.scope.meets(theirs.scope)
+            for mine in self.live
+            for theirs in other.live
+        )
+
+    def narrows(self, other: "Reach") -> bool:
+        """Whether this holds for only some of the other's files, so that it may be an exception to it."""
+        pairs = [(mine.scope, theirs.scope) for mine in self.live for theirs in other.live]
+        return bool(self.applies_to) and any(
+            theirs.includes(mine) and not mine.includes(theirs) and mine.applies_to != theirs.applies_to
+            for mine, theirs in pairs
+        )
+
+
+@lru_cache(maxsize=1024)
+def reach_of(routes: tuple[FileRoute, ...], cut: tuple[str | None, ...] = ()) -> Reach:
+    """The reach of a file's routes. `cut` is the result of `cuts_at`, for one of its lines."""
+    found = (
+        Route(agent, *((NEVER, why) if why else (loads, reason)), Scope(*scope))
+        for (agent, loads, reason, scope, _), why in zip(routes, cut or [None] * len(routes), strict=True)
+    )
+    return Reach(tuple(dict.fromkeys(found)))
+
+
+def cuts_at(routes: tuple[FileRoute, ...], line: int | None) -> tuple[str | None, ...]:
+    """For each route, the limit that keeps this line from arriving, if any."""
+    return tuple(
+        next((why for first, last, why in cuts if first <= (line or 0) <= last), None) for *_, cuts in routes
+    )
 
 
 class Reaches:

@@ -8,6 +8,7 @@ from typing import Any
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
 from memo_tui.loading import nested
+from memo_tui.loading.evidence import Evidence
 from memo_tui.loading.places import is_below
 from memo_tui.model import Problem, Refusal, Write
 
@@ -45,22 +46,35 @@ def whole_number(value: object, default: int) -> int:
 class View:
     def __init__(self, environment: Environment, disk: Disk | None, listed: Sequence[str] | None) -> None:
         self._disk = disk or Disk()
+        self.brief = False  # a folder of notes is named as a whole, and its files are not opened
         self._repository = environment.repository
         self._listed = listed
         self._planned = planned_paths(self._disk)
         self._texts: dict[str, str] = {}
         self.problems: dict[str, Problem] = {}
-        self.looked_at: set[str] = set()
+        self.evidence = Evidence()
+
+    def suppose(self, path: str) -> None:
+        """Go on as if the file had a text of its own."""
+        if not self.text(path).strip():
+            self._texts[path] = f"A rule in {os.path.basename(path)}\n"
+            self._planned.append(path)
 
     def exists(self, path: str) -> bool:
-        self.looked_at.add(path)
-        return "\0" not in path and self._disk.exists(path)
+        if self._texts.get(path):
+            return True
+        return "\0" not in path and self.evidence.file(path, self._disk.exists(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self.evidence.folder(path)
 
     def text(self, path: str) -> str:
         """A missing file is empty, and so is one that cannot be read, which `problems` then names."""
         if path not in self._texts:
             try:
-                self._texts[path] = self._disk.text(path) if self.exists(path) else ""
+                if present := self.exists(path):
+                    self.evidence.content(path)
+                self._texts[path] = self._disk.text(path) if present else ""
             except Refusal as refusal:
                 self._texts[path] = ""
                 self.problems[path] = Problem(path, None, refusal.message)
@@ -68,11 +82,7 @@ class View:
 
     def names(self, folder: str) -> list[str]:
         """What a folder holds, in the order of the system's listing. What is planned comes last."""
-        self.looked_at.add(folder)
-        try:
-            names = os.listdir(folder)
-        except (OSError, ValueError):
-            names = []
+        names = self.evidence.listing(folder)
         if self._planned:
             real = os.path.realpath(folder)
             inside = [p for p in map(os.path.realpath, self._planned) if p != real and is_below(p, real)]
@@ -81,6 +91,7 @@ class View:
 
     def paths(self, folder: str) -> list[str]:
         """The same as whole paths, sorted, and without hidden names."""
+        self.evidence.trees.add(folder)
         return [os.path.join(folder, name) for name in sorted(self.names(folder)) if name[0] != "."]
 
     def tree(self, folder: str, *, links: bool = True, depth: int = _MAX_DEPTH) -> Iterator[str]:
@@ -91,6 +102,7 @@ class View:
             folder, depth = waiting.pop()
             if depth and (real := os.path.realpath(folder)) not in seen:
                 seen.add(real)
+                self.evidence.trees.add(folder)
                 inner = []
                 for path in (os.path.join(folder, name) for name in self.names(folder) if name != ".git"):
                     if self._disk.exists(path):

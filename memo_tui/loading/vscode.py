@@ -27,6 +27,7 @@ def collect(out: Collector) -> None:
             folder = out.environment.expand(name, out.top)
             _add_rules(out, folder, EVERYWHERE if name.startswith("~") else out.project)
 
+    out.in_memory = True
     memories = os.path.join(out.home, _MEMORIES)
     off = f"{_SWITCH} is off" if settings.get(_SWITCH) is False else None
     room = MAX_LINES

@@ -16,6 +16,7 @@ STORED = "stored"
 WAITING = "waiting"
 SUPERSEDED = "superseded"
 UPCOMING = "upcoming"  # true only from a later day
+ALWAYS, ON_DEMAND, NEVER = "always", "on-demand", "never"  # when an agent loads a text
 PROPOSAL, OUTSIDE = "proposal", "outside"  # where a waiting item comes from
 NOT_STORED = frozenset({WAITING, SUPERSEDED, UPCOMING, "declined", "rejected", "expired", "promoted"})
 
@@ -102,6 +103,8 @@ class Entry(NamedTuple):
     matched_at: int | None = None  # set by recall: the line in the file where the passage starts
     passage: str | None = None  # set by recall: the text of the passage that matched
     passage_under: str | None = None  # set by recall: that passage's headings inside the entry
+    loads: str = ""  # the soonest that any reader gets it: ALWAYS, ON_DEMAND or NEVER
+    applies_to: tuple[str, ...] | None = None  # globs, when it holds for only some files
     # The rest is only set on an item that waits.
     origin: str | None = None  # PROPOSAL or OUTSIDE
     effect: str | None = None  # a value of Effect

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memo_tui.model.entries import Entry
+
+# One way in which an agent gets a file, as plain data: the agent, when it loads, why, the fields of its
+# `loading.context.Scope`, and the first line, last line and cause of each part that a limit cuts off.
+FileRoute = tuple[str, str, str, tuple[Any, ...], tuple[tuple[int, int, str], ...]]
 
 
 class StoreFile(NamedTuple):
@@ -21,6 +25,7 @@ class StoreFile(NamedTuple):
     depends: tuple[str, ...] = ()
     variant: str = ""  # whatever else its entries depend on, such as today's date
     reviewed: bool = False  # changes made by others wait in Review
+    routes: tuple[FileRoute, ...] = ()  # what the loaders say of it; discovery fills this in
 
 
 class Watch(NamedTuple):

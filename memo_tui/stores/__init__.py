@@ -20,9 +20,11 @@ from typing import TYPE_CHECKING
 
 from memo_tui.config import Environment
 from memo_tui.files.errors import refuse_on_error
+from memo_tui.loading import surveys
 from memo_tui.model import Problem, Refusal, Store
 from memo_tui.stores.registry import PACKAGES as PACKAGES
 from memo_tui.stores.registry import PENDING
+from memo_tui.stores.routes import Router
 
 if TYPE_CHECKING:
     from memo_tui.stores.contract import Source
@@ -31,6 +33,34 @@ if TYPE_CHECKING:
 def discover(environment: Environment, problems: list[Problem] | None = None) -> list[Store]:
     """Find every store. A source or folder that fails is left out, and reported in `problems`."""
     problems = [] if problems is None else problems
+    with surveys.held():
+        stores = _unshared(_found(environment, problems))
+        try:
+            with refuse_on_error("Working out what the agents load"):
+                folder = environment.only_folder
+                seen = [surveys.of(environment.at(folder))] if folder else surveys.everywhere(environment)
+        except Refusal as refusal:
+            problems.append(Problem(environment.cwd, None, refusal.message))
+            return stores
+    return list(map(Router(seen).routed, stores))
+
+
+def _unshared(stores: list[Store]) -> list[Store]:
+    """Leave a file to its tool's store, where instructions also import it."""
+    borrowing = [store for store in stores if PACKAGES[store.source].borrows]
+    wanted = {file.path for store in borrowing for file in store.files}
+    owners = (store for store in stores if not PACKAGES[store.source].borrows)
+    if not (owned := wanted.intersection(file.path for store in owners for file in store.files)):
+        return stores
+    return [
+        store._replace(files=tuple(f for f in store.files if f.path not in owned))
+        if store in borrowing
+        else store
+        for store in stores
+    ]
+
+
+def _found(environment: Environment, problems: list[Problem]) -> list[Store]:
     disabled = disabled_sources(environment, problems)
     names = [name for name in PACKAGES if name not in disabled]
     if environment.only_folder:

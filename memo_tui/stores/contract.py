@@ -4,7 +4,8 @@ A source reads through a Disk and plans into a Draft. It never writes.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
@@ -17,6 +18,8 @@ class Source(ABC):
 
     append_only = False  # forgetting leaves the text in its files
     separator = ""  # the line between two entries, where its files are not Markdown
+    # When its readers get a file that no loader knows, by the file's role. The default is on demand.
+    role_loads: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, store: Store, environment: Environment) -> None:
         self.store = store
@@ -26,7 +29,7 @@ class Source(ABC):
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         """Return every entry of a file, in order. A Refusal raised here becomes a problem of that file.
 
-        The caller fills in `Entry.file`, and `readers` and `project` from the file where they are unset.
+        The caller fills in `Entry.file`, `project` where it is unset, and the entry's reach.
         """
 
     def file_at(self, path: str) -> StoreFile:

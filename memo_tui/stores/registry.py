@@ -15,6 +15,7 @@ class Package(NamedTuple):
     project_targets: tuple[str, ...] = ()  # the names of targets that exist only in a git repository
     lists_declines: bool = False  # its source is `ListsDeclines`, so every proposal opens it
     has_single_files: bool = False  # some of its stores are one Markdown file, read by its module `single`
+    borrows: bool = False  # it may list another tool's file, which then stays with that tool
 
 
 # Stores are listed, asked to claim a folder, and preferred as a default target in this order.
@@ -60,7 +61,11 @@ PACKAGES = {
     "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA"), has_single_files=True),
     # This one stays last, because it claims any folder.
     "instructions": Package(
-        "instructions", ("codex", "gemini"), ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"), ("agents",)
+        "instructions",
+        ("codex", "gemini"),
+        ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG"),
+        ("agents",),
+        borrows=True,
     ),
 }
 

@@ -19,6 +19,8 @@ ENTRY = {
     **texts("owner warning reason matched_line origin effect risk change"),
     **numbers("line end_line matched_at"),
     "loose": bool,
+    "loads": str,
+    **lists("applies_to"),
     **lists("actions readers flags aliases related diff"),
     "details": [texts("label value")],
 }

@@ -4,8 +4,11 @@ import os
 
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in, find_named, folders_below, folders_in
+from memo_tui.git import find_repository
+from memo_tui.loading import surveys
+from memo_tui.loading.places import home_of, is_below
 from memo_tui.model import Store, StoreFile, Watch
-from memo_tui.stores.claude import folders, links
+from memo_tui.stores.claude import links
 
 NAME = "claude"
 READERS = ("Claude Code",)
@@ -15,18 +18,21 @@ NOTE = "note"
 
 
 def discover(environment: Environment) -> list[Store]:
-    project = environment.project or os.path.basename(environment.cwd)
-    own, *older = folders.of_current_project(environment)
-    stores = [_store(own, project), *(_store(folder, project) for folder in older if os.path.isdir(folder))]
-    top = environment.repository and environment.repository.top
-    if top and own.startswith(top + os.sep) and not own.startswith(folders.config_dir(environment) + os.sep):
-        stores[0] = stores[0]._replace(boundary=top)  # a setting has put it among the project's files
-    if environment.all_projects:
-        for beside in folders_in(os.path.join(folders.config_dir(environment), "projects")):
-            folder = os.path.join(beside, "memory")
-            if folder not in (own, *older) and os.path.isdir(folder):
-                stores.append(_store(folder, folders.project_name(beside)))
-    return stores
+    home = home_of(NAME, environment)
+    stores: dict[str, Store] = {}
+    for survey in surveys.everywhere(environment):
+        start = survey.environment
+        top = start.repository and start.repository.top
+        for folder, (agent, _, _, (project, *_, sub_agent), _) in survey.folders:
+            if agent != NAME or folder in stores or (stores and not os.path.isdir(folder)):
+                continue
+            store = _store(folder, project and (start.project or os.path.basename(start.cwd)), sub_agent)
+            in_project = top and is_below(folder, top) and not is_below(folder, home)
+            stores[folder] = store._replace(boundary=top) if in_project else store
+    for beside in folders_in(os.path.join(home, "projects")) if environment.all_projects else ():
+        if (folder := os.path.join(beside, "memory")) not in stores and os.path.isdir(folder):
+            stores[folder] = _store(folder, _project_name(beside))
+    return list(stores.values())
 
 
 def claim(environment: Environment, folder: str) -> Store | None:
@@ -34,7 +40,7 @@ def claim(environment: Environment, folder: str) -> Store | None:
         folder = os.path.join(folder, "memory")
     beside = os.path.dirname(folder)
     if os.path.basename(os.path.dirname(beside)) == "projects" and os.path.isdir(folder):
-        return _store(folder, folders.project_name(beside))
+        return _store(folder, _project_name(beside))
     if find_named(folder, "SOUL.md") or find_named(folder, "USER.md"):
         return None
     index = find_named(folder, INDEX_NAME)
@@ -43,8 +49,19 @@ def claim(environment: Environment, folder: str) -> Store | None:
     return None
 
 
-def _store(root: str, project: str | None) -> Store:
-    label = f"Claude Code ({project})" if project else "Claude Code"
+def _project_name(folder: str) -> str:
+    """Return the project of a folder. Its name cannot be decoded, but its transcripts say where they ran."""
+    from memo_tui.loading.projects import claude_start
+
+    if not (cwd := claude_start(folder)):
+        return os.path.basename(folder).strip("-")
+    repository = find_repository(cwd) if os.path.isdir(cwd) else None
+    return repository.name if repository else os.path.basename(cwd.replace("\\", "/"))
+
+
+def _store(root: str, project: str | None, sub_agent: str | None = None) -> Store:
+    whose = ", ".join(filter(None, (project, sub_agent and f"sub-agent {sub_agent}")))
+    label = f"Claude Code ({whose})" if whose else "Claude Code"
     if not os.path.isdir(root):
         return Store(NAME, root, label, (), (Watch(root),), READERS, project, exists=False)
     watched = folders_below(root, depth=3) if folders_in(root) else [root]

@@ -5,15 +5,16 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from memo_tui.files.encoding import bare, split_lines
+from memo_tui.files.encoding import split_lines
+from memo_tui.loading.budgets import measured
+from memo_tui.loading.claude_memory import index_gaps, index_limit
+from memo_tui.loading.context import Loaded
 from memo_tui.markdown import splices
 from memo_tui.markdown.document import FENCE, Block, Document
-from memo_tui.model import Budget, Splice
-from memo_tui.stores.claude import READERS
+from memo_tui.model import ALWAYS, Budget, Splice
+from memo_tui.stores.claude import NAME
 from memo_tui.stores.claude.links import linked_note
 
-MAX_LINES = 200
-MAX_CHARACTERS = 25_000  # in UTF-16 units
 _NEXT_POINTER = re.compile(r"\s*[;,·|]\s*(?=\[[^\[\]]+\]\([^():]+\.md\))")
 
 
@@ -75,22 +76,6 @@ def label(title: str) -> str:
     return "[" + " ".join(title.replace("[", "(").replace("]", ")").split()) + "]"
 
 
-def budget(path: str, document: Document) -> Budget:
-    """Measure by lines or by characters, whichever ends first. Frontmatter and block comments are free."""
-    free = iter([*filter(None, [document.frontmatter]), *document.comments])
-    span = next(free, None)
-    counted: list[tuple[int, int]] = []  # each line's number, and the characters up to its end
-    offset = characters = 0
-    for number, line in enumerate(split_lines(document.text.rstrip()), 1):
-        while span and span[1] <= offset:
-            span = next(free, None)
-        if not (span and span[0] <= offset) and (counted or line.strip()):
-            characters += len(bare(line).encode("utf-16-le", "surrogatepass")) // 2 + bool(counted)
-            counted.append((number, characters))
-        offset += len(line)
-    fitting = sum(total <= MAX_CHARACTERS for _, total in counted)
-    loaded = min(fitting, MAX_LINES)
-    unloaded = (counted[loaded][0], counted[-1][0]) if loaded < len(counted) else None
-    if fitting < MAX_LINES if unloaded else characters / MAX_CHARACTERS > len(counted) / MAX_LINES:
-        return Budget(path, characters, MAX_CHARACTERS, "characters", READERS[0], unloaded)
-    return Budget(path, len(counted), MAX_LINES, "lines", READERS[0], unloaded)
+def budget(path: str, text: str) -> Budget | None:
+    file = Loaded(NAME, path, path, ALWAYS, "", text, gaps=tuple(index_gaps(text)), limit=index_limit(text))
+    return measured(file, path)

@@ -11,8 +11,11 @@ from collections.abc import Iterator
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in
 from memo_tui.git import find_repository
+from memo_tui.loading import surveys
+from memo_tui.loading.claude_memory import MAX_KEY
+from memo_tui.loading.places import claude_key
+from memo_tui.loading.projects import transcript_cwd
 from memo_tui.model import Problem, Store
-from memo_tui.stores.claude.folders import MAX_KEY, of_current_project, project_key, transcript_cwd
 from memo_tui.text.display import short_path
 
 _MOST_TRANSCRIPTS = 50
@@ -28,9 +31,9 @@ def problems(store: Store, environment: Environment) -> list[Problem]:
         cwd for path in files_in(beside, ".jsonl")[:_MOST_TRANSCRIPTS] if (cwd := transcript_cwd(path))
     }
     present = {cwd for cwd in recorded if os.path.isdir(cwd)}
-    if store.root in of_current_project(environment):
+    if store.root in dict(surveys.of(environment).folders):
         present.add(environment.cwd)
-    projects = {os.path.realpath(place) for place in map(_project_at, present) if project_key(place) == key}
+    projects = {os.path.realpath(place) for place in map(_project_at, present) if claude_key(place) == key}
     if len(projects) > 1:
         names = " and ".join(map(short_path, sorted(projects)))
         cause = f"{names} share this memory folder, so Claude Code gives each the other's notes; rename one"
@@ -53,7 +56,7 @@ def _project_at(cwd: str) -> str:
 
 def _folders_with_key(folder: str, key: str) -> Iterator[str]:
     """Yield the folders that have a key. Only those whose own key begins it are entered."""
-    if (own := project_key(folder)) == key:
+    if (own := claude_key(folder)) == key:
         yield folder
     elif key.startswith(own):
         try:

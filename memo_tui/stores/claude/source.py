@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from typing import ClassVar
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import find_named, is_inside
 from memo_tui.git import run_git
+from memo_tui.loading.claude_settings import settings_that_choose
+from memo_tui.loading.places import claude_managed, home_of
 from memo_tui.markdown import frontmatter, splices
 from memo_tui.markdown.document import Document
 from memo_tui.markdown.standalone import labelled
 from memo_tui.model import (
+    ALWAYS,
     Budget,
     Code,
     Entry,
@@ -30,7 +34,6 @@ from memo_tui.stores.claude import (
     NOTE,
     READERS,
     chains,
-    folders,
     index,
     links,
     notes,
@@ -43,6 +46,8 @@ from memo_tui.text.headings import unsaid
 
 
 class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
+    role_loads: ClassVar = {INDEX: ALWAYS}
+
     @property
     def index_path(self) -> str:
         return find_named(self.store.root, INDEX_NAME) or os.path.join(self.store.root, INDEX_NAME)
@@ -68,7 +73,7 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
         return file._replace(role=file.role or (INDEX if path == self.index_path else NOTE), reviewed=True)
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
-        return index.budget(file.path, self.document(file.path, disk)) if file.role == INDEX else None
+        return index.budget(file.path, disk.text(file.path)) if file.role == INDEX else None
 
     def check(self, disk: Disk) -> Sequence[Problem]:
         stray = owners.problems(self.store, self.environment)
@@ -147,8 +152,8 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
 
     def ensure_writable(self, disk: Disk, action: str) -> None:
         """Refuse a folder outside the project that a cloned project's own settings point to."""
-        folder, settings = folders.chosen_folder(self.environment) or ("", "")
-        if folder != self.store.root or os.path.dirname(settings) == folders.config_dir(self.environment):
+        folder, settings = self.store.root, settings_that_choose(self.store.root, self.environment)
+        if not settings or os.path.dirname(settings) in (home_of(NAME, self.environment), claude_managed()):
             return
         top = os.path.dirname(os.path.dirname(settings))
         private = settings.endswith(".local.json") and not (
@@ -157,7 +162,7 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
         if not private and not is_inside(folder, top):
             raise Refusal(
                 f"{short_path(settings)} points outside the project, so that folder is not written; "
-                f"set {folders.SETTING} in settings of your own"
+                "set autoMemoryDirectory in settings of your own"
             )
 
     def add(self, note: Note, target: Target, draft: Draft) -> Receipt:

@@ -1,58 +1,41 @@
-"""This module lists where each agent looks for its instructions."""
+"""This module lists the folders that are stores of instructions, and the file in each that a save goes to."""
 
 import os
 from typing import NamedTuple
 
 from memo_tui.config import Environment
+from memo_tui.loading import READERS
+from memo_tui.loading.places import home_of
 
-CLAUDE, CODEX, COPILOT, GEMINI = "Claude Code", "Codex", "Copilot", "Gemini"
 AGENTS, OVERRIDE = "AGENTS.md", "AGENTS.override.md"
-# In each folder from a project's root down to the working directory.
-FOLDER_FILES = {
-    OVERRIDE: (CODEX,),
-    AGENTS: (CODEX, COPILOT),
-    "CLAUDE.md": (CLAUDE,),
-    "CLAUDE.local.md": (CLAUDE,),
-    "GEMINI.md": (GEMINI,),
+_HOME_FILES = {
+    "claude": "CLAUDE.md",
+    "codex": AGENTS,
+    "copilot": "copilot-instructions.md",
+    "gemini": "GEMINI.md",
+    "opencode": AGENTS,
 }
 
 
 class Place(NamedTuple):
-    """A place is one agent's folder, with its main file and perhaps a tree of more."""
+    """A place is one agent's own folder, with its main file."""
 
     folder: str
-    readers: tuple[str, ...]
+    agent: str | None
     file: str
-    tree: str = ""
-    suffix: str = ".md"
+
+    @property
+    def label(self) -> str:
+        return f"{READERS[self.agent] if self.agent else 'Shared'} instructions"
 
 
 def home_places(environment: Environment) -> list[Place]:
-    def folder(variable: str, name: str) -> str:
-        return environment.folder_from(variable) or os.path.join(environment.home, name)
-
-    gemini = os.path.join(environment.folder_from("GEMINI_CLI_HOME") or environment.home, ".gemini")
     return [
-        _claude(folder("CLAUDE_CONFIG_DIR", ".claude")),
-        Place(folder("CODEX_HOME", ".codex"), (CODEX,), AGENTS),
-        _copilot(folder("COPILOT_HOME", ".copilot")),
-        Place(gemini, (GEMINI,), "GEMINI.md"),
+        *(Place(home_of(agent, environment), agent, file) for agent, file in _HOME_FILES.items()),
         # No agent loads this one by itself: only through a link or an import in a file of its own.
-        Place(os.path.join(environment.home, ".agents"), (), AGENTS),
+        Place(os.path.join(environment.home, ".agents"), None, AGENTS),
     ]
-
-
-def project_places(root: str) -> list[Place]:
-    return [_claude(os.path.join(root, ".claude")), _copilot(os.path.join(root, ".github"))]
 
 
 def project_root(environment: Environment) -> str:
     return environment.repository.top if environment.repository else environment.cwd
-
-
-def _claude(folder: str) -> Place:
-    return Place(folder, (CLAUDE,), "CLAUDE.md", "rules")
-
-
-def _copilot(folder: str) -> Place:
-    return Place(folder, (COPILOT,), "copilot-instructions.md", "instructions", ".instructions.md")

@@ -1,24 +1,26 @@
 """Read instruction files and plan changes to them."""
 
 import os
+import re
 from collections.abc import Sequence
-from itertools import accumulate
+from functools import cached_property
 
+from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.folders import find_named, is_inside
-from memo_tui.files.settings import read_toml
+from memo_tui.loading import surveyor
+from memo_tui.loading.budgets import budget_of
 from memo_tui.markdown.document import Document
-from memo_tui.model import Budget, Entry, Flag, Problem, Rank, Refusal, StoreFile, Target
+from memo_tui.model import Budget, Entry, Flag, Problem, Rank, StoreFile, Target
 from memo_tui.stores import instructions
-from memo_tui.stores.instructions import places
-from memo_tui.stores.instructions.finder import DIARY, IMPORTED, INSTRUCTIONS, NAME, resolve_import
-from memo_tui.stores.instructions.imports import imports_in, is_import
-from memo_tui.stores.instructions.places import AGENTS, CODEX, OVERRIDE
+from memo_tui.stores.instructions import DIARY, IMPORTED, INSTRUCTIONS, NAME, places
+from memo_tui.stores.instructions.places import AGENTS, OVERRIDE
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.protocols import Budgeted
-from memo_tui.text.display import one_line, short_path
+from memo_tui.text.display import short_path
 
-CODEX_PROJECT_BYTES = 32 * 1024
+_IMPORT = re.compile(r"@(?:\\ |\S)+")
+_PROJECT_FILES = ("CLAUDE.md", "GEMINI.md")
 
 
 class InstructionsSource(MarkdownSource, Budgeted):
@@ -29,41 +31,32 @@ class InstructionsSource(MarkdownSource, Budgeted):
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
         return [
-            entry._replace(flags=(Flag.POINTER,)) if is_import(entry.text) else entry
+            entry._replace(flags=(Flag.POINTER,)) if _IMPORT.fullmatch(entry.text) else entry
             for entry in super().entries(file, document)
         ]
 
     def check(self, disk: Disk) -> Sequence[Problem]:
-        return [
-            Problem(file.path, found.line, f"it imports {one_line(found.path, 80)}, which does not exist")
-            for file in self.store.files
-            if file.role in (INSTRUCTIONS, IMPORTED)
-            for found in imports_in(_text(file.path, disk))
-            if found.certain and not os.path.exists(resolve_import(self.environment, file.path, found.path))
-        ]
+        """Report imports that lead nowhere."""
+        paths = {os.path.realpath(file.path): file.path for file in self.store.files}
+        found = {
+            (problem.path, problem.line): problem._replace(path=paths[problem.path])
+            for problem in reversed(surveyor.missing_imports(self._start, paths.values(), disk))
+            if problem.path in paths
+        }
+        return list(found.values())[::-1]
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
-        """Measure a file as Codex does: it reads a project's files from the root down, up to a shared
-        limit.
-        """
-        if not self.store.boundary or CODEX not in file.readers:
-            return None
-        paths = [other.path for other in self.store.files if CODEX in other.readers]
-        paths = paths if file.path in paths else [file.path, *paths]
-        sizes = [len(disk.bytes(path) or b"") for path in paths]
-        limit = self._codex_limit()
-        room = limit - sum(sizes[: paths.index(file.path)])
-        ends = list(accumulate(map(len, (disk.bytes(file.path) or b"").splitlines(keepends=True))))
-        lost = [number for number, end in enumerate(ends, 1) if end > room]
-        return Budget(file.path, sum(sizes), limit, "bytes", CODEX, (lost[0], lost[-1]) if lost else None)
+        return budget_of(file, self._start, disk)
 
-    def _codex_limit(self) -> int:
-        home = next(place for place in places.home_places(self.environment) if CODEX in place.readers)
-        try:
-            limit = read_toml(os.path.join(home.folder, "config.toml")).get("project_doc_max_bytes")
-        except Refusal:
-            return CODEX_PROJECT_BYTES
-        return limit if type(limit) is int and limit > 0 else CODEX_PROJECT_BYTES
+    @cached_property
+    def _start(self) -> Environment:
+        """Return the place where an agent that loads these files is started."""
+        root = self.store.boundary or self.environment.only_folder
+        return (
+            self.environment.at(root)
+            if root and root != places.project_root(self.environment)
+            else self.environment
+        )
 
     # Targets
 
@@ -85,9 +78,9 @@ class InstructionsSource(MarkdownSource, Budgeted):
         if not repository or root != repository.top:
             return []
         return [
-            self._listed(None, place.file, place.readers)
+            self._listed(None, place.file)
             for place in places.home_places(self.environment)
-            if place.file != AGENTS and place.file in places.FOLDER_FILES
+            if place.file in _PROJECT_FILES
             if os.path.isdir(place.folder) and not find_named(root, place.file)
         ]
 
@@ -100,12 +93,13 @@ class InstructionsSource(MarkdownSource, Budgeted):
         if main is None or main.path != path:
             return path
         if place := self._home_place():
-            return path if place.readers else "global-agents"
+            return path if place.agent else "global-agents"
         return "agents"
 
     def file_at(self, path: str) -> StoreFile:
-        creatable = filter(None, (self._main_file(), *self._not_yet_there()))
-        file = next((file for file in creatable if file.path == path), None) or super().file_at(path)
+        file = super().file_at(path)
+        if not file.role:
+            file = self._listed(path, path)
         return file._replace(reviewed=file.role != DIARY)
 
     def _home_place(self) -> places.Place | None:
@@ -117,19 +111,21 @@ class InstructionsSource(MarkdownSource, Budgeted):
         """Return the file that a save to this store goes to, whether or not it is there yet."""
         root, environment = self.store.root, self.environment
         if place := self._home_place():
-            if place.readers and not os.path.isdir(root):
+            if place.agent and not os.path.isdir(root):
                 return None  # that agent is not installed
-            override = find_named(root, OVERRIDE) if CODEX in place.readers else None
-            return self._listed(override or find_named(root, place.file), place.file, place.readers)
+            override = find_named(root, OVERRIDE) if place.agent == "codex" else None
+            override = (
+                override if override and os.path.isfile(override) and os.path.getsize(override) else None
+            )
+            return self._listed(override or find_named(root, place.file), place.file)
         if root != (environment.only_folder or places.project_root(environment)):
             return None
         path = find_named(root, AGENTS) or find_named(root, "CLAUDE.md")
         if not path and (root == environment.home or (environment.only_folder and self.store.files)):
             return None
-        readers = places.FOLDER_FILES[AGENTS]
-        return self._listed(path, AGENTS, readers[1:] if find_named(root, OVERRIDE) else readers)
+        return self._listed(path, AGENTS)
 
-    def _listed(self, path: str | None, name: str, readers: tuple[str, ...]) -> StoreFile:
+    def _listed(self, path: str | None, name: str) -> StoreFile:
         """Return the file as discovery lists it, which for a link may be under another name or store."""
         if path:
             real = os.path.realpath(path)
@@ -139,16 +135,13 @@ class InstructionsSource(MarkdownSource, Budgeted):
             for store in instructions.discover(self.environment):
                 for file in store.files:
                     if os.path.realpath(file.path) == real:
-                        return file
+                        return file._replace(readers=self._readers(file.path))
         path = path or os.path.join(self.store.root, name)
-        return StoreFile(NAME, path, INSTRUCTIONS, readers, self.store.project, reviewed=True)
+        return StoreFile(NAME, path, INSTRUCTIONS, self._readers(path), self.store.project, reviewed=True)
 
-
-def _text(path: str, disk: Disk) -> str:
-    try:
-        return disk.text(path)
-    except Refusal:  # reported when the file is read
-        return ""
+    def _readers(self, path: str) -> tuple[str, ...]:
+        """Return who gets the file once it has some text."""
+        return surveyor.readers_if_written(self._start, path)
 
 
 SOURCE = InstructionsSource

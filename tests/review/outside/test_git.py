@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from memo_tui import Library
+from memo_tui.loading.places import claude_key as project_key
 from memo_tui.model import PERSON
-from memo_tui.stores.claude.folders import project_key
 from tests.support import git, write
 
 RULES = "- Rebase on main first.\n\n## Style\n\n- Be brief.\n- Wrap at 100.\n\n## Tests\n\n- Use pytest.\n"
