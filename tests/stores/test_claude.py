@@ -152,7 +152,8 @@ def test_worktrees_and_subfolders_share_the_repositorys_folder(home, project):
     (project / "src").mkdir()
     write(folder_for(home, home / "tree") / "old.md", note("Left by an older version."))
     assert texts(cwd=project / "src") == texts(cwd=project)
-    assert texts(cwd=home / "tree") == [*texts(cwd=project), "Left by an older version."]
+    assert texts(cwd=home / "tree") == texts(cwd=project)
+    assert "Left by an older version." in texts(cwd=project)
 
 
 def test_other_projects_appear_on_request_under_their_real_name(home):
