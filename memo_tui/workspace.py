@@ -210,6 +210,10 @@ class Workspace:
     def _in_order(self, items: list[Entry]) -> list[Entry]:
         from memo_tui.review.order import in_order
 
+        if any(item.kind == "change" for item in items):
+            from memo_tui.review.changes import up_to_date
+
+            items = up_to_date(self.catalog, items)
         return in_order(self.catalog, items)
 
     def _wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:

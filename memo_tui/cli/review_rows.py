@@ -33,8 +33,12 @@ def file_rows(
         if is_file:
             for item in group.items:
                 yield from _item_rows(item, style, related.get(item.id, ()))
-        else:
-            yield from render.entry_rows(group.items, style, related=related)
+            continue
+        for is_change, items in groupby(group.items, key=lambda item: bool(item.diff)):
+            if is_change:
+                yield from (row for item in items for row in _item_rows(item, style, ()))
+            else:
+                yield from render.entry_rows(list(items), style, related=related)
 
 
 def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterator[str]:
@@ -48,6 +52,9 @@ def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterat
     rows += [(paints[sign], f"{sign} │ {text}") for sign, text in changed[:_MOST_LINES]]
     more = f"{plural(len(changed) - _MOST_LINES, 'more line')}" if len(changed) > _MOST_LINES else None
     about = (more, item.change or item.kind, None if item.change else item.summary or item.section, item.date)
+    if item.origin != OUTSIDE and "Reason" in (details := dict(item.details)):
+        rows.append((str, one_line(details["Reason"])))
+        about = (more, details["Changes"], item.section, f"from {details['From']}")
     rows.append((style.dim, one_line(" · ".join(filter(None, about)), _LONGEST_LINE)))
     rows += [(style.warning, render.relation_line(one)) for one in related if one.kind != "copy"][:2]
     rows += [(style.warning, f"! {one_line(item.warning)}")] if item.warning else []

@@ -24,6 +24,7 @@ from memo_tui.history.scrub import (
     wiped_bytes,
 )
 from memo_tui.model import OUTSIDE, UPCOMING, WAITING, Code, Entry, EntryAction, Flag, Receipt, Refusal, Write
+from memo_tui.review.changes import drop_changes
 from memo_tui.review.outside import Outside
 from memo_tui.storage.atomic import remove_all_leftovers, write_atomically
 from memo_tui.storage.journal import Record
@@ -57,11 +58,12 @@ class Purger:
                 receipt = _remove(transaction, shown) or receipt
             wording = Wording(texts, secrets)
             transaction.ids.append(entry_id)
+            dropped = drop_changes(transaction, ids, texts)
             wipe_records(transaction, wording)
             transaction.wipe = Eraser(wording.texts, secrets=wording.secrets).text
             transaction.journalled |= {"final": True}
             if not dry_run:
-                self._note(ids, wording)
+                self._note(ids | dropped, wording)
             message = f"Purged {shown.short_id if shown else entry_id}; this cannot be undone"
             copies = named_copies(transaction, wording, [*homes, *([shown.path] if shown else [])])
             return receipt._replace(message=message, text=None).warned(*copies)

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from memo_tui import clock
+from memo_tui import clock, stores
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.timeline import Timeline
@@ -17,6 +17,7 @@ from memo_tui.memories.targets import ResolvedTarget
 from memo_tui.model import AGENT_PREFIX, STORED, WAITING, Code, Entry, Flag, Hint, Note, Receipt, Refusal
 from memo_tui.storage.journal import Journal, Record
 from memo_tui.storage.state import state_lock
+from memo_tui.stores.pending import changes
 from memo_tui.stores.protocols import ListsDeclines
 from memo_tui.stores.registry import PACKAGES, PENDING
 from memo_tui.text.display import one_line
@@ -68,6 +69,19 @@ def earlier_answer(catalog: Catalog, journal: Journal, note: Note, place: Resolv
     if twin := stored_twin(catalog, note, place):
         return _about(twin, f"Already remembered in {place.target.label}", place.target.name)
     return _suggested_already(catalog, note, place) or _declined_in_a_store(catalog, note.text)
+
+
+def earlier_change(catalog: Catalog, journal: Journal, wanted: str) -> Receipt | None:
+    """Return the answer to the change with this fingerprint, if it is declined or waits already."""
+    about_it = [record for record in journal.records() if record.reverses or record.proposal == wanted]
+    for record in reversed(Timeline(about_it).standing()):
+        if record.action == "decline":
+            return _decided(record)._replace(message=_declined_before(record.time[:10], record.reason))
+        # The files are asked, since a live catalog is not refreshed within a batch.
+        inbox = stores.pending_store(catalog.environment).files if record.action == "propose" else ()
+        if any(changes.id_of(file.path) == record.result for file in inbox):
+            return Receipt("propose", "Already waiting for review", record.result, WAITING)
+    return None
 
 
 def _is_in_section(entry: Entry, note: Note) -> bool:
@@ -177,6 +191,8 @@ def _answer_now(catalog: Catalog, journal: Journal, proposal_id: str) -> Receipt
     with state_lock(catalog.environment.data_dir):  # a decision is journalled just after its writes
         standing = Timeline(journal.records()).standing()
     for record in reversed(standing):
+        if proposal_id.startswith(changes.ID_PREFIX) and proposal_id in {*record.ids} - {*record.ids[:1]}:
+            return _decided(record._replace(action="accept"))  # it is recorded as the edit that it made
         if record.action in _DECISIONS and (entry.id if entry else proposal_id) in record.ids[:1]:
             if record.status == WAITING and record.result not in (None, proposal_id):
                 return _answer_now(

@@ -22,9 +22,11 @@ from memo_tui.model import (
     Receipt,
     Refusal,
 )
+from memo_tui.review.changes import ChangeQueue
 from memo_tui.review.outside import Outside
 from memo_tui.review.proposals import ProposalQueue
 from memo_tui.review.queue import ReviewQueue
+from memo_tui.stores.pending.changes import is_change
 from memo_tui.stores.protocols import writable
 from memo_tui.text.display import one_line, plural, short_path
 
@@ -35,9 +37,16 @@ class Review:
         self._runner = runner
         self._outside = outside
         self._proposals = ProposalQueue(catalog)
+        self._changes = ChangeQueue(catalog, runner)
 
     def _queue(self, shown: Entry) -> ReviewQueue:
+        if is_change(shown):
+            return self._changes
         return self._outside.queue if shown.origin == OUTSIDE else self._proposals
+
+    def propose_change(self, ref: Ref, old: str, new: str, reason: str, author: str | None = None) -> Receipt:
+        """Propose `new` in place of `old`, which must stand once in that memory. `new` may be empty."""
+        return self._changes.propose(ref, old, new, reason, author)
 
     @staticmethod
     def by_file(items: Iterable[Entry]) -> list[FileItems]:
@@ -180,7 +189,8 @@ class Review:
                 return self._retire(decision.replaces, receipt, transaction)
             return receipt.warned(*warnings)
 
-        return self._runner.run("accept", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
+        receipt = self._runner.run("accept", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
+        return receipt._replace(action="accept")
 
     def _retire(self, old: Entry, receipt: Receipt, transaction: Transaction) -> Receipt:
         """Forget the memory that an accepted one replaces, unless accepting has ended it already."""

@@ -25,6 +25,7 @@ from memo_tui.model import (
 )
 from memo_tui.stores.contract import Source
 from memo_tui.stores.ids import derive_ids
+from memo_tui.stores.pending import changes
 from memo_tui.stores.protocols import Reviewable
 from memo_tui.text.display import one_line, short_path
 
@@ -65,6 +66,10 @@ class PendingSource(Source, Reviewable):
         named = _ID.search(file.path)
         save_id = named.group() if named else f"p-{derive_ids('pending', [file.path])[0]}"
         try:
+            if file.role == changes.KIND:
+                change = changes.read(file.path, disk)
+                in_view = file.variant in ("", change.only_folder)
+                return Reading((changes.as_entry(change, file.path),) * in_view)
             note, header = _parsed(disk.text(file.path))
         except Refusal as refusal:
             cause = f"This pending save cannot be read: {refusal.message}"
