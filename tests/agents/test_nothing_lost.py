@@ -7,7 +7,7 @@ import pytest
 from memo_tui import Library, Refusal
 from memo_tui.cli.render import place
 from memo_tui.model import Note, agent
-from tests.support import memo, workspace_of
+from tests.support import action_of, memo, workspace_of
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_another_flag_is_no_repeat(library, claude, to, decide):
     def propose(text):
         return workspace_of(claude).agents.remember(Note(text, to), evidence="README.md:1")
 
-    getattr(library, decide)(propose("Delete branches with git branch -d").id)
+    action_of(library, decide)(propose("Delete branches with git branch -d").id)
     other = propose("Delete branches with git branch -D")
     assert other.event and library.get(other.id).text.endswith("-D")
     assert propose("delete branches with git branch -D.").id == other.id
@@ -97,7 +97,7 @@ def test_claude_notes_and_amplifier_topics_with_like_names_stay_apart(library):
 
 def test_a_decline_with_a_caseless_fingerprint_holds_for_its_own_text_only(library, claude, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("memo_tui.review.inbox.fingerprint", lambda text: "0123456789abcdef")
+        patch.setattr("memo_tui.review.proposals.fingerprint", lambda text: "0123456789abcdef")
         library.decline(claude.remember("Use git branch -D", to="soul").id)
     assert claude.remember("Use git branch -D", to="soul").status == "declined"
     assert claude.remember("Use git branch -d", to="soul").status == "waiting"

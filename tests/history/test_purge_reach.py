@@ -166,6 +166,7 @@ def test_undo_brings_a_link_back_as_a_link(library, home):
     library.forget(library.recall("Zebulon")[0])
     for _ in range(2):
         assert not os.path.lexists(link) and "Zebulon" in target.read_text()
+        assert library.waiting() == waiting
         library.undo()
         assert os.readlink(link) == "../../../../target.md" and library.waiting() == waiting
         library.redo()

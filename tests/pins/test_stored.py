@@ -79,6 +79,8 @@ def test_the_journal(library, workspace, project, home):
         workspace.memories.cite(entry)
         library.forget(entry)
     workspace.health.dismiss(library.doctor()[0].id)
+    write(project / "AGENTS.md", (project / "AGENTS.md").read_text("utf-8") + "- Sign each commit.\n")
+    library.accept(*(item for item in library.waiting() if item.origin == "outside"))
 
     parts = [part for record in records() for part in record.get("parts", ())]
     patches = [patch for part in parts for patch in part.get("patches", ())]

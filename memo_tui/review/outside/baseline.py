@@ -107,6 +107,12 @@ class Folder:
         """Return a file's folder, which every name that links to the file shares."""
         return cls(os.path.join(data_dir, FOLDER, short_hash(os.path.realpath(path))))
 
+    @classmethod
+    def of_link(cls, data_dir: str, path: str) -> "Folder":
+        """Return the folder that a link's name will have once the link is gone."""
+        folder, name = os.path.split(path)
+        return cls(os.path.join(data_dir, FOLDER, short_hash(os.path.join(os.path.realpath(folder), name))))
+
     def baseline(self) -> Baseline | None:
         return from_bytes(self._read(RECORD))
 

@@ -12,7 +12,7 @@ from memo_tui.model import Entry
 from memo_tui.review.outside.baseline import short_hash
 from memo_tui.review.outside.links import MOVED, Groups
 from memo_tui.review.outside.pieces import BLOCK, COMMENT, FRONTMATTER, HEADING, Cut, Piece, join
-from memo_tui.review.outside.steps import Step, steps_between
+from memo_tui.review.outside.steps import Step, sharing_lines, steps_between
 from memo_tui.review.risk import loosened
 from memo_tui.text.headings import self_contained
 
@@ -52,9 +52,11 @@ class Comparison:
         self._changes_of: dict[int, list[Change]] = {}
         open_steps = [at for at, step in enumerate(self.steps) if not step.is_kept]
         remarked = [at for at in open_steps if self.steps[at].is_remarked and not self.generator([at])]
-        frames = [at for at in open_steps if self._is_frame(self.steps[at])]
+        ties = sharing_lines(self.steps)
+        tied = {at for tie in ties for at in tie}
+        frames = [at for at in open_steps if at not in tied and self._is_frame(self.steps[at])]
         apart = {*remarked, *frames}
-        changes = self._by_entry([at for at in open_steps if at not in apart])
+        changes = self._by_entry([at for at in open_steps if at not in apart], ties)
         changes += self._place_frames(frames)
         changes += self._place_numbers(remarked)
         for change in changes:
@@ -102,8 +104,10 @@ class Comparison:
         is_alone = step.link is None and not (step.old and step.new)
         return is_alone and step.piece.kind != BLOCK and not (step.piece.generator or self._entries(step))
 
-    def _by_entry(self, places: list[int]) -> list[Change]:
+    def _by_entry(self, places: list[int], ties: list[tuple[int, int]]) -> list[Change]:
         groups = Groups()
+        for tie in ties:
+            groups.unite(*tie)
         entries: dict[tuple[int, str], Entry] = {}
         for at, step in enumerate(self.steps):
             for side, entry in self._entries(step):

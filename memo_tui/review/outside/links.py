@@ -31,7 +31,8 @@ class Groups:
     def find(self, value: Hashable) -> Hashable:
         parents = self._parents
         while (parent := parents.get(value, value)) != value:
-            parents[value] = value = parents.get(parent, parent)
+            parents[value] = parents.get(parent, parent)
+            value = parents[value]
         return value
 
     def unite(self, one: Hashable, other: Hashable) -> None:
@@ -53,7 +54,7 @@ def linked(items: Sequence[FileItem]) -> list[Entry]:
             source = removed[item.words].popleft()
             moves[items[source].entry.file, item.entry.file] += [source, at]
         for path in item.points_to:
-            if len(found := by_file.get(path, ())) == 1 and items[found[0]].state:
+            if len(found := by_file.get(path, [])) == 1 and items[found[0]].state:
                 groups.unite(at, found[0])
     moved = set()
     for (old, new), places in moves.items():

@@ -1,10 +1,11 @@
 """This module lays two versions of a file side by side, as one row of steps from top to bottom."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from memo_tui.files.encoding import split_lines
 from memo_tui.review.outside.alignment import aligned, between, matches
 from memo_tui.review.outside.pairs import pair
 from memo_tui.review.outside.pieces import BLOCK, COMMENT, FRONTMATTER, HEADING, OTHER, Cut, Piece
@@ -57,6 +58,31 @@ def steps_between(old: Cut, new: Cut) -> list[Step]:
         if ones.stop < len(old.pieces):
             steps.append(Step(old.pieces[ones.stop], new.pieces[others.stop]))
     return steps
+
+
+def sharing_lines(steps: Sequence[Step]) -> list[tuple[int, int]]:
+    """Pair the steps between which a line has passed, as when an edit joins two pieces or cuts one in two.
+
+    Decided apart, one could take the line away and the other not bring it back.
+    """
+    gone: defaultdict[str, list[int]] = defaultdict(list)
+    came: defaultdict[str, list[int]] = defaultdict(list)
+    for at, step in enumerate(steps):
+        if not (step.is_kept or step.is_remarked):
+            old, new = _lines(step.old), _lines(step.new)
+            for places, lines in ((gone, old - new), (came, new - old)):
+                for line in lines:
+                    places[line].append(at)
+    if not (passed := sorted(gone.keys() & came.keys())):
+        return []
+    # A line that is all over the file, such as a fence, says nothing about where a text has gone.
+    fewest = Counter(line for step in steps for line in _lines(step.old))
+    fewest &= Counter(line for step in steps for line in _lines(step.new))
+    return [(gone[line][0], came[line][0]) for line in passed if fewest[line] == 1]
+
+
+def _lines(piece: Piece | None) -> set[str]:
+    return set(filter(None, map(str.strip, split_lines(piece.raw)))) if piece else set()
 
 
 def _of(places: range, part: range) -> range:

@@ -10,7 +10,8 @@ from typing import Any
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
-from memo_tui.model import Code, Part, Refusal, Store, StoreFile, Write
+from memo_tui.files.encoding import split_lines
+from memo_tui.model import Code, Hunk, Part, Refusal, Store, StoreFile, Write
 from memo_tui.review.outside import OWN_STORE
 from memo_tui.review.outside.baseline import NO_FILE, EntryKeys, Folder
 from memo_tui.review.outside.diff import Comparison
@@ -63,6 +64,25 @@ class BaselineUpdate:
             self.is_decision |= bool(settled)
         tracked.carry(before, content)
         self.compare_again(content)
+
+    def settle_undone(self, hunks: Sequence[Hunk]) -> None:
+        """Approve what someone else has taken back already of a write that we now undo."""
+        if not self.comparison:
+            return
+        was, wrote = (
+            _lines(line for h in hunks for line in h.old),
+            _lines(line for h in hunks for line in h.new),
+        )
+        single = self.tracked.comparison(combine=False)
+        settled = []
+        for change in single.changes:
+            old, new = (_lines(piece.raw for piece in side) for side in single.sides(change.steps))
+            if old != new and old - new <= wrote and new - old <= was:
+                settled.append(change)
+        if settled:
+            self.tracked.accept(single, settled)
+            self.is_decision = True
+            self.compare_again(self.tracked.content)
 
     def left_for_undo(self) -> dict[str, Any]:
         """Pin the versions that an undo needs, and return what the journal keeps of this update."""
@@ -118,6 +138,10 @@ def _take(counts: Counter[str], keys: Iterable[str]) -> bool:
     return bool(found)
 
 
+def _lines(texts: Iterable[str]) -> set[str]:
+    return {line.strip() for text in texts for line in split_lines(text)} - {""}
+
+
 class BaselineUpdates:
     """The updates of one transaction are collected here, and written with it."""
 
@@ -146,8 +170,9 @@ class BaselineUpdates:
             with suppress(Refusal):  # what is not text has nothing to approve
                 disk = Past(file.path, before[file.path]) if file.path in before else Disk()
                 update = self.of(store, file, disk)
-                update.follow(update.tracked.read(transaction.draft))
-        self._write(self._updates.values(), transaction)
+                if not self._leaves_target(update, transaction.draft):
+                    update.follow(update.tracked.read(transaction.draft))
+        self._write(transaction)
 
     @contextmanager
     def reversing(self, parts: Sequence[Part], action: str, transaction: Transaction) -> Iterator[None]:
@@ -166,14 +191,26 @@ class BaselineUpdates:
         yield
         for update, left in updates.items():
             update.start, update.is_decision = update.tracked.baseline, False
-            content = update.tracked.read(draft)
+            content, path = update.tracked.read(draft), update.tracked.file.path
+            is_unlinked = self._leaves_target(update, draft)
             if "before" in left:
                 update.take_back(left, content)
             elif left:
                 update.take_back_keys(left, content, action)
-            else:
+            elif not is_unlinked:
                 update.follow(content)
-        self._write(updates, transaction)
+                patches = (patch for part in parts for patch in part.patches if patch.path == path)
+                update.settle_undone([hunk for patch in patches for hunk in patch.hunks])
+        self._write(transaction)
+
+    def _leaves_target(self, update: BaselineUpdate, draft: Disk) -> bool:
+        """Say whether only a link to the file is deleted, and if so approve that its name is gone."""
+        store, file = update.tracked.store, update.tracked.file
+        if draft.exists(file.path) or not os.path.islink(file.path):
+            return False
+        folder = Folder.of_link(self._catalog.environment.data_dir, file.path)
+        self._updates[folder.path] = BaselineUpdate(TrackedFile(self._catalog, store, file, folder), None)
+        return True
 
     def _written(self, parts: Iterable[Part]) -> Iterable[tuple[Store, StoreFile]]:
         """Return the reviewed files that these parts write."""
@@ -187,8 +224,8 @@ class BaselineUpdates:
                 found[path] = self._catalog.files.get(path) or (store, source.file_at(path))
         return [(store, file) for store, file in found.values() if file.reviewed]
 
-    def _write(self, updates: Iterable[BaselineUpdate], transaction: Transaction) -> None:
-        for update in updates:
+    def _write(self, transaction: Transaction) -> None:
+        for update in self._updates.values():
             tracked = update.tracked
             left = update.left_for_undo() if update.is_decision else {}
             with refuse_os_errors(tracked.folder.path):
