@@ -12,6 +12,8 @@ SHOWN = {
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
+    "slash": "/",
+    "plus": "+",
     "minus": "-",
     "underscore": "_",
     "at": "@",

@@ -43,7 +43,7 @@ def checked(wanted: Mapping[str, Sequence[str]]) -> tuple[Chosen, list[str]]:
             if name not in names:
                 close = get_close_matches(name.lower(), names, 1)
                 raise ValueError("there is no such action" + (f"; did you mean {close[0]}?" if close else ""))
-            chosen[name] = tuple(dict.fromkeys(map(_key_named, written)))
+            chosen[name] = tuple(dict.fromkeys(map(key_named, written)))
         except ValueError as error:
             faults[name] = str(error)
     # An action that goes back to its own keys may clash with another that had taken them.
@@ -61,7 +61,7 @@ def _places() -> Iterator[_Place]:
     yield _Place("in the editor", groups["In the editor"], TextArea.BINDINGS)
 
 
-def _key_named(written: str) -> str:
+def key_named(written: str) -> str:
     *held, key = re.split(r"\+(?=.)", re.sub(r"^\^(?=.)", "ctrl+", written))
     modifiers = {modifier.lower() for modifier in held}
     if len(key) > 1 or not key.isascii():

@@ -1,13 +1,15 @@
 """`[keys]` in config.toml gives actions other keys, and a fault in it spoils nothing else."""
 
 import re
+import string
 
 import pytest
 
 from memo_tui.cli import main
 from memo_tui.config import load_environment
 from memo_tui.stores import disabled_sources
-from memo_tui.tui.rebinding import checked
+from memo_tui.tui import keymap
+from memo_tui.tui.rebinding import checked, key_named
 from tests.support import write
 from tests.tui.driving import running
 
@@ -59,6 +61,10 @@ def test_a_faulty_line_is_named_and_the_others_apply(wanted, said):
     chosen, faults = checked({**wanted, "redo": ["f9"]})
     assert chosen == {"redo": ("f9",)}
     assert len(faults) == 1 and said in faults[0]
+
+
+def test_every_sign_is_shown_as_itself():
+    assert "".join(keymap.shown(key_named(sign)) for sign in string.punctuation) == string.punctuation
 
 
 def test_an_action_that_falls_back_takes_its_keys_back():
