@@ -4,13 +4,19 @@ from hypothesis import strategies as st
 
 from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.classifier import classify, split, user_section
-from tests.support import labelled
+from tests.support import labelled, workspace_of
 
 
 @pytest.mark.parametrize("name", ["routing", "routing-hard"])
 def test_routes_four_in_five_by_wording(name):
     items = labelled(name)
     assert sum(classify(item["text"]).label == item["label"] for item in items) >= 0.8 * len(items)
+
+
+@pytest.mark.parametrize("name", ["routing", "routing-hard"])
+def test_routes_over_93_in_100_with_the_model(name, model, memo):
+    items, embed = labelled(name), workspace_of(memo).catalog.index.embedder()
+    assert sum(classify(item["text"], embed).label == item["label"] for item in items) > 0.93 * len(items)
 
 
 def test_a_text_without_signals_is_doubtful():

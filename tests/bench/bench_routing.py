@@ -27,4 +27,4 @@ def run(options):
         except Refusal as refusal:
             yield Row("semantic", f"not measured: {refusal.message}")
         else:
-            yield from _rows(library, "semantic", 0.88)
+            yield from _rows(library, "semantic", 0.93)

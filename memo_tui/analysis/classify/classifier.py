@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memo_tui.analysis import word_lists
 from memo_tui.analysis.classify.cues import score
-from memo_tui.analysis.classify.prototypes import Embed, Scores, meaning_scores
+from memo_tui.analysis.classify.prototypes import Embed, Scores, meaning_scores, word_scores
 from memo_tui.analysis.classify.routing_cues import CUES, USER_SECTIONS
 
 # A text's opening says what it is, and reading no further keeps a long one quick.
@@ -27,7 +27,7 @@ class Guess(NamedTuple):
 
 _PREDICATES = frozenset(("is", "was", "are", "were", "now", "has", "went", "fell", "took"))
 _WORD = re.compile(r"[a-z][a-z0-9]*(?:-[a-z]+)?")
-_TASTE = re.compile(r"(?:i |(?:the )?user )?(?:really )?(?:likes?|hates?)(?: [a-z-]+){1,2}\.?")
+_TASTE = re.compile(r"(?:i |(?:the )?user )?(?:really )?(?:likes?|hates?)(?: [a-z-]+)? (?P<liked>[a-z-]+)\.?")
 _LABEL = re.compile(r"^(?:[-*] )?(?:new: |\d{4}-\d\d-\d\d:? )?(?:remember(?: that|:)? )?")
 
 
@@ -53,27 +53,15 @@ def _wording_scores(text: str) -> Scores:
     scores = {"soul": 0.2, "user": 0.1, "work": 0.0}
     for label, cues in CUES.items():
         scores[label] += score(cues, plain)
-    scores["soul"] += _evidence(words, word_lists.words("routing_conduct"), 2)
-    scores["user"] += _evidence(words, word_lists.words("routing_life"), 2.5) + _evidence(
-        words, word_lists.words("routing_feelings"), 3.5
-    )
-    systems, craft = (
-        _evidence(words, word_lists.words("routing_systems"), 1.3),
-        _evidence(words, word_lists.words("routing_craft"), 0.9),
-    )
-    scores["work"] += systems + craft
-    scores["soul"] += craft
-    scores["user"] += _evidence(words, word_lists.words("routing_borrowed"), 1 if systems else 2.5)
-    opening = [word for word in words[:4] if word not in ("i", "we", "just", "finally", "today", "also")]
-    if opening and opening[0] in word_lists.words("routing_work_done"):
-        scores["work"] += 2.4 if systems or craft else 1.5
-    elif word_lists.words("routing_work_done").intersection(words):
-        scores["work"] += 1
+    for label, shared in word_scores(words).items():
+        scores[label] += shared
+    scores["user"] += _evidence(words, word_lists.words("routing_life"), 2.5)
+    scores["work"] += _evidence(words, word_lists.words("routing_systems"), 1.3)
     scores["soul"] += _order_weight(words)
-    if _TASTE.fullmatch(plain) and not (
-        systems or craft or _evidence(words, word_lists.words("routing_conduct"), 1)
-    ):
-        scores["user"] += 2.4  # of nothing that an agent does, as far as these lists know
+    if taste := _TASTE.fullmatch(plain):
+        liked = word_scores(taste["liked"].split())
+        if not (liked["soul"] or liked["work"]):  # nothing that an agent does
+            scores["user"] += 2.4
     return scores
 
 
@@ -88,9 +76,7 @@ def _order_weight(words: Sequence[str]) -> float:
         or _PREDICATES.intersection(words[1:3])
     ):
         return 0
-    is_noun_too = words[0] in word_lists.words("routing_systems") or words[0] in word_lists.words(
-        "routing_craft"
-    )
+    is_noun_too = words[0] in word_lists.words("routing_systems")
     return 1.5 if is_noun_too and any(word.endswith(("s", "ed")) for word in words[1:3]) else 3.5
 
 

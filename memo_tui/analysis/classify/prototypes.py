@@ -1,11 +1,15 @@
-"""This module scores a text by its likeness to typical memories of each kind, through embeddings."""
+"""This module scores a text by its likeness to typical memories of each kind, in meaning and in words."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from memo_tui.analysis import word_lists
+from memo_tui.analysis.stems import stem
 
 if TYPE_CHECKING:
     import numpy
@@ -13,11 +17,27 @@ if TYPE_CHECKING:
 Embed = Callable[[Sequence[str]], "numpy.ndarray[Any, Any]"]
 Scores = dict[str, float]
 
-_SMOOTHING = 1.0
+_SMOOTHING = 3.0
 # The fit answers between 0 and 1, and signals of wording count in whole points.
-_WEIGHT = 7.0
+_WEIGHT = 8.0
 
 _KINDS = ("soul", "user", "work")
+
+
+def word_scores(words: Iterable[str]) -> Scores:
+    """Share a point for each word among the kinds whose prototypes use it. This needs no model."""
+    scores = dict.fromkeys(_KINDS, 0.0)
+    for word in sorted(set(map(stem, words))):
+        uses = {kind: _stems_of(kind)[word] for kind in _KINDS}
+        for kind in _KINDS:
+            scores[kind] += uses[kind] / (sum(uses.values()) + 1)
+    return scores
+
+
+@cache
+def _stems_of(kind: str) -> Counter[str]:
+    lines = (re.findall("[a-z]+", line.lower()) for line in word_lists.lines(f"typical_{kind}"))
+    return Counter(word for line in lines for word in set(map(stem, line)))
 
 
 def meaning_scores(text: str, embed: Embed) -> Scores:
