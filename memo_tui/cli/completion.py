@@ -72,7 +72,9 @@ def _candidates(context: Context, before: list[str], typed: str) -> dict[str, st
     previous = before[-1] if before else ""
     workspace = context.workspace
     if previous == "--to":
-        return {target.name: target.label for target in workspace.memories.targets()}
+        return {one.name: one.label for one in workspace.memories.audiences()} | {
+            target.name: target.label for target in workspace.memories.targets()
+        }
     if previous == "--status":
         return dict.fromkeys(
             ["all", *{entry.status for entry in workspace.catalog.entries(status="all")}], ""

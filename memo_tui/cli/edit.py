@@ -1,6 +1,6 @@
 """The commands edit, forget, move, merge, done, reopen and cite change stored memories."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from functools import partial
 
 from memo_tui.cli.command import Command
@@ -10,7 +10,7 @@ from memo_tui.cli.parser import UsageError
 from memo_tui.cli.unsaved_text import keeping
 from memo_tui.editor import chosen_editor
 from memo_tui.model import Code, EntryAction, Refusal
-from memo_tui.text.display import plural
+from memo_tui.text.display import one_line, plural, short_path
 
 
 def _add_ids(parser: ArgumentParser) -> None:
@@ -25,6 +25,9 @@ def edit_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument(
         "text", nargs="*", metavar="TEXT", help="- reads stdin; without one, your editor opens"
+    )
+    parser.add_argument(
+        "--copies", action=BooleanOptionalAction, help="also edit the same rule in other files"
     )
     add_secret_override(parser)
     add_dry_run(parser)
@@ -43,10 +46,23 @@ def edit(context: Context, options: Namespace) -> int:
             typed = context.edited(workspace.memories.editable_text(entry))
     with keeping(context, typed):
         text = context.text(options.text) if typed is None else typed
-        receipt = workspace.memories.edit(
-            entry, text, allow_secret=options.allow_secret, dry_run=options.dry_run
-        )
-    return context.receipts([receipt])
+        write = partial(workspace.memories.edit_copies, entry, text=text, allow_secret=options.allow_secret)
+        is_new = text.strip() != entry.text and options.copies is not False
+        copies = workspace.memories.copies(entry) if is_new else []
+        files = one_line(", ".join(short_path(copy.path) for copy in copies))
+        left = None
+        if copies and not options.copies:
+            if context.interactive and not options.dry_run:
+                write((), dry_run=True)  # a refusal comes before the question
+                answer = context.ask(f"The same rule is in {files}. Update it there too? [Y/n]")
+                copies = copies if answer is not None and answer.lower() in ("", "y", "yes") else []
+            else:
+                copies, left = (
+                    [],
+                    f"The old wording stays in {files}; with --copies an edit changes those too",
+                )
+        first, *others = write(copies, dry_run=options.dry_run)
+    return context.receipts([first.warned(left), *others])
 
 
 def forget_arguments(parser: ArgumentParser) -> None:
@@ -78,7 +94,9 @@ def forget(context: Context, options: Namespace) -> int:
 
 def move_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("--to", metavar="TARGET", help="a short name such as soul, or a file")
+    parser.add_argument(
+        "--to", metavar="TARGET", help="global, project, an agent, a short name such as soul, or a file"
+    )
     parser.add_argument("--section", metavar="S", help="under this heading")
     parser.add_argument("--copy", action="store_true", help="keep the original")
     parser.add_argument("--evidence", metavar="REF", help="for a store that asks for it")

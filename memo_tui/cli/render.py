@@ -160,7 +160,12 @@ def receipt_lines(receipt: Receipt, style: Style) -> Iterator[str]:
 
 def plan_lines(receipt: Receipt, style: Style) -> Iterator[str]:
     """Describe what a dry run would do. The receipt's message is in the past tense, so it is not used."""
-    where = short_path(receipt.target or "")
+    from memo_tui.memories.audience import parse
+
+    audience = parse(receipt.target or "")
+    where = (
+        audience.label.replace("All agents", "all agents") if audience else short_path(receipt.target or "")
+    )
     heading = {
         "remember": f"Save to {where}",
         "accept": f"Accept into {where}" if where else "Accept",

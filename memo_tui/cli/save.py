@@ -2,12 +2,14 @@
 
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
 
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import seconds
 from memo_tui.cli.unsaved_text import keeping
+from memo_tui.memories.audience import PLACES, Audience
 from memo_tui.model import WAITING, Note, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path
 
@@ -28,7 +30,7 @@ _TEXT_HELP = "- reads stdin"
 
 def remember_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help=_TEXT_HELP)
-    targets = "soul, user, work, amplifier, copilot, aios, candidate, agents, a source's name, or a file"
+    targets = "global, project, an agent such as codex, soul, user, work, a source's name, or a file"
     parser.add_argument("--to", metavar="TARGET", help=targets)
     parser.add_argument("--section", metavar="S", help="under this heading")
     parser.add_argument("--quote", metavar="WORDS", help="the words behind a proposal")
@@ -117,14 +119,39 @@ def _choice(context: Context, can_condense: bool) -> str:
 
 
 def _other_target(context: Context, note: Note) -> str | None:
-    names = [target.name for target in context.workspace.memories.targets() if target.name != target.path]
-    context.say(context.error_style.dim(one_line(", ".join(map(short_path, names)) + ", or a file")))
-    name = context.ask("Target:")
+    """Ask who should know the text and where. A name in place of a number is a target."""
+    memories = context.workspace.memories
+    audiences = memories.audiences()
+    who = _numbered(list(dict.fromkeys(one.who for one in audiences)))
+    names = [target.name for target in memories.targets() if target.name != target.path]
+    by_name = one_line(", ".join([*map(short_path, names), "or a file"]))
+    context.say(*_menu(who), context.error_style.dim(by_name))
+    name = context.ask("Who should know it? A number or a target:" if who else "Target:")
+    if places := [one for one in audiences if one.who == who.get(name or "")]:
+        name = _place(context, places)
     try:
-        return context.workspace.memories.plan_save(note._replace(to=name)).notes[0].to if name else None
+        return memories.plan_save(note._replace(to=name)).notes[0].to if name else None
     except Refusal as refusal:
         context.warn(refusal.message)
         return None
+
+
+def _place(context: Context, audiences: Sequence[Audience]) -> str | None:
+    if len(audiences) == 1:
+        return audiences[0].name
+    places = _numbered([PLACES[one.where or ""] for one in audiences])
+    question = f"Where? {_menu(places)[0]}:"
+    while (answer := context.ask(question)) and answer not in places:
+        question = f"Type {' or '.join(places)}:"
+    return audiences[int(answer) - 1].name if answer else None
+
+
+def _numbered(labels: Sequence[str]) -> dict[str, str]:
+    return {str(number): label for number, label in enumerate(labels, 1)}
+
+
+def _menu(options: Mapping[str, str]) -> list[str]:
+    return [", ".join(f"[{key}] {label}" for key, label in options.items())] if options else []
 
 
 def _answers(context: Context, queued: list[Receipt], wait: float) -> list[Receipt]:

@@ -86,7 +86,7 @@ class Tools:
         call: Call,
         text: Annotated[str, Field(description="One fact that stands on its own, with absolute dates")],
         target: Annotated[
-            str | None, Field(description="soul, user, work, aios, candidate, agents, amplifier or copilot")
+            str | None, Field(description="project, global, or a store: soul, user, work, aios, amplifier…")
         ] = None,
         project: Annotated[str | None, Field(description="The tag of a work entry")] = None,
         quote: Annotated[str | None, Field(description="The person's own words, exactly")] = None,

@@ -45,6 +45,10 @@ def takes_saves(places: TargetResolver, agent: str, where: str) -> bool:
     return agent in _FILES[where] or bool(candidates(places, agent, where))
 
 
+def uses_common_file(agent: str, where: str) -> bool:
+    return where == PROJECT and _FILES[PROJECT].get(agent, ())[:1] == ("AGENTS.md",)
+
+
 def is_last_resort(path: str) -> bool:
     """Tell whether a save would start a file that hides another, should that be written later."""
     return os.path.basename(path) == _OVERRIDE and not os.path.exists(path)

@@ -6,6 +6,8 @@ from memo_tui.loading import AGENTS
 
 GLOBAL, PROJECT = "global", "project"
 PLACES = {PROJECT: "this project", GLOBAL: "everywhere"}
+# Alone, these name an agent's own store of notes. With a place, they are audiences like the others.
+_STORE_NAMES = ("claude", "copilot", "hermes", "openclaw")
 
 
 class Audience(NamedTuple):
@@ -21,12 +23,16 @@ class Audience(NamedTuple):
     def who(self) -> str:
         return " and ".join(AGENTS[agent] for agent in self.agents) or "All agents"
 
-    def __str__(self) -> str:
+    @property
+    def label(self) -> str:
         return f"{self.who}, {PLACES[self.where]}" if self.where else self.who
 
 
 def parse(name: str) -> Audience | None:
+    """Return the audience that a target's name stands for, if it stands for one."""
     who, _, where = name.strip().lower().partition(":")
+    if who in _STORE_NAMES and not where:
+        return None
     if who in PLACES and not where:
         return Audience((), who)
     agents = tuple(dict.fromkeys(who.split("+")))

@@ -14,7 +14,7 @@ from memo_tui.memories import agent_files, audience, targets
 from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import Code, Hint, Note, Refusal
-from memo_tui.stores.registry import INSTRUCTIONS, PACKAGES
+from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import short_path
 
 
@@ -24,14 +24,9 @@ class _Trial(NamedTuple):
     order: int
 
 
-def named_audience(name: str) -> Audience | None:
-    """Return the audience that a target's name stands for. A store's name keeps its meaning."""
-    return None if name.strip().lower() in PACKAGES else audience.parse(name)
-
-
 def find(places: TargetResolver, name: str, note: Note, where: str | None = None) -> ResolvedTarget:
     """Find where a note goes, by any name. `where` is for an agent that is named without a place."""
-    if wanted := named_audience(name):
+    if wanted := audience.parse(name):
         here = addressing.says_here(note.text) and agent_files.project_top(places)
         return deliver(
             places, wanted._replace(where=wanted.where or where or (PROJECT if here else GLOBAL)), note
@@ -72,7 +67,7 @@ def deliver(
         raise Refusal(f"{wanted.who} know{'s' * (len(wanted.agents) == 1)} this already", code=Code.DUPLICATE)
     files: dict[str, ResolvedTarget] = {}
     # For several agents, the file that most of them know is the usual one.
-    for agent in sorted(agents, key=lambda agent: where != PROJECT or agent != "codex"):
+    for agent in sorted(agents, key=lambda agent: not agent_files.uses_common_file(agent, where)):
         for place in agent_files.candidates(places, agent, where):
             files.setdefault(os.path.realpath(place.target.path), place)
     chosen = [place for path in note.files for place in files.values() if place.target.path == path]
@@ -136,7 +131,8 @@ def _cover(
         )
 
     covers = (cover for size in range(len(wanted)) for cover in combinations(useful, size + 1))
-    return list(min((c for c in covers if not wanted.difference(*(t.agents for t in c))), key=cost))
+    whole = [list(cover) for cover in covers if not wanted.difference(*(trial.agents for trial in cover))]
+    return min(whole, key=cost)
 
 
 def _tried(

@@ -78,6 +78,8 @@ class Editor:
         shown = self._stored(ref, "edit")
         rule = text.removeprefix(store_lead(shown.text))
         edit = partial(self.edit, allow_secret=allow_secret, dry_run=dry_run)
+        if not copies:
+            return [edit(shown, text)]
         with self._runner.group():
             first = edit(shown, text)
             return [first, *self.batch("edit", copies, lambda one: edit(one, store_lead(one.text) + rule))]

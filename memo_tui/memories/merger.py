@@ -8,7 +8,7 @@ from memo_tui.core.guard import Guard
 from memo_tui.core.transaction import real_entry
 from memo_tui.files.disk import Disk
 from memo_tui.loading.context import ALWAYS, Scope
-from memo_tui.loading.reach import Reach, Route
+from memo_tui.loading.reach import Reach, Reaches, Route
 from memo_tui.memories import transfer
 from memo_tui.memories.editor import Editor
 from memo_tui.model import Code, Entry, EntryAction, Receipt, Refusal
@@ -47,9 +47,16 @@ class Merger(Editor):
         return self._keep({entry: texts.get(entry) for entry in needed}, gone, allow_secret, dry_run)
 
     def settle(self, kept: Ref, dropped: Sequence[Ref], *, dry_run: bool = False) -> list[Receipt]:
-        """End a conflict. A dropped copy is reworded if its agent would otherwise be left with no rule."""
-        winner, *losers = entries = self._merged(kept, dropped)
-        reaches = self._reaches([*entries, *(copies := self.copies(winner))])
+        """End a conflict, in each copy of the dropped rule too.
+
+        A dropped entry is reworded if its agent would otherwise be left with no rule.
+        """
+        winner, *losers = self._merged(kept, dropped)
+        copies = self.copies(winner)
+        settled = {entry.id for entry in (winner, *copies, *losers)}
+        echoes = {one.id: one for entry in losers for one in self.copies(entry) if one.id not in settled}
+        reaches = self._reaches([winner, *copies, *losers, *echoes.values()])
+        losers += [one for one in echoes.values() if _hold_alike(one, winner, reaches)]
         staying = [winner, *(copy for copy in copies if copy not in losers)]
         texts: dict[Entry, str | None] = {winner: None}
         for entry in losers:
@@ -112,6 +119,13 @@ class Merger(Editor):
         for entry, reach in found.items():
             if not reach.routes and self._catalog.locate(entry)[0].source != INSTRUCTIONS:
                 found[entry] = Reach(tuple(Route(name, ALWAYS, "", Scope()) for name in entry.readers))
+        # A project's file that no installed agent loads may be there for the agent of someone else.
+        if foreign := [entry for entry in entries if entry.project and not found[entry].live]:
+            anyones = Reaches(loading.load_all(self._catalog.environment))
+            theirs = {agent for entry in foreign for agent in anyones.of(entry.path, entry.line).agents}
+            for entry in entries:
+                routes = (r for r in anyones.of(entry.path, entry.line).live if r.agent in theirs)
+                found[entry] = Reach((*found[entry].routes, *routes))
         return found
 
 

@@ -10,7 +10,7 @@ from memo_tui.core.generated import lasting
 from memo_tui.core.guard import Guard
 from memo_tui.core.transaction import Transaction
 from memo_tui.loading.context import ALWAYS
-from memo_tui.memories import delivery, router, targets, transfer
+from memo_tui.memories import audience, delivery, router, targets, transfer
 from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
 from memo_tui.memories.editor import Editor
 from memo_tui.memories.options import without_unheld
@@ -104,7 +104,7 @@ class Mover(Editor):
 
     def _destination(self, shown: Entry, to: str, section: str | None, copy: bool) -> ResolvedTarget:
         places, note = TargetResolver(self._catalog), Note(shown.text, section=section)
-        if not (wanted := delivery.named_audience(to)):
+        if not (wanted := audience.parse(to)):
             return delivery.find(places, to, note)
         wanted = wanted._replace(where=wanted.where or self._where(shown, wanted.agents))
         known_to = self._knowing(shown, wanted.where == GLOBAL) if copy else ()

@@ -5,7 +5,7 @@ import re
 from memo_tui.analysis.classify import addressing, classifier
 from memo_tui.analysis.classify.classifier import Guess
 from memo_tui.core.catalog import Catalog
-from memo_tui.memories import agent_files, delivery
+from memo_tui.memories import agent_files, audience, delivery
 from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
 from memo_tui.model import AGENT_PREFIX, Hint, Note, Rank, Refusal, Takes, Target
@@ -40,7 +40,7 @@ def _placed(places: TargetResolver, note: Note) -> RoutedNote:
 
 
 def _to_named(places: TargetResolver, note: Note, name: str, split: bool) -> list[Note]:
-    if wanted := delivery.named_audience(name):
+    if wanted := audience.parse(name):
         address = addressing.address(note.text, wanted.agents)
         note = note._replace(text=address.text)
         where = wanted.where or _where(places, note, wanted.agents)
@@ -80,7 +80,7 @@ def _by_words(places: TargetResolver, note: Note, split: bool) -> list[Note]:
 
 def _kept_local(places: TargetResolver, note: Note, has_agents: bool) -> Note:
     """Keep a project's fact from standing bare in a store that every project reads."""
-    if delivery.named_audience(note.to or "") or not places.find(note.to or "").is_global:
+    if audience.parse(note.to or "") or not places.find(note.to or "").is_global:
         return note
     project = places.environment.project
     if not project or addressing.names(note.text, project) or not _is_project_fact(places, note, surely=True):
@@ -164,7 +164,7 @@ def _default(places: TargetResolver, has_agents: bool) -> str | None:
     if environment.config.default_target and not environment.only_folder:
         name = environment.config.default_target
         try:
-            is_group = delivery.named_audience(name) or _classified(places, name)
+            is_group = audience.parse(name) or _classified(places, name)
             return name if is_group else places.find(name).target.name
         except Refusal as refusal:
             raise Refusal(f"default_target in {short_path(environment.config_path)}: {refusal}") from None

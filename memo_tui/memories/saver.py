@@ -43,6 +43,10 @@ class Saver:
         each = [Audience((a,), where) for a in agents for where in PLACES if a in able[where]]
         return each if len(agents) == 1 else [Audience((), where) for where in PLACES if able[where]] + each
 
+    def target_of(self, audience: Audience) -> Target:
+        """Return the files that a short rule for this audience would go to, as one target."""
+        return delivery.deliver(TargetResolver(self._catalog), audience, Note("A new rule")).target
+
     def plan_save(
         self, note: Note, *, split: bool = False, preview: bool = False, allow_secret: bool = False
     ) -> SavePlan:

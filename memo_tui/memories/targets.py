@@ -12,6 +12,7 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import refuse_on_error
 from memo_tui.files.folders import real_path
+from memo_tui.loading import AGENTS
 from memo_tui.memories.options import folded
 from memo_tui.model import Hint, Note, Receipt, Refusal, Store, Target
 from memo_tui.stores.protocols import Writable, writable
@@ -95,6 +96,11 @@ class TargetResolver:
             folder = short_path(self.environment.cwd)
             raise Refusal(
                 f"The target {wanted} belongs to a project, and {folder} is not in a git repository"
+            )
+        if wanted in AGENTS:
+            raise Refusal(
+                f"{AGENTS[wanted]} has no memory of its own here yet; "
+                f"choose {wanted}:project or {wanted}:global for its instructions"
             )
         names = dict.fromkeys(place.target.name for place in places if not os.path.isabs(place.target.name))
         choices = f"{', '.join(names)}, or " if names else "or "

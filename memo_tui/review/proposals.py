@@ -9,7 +9,7 @@ from memo_tui.core.checks import checked_text, refuse_secrets
 from memo_tui.core.reader import masked
 from memo_tui.core.transaction import Transaction, editable_text
 from memo_tui.files.disk import Disk
-from memo_tui.memories import delivery, router, targets
+from memo_tui.memories import audience, delivery, router, targets
 from memo_tui.memories.audience import PROJECT
 from memo_tui.memories.proposals import fingerprint, lacking
 from memo_tui.memories.targets import TargetResolver
@@ -48,7 +48,7 @@ class ProposalQueue:
         if not (decision.to or entry.target):
             return reviewable(source).accept(entry, decision, transaction.draft)
         # An agent that is named alone gets it where it was to hold.
-        wanted = delivery.named_audience(entry.target or "")
+        wanted = audience.parse(entry.target or "")
         where = wanted.where if wanted else PROJECT if source.store.project else None
         place = delivery.find(places, decision.to or entry.target or "", final, where)
         if not entry.target and (place.store.source, place.store.root) == (

@@ -26,6 +26,10 @@ class Keyed:
     def before_key(self, key: str) -> None:
         """Make sure that something has the focus."""
 
+    async def takes_key(self, key: str) -> bool:
+        """Act on a key that would otherwise be typed, and tell whether that was done."""
+        return False
+
     def after_key(self) -> None:
         """Bring the footer up to date."""
 
@@ -48,7 +52,8 @@ async def deliver(app: App[None], session: Session, event: events.Key | events.P
     text = event.text if isinstance(event, events.Paste) else event.character if event.is_printable else None
     try:
         if text and isinstance(screen.focused, TakesText):
-            screen.focused.take_text(text)
+            if not (isinstance(event, events.Key) and await screen.takes_key(event.key)):
+                screen.focused.take_text(text)
             return  # the footer follows when the list or the preview does
         if isinstance(event, events.Key):
             await _press(app, session, screen, event.key)

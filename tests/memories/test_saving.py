@@ -74,7 +74,7 @@ def test_a_flood_is_refused(home):
         ({}, PERSON, ".katana/memory/soul.md"),
         ({".codex/AGENTS.md": ""}, PERSON, ".codex/AGENTS.md"),
         ({".codex/AGENTS.md": "", ".claude/CLAUDE.md": ""}, agent("claude"), ".claude/CLAUDE.md"),
-        ({".codex/AGENTS.md": "", ".claude/CLAUDE.md": ""}, PERSON, ".katana/memory/soul.md"),
+        ({".codex/AGENTS.md": "", ".claude/CLAUDE.md": ""}, PERSON, ".claude/CLAUDE.md"),
         (
             {".codex/AGENTS.md": "", "katana-agent/agent/memory/soul.md": "- A\n"},
             PERSON,
@@ -96,9 +96,10 @@ def test_amplifier_is_the_default_without_a_vault(library, home):
 
 
 def test_a_bare_file_name_means_the_projects_own_file(library, project):
+    write(project / "CLAUDE.md", "- Be brief\n")
     receipt = library.remember("Use black", to="CLAUDE.md", yes=True)
     assert (project / "CLAUDE.md").read_text().endswith("- Use black\n")
-    assert "~/tide-api/CLAUDE.md" in receipt.message and receipt.readers == ("Claude Code",)
+    assert "~/tide-api/CLAUDE.md" in receipt.message and "Claude Code" in receipt.readers
 
 
 def test_a_wrong_default_target_names_the_config(home):
@@ -185,7 +186,9 @@ def test_the_same_words_for_another_project_wait_too(library, home):
 def test_starting_a_vault_that_no_installed_agent_reads_warns(home):
     write(home / ".claude/CLAUDE.md", "- Be brief\n"), write(home / ".codex/AGENTS.md", "- Be brief\n")
     with Library.open() as library:
-        assert "not Claude Code or Codex" in library.remember("Lives in Lisbon", yes=True).warnings[0]
+        assert (
+            "not Claude Code or Codex" in library.remember("Lives in Lisbon", to="user", yes=True).warnings[0]
+        )
         assert library.remember("Has a dog", yes=True).warnings == ()
 
 

@@ -8,15 +8,6 @@ from tests.support import git, snapshot, workspace_of, write
 NOTE = "---\nname: Pool sizing\ndescription: From the March outage\n---\n\nKeep twenty connections.\n"
 
 
-@pytest.fixture
-def app(home, monkeypatch):
-    folder = home / "app"
-    folder.mkdir()
-    git(folder, "init", "-q")
-    monkeypatch.chdir(folder)
-    return folder
-
-
 def amplifier(home, memory, inbox=""):
     root = write(home / ".amplifier-memory/MEMORY.md", memory).parent
     write(root / "inbox.md", inbox)
@@ -65,7 +56,8 @@ def find(memo, words):
 def test_a_move_takes_along_what_the_place_said(home, app, memo, text, words, moved):
     write(app / "AGENTS.md", text)
     memo.move(find(memo, words), "global-agents")
-    assert (home / ".agents/AGENTS.md").read_text() == f"- {moved}\n"
+    before, name, after = (home / ".agents/AGENTS.md").read_text().partition("In app: ")
+    assert name and before + after == f"- {moved}\n"
 
 
 def test_a_move_within_a_file_keeps_the_tick(app, memo):
@@ -93,7 +85,7 @@ def test_the_day_from_which_an_aios_fact_holds_comes_along(library):
     fact = library.remember(
         "The queue is RabbitMQ", to="aios", evidence="a.py:1", date="2026-03-04", yes=True
     )
-    assert library.move(fact.id, "global-agents").text == "2026-03-04: The queue is RabbitMQ"
+    assert library.move(fact.id, "global-agents").text == "2026-03-04: In tide-api: The queue is RabbitMQ"
 
 
 def test_a_notes_name_description_and_hook_come_along(home, app, memo):
@@ -192,7 +184,7 @@ def test_generated_text_is_not_changed(home, app, memo, text, source):
         with pytest.raises(Refusal, match=f"generated.*{source}"):
             change()
     assert snapshot(home) == before
-    assert memo.move(entry, "global-agents", copy=True).text == "Rebase"
+    assert memo.move(entry, "global-agents", copy=True).text == "In app: Rebase"
 
 
 @pytest.mark.parametrize(

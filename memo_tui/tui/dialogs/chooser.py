@@ -27,7 +27,8 @@ class Choice(NamedTuple, Generic[T]):
 class Chooser(Dialog[T]):
     """A chooser offers `choices`, and `other` turns the typed text into one more.
 
-    `browsed` is called with the value under the cursor, and with None on cancel.
+    `browsed` is called with the value under the cursor, and with None on cancel. Until something is typed,
+    a digit picks one of the first `numbered` choices.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -46,13 +47,16 @@ class Chooser(Dialog[T]):
         then: Then[T],
         *,
         start: int = 0,
+        numbered: int = 0,
         other: Callable[[str], Choice[T]] | None = None,
         browsed: Callable[[T | None], None] = lambda _: None,
     ) -> None:
         self._choices = self._shown = choices
         self._start, self._other, self._browsed = start, other, browsed
         self._typed = ""
-        self._field = LineInput("Type to narrow" + (", or name a new one" if other else ""), self._narrow)
+        self._digits = [str(number) for number in range(1, min(numbered, 9) + 1)]
+        hint = "Press a number, or type to narrow" if numbered else "Type to narrow"
+        self._field = LineInput(hint + (", or name a new one" if other else ""), self._narrow)
         self._rows = LineList(self._draw, moved=self._moved, chosen=lambda: self.app.simulate_key("enter"))
         self._rows.can_focus = False
         self._rows.styles.height = self._rows.styles.max_height = min(len(choices) + 1, MOST_ROWS)
@@ -71,6 +75,11 @@ class Chooser(Dialog[T]):
     def action_step(self, rows: int) -> None:
         wrapped = (self._rows.cursor + rows) % max(len(self._shown), 1)
         self._rows.move_to(wrapped if abs(rows) == 1 else self._rows.cursor + rows)
+
+    async def takes_key(self, key: str) -> bool:
+        if picked := not self._typed and key in self._digits:
+            await self.finish(self._choices[int(key) - 1].value)
+        return picked
 
     async def action_choose(self) -> None:
         if self._shown:
@@ -106,6 +115,9 @@ class Chooser(Dialog[T]):
     def _draw(self, row: int, width: int) -> list[Content]:
         choice = self._shown[row]
         label = styled.highlighted(styled.line(choice.label), styled.matcher(self._typed.lower().split()))
+        if self._digits and not self._typed:
+            digit = self._digits[row] if row < len(self._digits) else " "
+            label = Content.assemble((f"{digit} ", f"bold {styled.ACCENT}"), label)
         room = max(width - label.cell_length - 3, width // 3)
         return [
             styled.spread(label, styled.line(choice.note, styled.MUTED).truncate(room, ellipsis=True), width)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from memo_tui.memories import audience
+from memo_tui.memories.audience import Audience
 from memo_tui.model import Note, Receipt, SavePlan, Target
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
@@ -24,8 +26,13 @@ class Composed(NamedTuple):
 class Composer(Editor):
     HINT = "Type a preference, a fact about you or a note on your work. Where it goes shows here."
 
-    def __init__(self, session: Session, targets: Sequence[Target], then: Then[Composed]) -> None:
+    def __init__(
+        self, session: Session, targets: Sequence[Target], audiences: Sequence[Audience], then: Then[Composed]
+    ) -> None:
         self._targets = targets
+        widest = [one for one in audiences if one.agents == audiences[0].agents]
+        named: list[Target | Audience] = [target for target in targets if target.name != target.path]
+        self._ring = [*widest, *named] if len(widest) + len(named) > 1 else [*widest, *targets]
         self._destination: Destination | None = None
 
         async def routed(typed: Typed) -> None:
@@ -37,7 +44,7 @@ class Composer(Editor):
         super().__init__(session, Content("New memory"), routed, placeholder="What should be remembered?")
 
     def has_targets(self) -> bool:
-        return len(self._targets) > 1
+        return len(self._ring) > 1
 
     def preview_of(self, text: str) -> Callable[[], Sequence[Block]]:
         note = self._note(text)
@@ -58,12 +65,12 @@ class Composer(Editor):
         return preview
 
     async def action_next_target(self) -> None:
-        ring = [target for target in self._targets if target.name != target.path]
-        ring = ring if len(ring) > 1 else list(self._targets)
+        ring = self._ring
         now = self._destination.target.name if self._destination else None
         if now is None and (text := self.text):
             memories = self.session.workspace.memories
-            now = (await self.session.ask(lambda: memories.plan_save(Note(text), split=True))).notes[0].to
+            plan = await self.session.ask(lambda: attempt(lambda: memories.plan_save(Note(text), split=True)))
+            now = plan.notes[0].to if isinstance(plan, SavePlan) else None
         at = next((number for number, target in enumerate(ring) if target.name == now), -1)
         self._send_to(Destination(ring[(at + 1) % len(ring)]))
 
@@ -93,6 +100,8 @@ class Composer(Editor):
 
     def _goes_to(self, note: Note, receipt: Receipt) -> Block:
         label = next((target.label for target in self._targets if target.name == note.to), note.to or "")
+        if wanted := audience.parse(note.to or ""):
+            label = wanted.label
         parts: list[str | Content | None] = [styled.line(label, "bold"), receipt.section, receipt.project]
         if note.doubtful:
             parts.append(

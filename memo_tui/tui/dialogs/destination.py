@@ -1,16 +1,18 @@
-"""These dialogs choose a file, and then a section of it."""
+"""These dialogs choose who should know a text and where, or else a file and a section of it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from memo_tui.memories.audience import PLACES, Audience
 from memo_tui.model import Refusal, Target
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
+from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import styled
 
 
 class Destination(NamedTuple):
-    target: Target
+    target: Target | Audience
     section: str | None = None
 
     def __str__(self) -> str:
@@ -25,36 +27,69 @@ async def choose_destination(
     start: str | None = None,
     known_to: Collection[str] | None = None,
 ) -> None:
-    """Ask for a file and a section, starting at the target whose name or path is `start`.
+    """Offer the installed agents by number, and under them the files, led by the one named by `start`.
 
-    With `known_to`, only files that other agents read are offered.
+    With `known_to`, only other agents and their files are offered.
     """
-    targets = await session.ask(session.workspace.memories.targets)
+    memories = session.workspace.memories
+    audiences, targets = await session.ask(lambda: (memories.audiences(), memories.targets()))
     if known_to is not None:
         targets = [target for target in targets if set(target.readers) - set(known_to)]
-    if not targets:
+        lacking = [one for one in audiences if one.agents and one.who not in known_to]
+        audiences = [one for one in audiences if one in lacking or (lacking and not one.agents)]
+    if not (targets or audiences):
         raise Refusal("Every agent knows this already" if known_to else "There is no file to save to")
 
-    async def choose_section(target: Target) -> None:
-        if not target.sections:
-            then(Destination(target))
-            return
-        sections: list[Choice[str | None]] = [Choice(None, "The usual place")]
-        sections += [Choice(section, section) for section in target.sections]
-        chooser: Chooser[str | None] = Chooser(
-            styled.line(f"Section of {target.label}"),
-            sections,
-            lambda section: then(Destination(target, section)),
-            other=lambda typed: Choice(typed, typed, "new section"),
-        )
-        await session.app.push_screen(chooser)
+    async def chosen(value: Target | str) -> None:
+        if isinstance(value, Target):
+            await _choose_section(session, value, then)
+        else:
+            await _choose_place(session, [one for one in audiences if one.who == value], then)
 
-    choices = [
-        Choice(target, target.label, ", ".join(target.readers) or "no agent", _findable_by(target))
-        for target in targets
+    names = list(dict.fromkeys(one.who for one in audiences))
+    first = next((target for target in targets if start in (target.name, target.path)), None)
+    choices: list[Choice[Target | str]] = [
+        Choice(name, name, " or ".join(PLACES[one.where or ""] for one in audiences if one.who == name))
+        for name in names
     ]
-    at = next((number for number, target in enumerate(targets) if start in (target.name, target.path)), 0)
-    await session.app.push_screen(Chooser(styled.line(title), choices, choose_section, start=at))
+    choices += [
+        Choice(target, target.label, ", ".join(target.readers) or "no agent", _findable_by(target))
+        for target in sorted(targets, key=lambda target: target is not first)
+    ]
+    at = len(names) if first else 0
+    await session.app.push_screen(Chooser(styled.line(title), choices, chosen, start=at, numbered=len(names)))
+
+
+async def _choose_place(
+    session: Session, audiences: Sequence[Audience], then: Callable[[Destination], None]
+) -> None:
+    if len(audiences) == 1:
+        then(Destination(audiences[0]))
+        return
+
+    def choice(audience: Audience) -> Choice[Destination]:
+        found = attempt(lambda: session.workspace.memories.target_of(audience))
+        files = found.message if isinstance(found, Refusal) else found.label
+        return Choice(Destination(audience), PLACES[audience.where or ""].capitalize(), files)
+
+    choices = await session.ask(lambda: list(map(choice, audiences)))
+    title = styled.line(f"{audiences[0].who}: where?")
+    await session.app.push_screen(Chooser(title, choices, then, numbered=len(choices)))
+
+
+async def _choose_section(session: Session, target: Target, then: Callable[[Destination], None]) -> None:
+    if not target.sections:
+        then(Destination(target))
+        return
+    sections: list[Choice[str | None]] = [Choice(None, "The usual place")]
+    sections += [Choice(section, section) for section in target.sections]
+    chooser: Chooser[str | None] = Chooser(
+        styled.line(f"Section of {target.label}"),
+        sections,
+        lambda section: then(Destination(target, section)),
+        other=lambda typed: Choice(typed, typed, "new section"),
+    )
+    await session.app.push_screen(chooser)
 
 
 def _findable_by(target: Target) -> str:

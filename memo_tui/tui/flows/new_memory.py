@@ -42,4 +42,7 @@ async def new_memory(session: Session) -> None:
         else:
             save(plan.notes)
 
-    await session.app.push_screen(Composer(session, await session.ask(workspace.memories.targets), complete))
+    targets, audiences = await session.ask(
+        lambda: (workspace.memories.targets(), workspace.memories.audiences())
+    )
+    await session.app.push_screen(Composer(session, targets, audiences, complete))

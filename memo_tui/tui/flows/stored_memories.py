@@ -14,7 +14,7 @@ from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.flows.typed_text import anyway_hint, save_typed
 from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, events, styled
-from memo_tui.tui.views.blocks import GAP, Block, Paragraph, heading, muted, notice
+from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
 
 
 def for_each(
@@ -72,17 +72,25 @@ async def _edit(session: Session, entry: Entry, outside: bool) -> None:
 
     workspace = session.workspace
     original = await session.ask(lambda: workspace.memories.editable_text(entry))
+    copies = await session.ask(lambda: workspace.memories.copies(entry))
 
-    def save(typed: Typed) -> None:
+    async def save(typed: Typed) -> None:
         if typed.text.strip() == original.strip():
             session.drafts.drop(key_of(entry), typed.text)
             session.say("Nothing was changed")
-            return
+        elif copies:
+            session.drafts.drop(key_of(entry), typed.text)
+            session.drafts.keep_for(entry, typed.text, None)  # in case the question is closed
+            await _ask_about_copies(session, entry, copies, partial(write, typed))
+        else:
+            write(typed, ())
+
+    def write(typed: Typed, also: Sequence[Entry]) -> None:
         save_typed(
             session,
             entry,
             typed.text,
-            lambda allowed: workspace.memories.edit(entry, typed.text, allow_secret=allowed),
+            lambda allowed: workspace.memories.edit_copies(entry, also, typed.text, allow_secret=allowed),
             allow_secret=typed.allow_secret,
         )
 
@@ -92,12 +100,29 @@ async def _edit(session: Session, entry: Entry, outside: bool) -> None:
         return [workspace.memories.edit(entry, text, dry_run=True)]
 
     if outside:
-        save(Typed(edited_outside(session, entry, original)))
+        await save(Typed(edited_outside(session, entry, original)))
     else:
         title = styled.dotted([Content("Edit"), entry.short_id, styled.place(entry.path, entry.line)])
+        about = [field("Also in", _files(copies))] if copies else []
         await session.app.push_screen(
-            Editor(session, title, save, entry=entry, original=original, dry_run=dry_run)
+            Editor(session, title, save, entry=entry, original=original, dry_run=dry_run, about=about)
         )
+
+
+async def _ask_about_copies(
+    session: Session, entry: Entry, copies: Sequence[Entry], then: Callable[[Sequence[Entry]], None]
+) -> None:
+    from memo_tui.tui.dialogs.chooser import Choice, Chooser
+
+    choices: list[Choice[Sequence[Entry]]] = [
+        Choice(copies, f"Update {plural(len(copies), 'copy', 'copies')} too", _files(copies)),
+        Choice((), "Only this one", _files([entry])),
+    ]
+    await session.app.push_screen(Chooser(Content("Other files hold this rule"), choices, then, numbered=2))
+
+
+def _files(held: Sequence[Entry]) -> str:
+    return ", ".join(dict.fromkeys(styled.place(one.path) for one in held))
 
 
 def edited_outside(session: Session, entry: Entry, original: str) -> str:

@@ -1,0 +1,211 @@
+"""A text reaches the agents that it is for, and costs none of them a line."""
+
+import re
+
+import pytest
+
+from memo_tui import Library, loading
+from memo_tui.loading.places import home_of
+from memo_tui.model import AGENT_PREFIX, Code, Note, Refusal
+from tests.support import git, snapshot, workspace_of, write
+
+FIVE = ("claude", "codex", "gemini", "copilot", "opencode")
+RULE = "Sign every release tag"
+
+
+class Machine:
+    def __init__(self, home, app, memo):
+        self.home, self.app, self.memo = home, app, memo
+        self.memories = workspace_of(memo).memories
+        self.environment = workspace_of(memo).catalog.environment
+        self.other = home / "other"
+        self.other.mkdir()
+        git(self.other, "init", "-q")
+
+    def install(self, *agents):
+        for agent in agents:
+            (self.home / home_of(agent, self.environment)).mkdir(parents=True, exist_ok=True)
+
+    def told(self, words, folder=None):
+        """The installed agents that get these words when they start there."""
+        there = self.environment.at(str(folder or self.app))
+        return {one.agent for one in loading.load_all(there, loading.installed(there)) if words in one.text}
+
+    def entry(self, words, path=None):
+        return next(e for e in self.memo.entries() if words in e.text and (not path or e.path == str(path)))
+
+
+@pytest.fixture
+def machine(home, app, memo):
+    return Machine(home, app, memo)
+
+
+@pytest.mark.parametrize(
+    ("to", "here", "elsewhere"),
+    [
+        ("global", FIVE, FIVE),
+        ("project", FIVE, ()),
+        ("codex", ("codex",), ("codex",)),
+        ("gemini", ("gemini",), ("gemini",)),
+        ("copilot:global", ("copilot",), ("copilot",)),
+        ("codex+gemini:global", ("codex", "gemini"), ("codex", "gemini")),
+    ],
+)
+def test_a_save_reaches_its_audience_and_is_one_undo(machine, to, here, elsewhere):
+    machine.install(*FIVE)
+    before = snapshot(machine.home)
+    machine.memo.remember(RULE, to=to, yes=True)
+    assert (machine.told(RULE), machine.told(RULE, machine.other)) == (set(here), set(elsewhere))
+    machine.memo.undo()
+    assert snapshot(machine.home) == before
+
+
+def test_claude_is_still_its_own_memory(machine):
+    machine.install("claude")
+    with pytest.raises(Refusal, match="claude:project or claude:global"):
+        machine.memo.remember(RULE, to="claude", yes=True)
+    folder = machine.home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(machine.app))
+    folder.mkdir(parents=True)
+    assert machine.memo.remember(RULE, to="claude", yes=True).path.startswith(str(folder / "memory"))
+
+
+def test_only_what_is_installed_is_offered_or_written(machine):
+    machine.install("codex")
+    assert [one.name for one in machine.memories.audiences()] == ["codex:project", "codex:global"]
+    with pytest.raises(Refusal, match="Gemini CLI is not installed"):
+        machine.memo.remember(RULE, to="gemini", yes=True)
+    machine.memo.remember(RULE, to="global", yes=True)
+    assert list(snapshot(machine.home)) == [".codex/AGENTS.md"]
+
+
+@pytest.mark.parametrize("vault", [False, True])
+@pytest.mark.parametrize(
+    ("said", "saved", "here", "elsewhere"),
+    [
+        ("in this repo always run make check", "run make check", {"claude", "codex"}, set()),
+        ("Tell Codex to never force-push", "- Never force-push", {"codex"}, {"codex"}),
+        ("Claude should use rg instead of grep", "use rg", {"claude"}, {"claude"}),
+        (
+            "Remember that the tests need Postgres on port 5544",
+            "- The tests need",
+            {"claude", "codex"},
+            set(),
+        ),
+    ],
+)
+def test_the_words_say_who_and_where(machine, vault, said, saved, here, elsewhere):
+    machine.install("claude", "codex")
+    if vault:
+        write(machine.home / ".katana/memory/soul.md", "- Be brief\n")
+    receipt = machine.memo.remember(said, yes=True)
+    assert "Remember" not in receipt.text
+    if vault and "Postgres" in said:  # a vault keeps a project's facts under its name
+        assert (receipt.target, receipt.project) == ("work", "app")
+    else:
+        assert (machine.told(saved), machine.told(saved, machine.other)) == (here, elsewhere)
+
+
+@pytest.mark.parametrize("how", ["save", "copy", "move", "accept"])
+def test_a_project_fact_that_goes_everywhere_names_its_project(machine, how):
+    machine.install("claude", "codex")
+    fact = "The tests need the Postgres container on port 5544"
+    if how == "save":
+        machine.memo.remember(fact, to="global", yes=True)
+    elif how == "accept":
+        machine.memo.accept(machine.memo.remember(fact).id, to="global")
+    else:
+        write(machine.app / "AGENTS.md", f"- {fact}\n")
+        machine.memories.move(machine.entry(fact), "global", copy=how == "copy")
+    assert machine.told(f"In app: {fact}", machine.other) == {"claude", "codex"}
+
+
+def test_an_agent_proposes_by_the_same_plan(machine):
+    machine.install("claude", "codex")
+    said = "Remember that in this repo the linter is ruff"
+    (planned,) = machine.memories.plan_save(Note(said)).notes
+    with Library.open(actor=AGENT_PREFIX + "codex") as agent:
+        waiting = workspace_of(agent).agents.remember(Note(said), evidence=None, supersedes=None)
+    assert (waiting.status, waiting.target, waiting.text) == ("waiting", "project", planned.text)
+    assert not machine.told("ruff")
+    machine.memo.accept(waiting.id)
+    assert (machine.told("ruff"), machine.told("ruff", machine.other)) == ({"claude", "codex"}, set())
+
+
+@pytest.mark.parametrize("to", ["CLAUDE.md", "claude:project"])
+@pytest.mark.parametrize("how", ["save", "copy"])
+def test_telling_claude_never_turns_off_agents_md(machine, to, how):
+    machine.install("claude", "codex", "gemini")
+    write(machine.app / "AGENTS.md", "- Never run migrations\n")
+    if how == "save":
+        machine.memo.remember(RULE, to=to, yes=True)
+    else:
+        write(machine.app / "GEMINI.md", f"- {RULE}\n")
+        machine.memories.move(machine.entry(RULE), to, copy=True)
+    assert machine.told("Never run migrations") == {"claude", "codex"}
+    assert machine.told(RULE) - {"gemini"} == {"claude"}
+
+
+def test_a_first_home_file_does_not_hide_the_one_that_opencode_falls_back_to(machine):
+    machine.install("claude", "opencode")
+    write(machine.home / ".claude/CLAUDE.md", "- Never run migrations\n")
+    machine.memo.remember(RULE, to="opencode", yes=True)
+    assert "opencode" in machine.told(RULE) & machine.told("Never run migrations")
+
+
+def test_a_save_that_would_push_a_line_past_the_limit_is_refused(machine):
+    machine.install("codex")
+    write(machine.home / ".codex/config.toml", "project_doc_max_bytes = 60\n")
+    write(machine.app / "AGENTS.md", "# Tags\n- Be brief\n\n# Data\n- Never run migrations here\n")
+    before = snapshot(machine.home)
+    with pytest.raises(Refusal, match="Codex would lose 1 line") as refused:
+        machine.memo.remember(RULE, to="agents", section="Tags", yes=True, allow_secret=True)
+    assert refused.value.code == Code.WOULD_LOSE and snapshot(machine.home) == before
+
+
+def test_sharing_keeps_a_rule_in_its_project_and_is_not_done_twice(machine):
+    machine.install("codex", "gemini")
+    write(machine.app / "AGENTS.md", f"- {RULE}\n")
+    entry = machine.entry(RULE)
+    machine.memories.share(entry, "gemini")
+    assert (machine.told(RULE), machine.told(RULE, machine.other)) == ({"codex", "gemini"}, set())
+    with pytest.raises(Refusal, match="Gemini CLI knows this already"):
+        machine.memories.share(entry, "gemini")
+
+
+def test_a_merge_keeps_the_wider_reach(machine):
+    machine.install("claude")
+    scoped = write(machine.app / ".claude/rules/sql.md", f"---\npaths: ['**/*.sql']\n---\n- {RULE}\n")
+    general = write(machine.app / "CLAUDE.md", f"- {RULE}\n")
+    machine.memories.merge(machine.entry(RULE, scoped), [machine.entry(RULE, general)])
+    assert machine.told(RULE) == {"claude"} and RULE not in scoped.read_text()
+
+
+@pytest.mark.parametrize("installed", [("claude", "gemini"), ("claude",)])
+def test_no_merge_into_a_file_that_an_agent_of_the_project_does_not_load(machine, installed):
+    machine.install(*installed)
+    write(machine.app / "CLAUDE.md", "Read @shared.md\n")
+    shared = write(machine.app / "shared.md", f"- {RULE}\n")
+    own = write(machine.app / "GEMINI.md", f"Read @shared.md.\n\n- {RULE}\n")
+    with pytest.raises(Refusal, match="Gemini CLI would lose this"):
+        machine.memories.merge(machine.entry(RULE, shared), [machine.entry(RULE, own)])
+    assert RULE in own.read_text()
+
+
+def test_copies_are_edited_as_one_step_of_undo(machine):
+    machine.install("claude", "codex", "gemini")
+    machine.memo.remember(RULE, to="global", yes=True)
+    write(machine.app / "AGENTS.md", f"- {RULE}\n")  # the project's own rule is no copy
+    before, entry = snapshot(machine.home), machine.entry(RULE, machine.home / ".codex/AGENTS.md")
+    machine.memories.edit_copies(entry, machine.memories.copies(entry), "Sign every commit")
+    assert machine.told("Sign every commit") == {"claude", "codex", "gemini"}
+    assert not machine.told(RULE, machine.other) and machine.told(RULE)
+    machine.memo.undo()
+    assert snapshot(machine.home) == before
+
+
+def test_settling_a_conflict_rewords_every_copy_of_the_dropped_rule(machine):
+    machine.install("claude", "codex", "gemini")
+    write(machine.home / ".claude/CLAUDE.md", "- Indent with tabs\n")
+    machine.memo.remember("Never indent with tabs", to="codex+gemini:global", yes=True)
+    machine.memories.settle(machine.entry("Indent"), [machine.entry("Never")])
+    assert machine.told("Indent with tabs") == {"claude", "codex", "gemini"} and not machine.told("Never")
