@@ -11,12 +11,13 @@ QUOTE = "quote"
 FENCE = "fence"
 ROW = "row"
 HEADING = "heading"
+RECORD = "record"  # several fields under one heading
 
 PARAGRAPH_INDENT = 4  # a line this much deeper than a paragraph's first belongs to it, whatever it holds
 
 
 class Block(NamedTuple):
-    """A block is one entry's worth of Markdown."""
+    """A block is an item with its children, a paragraph, a quotation, a fence, a row or a record."""
 
     kind: str
     text: str  # without its marker, dedented, with LF line ends
@@ -28,6 +29,9 @@ class Block(NamedTuple):
     section: str | None  # the nearest heading
     context: str | None  # outer headings, then a lead-in or a table's header
     date: str | None
+    outer: str | None = None  # the outer headings alone
+    header: str | None = None  # of a row's table
+    leads: tuple[str, ...] = ()  # the bold line and the lead-ins above an entry, whole and outermost first
 
 
 class Heading(NamedTuple):
@@ -60,6 +64,7 @@ class Document(NamedTuple):
     frontmatter: tuple[int, int] | None
     faults: tuple[Fault, ...]
     unclosed: Unclosed | None = None
+    parts: tuple[Block, ...] | None = None  # the parsed blocks, once `blocks` are cut into entries
 
     def heading(self, title: str) -> Heading | None:
         """Return the heading of that name, however it is cased or dressed. A section wins over the title."""

@@ -79,7 +79,7 @@ def _pairs(document: Document) -> Iterator[Generated]:
 
 def _opening_notice(document: Document, blocks: list[Generated]) -> str | None:
     text = document.text
-    first = document.blocks[0] if document.blocks else None
+    first = next(iter(document.parts or document.blocks), None)
     top = min([first.start if first else len(text), *(block.start for block in blocks)])
     comments = [_inside(text[start:end]) for start, end in document.comments if start < top]
     if document.frontmatter:

@@ -136,7 +136,7 @@ class _Parser:
             at, self._through(at, self.lines[at][len(marker) :]), width(indent) + _CHILD_INDENT
         )
         own = self._own_lines(at, last, marker, max(width(indent + bullet), width(indent) + _CHILD_INDENT))
-        return self._add(ITEM, own, at, last, marker, self.list_context)
+        return self._add(ITEM, own, at, last, marker)
 
     def _quote(self, at: int, indent: str) -> int:
         last = self._extent(at, at, width(indent) + PARAGRAPH_INDENT, quoted=True)
@@ -147,14 +147,14 @@ class _Parser:
         return self._add(QUOTE, own, at, last, indent + "> ")
 
     def _table(self, at: int) -> int:
-        context = _joined(self.outer, self.lines[at].strip()[:MAX_LABEL])
+        header = self.lines[at].strip()
         last = at + 1
         while last + 1 < len(self.lines) and "|" in (line := self.lines[last + 1]):
             content = line.lstrip(" \t")
             if self._starts_block(line, content):
                 break
             last += 1
-            self._add(ROW, [content], last, last, line[: len(line) - len(content)], context)
+            self._add(ROW, [content], last, last, line[: len(line) - len(content)], header)
         return last
 
     def _heading(self, at: int, last: int, level: int, title: str, marker: str) -> int:
@@ -192,12 +192,13 @@ class _Parser:
         return at
 
     def _add(
-        self, kind: str, own: list[str], at: int, last: int, marker: str, context: str | None = None
+        self, kind: str, own: list[str], at: int, last: int, marker: str, header: str | None = None
     ) -> int:
         if kind != ITEM:
             self.list_context = self.outer
         if text := "\n".join(own).strip():
-            start, end, context = self.offsets[at], self.offsets[last + 1], context or self.outer
+            start, end = self.offsets[at], self.offsets[last + 1]
+            context = _joined(self.outer, header[:MAX_LABEL]) if header else self.list_context
             self.blocks.append(
                 Block(
                     kind,
@@ -210,6 +211,8 @@ class _Parser:
                     self.section,
                     context,
                     leading_date(text),
+                    self.outer,
+                    header,
                 )
             )
             self.childless = None

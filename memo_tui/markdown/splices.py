@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from memo_tui.files.encoding import bare, line_ending, with_line_ending
 from memo_tui.markdown import generated, render
+from memo_tui.markdown.cutting import may_label, read_like
 from memo_tui.markdown.document import HEADING, ITEM, Block, Document
-from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
 
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n|\r|\n)")
@@ -61,7 +61,12 @@ def add(document: Document, text: str, section: str | None = None) -> Splice:
     limit = next((other.start for other in document.headings if other.start > heading.start), None)
     end = len(document.text) if limit is None else limit
     end = min([end, *(part.start for part in generated.parts(document) if part.start > heading.start)])
-    blocks = [block.end for block in document.blocks if heading.start < block.start < end]
+    blocks = [block.end for block in _parts(document) if heading.start < block.start < end]
+    closing = {
+        block.end for block in _parts(document) if block.text.startswith("</") and "\n" not in block.text
+    }
+    while document.parts and blocks and blocks[-1] in closing:  # the section ends inside its tags
+        blocks.pop()
     # A comment that sits right on the next heading is about that heading, unless it is all there is.
     comments = [last for first, last in document.comments if heading.start < first < end]
     if blocks and comments[-1:] == [limit]:
@@ -73,7 +78,7 @@ def insert_after(document: Document, block: Block | None, text: str, first: Bloc
     """Insert an item right after a block. With None it comes before `first`, or before them all."""
     if block is not None:
         return _insert(document, block.end, text)
-    if not document.blocks:
+    if not (first or document.blocks):
         return add(document, text)
     first = first or document.blocks[0]
     ending = ending_at(document.text, first.end)
@@ -120,7 +125,7 @@ def _insert(document: Document, at: int, text: str, new_section: str = "") -> Sp
     ensure_outside_unclosed(document, at)
     whole = document.text
     lead = "\n" if at and whole[at - 1] not in "\r\n" else ""
-    above = [block for block in document.blocks if block.end <= at][-2:]
+    above = [block for block in _parts(document) if block.end <= at][-2:]
     touching = bool(above) and above[-1].end == at
     if new_section:
         # Where sections are top-level headings, a deeper one would belong to the last of them.
@@ -144,14 +149,14 @@ def _insert(document: Document, at: int, text: str, new_section: str = "") -> Sp
 
 def _bullet(document: Document, at: int) -> str:
     """Return the bullet of the nearest item above, or else of the first below."""
-    items = [item for item in document.blocks if item.kind == ITEM and item.marker.strip()[0] in "-*+•"]
+    items = [item for item in _parts(document) if item.kind == ITEM and item.marker.strip()[0] in "-*+•"]
     nearest = next((item for item in reversed(items) if item.end <= at), items[0] if items else None)
     return render.next_marker(nearest.marker).lstrip() if nearest else "- "
 
 
 def _airy(document: Document) -> bool:
     """Tell whether this file leaves a blank line between a heading and its first block."""
-    starts = {block.start for block in document.blocks} | {start for start, _ in document.comments}
+    starts = {block.start for block in _parts(document)} | {start for start, _ in document.comments}
     return not any(heading.end in starts for heading in document.headings)
 
 
@@ -179,13 +184,14 @@ def _first_sound(
 ) -> Splice:
     """Return the first splice that writes that many blocks and headings, and disturbs nothing around them."""
     for splice in candidates:
-        after = parse(applied(document.text, splice))
+        after = read_like(document, applied(document.text, splice))
         start, end = splice.start, splice.start + len(splice.text)
         if (
             sum(start <= block.start < end for block in after.blocks) == blocks
             and not any(start <= b.start < end < b.end for b in after.blocks if b.kind != HEADING)
             and sum(start <= heading.start < end for heading in after.headings) == headings
             and list(_around(after, start, end)) == list(_around(document, start, splice.end))
+            and not _has_label(after, start, end)
             and not _has_table_header(after, start, end)
             and _blocked(after) <= _blocked(document)
             and bool(after.frontmatter) == bool(document.frontmatter)
@@ -196,7 +202,11 @@ def _first_sound(
 
 def _around(document: Document, start: int, end: int) -> Iterator[tuple[str, str]]:
     # Whether a heading is an entry depends on what is below it, so it is compared only as a heading.
-    for block in document.blocks:
+    # The same goes for a lead-in, which is compared only as a part.
+    for block in (
+        *(document.parts or ()),
+        *(b for b in document.blocks if not (document.parts and may_label(b))),
+    ):
         if block.kind != HEADING and not start <= block.start < end:
             yield block.kind, block.text
     for heading in document.headings:
@@ -204,12 +214,23 @@ def _around(document: Document, start: int, end: int) -> Iterator[tuple[str, str
             yield HEADING, heading.title
 
 
+def _parts(document: Document) -> tuple[Block, ...]:
+    return document.parts or document.blocks
+
+
+def _has_label(document: Document, start: int, end: int) -> bool:
+    """Tell whether a span has a block that is in no entry."""
+    spans = [(block.start, block.end) for block in document.blocks if start <= block.start < end]
+    inside = (part.start for part in document.parts or () if start <= part.start < end)
+    return not all(any(first <= at < last for first, last in spans) for at in inside)
+
+
 def _has_table_header(document: Document, start: int, end: int) -> bool:
     """Tell whether a span has a table header.
 
     A header belongs to no entry, so a text that makes one would lose those words.
     """
-    spans = {(block.start, block.end) for block in document.blocks} | set(document.comments)
+    spans = {(block.start, block.end) for block in _parts(document)} | set(document.comments)
     spans |= {(heading.start, heading.end) for heading in document.headings}
     held = sum(document.text.count("|", first, last) for first, last in spans if start <= first < end)
     return document.text.count("|", start, end) > held

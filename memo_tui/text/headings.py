@@ -76,7 +76,9 @@ def forbids(label: str | None) -> bool:
 def labels(section: str | None, context: str | None) -> list[str]:
     """Return what an entry stands under, outermost first. A context ends with any lead-in or table header."""
     outer = context.split(" › ") if context else []
-    inner = [outer.pop()] if lead_in(context) else []
+    inner: list[str] = []
+    while outer and lead_in(outer[-1]):
+        inner.insert(0, outer.pop())
     return [*outer, *filter(None, [section]), *inner]
 
 

@@ -9,6 +9,7 @@ LINES = [
     *("# Title", "## Section", "## 2026-12-01 — tag", "### Never push to main.", "===", "---", "***", "--"),
     *("```", "```sh", "~~~", "````", "<!-- hint -->", "<!--", "-->", "<!-- a --> b", "> quote", ">"),
     *("| a | b |", "|---|---|", "| a | b |\n|---|---|\n| 1 | 2 |", "key: value", "[x] y"),
+    *("**Bold**", "<team>", "</team>", "@a.md", "Type: x", "Reason:", "- Why: y", "## R\nType: x\n\nWhy: y"),
 ]
 _ENDINGS = st.sampled_from([["\n"], ["\n"], ["\r\n"], ["\r"], ["\n", "\r\n", "\r"]])
 
