@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from memo_tui.model import Entry, Flag, Reading, Receipt, StoreFile
+from memo_tui.model import Entry, Flag, Reading, Receipt, Refusal, StoreFile
 
 if TYPE_CHECKING:
     from memo_tui.files.draft import Draft
@@ -34,6 +35,8 @@ class Citations:
     def flagged(self, file: StoreFile, reading: Reading) -> Reading:
         if not (ids := self._ids.get(file.path)):
             return reading
+        if file.path.lower().endswith(".md") and (unknown := ids - {entry.id for entry in reading.entries}):
+            ids = ids | _holders(file.path, unknown, reading.entries)
         entries = (e._replace(flags=(*e.flags, Flag.CITED)) if e.id in ids else e for e in reading.entries)
         return reading._replace(entries=tuple(entries))
 
@@ -41,6 +44,21 @@ class Citations:
         draft.append(self._path, f"{entry.id}\t{entry.file}\n")
         message = f"Cited {entry.short_id}"
         return Receipt("cite", message, entry.id, entry.status, text=entry.text, path=entry.path)
+
+
+def _holders(path: str, ids: set[str], entries: Sequence[Entry]) -> set[str]:
+    """Return the ids of the entries that hold these blocks, since the first release cited each by itself."""
+    from memo_tui.files.disk import Disk
+    from memo_tui.markdown.parser import parse
+    from memo_tui.stores.ids import derive_ids
+
+    try:
+        blocks = parse(Disk().text(path)).blocks
+    except Refusal:
+        return set()
+    named = zip(derive_ids(path, [block.text for block in blocks]), blocks, strict=True)
+    lines = [block.line for block_id, block in named if block_id in ids]
+    return {e.id for e in entries if any((e.line or 0) <= line <= (e.end_line or 0) for line in lines)}
 
 
 def _varied(file: StoreFile, cited: set[str]) -> StoreFile:

@@ -38,7 +38,7 @@ CREATE TABLE tokens(key INTEGER PRIMARY KEY, ids BLOB, sketch BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(marks, title, body, around,
     content='', tokenize="ascii tokenchars '+#'")
 """
-_FORMAT = f"8 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
+_FORMAT = f"9 {__version__} {marshal.version} {stemmer_version()} {' '.join(Entry._fields)} {_SCHEMA}"
 _UNWRITABLE = ("READONLY", "CANTOPEN", "FULL", "PERM", "BUSY", "LOCKED", "IOERR", "PROTOCOL", "NOLFS")
 
 

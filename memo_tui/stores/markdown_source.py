@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.patches import digest
-from memo_tui.markdown import placement, splices, standalone
+from memo_tui.markdown import cutting, placement, splices, standalone
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Block, Document, Fault, section_key
 from memo_tui.markdown.parser import parse
@@ -53,7 +53,7 @@ class MarkdownSource(Source, Writable):
     # Reading
 
     def document(self, path: str, disk: Disk) -> Document:
-        return parse(disk.text(path))
+        return cutting.read(disk.text(path))
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         document = self.document(file.path, disk)
@@ -140,9 +140,7 @@ class MarkdownSource(Source, Writable):
             )
         titles = labels(entry.section, entry.context)
         led = lead_in(entry.context) and forbids(titles[-1])
-        text = (
-            note.text if led and forbids(note.section) else standalone.spelt_out(document, block, note.text)
-        )
+        text = note.text if led and forbids(note.section) else standalone.spelt_out(block, note.text)
         plain = entry
         if led:  # that is in the text by now, and must not be put there twice
             plain = entry._replace(section=None, context=" › ".join(t for t in titles if not forbids(t)))
