@@ -123,6 +123,8 @@ def fitting(titles: Iterable[str], text: str, project: str | None = None) -> str
 def narrowing(entry: Entry, text: str) -> list[str]:
     """Return the headings above an entry that name a condition or a subject, where the text does not."""
     titles = labels(entry.section, entry.context)[: -1 if lead_in(entry.context) else None]
+    # A tag only wraps its text, unless it has a condition such as `<important if="testing">`.
+    titles = [title for title in titles if not (title[:1] + title[-1:] == "<>" and "=" not in title)]
     return [
         title
         for title in titles

@@ -111,13 +111,20 @@ def test_a_plain_word_in_a_password_column_is_one_there_only(notes):
 
 @pytest.mark.parametrize("change", [Library.forget, lambda library, entry: library.edit(entry, "Staging:")])
 def test_a_label_does_not_go_while_its_value_stays(notes, change):
-    notes.write_text(text := f"Staging password:\n\n{VALUES[0]}\n")
+    notes.write_text(text := f"It moved. Staging password:\n\n{VALUES[0]}\n")
     with Library.open(actor=PERSON) as library:
         label, value = library.entries()
         with pytest.raises(Refusal, match="unmask the password on line 3"):
             change(library, label)
         assert notes.read_text() == text
         assert library.forget(value).ok and change(library, label).ok
+
+
+def test_a_bare_label_is_the_context_of_its_masked_value(notes):
+    notes.write_text(f"Staging password:\n\n{VALUES[0]}\n")
+    with Library.open(actor=PERSON) as library:
+        (value,) = library.entries()
+        assert value.context == "Staging password:" and "•" in value.text and VALUES[0] not in value.text
 
 
 def test_a_refusal_that_quotes_an_entry_holds_none(opened):
