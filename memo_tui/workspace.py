@@ -20,6 +20,8 @@ from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
 
 if TYPE_CHECKING:
     from memo_tui.agents import Agents
+    from memo_tui.agents.comparison import Comparison as Comparison  # for the app
+    from memo_tui.agents.trimming import Trim as Trim
     from memo_tui.core.reports import Reports
     from memo_tui.core.runner import ChangeRunner
     from memo_tui.core.transaction import Transaction

@@ -12,7 +12,9 @@ from memo_tui.model import Entry, Note, Receipt
 if TYPE_CHECKING:
     from threading import Event
 
+    from memo_tui.agents.comparison import Comparison
     from memo_tui.agents.suggestions import Suggestions
+    from memo_tui.agents.trimming import Trim
     from memo_tui.core.runner import ChangeRunner
     from memo_tui.loading.listing import AgentContext
     from memo_tui.memories import Memories
@@ -53,6 +55,18 @@ class Agents:
         from memo_tui.agents.context import contexts
 
         return contexts(self._catalog.environment, agent)
+
+    def compare(self) -> Comparison:
+        """Measure every agent that is found, for showing them side by side."""
+        from memo_tui.agents.comparison import Comparison
+
+        return Comparison(self._catalog)
+
+    def trim(self, path: str) -> Trim:
+        """Open a whole file for editing, with its secrets masked."""
+        from memo_tui.agents.trimming import Trim
+
+        return Trim(self._catalog, self._runner, path)
 
     def starting_texts(self, agent: str | None = None) -> dict[str, str]:
         """Return the text that those files give each agent at the start, with secrets masked."""

@@ -16,17 +16,17 @@ def contexts(
 ) -> list[AgentContext]:
     """List the named agent's files in load order, or those of each agent that is found."""
     return [
-        AgentContext(one.agent, loading.AGENTS[one.agent], tuple(map(_measured, one.files)), one.problems)
-        for one in _loaded(environment, agent, listed)
+        AgentContext(one.agent, loading.AGENTS[one.agent], tuple(map(measured, one.files)), one.problems)
+        for one in loaded(environment, agent, listed)
     ]
 
 
 def texts(environment: Environment, agent: str | None = None) -> dict[str, str]:
     """Return each agent's starting text. It holds no nested file, so git is not asked."""
-    return {one.agent: _masked_text(one) for one in _loaded(environment, agent, ())}
+    return {one.agent: _masked_text(one) for one in loaded(environment, agent, ())}
 
 
-def _loaded(environment: Environment, agent: str | None, listed: Sequence[str] | None) -> list[Context]:
+def loaded(environment: Environment, agent: str | None, listed: Sequence[str] | None) -> list[Context]:
     if agent is not None:
         if agent not in loading.AGENTS:
             raise Refusal(f"There is no agent called {agent}; choose from {', '.join(loading.AGENTS)}")
@@ -38,7 +38,7 @@ def _loaded(environment: Environment, agent: str | None, listed: Sequence[str] |
     return [one for one in every if any(file.loads != NEVER for file in one.files)]
 
 
-def _measured(file: Loaded) -> LoadedFile:
+def measured(file: Loaded) -> LoadedFile:
     path = mask(file.path) if "://" in file.path else file.path
     reason = mask(file.reason) if file.scope.applies_to else file.reason  # only globs are quoted from a file
     return LoadedFile(file.agent, path, file.loads, reason, len(file.text), file.tokens, file.cut_line)

@@ -41,7 +41,13 @@ class Fold(NamedTuple):
     whole: Callable[[], Sequence["Block"]]
 
 
-Block = Paragraph | Rule | Columns | Fold
+class Drawn(NamedTuple):
+    """These lines are drawn for the width that they get, as a chart is."""
+
+    draw: Callable[[int], Sequence[Content]]
+
+
+Block = Paragraph | Rule | Columns | Fold | Drawn
 GAP = Paragraph(_NOTHING)
 
 
@@ -80,6 +86,8 @@ def lay_out(blocks: Sequence[Block], width: int) -> list[Content]:
             lines.append(ruled(block.title, width))
         elif isinstance(block, Columns):
             lines += _columns(block, width)
+        elif isinstance(block, Drawn):
+            lines += block.draw(width)
         elif isinstance(block, Fold):
             lines += lay_out(block.short, width)
         else:

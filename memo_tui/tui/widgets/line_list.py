@@ -40,7 +40,7 @@ class LineList(Canvas, can_focus=True):
         self.count = 0
         self.cursor = 0
         self._draw, self._moved, self._chosen, self._is_marked = draw, moved, chosen, is_marked
-        self._row_height = row_height
+        self.row_height = row_height
         self._empty: Sequence[Block] = ()
         self._divided: list[int] = []  # the rows that have a divider above them
         self._divider_lines: list[int] = []
@@ -61,8 +61,8 @@ class LineList(Canvas, can_focus=True):
         self.cursor = max(min(self.cursor if cursor is None else cursor, count - 1), 0)
         self._dividers = dividers or {}
         self._divided = sorted(row for row in self._dividers if row < count)
-        self._divider_lines = [row * self._row_height + above for above, row in enumerate(self._divided)]
-        lines = count * self._row_height + len(self._divided)
+        self._divider_lines = [row * self.row_height + above for above, row in enumerate(self._divided)]
+        lines = count * self.row_height + len(self._divided)
         self.virtual_size = Size(0, lines if lines > self.height else 0)
         self._scroll(self._line_of(self.cursor) - on_screen if hold and self.cursor else 0)
         if not hold:
@@ -86,7 +86,7 @@ class LineList(Canvas, can_focus=True):
         self.move_to(self.cursor + rows)
 
     def action_page(self, pages: int) -> None:
-        self.action_step(pages * max(self.height // self._row_height - 1, 1))
+        self.action_step(pages * max(self.height // self.row_height - 1, 1))
 
     def action_first(self) -> None:
         self.move_to(0)
@@ -129,7 +129,7 @@ class LineList(Canvas, can_focus=True):
         style = self.get_visual_style(part) if part else None
         width = max(self.width - GUTTER - (self.width > 30), 1)
         drawn = [line.truncate(width, ellipsis=True) for line in self._draw(row, width)]
-        lines = [*drawn, Content()][: self._row_height]
+        lines = [*drawn, Content()][: self.row_height]
         if not part:  # each styled piece of a line costs again at every step to the screen
             return [self.paint(line.pad_left(GUTTER)) for line in lines]
         bar = ("▌" if current else " ", styled.PRIMARY)
@@ -147,21 +147,21 @@ class LineList(Canvas, can_focus=True):
         return self._painted[key][y] if y < len(self._painted[key]) else self.paint(Content())
 
     def _line_of(self, row: int) -> int:
-        return row * self._row_height + bisect_right(self._divided, row)
+        return row * self.row_height + bisect_right(self._divided, row)
 
     def _row_at(self, line: int) -> tuple[int, int]:
         """Return the row on a line, and which of its lines that is, or -1 for the divider above it."""
         above = bisect_right(self._divider_lines, line)
         if above and self._divider_lines[above - 1] == line:
             return self._divided[above - 1], -1
-        return divmod(line - above, self._row_height)
+        return divmod(line - above, self.row_height)
 
     def _reveal(self) -> None:
         if not self.height:
             return
-        margin = min(2, max(self.height - self._row_height, 0) // 2)
+        margin = min(2, max(self.height - self.row_height, 0) // 2)
         top = self._line_of(self.cursor)
-        lowest = top + self._row_height + margin - self.height
+        lowest = top + self.row_height + margin - self.height
         self._scroll(min(max(self.scroll_offset.y, lowest), top - margin))
 
     def _scroll(self, y: int) -> None:

@@ -1,0 +1,39 @@
+"""This module lists the rules of the agents' files, and which agents get each."""
+
+import os
+from collections.abc import Sequence
+
+from memo_tui.agents.costs import name_of
+from memo_tui.analysis.secrets.scan import mask
+from memo_tui.core.catalog import Catalog
+from memo_tui.loading.context import ALWAYS, RANK, Context
+from memo_tui.loading.reach import Reaches
+from memo_tui.model import Flag
+from memo_tui.model.costs import Rule
+from memo_tui.text.headings import is_reversed
+from memo_tui.text.sameness import plain, store_lead
+
+
+def rules_of(catalog: Catalog, contexts: Sequence[Context]) -> list[Rule]:
+    """List the rules file by file, the soonest loaded first. Notes that an agent looks up are no rules."""
+    reaches = Reaches(contexts)
+    stored = {os.path.realpath(path): path for path in reversed(catalog.files)}
+    files = sorted((file for one in contexts for file in one.files), key=lambda file: RANK[file.loads])
+    wanted = dict.fromkeys(file.real for file in files if file.loads == ALWAYS or not file.is_memory)
+    rules: dict[object, Rule] = {}
+    for path in (stored[real] for real in wanted if real in stored):
+        name = name_of(path, catalog.environment)
+        for entry in sorted(catalog.entries(file=path), key=lambda entry: entry.line or 0):
+            if not entry.is_stored or {Flag.POINTER, Flag.LOG}.intersection(entry.flags):
+                continue
+            words = plain(entry.text.removeprefix(store_lead(entry.text)))
+            # Two masked texts can look alike and differ.
+            key = (path, entry.id) if Flag.SECRET in entry.flags else (words, is_reversed(entry))
+            rule = rules.setdefault(key, Rule(entry, name, (), {}))
+            if name not in (rule.file, *rule.copies):
+                rules[key] = rule._replace(copies=(*rule.copies, name))
+            for route in reaches.of(path, entry.text_line or entry.line).routes:
+                if route.agent not in rule.loads or RANK[route.loads] < RANK[rule.loads[route.agent][0]]:
+                    reason = mask(route.reason) if route.scope.applies_to else route.reason
+                    rule.loads[route.agent] = (route.loads, reason)
+    return list(rules.values())
