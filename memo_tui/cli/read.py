@@ -14,6 +14,7 @@ from memo_tui.model import Entry, Flag
 from memo_tui.text.display import one_line, short_path, visible
 
 _DIGEST_TITLES = {
+    Flag.SAFETY: "Safety rules",
     Flag.CHECKPOINT: "Checkpoints",
     Flag.HANDOFF: "Open handoffs",
     Flag.PINNED: "Pinned",

@@ -66,6 +66,8 @@ def _store_lines(report: StoreReport, style: Style) -> Iterator[str]:
         f"read by {', '.join(report.readers)}" * bool(report.readers),
     ]
     yield " " * 14 + style.dim(" · ".join(filter(None, facts)))
+    if report.unread:
+        yield " " * 14 + style.dim(one_line(f"not read: {', '.join(report.unread_names)}"))
     yield from (" " * 14 + style.warning(f"! {render.problem_line(problem)}") for problem in report.problems)
 
 

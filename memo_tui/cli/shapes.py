@@ -23,7 +23,7 @@ KEYS: dict[type, str] = {
     model.Fix: "action label ids text",
     model.Overview: "waiting stored written forgotten cited unseen warnings elsewhere",
     model.Problem: "path line message remedy chore",
-    model.StoreReport: "source path label stored waiting files readers project problems",
+    model.StoreReport: "source path label stored waiting files readers project problems unread",
     model.SyncStatus: "message remote branch branch_exists local_only remote_only modified lines diffs "
     "warnings",
 }

@@ -184,7 +184,7 @@ class Catalog:
             query,
             source=known_source(source),
             current_project=self.environment.project,
-            agent=self._agent,
+            agent=self.agent,
             **filters,
         )
 
@@ -231,7 +231,7 @@ class Catalog:
 
     def reach(self, entry: Entry, line: int | None = None) -> Reach:
         """Return who gets an entry, or one of its lines, and where and when."""
-        from memo_tui.core.reaches import reach_at
+        from memo_tui.loading.reach import reach_at
 
         located = self.files.get(entry.file)
         repository = self.environment.repository
@@ -247,11 +247,12 @@ class Catalog:
         return allow_secret and self.actor == PERSON
 
     @property
-    def _agent(self) -> str | None:
+    def agent(self) -> str | None:
+        """Return the agent that is asking, if one is."""
         return self.actor.removeprefix(AGENT_PREFIX).lower() if self.actor.startswith(AGENT_PREFIX) else None
 
     def allowed(self, entries: list[Entry]) -> list[Entry]:
-        agent = self._agent
+        agent = self.agent
         return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
 
 

@@ -6,12 +6,10 @@ from contextlib import suppress
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import refuse_on_error
 from memo_tui.loading import READERS
-from memo_tui.loading.reach import Reach, cuts_at, reach_of
-from memo_tui.model import ALWAYS, NEVER, ON_DEMAND, Entry, FileRoute, Refusal, StoreFile
+from memo_tui.loading.reach import cuts_at, reach_of
+from memo_tui.model import ALWAYS, NEVER, ON_DEMAND, Entry, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 from memo_tui.stores.protocols import Budgeted
-
-_KEYS = {name: key for key, name in reversed(READERS.items())}
 
 
 def with_reach(source: Source, file: StoreFile, entries: tuple[Entry, ...], disk: Disk) -> Iterator[Entry]:
@@ -19,7 +17,7 @@ def with_reach(source: Source, file: StoreFile, entries: tuple[Entry, ...], disk
     known = {READERS[route[0]] for route in file.routes}
     own = tuple(name for name in file.readers if name not in known)
     cut = _unloaded(source, file, disk) if own and entries else range(0)
-    usual = source.role_loads.get(file.role, ON_DEMAND) if own else NEVER
+    usual = source.role_loads.get(file.role, ON_DEMAND) if own or not file.routes else NEVER
     is_cut = any(route[4] for route in file.routes)
     reach = reach_of(file.routes)
     readers, loads, applies_to = reach.readers, reach.loads, reach.applies_to
@@ -31,6 +29,8 @@ def with_reach(source: Source, file: StoreFile, entries: tuple[Entry, ...], disk
         soonest = next((when for when in (ALWAYS, ON_DEMAND) if when in (by_store, loads)), NEVER)
         if not entry.is_stored:  # its readers are those that would get it
             yield entry._replace(readers=entry.readers or file.readers, loads=loads if file.routes else NEVER)
+        elif entry.loads == NEVER:  # its store knows that it is withheld
+            yield entry._replace(readers=(), applies_to=applies_to)
         else:
             names = entry.readers or (*(own if by_store != NEVER else ()), *readers)
             yield entry._replace(readers=names, loads=soonest, applies_to=applies_to)
@@ -42,13 +42,3 @@ def _unloaded(source: Source, file: StoreFile, disk: Disk) -> range:
         if budget and budget.unloaded:
             return range(budget.unloaded[0], budget.unloaded[1] + 1)
     return range(0)
-
-
-def reach_at(entry: Entry, routes: tuple[FileRoute, ...], line: int | None, project: str | None) -> Reach:
-    """Return the reach of an entry's line. `project` is where it holds for a reader without a loader."""
-    known = {READERS[route[0]] for route in routes}
-    loads = entry.loads if entry.is_stored and entry.loads else ON_DEMAND
-    scope = (project, None, None, entry.owner)
-    own = [name for name in entry.readers if name not in known]
-    routes += tuple((_KEYS.get(name, name), loads, "its own store", scope, ()) for name in own)
-    return reach_of(routes, cuts_at(routes, line or entry.line))

@@ -4,11 +4,10 @@ from collections import Counter
 from contextlib import suppress
 
 from memo_tui.core.catalog import Catalog, Ref, known_source
+from memo_tui.core.unread import unread_in
 from memo_tui.files.disk import Disk
 from memo_tui.files.errors import refuse_on_error
-from memo_tui.model import Budget, Entry, Flag, Problem, Refusal, Store, StoreReport
-
-_DIGEST = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PREFERENCE, Flag.WORK)
+from memo_tui.model import Budget, Entry, Problem, Refusal, Store, StoreReport
 
 
 class Reports:
@@ -30,30 +29,10 @@ class Reports:
     def digest(
         self, limit: int = 30, *, source: str | None = None, project: str | None = None
     ) -> list[Entry]:
-        """List what to start work with: checkpoints, open handoffs, preferences and recent work.
+        """List what to start work with: safety rules, checkpoints, handoffs, preferences and recent work."""
+        from memo_tui.core.digest import digest
 
-        Every kind gets a share of the limit, so that many preferences cannot crowd out recent work.
-        """
-        here = (project or self._catalog.environment.project or "").lower()
-        index, source = self._catalog.current(), known_source(source)
-        kinds = [
-            self._catalog.allowed(
-                index.entries(source=source, project=project, flag=flag, newest_first=True, limit=limit * 20)
-            )
-            for flag in _DIGEST
-        ]
-        if here and not self._catalog.environment.all_projects:
-            tags = {entry.project.lower() for kind in kinds for entry in kind if entry.project}
-            others = {tag for tag in tags if here not in tag} - {"general"}
-            kinds = [
-                [e for e in kind if not {(e.project or "").lower(), (e.section or "").lower()} & others]
-                for kind in kinds
-            ]
-        checkpoints, handoffs, preferences, work = kinds
-        first = checkpoints[: max(1, limit // 4)] + handoffs[: max(1, limit // 4)]
-        room = max(0, limit - len(first))
-        work = work[: max(room // 5, room - len(preferences))]
-        return (first + _from_each_store(preferences, room - len(work)) + work)[:limit]
+        return digest(self._catalog, limit, source, project)
 
     def budget(self, path: str) -> Budget | None:
         from memo_tui.stores.protocols import Budgeted  # not at the top: a look-up loads no parser
@@ -86,6 +65,7 @@ class Reports:
             stored[shelf.file] += shelf.count
         waiting = Counter(entry.file for entry in self._catalog.waiting())
         problems = self._catalog.problems()
+        everything = {path for _, file in self._catalog.files.values() for path in (file.path, *file.depends)}
         reports = []
         for store in stores:
             paths = tuple(file.path for file in store.files)
@@ -94,11 +74,9 @@ class Reports:
             own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
             counts = sum(stored[path] for path in paths), sum(waiting[path] for path in paths)
             files = tuple(path for path in paths if path != store.root)  # a folder can be read as a whole
-            reports.append(
-                StoreReport(
-                    store.source, store.root, store.label, *counts, files, readers, store.project, tuple(own)
-                )
-            )
+            unread = unread_in(store, everything, self._catalog.source(store).other_markdown)
+            about = files, readers, store.project, tuple(own), unread
+            reports.append(StoreReport(store.source, store.root, store.label, *counts, *about))
         return reports
 
     def _checked(self, store: Store) -> list[Problem]:
@@ -107,17 +85,3 @@ class Reports:
                 return list(self._catalog.source(store).check(Disk()))
         except Refusal as refusal:
             return [Problem(store.root, None, refusal.message)]
-
-
-def _from_each_store(entries: list[Entry], limit: int) -> list[Entry]:
-    """Take pinned entries first, then from each store in turn, so that the busiest cannot take all."""
-    distinct = list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
-    taken: Counter[str] = Counter()
-    turns = []
-    for entry in distinct:
-        taken[entry.source] += 1
-        turns.append((Flag.PINNED not in entry.flags, taken[entry.source]))
-    chosen = [entry for _, entry in sorted(zip(turns, distinct, strict=True), key=lambda pair: pair[0])][
-        :limit
-    ]
-    return sorted(chosen, key=lambda entry: (Flag.PINNED not in entry.flags, entry.file, entry.line or 0))

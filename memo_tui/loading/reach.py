@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from memo_tui.loading import READERS
 from memo_tui.loading.context import NEVER, RANK, Context, Gap, Loaded, Scope
-from memo_tui.model import FileRoute
+from memo_tui.model import ON_DEMAND, Entry, FileRoute
+
+_KEYS = {name: key for key, name in reversed(READERS.items())}
 
 
 class Route(NamedTuple):
@@ -97,6 +99,18 @@ def cuts_at(routes: tuple[FileRoute, ...], line: int | None) -> tuple[str | None
     return tuple(
         next((why for first, last, why in cuts if first <= (line or 0) <= last), None) for *_, cuts in routes
     )
+
+
+def reach_at(entry: Entry, routes: tuple[FileRoute, ...], line: int | None, project: str | None) -> Reach:
+    """The reach of an entry's line. `project` is where it holds for a reader without a loader."""
+    known = {READERS[route[0]] for route in routes}
+    loads = entry.loads if entry.is_stored and entry.loads else ON_DEMAND
+    if loads == NEVER and reach_of(routes, cuts_at(routes, entry.line)).live:
+        return reach_of(routes, ("its agent withholds it",) * len(routes))
+    scope = (project, None, None, entry.owner)
+    own = [name for name in entry.readers if name not in known]
+    routes += tuple((_KEYS.get(name, name), loads, "its own store", scope, ()) for name in own)
+    return reach_of(routes, cuts_at(routes, line or entry.line))
 
 
 class Reaches:

@@ -55,9 +55,10 @@ class Flag(StrEnum):
 
     PINNED = "pinned"  # lifted in recall
     CITED = "cited"  # lifted in recall
-    CHECKPOINT = "checkpoint"  # first in the digest
-    HANDOFF = "handoff"  # an open task, second in the digest
-    PREFERENCE = "preference"  # a lasting rule or taste, third in the digest
+    SAFETY = "safety"  # set by the digest on the preferences that it puts first
+    CHECKPOINT = "checkpoint"  # next in the digest
+    HANDOFF = "handoff"  # an open task, after those
+    PREFERENCE = "preference"  # a lasting rule or taste, after those
     PERSONA = "persona"  # one agent's own character and way of working, which is not for other agents
     WORK = "work"  # recent work, last in the digest
     LOG = "log"  # part of a dated log: never a conflict, a duplicate or stale

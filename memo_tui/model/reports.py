@@ -1,5 +1,6 @@
 """These types tell what was done or would be done, and how the stores stand."""
 
+import os
 from typing import NamedTuple
 
 from memo_tui.model.entries import Entry, Problem
@@ -80,6 +81,15 @@ class StoreReport(NamedTuple):
     readers: tuple[str, ...]
     project: str | None
     problems: tuple[Problem, ...]
+    unread: tuple[str, ...] = ()  # Markdown in its folder that no store reads
+
+    @property
+    def unread_names(self) -> list[str]:
+        """Name those files from the store's folder. Several in one subfolder go under its name."""
+        groups: dict[str, list[str]] = {}
+        for name in (os.path.relpath(path, self.path) for path in self.unread):
+            groups.setdefault(name.split(os.sep)[0], []).append(name)
+        return [f"{top}/ ({len(names):,} files)" if names[1:] else names[0] for top, names in groups.items()]
 
 
 class FileItems(NamedTuple):

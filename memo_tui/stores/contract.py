@@ -20,6 +20,7 @@ class Source(ABC):
     separator = ""  # the line between two entries, where its files are not Markdown
     # When its readers get a file that no loader knows, by the file's role. The default is on demand.
     role_loads: ClassVar[Mapping[str, str]] = {}
+    other_markdown: tuple[str, ...] = ()  # lower-case patterns of its folder's files that hold no memories
 
     def __init__(self, store: Store, environment: Environment) -> None:
         self.store = store

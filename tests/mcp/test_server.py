@@ -190,9 +190,9 @@ async def test_a_checkpoint_waits_and_a_handoff_is_written_at_once(project, libr
         await claude("handoff", slug="zeppelin", text="# Zeppelin\n\nNext: moor it.")
         assert "moor it" in (project / ".memories/handoffs/2026-12-25__zeppelin.md").read_text()
         library.accept(checkpoint["id"])
-        digest = [memory["text"] for memory in (await claude("digest"))["memories"]]
-    assert any("Zeppelin import works" in text for text in digest[:3])
-    assert any("moor it" in text for text in digest)
+        digest = (await claude("digest"))["memories"]
+    assert "Zeppelin import works" in next(one["text"] for one in digest if one["kind"] != "preference")
+    assert any("moor it" in one["text"] for one in digest)
 
 
 async def test_cite_is_recorded(workspace):

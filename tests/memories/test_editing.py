@@ -172,13 +172,13 @@ def test_citing_lifts_a_memory_of_any_store(library, workspace):
     assert library.recall("quokka")[0].id == second.id
 
 
-def test_the_digest_starts_with_checkpoints_and_ends_with_recent_work(library, workspace):
+def test_the_digest_starts_with_safety_rules_and_ends_with_recent_work(library, workspace):
     workspace.memories.checkpoint("Cursor paging is live")
-    kinds = ["checkpoint", "handoff", "preference", "work"]
+    kinds = ["safety", "checkpoint", "handoff", "preference", "work"]
     digest = library.recall("", limit=30)
     found = [next(kind for kind in kinds if kind in entry.flags) for entry in digest]
     assert list(dict.fromkeys(found)) == kinds and found == sorted(found, key=kinds.index)
-    assert "Cursor paging is live" in digest[0].text
+    assert "Cursor paging is live" in digest[found.index("checkpoint")].text
 
 
 def test_a_move_to_where_it_is_loses_nothing(library):

@@ -46,7 +46,7 @@ FINDING = {
 STORE = {
     **texts("source path label project"),
     **numbers("stored waiting"),
-    **lists("files readers"),
+    **lists("files readers unread"),
     "problems": [texts("path message remedy chore") | numbers("line")],
 }
 OVERVIEW = numbers("waiting stored written forgotten cited unseen elsewhere") | lists("warnings")

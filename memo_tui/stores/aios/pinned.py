@@ -52,6 +52,15 @@ def limit(variables: Mapping[str, str]) -> int:
     return min(max(int(chosen[1]), 512), 20_000) if chosen else 5000
 
 
+def unserved(text: str, most: int) -> tuple[int, int] | None:
+    """Return the first and last line of the oldest notes, which AIOS leaves out when not all fit."""
+    paragraphs, used = _paragraphs(text), -2
+    for paragraph in reversed(paragraphs):
+        if (used := used + size(paragraph.text) + 2) > most:
+            return paragraphs[0].line, paragraph.line + paragraph.text.count("\n")
+    return None
+
+
 def entries(path: str, disk: Disk) -> list[Entry]:
     paragraphs = _paragraphs(disk.text(path))
     found = []

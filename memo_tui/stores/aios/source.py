@@ -5,6 +5,7 @@ import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import ClassVar
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
@@ -12,10 +13,12 @@ from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import Decoded
 from memo_tui.markdown.standalone import dated
 from memo_tui.model import (
+    ALWAYS,
     PERSON,
     SCRIPT,
     STORED,
     WAITING,
+    Budget,
     Code,
     Decision,
     Entry,
@@ -39,6 +42,7 @@ from memo_tui.stores.aios.ledger import OUTCOMES, USEFUL, Ledger
 from memo_tui.stores.aios.rows import dumped, read_rows, stamp, text_of
 from memo_tui.stores.contract import Source
 from memo_tui.stores.protocols import (
+    Budgeted,
     Citable,
     Erasable,
     Expirable,
@@ -68,11 +72,14 @@ class AiosSource(
     Expirable,
     Citable,
     Guarded,
+    Budgeted,
     KeepsHistory,
     Erasable,
     Repairable,
 ):
     append_only = True
+    role_loads: ClassVar = {"pinned": ALWAYS}
+    other_markdown = ("context-db/*",)
     _folded: tuple[Disk, int, Ledger] | None = None
 
     @property
@@ -95,6 +102,12 @@ class AiosSource(
         return self._folded[2]
 
     # Reading
+
+    def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
+        if file.role != "pinned":
+            return None
+        text, limit = disk.text(file.path), pinned.limit(self.environment.variables)
+        return Budget(file.path, pinned.size(text), limit, "characters", "AIOS", pinned.unserved(text, limit))
 
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         if file.role == "pinned":

@@ -7,7 +7,18 @@ from collections.abc import Iterator
 from memo_tui import clock
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import lines_with_bad_bytes
-from memo_tui.model import PERSON, STORED, WAITING, Entry, EntryAction, Flag, Problem, Reading, StoreFile
+from memo_tui.model import (
+    NEVER,
+    PERSON,
+    STORED,
+    WAITING,
+    Entry,
+    EntryAction,
+    Flag,
+    Problem,
+    Reading,
+    StoreFile,
+)
 from memo_tui.stores.amplifier import CONFIG, NAME, inbox, lines, usage
 from memo_tui.stores.amplifier.commits import Log, readable_log
 from memo_tui.stores.amplifier.settings import read_settings
@@ -30,7 +41,7 @@ def _switched_off(entry: Entry) -> Entry:
     """Mark an entry of a disabled store. It keeps `cite`, so that is refused, not recorded elsewhere."""
     warning = f"Amplifier memory is switched off in its {CONFIG}, so no agent gets this"
     return entry._replace(
-        actions=(EntryAction.CITE,) if entry.is_stored else (), warning=warning, owner=PERSON
+        actions=(EntryAction.CITE,) if entry.is_stored else (), warning=warning, owner=PERSON, loads=NEVER
     )
 
 

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from itertools import takewhile
+from typing import ClassVar
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
@@ -12,6 +13,7 @@ from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import Decoded
 from memo_tui.files.folders import files_in
 from memo_tui.model import (
+    ALWAYS,
     STORED,
     Budget,
     Code,
@@ -65,6 +67,9 @@ from memo_tui.text.display import short_path
 class AmplifierSource(
     Source, Writable, Reviewable, Citable, Guarded, Budgeted, KeepsHistory, ListsDeclines, Erasable
 ):
+    role_loads: ClassVar = {"memory": ALWAYS}
+    other_markdown = (amplifier.DECLINED,)
+
     @property
     def root(self) -> str:
         return self.store.root

@@ -4,7 +4,7 @@ import os
 
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
-from memo_tui.model import Budget, Entry, Problem, Reading, Receipt, Splice, StoreFile
+from memo_tui.model import NEVER, Budget, Entry, Problem, Reading, Receipt, Splice, StoreFile
 from memo_tui.stores.hermes import READERS
 from memo_tui.stores.hermes.scanner import objection
 from memo_tui.stores.protocols import Budgeted
@@ -14,8 +14,10 @@ from memo_tui.stores.single_file import SingleFile
 class Soul(SingleFile, Budgeted):
     def read(self, file: StoreFile, disk: Disk) -> Reading:
         entries, problems = super().read(file, disk)
-        cause = _withheld(disk.text(file.path))
-        return Reading(entries, (*problems, Problem(file.path, None, cause)) if cause else problems)
+        if cause := _withheld(disk.text(file.path)):
+            entries = tuple(entry._replace(loads=NEVER) for entry in entries)
+            problems += (Problem(file.path, None, cause),)
+        return Reading(entries, problems)
 
     def budget(self, file: StoreFile, disk: Disk) -> Budget:
         from memo_tui.loading import cuts, hermes

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from typing import ClassVar
 
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.model import (
+    ALWAYS,
+    NEVER,
     STORED,
     WAITING,
     Budget,
@@ -47,6 +50,7 @@ _WHAT = {
 
 class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
     separator = memory_file.SEPARATOR.strip()
+    role_loads: ClassVar = dict.fromkeys(FILE_NAMES, ALWAYS)
 
     # Reading
 
@@ -58,7 +62,9 @@ class Hermes(Source, Writable, Reviewable, Guarded, Budgeted):
         if not memory_file.is_exact(text):
             problems.append(Problem(file.path, None, f"{_DRIFT}; any edit made here tidies it"))
         entries = self._entries(file.path, disk)
-        problems += [Problem(file.path, e.line, cause) for e in entries if (cause := _withheld(e.text))]
+        causes = {e.line: cause for e in entries if (cause := _withheld(e.text))}
+        problems += [Problem(file.path, line, cause) for line, cause in causes.items()]
+        entries = tuple(e._replace(loads=NEVER) if e.line in causes else e for e in entries)
         return Reading(entries, tuple(problems))
 
     def file_at(self, path: str) -> StoreFile:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
@@ -11,9 +12,9 @@ from memo_tui.files.folders import find_named, is_inside
 from memo_tui.loading import surveyor
 from memo_tui.loading.budgets import budget_of
 from memo_tui.markdown.document import Document
-from memo_tui.model import Budget, Entry, Flag, Problem, Rank, StoreFile, Target
+from memo_tui.model import NEVER, Budget, Entry, Flag, Problem, Rank, Store, StoreFile, Target
 from memo_tui.stores import instructions
-from memo_tui.stores.instructions import DIARY, IMPORTED, INSTRUCTIONS, NAME, places
+from memo_tui.stores.instructions import DIARY, IMPORTED, INSTRUCTIONS, NAME, NOTES, places
 from memo_tui.stores.instructions.places import AGENTS, OVERRIDE
 from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.protocols import Budgeted
@@ -24,6 +25,13 @@ _PROJECT_FILES = ("CLAUDE.md", "GEMINI.md")
 
 
 class InstructionsSource(MarkdownSource, Budgeted):
+    role_loads: ClassVar = dict.fromkeys((INSTRUCTIONS, IMPORTED), NEVER)  # only a loader can say otherwise
+
+    def __init__(self, store: Store, environment: Environment) -> None:
+        super().__init__(store, environment)
+        if not any(file.role in (NOTES, DIARY) for file in store.files):
+            self.other_markdown = ("*",)  # a project, or an agent's own folder
+
     def flags(self, file: StoreFile) -> tuple[str, ...]:
         if file.role == DIARY:
             return (Flag.LOG,)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import ClassVar
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
@@ -12,6 +13,7 @@ from memo_tui.files.folders import find_named
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
 from memo_tui.model import (
+    ALWAYS,
     STORED,
     Entry,
     Flag,
@@ -52,6 +54,7 @@ _PLACEHOLDER = re.compile(r"(?:[^:\n]{1,40}: )?\([^()\n]*\)")
 
 class KatanaSource(MarkdownSource):
     role_flags = _FLAGS
+    role_loads: ClassVar = {"soul": ALWAYS, "user": ALWAYS}
 
     # Reading
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import ClassVar
 
 from memo_tui import clock
 from memo_tui.files.disk import Disk
@@ -13,6 +14,7 @@ from memo_tui.markdown import splices
 from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.document import Document
 from memo_tui.model import (
+    ALWAYS,
     STORED,
     SUPERSEDED,
     Budget,
@@ -42,6 +44,7 @@ _FLAGS = {
 
 class OpenClaw(MarkdownSource, Budgeted):
     role_flags = _FLAGS
+    role_loads: ClassVar = dict.fromkeys((*FILE_NAMES, PERSONA), ALWAYS)
 
     # Reading
 

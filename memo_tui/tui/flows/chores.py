@@ -69,6 +69,7 @@ class Chores:
                 field("Folder", styled.place(report.path)),
                 field("Holds", f"{plural(report.stored, 'memory', 'memories')}, {report.waiting:,} waiting"),
                 diffs.readers(report.readers),
+                *([field("Unread", styled.line(", ".join(report.unread_names)))] if report.unread else []),
                 *(
                     notice("▲", f"{styled.place(p.path, p.line)}: {p.message}", styled.WARN)
                     for p in report.problems
