@@ -1,11 +1,11 @@
-"""This flow accepts a waiting item, and asks the questions that a refusal leads to."""
+"""This flow accepts and declines waiting items, and asks the questions that a refusal leads to."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.content import Content
 
-from memo_tui.model import Code, Decision, Effect, Entry, Receipt, Refusal
+from memo_tui.model import Code, Decision, Effect, Entry, EntryAction, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
@@ -45,12 +45,25 @@ class Acceptance:
 
     def several(self, chosen: Sequence[Entry]) -> None:
         workspace, decisions = self._session.workspace, {one: self.decision_for(one) for one in chosen}
-        stored_memories.for_each(
-            self._session,
-            "accept",
-            chosen,
-            lambda one: accept_as(workspace, one, decisions[one]),
-            leaving=True,
+        self._decide(
+            EntryAction.ACCEPT, chosen, step=lambda _, one: accept_as(workspace, one, decisions[one])
+        )
+
+    def decline(self, chosen: Sequence[Entry], because: str | None) -> None:
+        self._decide(EntryAction.DECLINE, chosen, because=because)
+
+    def _decide(
+        self,
+        verb: str,
+        chosen: Sequence[Entry],
+        *,
+        because: str | None = None,
+        step: Callable[[str, Entry], Receipt] | None = None,
+    ) -> None:
+        """Queue one verdict on all these items, as one step of undo."""
+        workspace, verdicts = self._session.workspace, [(verb, entry) for entry in chosen]
+        self._session.writes.add(
+            lambda: workspace.review.decide(verdicts, because=because, step=step), on=chosen, leaving=True
         )
         self._queued()
 

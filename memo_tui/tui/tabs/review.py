@@ -1,4 +1,4 @@
-"""The Review tab shows every queue in one list."""
+"""The Review tab shows every queue in one list, file by file."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,11 +11,11 @@ from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action
 from memo_tui.tui.entry_key import EntryKey, key_of
-from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.flows.acceptance import Acceptance, accept_as
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.outcomes import attempt, quoted
 from memo_tui.tui.session import Session
+from memo_tui.tui.surroundings import Surroundings
 from memo_tui.tui.tabs.entry_tab import (
     COPY,
     MARKING,
@@ -28,12 +28,16 @@ from memo_tui.tui.tabs.entry_tab import (
     has_entry,
 )
 from memo_tui.tui.tabs.tab import FILTER, follow
-from memo_tui.tui.views import entries, review, styled
+from memo_tui.tui.views import empty_inbox, entries, review, review_rows, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted
 
 
 def _nothing_to_replace() -> str:
     return "There is no similar or contradicting memory to replace"
+
+
+def _not_in_a_file() -> str:
+    return "This key works on changes that were made to a file outside memo"
 
 
 class ReviewTab(EntryTab):
@@ -43,13 +47,17 @@ class ReviewTab(EntryTab):
         self._acceptance = Acceptance(session, self._list)
         self._previews = Lookups(session, "preview", self._dry_run, self._learnt)
         self._skipped: set[EntryKey] = set()
-        self._has_transcripts: bool | None = None
+        self._around = Surroundings(session, self._list)
+        self._groups: dict[review_rows.Group, list[Entry]] = {}
+        self._file_names: dict[str, str] = {}
+        self._shows_file = False
 
     # The list
 
     def reload(self) -> None:
         self._previews.expire()
         self.relations.expire()
+        self._around.look()
         known = {
             *map(key_of, self.items),
             *self.session.arrivals.unvisited,
@@ -82,48 +90,79 @@ class ReviewTab(EntryTab):
             marks.insert(0, entries.badge("new", styled.PRIMARY))
         if key_of(entry) in self._skipped:
             marks.append(Content.styled("skipped", f"italic {styled.MUTED}"))
-        return entries.waiting_row(entry, marks, width)
+        return review_rows.row(self._aimed(entry), marks, width)
+
+    def _aimed(self, entry: Entry) -> Entry:
+        """Return the item with the destination that the person has chosen, for showing only."""
+        to = self._acceptance.decision_for(entry).to
+        return entry._replace(target=to) if to else entry
+
+    def _divider(self, entry: Entry) -> Content:
+        name = self._file_names[entry.path] if entry.origin == OUTSIDE else None
+        return review_rows.divider(
+            entry, name, self.workspace.catalog.environment.project, self.rows.width - 3
+        )
 
     def _list(self) -> None:
-        session, old = self.session, list(map(key_of, self.items))
-        waiting = session.snapshots.waiting()
-        self.items = [
+        old, waiting = list(map(key_of, self.items)), self.session.snapshots.waiting()
+        self.items = review_rows.arranged(
             entry
             for entry in waiting
             if not self.typed
             or self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
-        ]
+        )
         self.keep_marks(waiting)
         self.say_unmarked(self.keep_marks(self.items))
-        if session.snapshots.loaded and not waiting and self._has_transcripts is None:
-            self._has_transcripts = False
-            session.jobs.latest(
-                "transcripts", lambda: self.workspace.agents.has_transcripts(), self._offer_suggest
-            )
-        if not session.snapshots.loaded:
-            empty: list[Block] = [muted("Reading your memories…")]
-        else:
-            empty = (
-                self.nothing_matches()
-                if waiting
-                else review.empty(session.snapshots.latest.stored, self._has_transcripts)
-            )
+        self._file_names, self._groups = review_rows.file_names(self.items), {}
+        dividers, above = {}, None
+        for row, entry in enumerate(self.items):
+            group = review_rows.group_of(entry)
+            self._groups.setdefault(group, []).append(entry)
+            if group != above:
+                dividers[row], above = partial(self._divider, entry), group
         cursor = follow(old, list(map(key_of, self.items)), self.rows.cursor)
-        self.rows.show(len(self.items), cursor, empty=empty)
+        empty = self.nothing_matches() if waiting else self._empty()
+        self.rows.show(len(self.items), cursor, dividers=dividers, empty=empty)
         self.moved()
 
-    def _offer_suggest(self, possible: bool) -> None:
-        self._has_transcripts = possible
-        self._list()
+    def _empty(self) -> list[Block]:
+        snapshots, around = self.session.snapshots, self._around
+        if not snapshots.loaded:
+            return [muted("Reading your memories…")]
+        return empty_inbox.blocks(
+            snapshots.latest, around.elsewhere, around.costs, snapshots.findings, around.has_transcripts
+        )
+
+    def checked(self) -> None:
+        if not self.items:
+            self._list()
+
+    def _file_items(self) -> list[Entry]:
+        """Return the listed changes of the file under the cursor."""
+        entry = self.current
+        return self._groups[review_rows.group_of(entry)] if entry and entry.origin == OUTSIDE else []
+
+    def _title(self) -> Content:
+        if not (self.items and (count := sum((self._around.elsewhere or {}).values()))):
+            return Content("Waiting")
+        key = Content.styled(f" {keymap.key('projects')}", styled.KEY)
+        return styled.dotted([Content("Waiting"), styled.line(f"{count:,} elsewhere:", styled.WARN) + key])
 
     # The detail pane
 
     def show_current(self) -> None:
-        self.title_list("Waiting", len(self.marks))
+        self.title_list(self._title(), len(self.marks))
         if (entry := self.current) is None:
             self.detail.show(())
             return
         self.session.arrivals.unvisited.discard(key_of(entry))
+        in_file = self._file_items()
+        if self._shows_file and len(in_file) > 1:
+            self.session.arrivals.unvisited.difference_update(map(key_of, in_file))
+            name = styled.line(self._file_names[entry.path], "bold")
+            self.detail.set_titles(styled.dotted([name, plural(len(in_file), "change")]))
+            self.detail.show(review.whole_file(in_file, entry), (key_of(entry), "file"))
+            return
         decision = self._acceptance.decision_for(entry)
         ahead = self.items[self.rows.cursor : self.rows.cursor + 2]  # so that the next is ready too
         wanted = [
@@ -132,9 +171,10 @@ class ReviewTab(EntryTab):
         self._previews.want(wanted)
         self.relations.want(ahead)
         preview, relations = self._preview(entry), self.relations.get(entry) or ()
-        self.detail.set_titles(entries.title(entry))
+        self.detail.set_titles(entries.title(self._aimed(entry)))
         self.detail.show(
-            review.detail(entry, decision, self.alerts(entry), preview, relations), key_of(entry)
+            review.detail(entry, decision, self.alerts(entry), preview, relations, len(in_file)),
+            key_of(entry),
         )
 
     def _dry_run(self, what: tuple[Entry, Decision]) -> Receipt | Refusal:
@@ -172,6 +212,20 @@ class ReviewTab(EntryTab):
 
     def action_decline(self) -> None:
         self._decline(self.chosen, None)
+
+    def action_accept_file(self) -> None:
+        self._acceptance.several(self._file_items())
+
+    def action_decline_file(self) -> None:
+        self._acceptance.decline(self._file_items(), None)
+
+    def action_file_diff(self) -> None:
+        self._shows_file = not self._shows_file
+        self.show_current()
+        if len(self._file_items()) < 2:
+            self.session.say(
+                "Showing each file's changes together" if self._shows_file else "Showing one change at a time"
+            )
 
     async def action_decline_because(self) -> None:
         from memo_tui.tui.dialogs.prompt import Prompt
@@ -217,6 +271,7 @@ class ReviewTab(EntryTab):
             for entry in chosen:
                 self._acceptance.decisions[key_of(entry)] = Decision(to=to.target.name, section=to.section)
             self.session.say(f"Goes to {to}", hint=f"{keymap.key('accept')} accepts")
+            self.rows.repaint()
             self.show_current()
 
         preview = self._preview(chosen[0])
@@ -256,9 +311,7 @@ class ReviewTab(EntryTab):
         if because:
             self.session.drafts.answers[key_of(chosen[0])] = because
         self.clear_marks()
-        decline = partial(self.workspace.review.decline, because=because or None)
-        stored_memories.for_each(self.session, "decline", chosen, decline, leaving=True)
-        self._list()
+        self._acceptance.decline(chosen, because or None)
 
     ACTIONS: ClassVar[Sequence[Action["ReviewTab"]]] = (
         Action(
@@ -278,6 +331,35 @@ class ReviewTab(EntryTab):
             action_decline,
             when=any_chosen_allows("decline"),
             footer=counted("decline"),
+        ),
+        Action(
+            "file_diff",
+            "enter",
+            "whole file",
+            "Show all the changes of each file as one diff, or one at a time again",
+            action_file_diff,
+            when=has_entry,
+            footer=lambda tab: ("one" if tab._shows_file else "diff") * (len(tab._file_items()) > 1),
+        ),
+        Action(
+            "accept_file",
+            "F",
+            "accept file",
+            "Accept every listed change of this file",
+            action_accept_file,
+            when=_file_items,
+            why_not=_not_in_a_file,
+            footer=True,
+        ),
+        Action(
+            "decline_file",
+            "X",
+            "revert file",
+            "Revert the file: decline every listed change of it",
+            action_decline_file,
+            when=_file_items,
+            why_not=_not_in_a_file,
+            footer=True,
         ),
         Action(
             "decline_with_reason",
@@ -363,6 +445,6 @@ class ReviewTab(EntryTab):
             "suggest",
             "Look for lasting preferences in agents' transcripts",
             action_suggest,
-            footer=lambda tab: "suggest" if tab._has_transcripts and not tab.items else "",
+            footer=lambda tab: "suggest" if tab._around.has_transcripts and not tab.items else "",
         ),
     )

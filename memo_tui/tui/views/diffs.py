@@ -1,21 +1,16 @@
-"""These views show changes by line and by word. Signs carry the meaning, and colour only helps."""
+"""These views show what a write would do, line by line. Signs carry the meaning, and colour only helps."""
 
-import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from textual.content import Content
 
 from memo_tui.model import Diff, Receipt, Refusal
 from memo_tui.text.display import visible
 from memo_tui.tui.hints import worded
-from memo_tui.tui.views import styled
+from memo_tui.tui.views import changes, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
 
 MOST_LINES = 400
-MOST_WORDS = 1200  # comparing words takes quadratic time
-_SIGNS = {"+": (styled.GOOD, "on $success 10%"), "-": (styled.BAD, "on $error 10%")}
-_WORD = re.compile(r"\s+|[⺀-鿿]|\w+|.")
 Preview = Sequence[Receipt] | Refusal
 
 
@@ -25,7 +20,7 @@ def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
         blocks += [*([GAP] if blocks else []), heading(styled.place(diff.path))]
         for text in diff.lines[:most]:
             sign, body = text[:1], visible(text[1:2000].rstrip("\r\n"))
-            style, fill = _SIGNS.get(sign, (styled.MUTED, ""))
+            style, fill = changes.SIGNS.get(sign, (styled.MUTED, ""))
             lead = Content.styled(f"{sign} " if fill else "  ", f"bold {style}")
             blocks.append(Paragraph(Content.styled(body, style), lead, fill, None if fill else 1))
         if len(diff.lines) > most:
@@ -35,31 +30,7 @@ def line_diffs(diffs: Sequence[Diff], most: int = MOST_LINES) -> list[Block]:
 
 def word_diff(before: str, after: str) -> list[Block]:
     """Show the old text over the new one, with the words that differ struck out or underlined."""
-    old, new = (_WORD.findall(visible(text[: styled.LONGEST_TEXT])) for text in (before, after))
-    if max(len(old), len(new)) > MOST_WORDS:
-        was, now = Content("".join(old)), Content("".join(new))
-    else:
-        kept = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-        # A lone space that both texts have would cut one change into crumbs.
-        kept = [run for run in kept if not "".join(old[run.a : run.a + run.size]).isspace()]
-        was = _marked(old, [(run.a, run.size) for run in kept], f"strike {styled.BAD} on $error 18%")
-        now = _marked(
-            new, [(run.b, run.size) for run in kept], f"bold underline {styled.GOOD} on $success 18%"
-        )
-    return [
-        Paragraph(text, Content.styled(f"{sign} ", f"bold {_SIGNS[sign][0]}"), _SIGNS[sign][1])
-        for sign, text in (("-", was), ("+", now))
-        if text
-    ]
-
-
-def _marked(words: Sequence[str], kept: Sequence[tuple[int, int]], style: str) -> Content:
-    parts: list[str | tuple[str, str]] = []
-    end = 0
-    for start, size in kept:
-        parts += [("".join(words[end:start]), style), "".join(words[start : start + size])]
-        end = start + size
-    return Content.assemble(*parts)
+    return changes.shown(changes.between(before, after))
 
 
 def warnings(preview: Preview) -> list[Block]:

@@ -1,4 +1,4 @@
-"""These views show a waiting item with all that a decision needs, and the empty inbox."""
+"""These views show a waiting item with all that a decision needs, and all the changes of a file."""
 
 import os
 from collections.abc import Sequence
@@ -6,19 +6,64 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
-from memo_tui.text.display import plural
 from memo_tui.tui import keymap
-from memo_tui.tui.views import diffs, entries, styled
-from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, muted, offer
+from memo_tui.tui.views import changes, diffs, entries, review_rows, styled
+from memo_tui.tui.views.blocks import Block, Fold, Paragraph, field, heading, muted, offer, resolved
 
 
-def _outside_keys() -> list[Block]:
-    return [
-        muted("This was changed outside memo."),
-        offer("accept", "keeps the change"),
-        offer("decline", "puts back what was there"),
-        offer("trust", "trusts this file from now on"),
-    ]
+MOST_ITEMS = 60  # of one file, drawn at once
+_CURSOR = Content.styled("▌", styled.PRIMARY)
+
+
+def _keys(entry: Entry, in_file: int) -> list[Block]:
+    if entry.origin != OUTSIDE:
+        return []
+    keys = [offer("accept", "keeps this change"), offer("decline", "puts back what was there")]
+    if in_file > 1:
+        keys += [
+            offer("file_diff", f"shows the file's {in_file:,} changes"),
+            offer("accept_file", "keeps them all"),
+            offer("decline_file", "reverts them all"),
+        ]
+    what = "block" if entry.change == "regenerated" else "file"
+    return [*keys, offer("trust", f"trusts this {what} from now on")]
+
+
+def _change(entry: Entry) -> list[Block]:
+    """Show why an item is risky, and then what it changes."""
+    badge = review_rows.risk(entry)
+    blocks: list[Block] = [Paragraph(badge)] if badge else []
+    if not entry.diff:
+        return [*blocks, *entries.body(entry)]
+    if entry.summary and (entry.change or entry.summary != entry.text):
+        blocks.append(Paragraph(styled.line(entry.summary, "bold"), lines=2))
+    return [*blocks, *changes.shown(entry.diff, entry.before or "", entry.text)]
+
+
+def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
+    """Show all the changes of a file as one diff, with a bar beside the one under the cursor."""
+    start = items.index(current) // MOST_ITEMS * MOST_ITEMS
+    part = items[start : start + MOST_ITEMS]
+
+    def drawn(whole: bool) -> list[Block]:
+        blocks: list[Block] = [muted(f"{start:,} more above")] if start else []
+        section = None
+        for item in part:
+            if item.section != section:
+                blocks.append(heading(item.section or "No heading"))
+            section, is_current = item.section, item == current
+            bar = _CURSOR if is_current else Content(" ")
+            blocks += [
+                block._replace(lead=bar + block.lead, focus=block.focus and is_current)
+                for block in resolved([*_change(item), *entries.alerts(item, None, None)], whole=whole)
+                if isinstance(block, Paragraph)
+            ]
+        if below := len(items) - start - len(part):
+            blocks.append(muted(f"{below:,} more below, which the cursor brings into view"))
+        keys = [offer("accept_file", "keeps them all"), offer("decline_file", "reverts them all")]
+        return diffs.spaced(blocks, keys)
+
+    return [Fold(drawn(False), lambda: drawn(True))]
 
 
 def detail(
@@ -27,13 +72,12 @@ def detail(
     alerts: Sequence[Block],
     preview: Receipt | Refusal | None,
     relations: Sequence[Relation],
+    in_file: int,
 ) -> list[Block]:
     outcome: diffs.Preview = [preview] if isinstance(preview, Receipt) else preview or []
     if isinstance(preview, Receipt):
         outcome = [preview._replace(warnings=tuple(w for w in preview.warnings if w != entry.warning))]
     lines = diffs.line_diffs(saved_part(entry, preview).diffs) if isinstance(preview, Receipt) else []
-    if entry.origin == OUTSIDE:
-        lines += [*([GAP] if lines else []), *_outside_keys()]
     # A refusal that is already shown needs no second line from the preview.
     caution = [] if alerts and isinstance(preview, Refusal) else diffs.warnings(outcome)
     related = entries.related(relations)
@@ -44,7 +88,7 @@ def detail(
         *_destination(entry, decision, preview),
         *entries.known_elsewhere(relations),
     ]
-    return diffs.spaced(entries.body(entry), [*alerts, *caution], facts, related, lines)
+    return diffs.spaced(_change(entry), [*alerts, *caution], facts, related, lines, _keys(entry, in_file))
 
 
 def saved_part(entry: Entry, preview: Receipt) -> Receipt:
@@ -69,17 +113,3 @@ def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | 
             )
         )
     return [*blocks, diffs.readers(preview.readers or entry.readers)]
-
-
-def empty(stored: int, has_transcripts: bool | None) -> list[Block]:
-    offers: list[Block] = [offer("new", "remember something new")]
-    if stored:
-        offers.insert(0, offer("show_memories", f"browse your {plural(stored, 'memory', 'memories')}"))
-    if has_transcripts:
-        offers.insert(0, offer("suggest", "look for lasting preferences in your agents' transcripts"))
-    about = "What your agents propose, and what they change in their files, waits here for your answer."
-    return diffs.spaced(
-        [Paragraph(Content.styled("✓ Nothing is waiting", f"bold {styled.GOOD}"))],
-        [muted(about), muted("`memo setup` connects them.")],
-        offers,
-    )

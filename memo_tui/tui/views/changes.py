@@ -1,0 +1,187 @@
+"""These views show a change with its words marked and the rest folded. Signs carry the meaning."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import groupby
+from os.path import commonprefix
+from typing import NamedTuple
+
+from textual.content import Content
+
+from memo_tui.text.display import one_line, plural, visible
+from memo_tui.tui.views import folds, styled
+from memo_tui.tui.views.blocks import Block, Fold, Paragraph
+
+LEFT_OUT = " …"  # the line of a diff that stands for unchanged ones
+MOST_LINES = 200  # of one run, until it is unfolded
+MOST_COMPARED = 1200  # words or lines; comparing takes quadratic time
+NEAR = 32  # unchanged characters that stay beside a change in a long line
+SIGNS = {"-": (styled.BAD, "on $error 10%"), "+": (styled.GOOD, "on $success 10%")}
+_MARKS = {"-": f"strike {styled.BAD} on $error 18%", "+": f"bold underline {styled.GOOD} on $success 18%"}
+_WORD = re.compile(r"\s*(?:[⺀-鿿]|\w+|\S)")
+_BULLET = re.compile(r"^\s*[-*+] +")
+
+
+class Stretch(NamedTuple):
+    """A stretch of words is kept or changed. The two kinds take turns."""
+
+    old: str
+    new: str
+    kept: bool
+
+
+def between(before: str, after: str) -> list[str]:
+    """Return every line of two texts, each after `+`, `-` or a space."""
+    old, new = before.splitlines(), after.splitlines()
+    lines: list[str] = []
+    for kept, gone, come in _compared(old, new):
+        lines += [f" {line}" for line in come] if kept else [f"-{line}" for line in gone]
+        lines += [] if kept else [f"+{line}" for line in come]
+    return lines
+
+
+def shown(lines: Sequence[str], before: str = "", after: str = "") -> list[Block]:
+    """Show a diff. The texts give the lines that it has left out, once it is unfolded."""
+
+    def whole() -> list[Block]:
+        if LEFT_OUT not in lines:
+            return _drawn(tuple(lines), True)
+        every = between(before, after)
+        known = set(every)
+        beside = [line for line in lines if line[:1] != " " and line not in known]  # such as frontmatter
+        return _drawn((*beside, *every), True)
+
+    return [Fold(_drawn(tuple(lines), False), whole)]
+
+
+def gist(lines: Sequence[str]) -> Content | None:
+    """Return a diff's first change as one line, which starts close to the changed words."""
+    runs = (list(run) for kept, run in groupby(lines, key=_is_kept) if not kept)
+    old, new = next((pair for run in runs for pair in _pairs(run) if "".join(pair).strip()), ("", ""))
+    stretches = _stretches(old, new)
+    at = next((at for at, stretch in enumerate(stretches) if not stretch.kept), None)
+    if at is None:
+        text = one_line(_BULLET.sub("", new.strip() or old.strip()), 400)
+        return Content.styled(text, "" if new.strip() else _MARKS["-"]) if text else None
+    start = one_line(_BULLET.sub("", stretches[0].new)[-400:]) if at else ""
+    gone, come = (one_line(text, 200) for text in stretches[at][:2])
+    return Content.assemble(
+        (start if len(start) <= 12 else "…" + _tail(start, 12)) + " " * bool(start),
+        (one_line(gone, 16) if come else gone, _MARKS["-"]),
+        (" → " * bool(gone and come), styled.MUTED),
+        (come, _MARKS["+"]),
+        "".join(stretch.new for stretch in stretches[at + 1 :])[:200].replace("\n", " "),
+    )
+
+
+def _is_kept(line: str) -> bool:
+    return line[:1] == " "
+
+
+@lru_cache(256)
+def _drawn(lines: tuple[str, ...], whole: bool) -> list[Block]:
+    blocks: list[Block] = []
+    runs = [(kept, list(run)) for kept, run in groupby(lines, key=_is_kept)]
+    for at, (kept, run) in enumerate(runs):
+        if kept:
+            blocks += _context(run, whole, after_change=at > 0, before_change=at < len(runs) - 1)
+            continue
+        for old, new in _pairs(run):
+            stretches = _stretches(old, new)
+            for sign, text in zip("-+", (old, new), strict=True):
+                marked = _marked(stretches, sign, whole) if stretches else Content(text.removesuffix("\n"))
+                blocks += _side(sign, marked, whole) if text else []
+    return blocks
+
+
+def _context(run: Sequence[str], whole: bool, *, after_change: bool, before_change: bool) -> list[Block]:
+    def drawn(part: Sequence[str]) -> list[Block]:
+        return [
+            folds.marker("unchanged")
+            if line == LEFT_OUT
+            else Paragraph(styled.prose(line[1:], styled.MUTED), Content("  "), lines=None if whole else 1)
+            for line in part
+            if whole or line.strip()
+        ]
+
+    head, tail = folds.NEAR_LINES * after_change, folds.NEAR_LINES * before_change
+    if whole or LEFT_OUT in run or len(run) <= head + tail + 2:
+        return drawn(run)
+    hidden = folds.marker(plural(len(run) - head - tail, "line"))
+    return [*drawn(run[:head]), hidden, *drawn(run[len(run) - tail :])]
+
+
+def _side(sign: str, text: Content, whole: bool) -> list[Block]:
+    colour, fill = SIGNS[sign]
+    lead, lines = Content.styled(f"{sign} ", f"bold {colour}"), text.split("\n", allow_blank=True)
+    left = lines if whole else lines[:MOST_LINES]
+    blocks: list[Block] = []
+    for line in left:
+        is_cut = not whole and len(line) > styled.LONGEST_TEXT
+        blocks.append(Paragraph(line[: styled.LONGEST_TEXT] if is_cut else line, lead, fill, focus=True))
+        blocks += [folds.marker("the rest of this line")] * is_cut
+    return blocks + [folds.marker(plural(len(lines) - len(left), "more line"))] * (len(lines) > len(left))
+
+
+def _pairs(run: Sequence[str]) -> list[tuple[str, str]]:
+    """Return a run's old and new text: line by line where each line was reworded, or else as a whole."""
+    old, new = ([visible(line[1:]) + "\n" for line in run if line[:1] == sign] for sign in "-+")
+    if 1 < len(old) == len(new) <= MOST_LINES and all(map(_stretches, old, new)):
+        return list(zip(old, new, strict=True))
+    return [("".join(old), "".join(new))]
+
+
+@lru_cache(2 * MOST_LINES)
+def _stretches(before: str, after: str) -> Sequence[Stretch]:
+    """Divide two texts by their words. Texts with little in common give nothing, and are read whole."""
+    if not (before and after):
+        return ()
+    steps = _compared(_WORD.findall(before), _WORD.findall(after))
+    found = [Stretch("".join(old), "".join(new), kept) for kept, old, new in steps]
+    common = sum(len(stretch.new) for stretch in found if stretch.kept)
+    return found if 3 * common >= min(len(before), len(after)) else ()
+
+
+def _compared(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
+    """Yield the kept and the changed runs of two lists, whatever the white space around their items."""
+    was, now = [*map(str.strip, old)], [*map(str.strip, new)]
+    start = len(commonprefix([was, now]))
+    end = len(commonprefix([was[start:][::-1], now[start:][::-1]]))
+    was, now = was[start : len(was) - end], now[start : len(now) - end]
+    if start:
+        yield True, old[:start], new[:start]
+    if max(len(was), len(now)) > MOST_COMPARED**2 // max(min(len(was), len(now)), 1):
+        matcher = SequenceMatcher(None, was, now)  # this ignores the commonest items, which makes it quick
+    else:
+        matcher = SequenceMatcher(None, was, now, autojunk=False)
+    for tag, *ends in matcher.get_opcodes():
+        yield tag == "equal", old[start + ends[0] : start + ends[1]], new[start + ends[2] : start + ends[3]]
+    if end:
+        yield True, old[-end:], new[-end:]
+
+
+def _marked(stretches: Sequence[Stretch], sign: str, whole: bool) -> Content:
+    parts: list[str | tuple[str, str]] = []
+    for at, stretch in enumerate(stretches):
+        text = stretch.new if sign == "+" else stretch.old
+        if stretch.kept:
+            parts.append(text if whole else _clipped(text, before_change=at < len(stretches) - 1))
+        else:
+            words = text.lstrip()
+            parts += [text.removesuffix(words), (words, _MARKS[sign])]
+    return Content.assemble(*parts)
+
+
+def _clipped(text: str, *, before_change: bool) -> str:
+    """Cut the middle out of long unchanged words, so that the changed ones come into view."""
+    if len(text) <= 3 * NEAR:
+        return text
+    head = text[:NEAR].rsplit(" ", 1)[0] or text[:NEAR]
+    return f"{head} …" + (f" {_tail(text, NEAR)}" if before_change else "")
+
+
+def _tail(text: str, length: int) -> str:
+    """Return the end of a text, from the start of a word if there is one."""
+    return text[-length - 1 :].split(" ", 1)[-1] or text[-length:]

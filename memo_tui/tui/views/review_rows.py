@@ -1,0 +1,95 @@
+"""These views show waiting items as rows under their files, with what loosens a safeguard first."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from textual.content import Content
+
+from memo_tui.model import OUTSIDE, Effect, Entry, EntryAction, Flag
+from memo_tui.tui.views import changes, entries, styled
+
+_GLYPHS: dict[str | None, tuple[str, str]] = {
+    Effect.ADD: ("+", styled.GOOD),
+    Effect.REPLACE: ("±", styled.WARN),
+    Effect.REMOVE: ("−", styled.BAD),
+}
+_CHANGE_GLYPHS = {"moved": "→", "renamed": "→", "reordered": "↕", "regenerated": "↻"}
+Group = tuple[str, str | None]
+
+
+def group_of(entry: Entry) -> Group:
+    """Name what an item is listed under: its file, or for a proposal its store."""
+    return (entry.path, None) if entry.origin == OUTSIDE else (entry.source, entry.project)
+
+
+def arranged(items: Iterable[Entry]) -> list[Entry]:
+    """Put the risky items first and then the others, both file by file."""
+    groups: dict[tuple[bool, Group], list[Entry]] = {}
+    for item in items:
+        groups.setdefault((not item.risk, group_of(item)), []).append(item)
+    return [item for key in sorted(groups, key=lambda key: key[0]) for item in groups[key]]
+
+
+def file_names(items: Sequence[Entry]) -> dict[str, str]:
+    """Name each changed file, with its folder where two have one name."""
+    names = {item.path: os.path.basename(item.path) for item in items if item.origin == OUTSIDE}
+    times = Counter(names.values())
+    return {
+        path: name if times[name] == 1 else os.path.join(os.path.basename(os.path.dirname(path)), name)
+        for path, name in names.items()
+    }
+
+
+def agents(entry: Entry) -> str:
+    first, *others = entry.readers or (entry.source,)
+    return f"{first} +{len(others)}" if others else first
+
+
+def divider(entry: Entry, name: str | None, here: str | None, width: int) -> Content:
+    """Show the file and its agent, or the store of a proposal. Another project is named, and never cut."""
+    project = styled.line(entry.project, f"bold {styled.ACCENT}", 16) if entry.project else None
+    start = project + Content(" ") if project and entry.project != here else Content()
+    if name is None:
+        return start + styled.dotted([Content.styled("Proposals", "bold"), entry.source])
+    file = start + styled.line(name, "bold")
+    choices = [styled.dotted([file, who]) for who in (", ".join(entry.readers), agents(entry)) if who]
+    return next((choice for choice in choices if choice.cell_length <= width), file)
+
+
+def risk(entry: Entry) -> Content | None:
+    return styled.line(f"▲ {entry.risk}", f"bold {styled.BAD}") if entry.risk else None
+
+
+def what(entry: Entry) -> str:
+    """Say what happened to an outside change's text, and where in its file."""
+    details = dict(entry.details)
+    if was := details.get("Was under") or os.path.basename(details.get("Was in", "")):
+        return f"{entry.change or 'moved'} from {was}"
+    return (entry.change or entry.kind) + (f" in {entry.section}" if entry.section else "")
+
+
+def row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
+    is_outside = entry.origin == OUTSIDE
+    fallback = ("?", styled.BAD) if EntryAction.ACCEPT not in entry.actions else ("◆", styled.ACCENT)
+    is_new_proposal = not is_outside and entry.effect == Effect.ADD
+    glyph, style = fallback if is_new_proposal else _GLYPHS.get(entry.effect, fallback)
+    glyph = _CHANGE_GLYPHS.get(entry.change or "", glyph)
+    if entry.warning and Flag.OUTDATED not in entry.flags:
+        glyph, style = "▲", styled.WARN
+    is_reworded = entry.effect == Effect.REPLACE and not entry.change and entry.before != entry.text
+    text = changes.gist(entry.diff) if is_reworded else None
+    badges = [risk(entry), *marks]
+    about = styled.dotted(
+        [*badges, *([agents(entry), what(entry)] if is_outside else [entries.origin(entry)])]
+    )
+    if entry.goes_to and about.cell_length + 2 > width:  # where it goes matters more than its kind
+        about = styled.dotted([*badges, f"→ {os.path.basename(entry.goes_to)}"])
+    age = styled.line(styled.age(entry.date), styled.MUTED)
+    about = about.pad_left(2)
+    return [
+        Content.assemble(
+            (glyph + " ", f"bold {style}"), text or styled.tint_code(styled.line(entries.headline(entry)))
+        ),
+        styled.spread(about, age, width) if about.cell_length + age.cell_length < width else about,
+    ]
