@@ -221,6 +221,8 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
     def _checked(self) -> None:
         if self.showing == "health":
             self.tab.reload()
+        else:
+            self.tab.checked()
         self.after_key()
 
     ACTIONS: ClassVar[Sequence[Action["MainScreen"]]] = (

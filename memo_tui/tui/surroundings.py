@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from memo_tui.model import ALWAYS
 from memo_tui.tui.session import Session
 from memo_tui.tui.views.empty_inbox import Cost
 
@@ -42,7 +43,7 @@ class Surroundings:
     def _measure(self) -> tuple[Sequence[Cost], bool]:
         agents, costs = self._session.workspace.agents, []
         for context in agents.contexts():
-            files = [file for file in context.files if file.loads == "always"]
+            files = [file for file in context.files if file.loads == ALWAYS]
             cut = sum(file.cut_line is not None for file in files)
             costs.append(Cost(context.name, len(files), sum(file.tokens for file in files), cut))
         return sorted(costs, key=lambda cost: -cost.tokens), agents.has_transcripts()

@@ -22,7 +22,8 @@ async def test_accept_decline_skip_and_edit_reach_the_files_and_undo_gives_the_b
     store, before = home / ".amplifier-memory", snapshot(home)
     commits = int(git(store, "rev-list", "--count", "HEAD"))
     async with running() as person:
-        person.burst("a", "d", "s", "e", *" please", "enter")
+        assert person.tab.current.id == "s-044"  # it contradicts a rule, so it leads
+        person.burst("s", "a", "d", "e", *" please", "enter")
         await person.settle()
         memory, inbox = (store / "MEMORY.md").read_text("utf-8"), (store / "inbox.md").read_text("utf-8")
         assert "[m-020] In tide-api, log with structured fields" in memory
@@ -116,7 +117,7 @@ async def test_an_outside_change_shows_both_texts_and_decline_puts_the_old_one_b
 
 async def test_an_arrival_moves_no_cursor_and_spoils_no_edit(project, home):
     async with running() as person:
-        await person.press("j", "j", "a", "u")
+        await person.press("a", "u")
         propose("Coffee after lunch", to="user")
         await person.sees("Coffee")
         assert person.tab.current.id == "s-044"

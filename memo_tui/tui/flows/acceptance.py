@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 
 from textual.content import Content
 
-from memo_tui.model import Code, Decision, Effect, Entry, EntryAction, Receipt, Refusal
+from memo_tui.model import OUTSIDE, Code, Decision, Effect, Entry, EntryAction, Receipt, Refusal
 from memo_tui.tui import keymap
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
@@ -45,26 +46,37 @@ class Acceptance:
 
     def several(self, chosen: Sequence[Entry]) -> None:
         workspace, decisions = self._session.workspace, {one: self.decision_for(one) for one in chosen}
-        self._decide(
-            EntryAction.ACCEPT, chosen, step=lambda _, one: accept_as(workspace, one, decisions[one])
-        )
+        self._decide(EntryAction.ACCEPT, chosen, lambda one: accept_as(workspace, one, decisions[one]))
 
     def decline(self, chosen: Sequence[Entry], because: str | None) -> None:
-        self._decide(EntryAction.DECLINE, chosen, because=because)
+        decline = partial(self._session.workspace.review.decline, because=because)
+        self._decide(EntryAction.DECLINE, chosen, decline, because)
 
     def _decide(
         self,
         verb: str,
         chosen: Sequence[Entry],
-        *,
+        alone: Callable[[Entry], Receipt],
         because: str | None = None,
-        step: Callable[[str, Entry], Receipt] | None = None,
     ) -> None:
-        """Queue one verdict on all these items, as one step of undo."""
-        workspace, verdicts = self._session.workspace, [(verb, entry) for entry in chosen]
-        self._session.writes.add(
-            lambda: workspace.review.decide(verdicts, because=because, step=step), on=chosen, leaving=True
-        )
+        """Queue one verdict on all these items, as one step of undo. Outside changes take one pass."""
+        session = self._session
+        # This is the order in which they are carried out, so a refusal is shown on the right row.
+        chosen = sorted(chosen, key=lambda one: one.source if one.origin == OUTSIDE else "")
+        progress, numbers = session.feedback.progress(f"{verb.capitalize()} {len(chosen):,}"), count()
+
+        def step(_: str, entry: Entry) -> Receipt:
+            progress(next(numbers), len(chosen))
+            return alone(entry)
+
+        def work() -> Sequence[Receipt]:
+            if len(chosen) == 1:
+                return [alone(chosen[0])]
+            return session.workspace.review.decide(
+                [(verb, one) for one in chosen], because=because, step=step
+            )
+
+        session.writes.add(work, on=chosen, leaving=True)
         self._queued()
 
     def one(self, entry: Entry, decision: Decision, allow_secret: bool = False) -> None:

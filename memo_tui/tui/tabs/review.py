@@ -255,7 +255,8 @@ class ReviewTab(EntryTab):
     def action_trust(self) -> None:
         if entry := self.current:
             same_file = [one for one in self.items if one.file == entry.file and one.origin == OUTSIDE]
-            self.session.writes.add(partial(self.workspace.review.trust, entry), on=same_file, leaving=True)
+            trusted = [entry] if entry.change == "regenerated" else same_file
+            self.session.writes.add(partial(self.workspace.review.trust, entry), on=trusted, leaving=True)
             self._list()
 
     async def action_edit(self, outside: bool = False) -> None:

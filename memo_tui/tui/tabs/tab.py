@@ -56,6 +56,9 @@ class Tab(HasActions, Container):
     def shown(self) -> None:
         self.reload()
 
+    def checked(self) -> None:
+        """Take in new health findings."""
+
     def narrowed(self) -> None:
         """Update the list after `typed` has changed."""
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby
-from os.path import commonprefix
 from typing import NamedTuple
 
 from textual.content import Content
@@ -116,6 +115,7 @@ def _context(run: Sequence[str], whole: bool, *, after_change: bool, before_chan
 def _side(sign: str, text: Content, whole: bool) -> list[Block]:
     colour, fill = SIGNS[sign]
     lead, lines = Content.styled(f"{sign} ", f"bold {colour}"), text.split("\n", allow_blank=True)
+    lines = lines if whole else [line for line in lines if line.plain.strip()]
     left = lines if whole else lines[:MOST_LINES]
     blocks: list[Block] = []
     for line in left:
@@ -128,6 +128,8 @@ def _side(sign: str, text: Content, whole: bool) -> list[Block]:
 def _pairs(run: Sequence[str]) -> list[tuple[str, str]]:
     """Return a run's old and new text: line by line where each line was reworded, or else as a whole."""
     old, new = ([visible(line[1:]) + "\n" for line in run if line[:1] == sign] for sign in "-+")
+    if all(line.startswith("- ") for line in (*old, *new)):  # beside a sign, a bullet reads as a minus
+        old, new = ([line[2:] for line in side] for side in (old, new))
     if 1 < len(old) == len(new) <= MOST_LINES and all(map(_stretches, old, new)):
         return list(zip(old, new, strict=True))
     return [("".join(old), "".join(new))]
@@ -147,19 +149,24 @@ def _stretches(before: str, after: str) -> Sequence[Stretch]:
 def _compared(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
     """Yield the kept and the changed runs of two lists, whatever the white space around their items."""
     was, now = [*map(str.strip, old)], [*map(str.strip, new)]
-    start = len(commonprefix([was, now]))
-    end = len(commonprefix([was[start:][::-1], now[start:][::-1]]))
+    start = _alike(was, now)
+    end = _alike(was[start:][::-1], now[start:][::-1])
     was, now = was[start : len(was) - end], now[start : len(now) - end]
     if start:
         yield True, old[:start], new[:start]
-    if max(len(was), len(now)) > MOST_COMPARED**2 // max(min(len(was), len(now)), 1):
-        matcher = SequenceMatcher(None, was, now)  # this ignores the commonest items, which makes it quick
-    else:
-        matcher = SequenceMatcher(None, was, now, autojunk=False)
-    for tag, *ends in matcher.get_opcodes():
+    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(was), 0, len(now))]
+    if len(was) * len(now) <= MOST_COMPARED**2:
+        steps = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    for tag, *ends in steps:
         yield tag == "equal", old[start + ends[0] : start + ends[1]], new[start + ends[2] : start + ends[3]]
     if end:
         yield True, old[-end:], new[-end:]
+
+
+def _alike(one: Sequence[str], other: Sequence[str]) -> int:
+    """Count the items that two lists start with in common."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _marked(stretches: Sequence[Stretch], sign: str, whole: bool) -> Content:

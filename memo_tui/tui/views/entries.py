@@ -14,11 +14,6 @@ from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
-_MARKS: dict[str | None, tuple[str, str]] = {
-    Effect.ADD: ("+", styled.GOOD),
-    Effect.REPLACE: ("±", styled.WARN),
-    Effect.REMOVE: ("−", styled.BAD),
-}
 _RELATIONS = {"conflict": ("≠ Contradicts", styled.BAD), "similar": ("≈ Similar", styled.WARN)}
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
 _FLAG_BADGES = {Flag.OUTDATED: styled.WARN, Flag.SECRET: styled.BAD, Flag.PINNED: styled.ACCENT}
@@ -48,19 +43,6 @@ def origin(entry: Entry) -> str:
     if entry.origin == OUTSIDE:
         return f"{entry.change or entry.kind} in {os.path.basename(entry.path)}"
     return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.goes_to)}" if entry.goes_to else "")
-
-
-def waiting_row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
-    fallback = ("?", styled.BAD) if EntryAction.ACCEPT not in entry.actions else ("◆", styled.ACCENT)
-    is_new_proposal = entry.origin != OUTSIDE and entry.effect == Effect.ADD
-    glyph, style = fallback if is_new_proposal else _MARKS.get(entry.effect, fallback)
-    if entry.warning and Flag.OUTDATED not in entry.flags:
-        glyph, style = "▲", styled.WARN
-    about = Content("  ") + styled.dotted([*marks, origin(entry)])
-    return [
-        Content.assemble((glyph + " ", f"bold {style}"), styled.tint_code(styled.line(headline(entry)))),
-        styled.spread(about, styled.line(styled.age(entry.date), styled.MUTED), width),
-    ]
 
 
 def _row_end(*parts: str | Content | None) -> Content:

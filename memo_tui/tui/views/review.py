@@ -10,7 +10,6 @@ from memo_tui.tui import keymap
 from memo_tui.tui.views import changes, diffs, entries, review_rows, styled
 from memo_tui.tui.views.blocks import Block, Fold, Paragraph, field, heading, muted, offer, resolved
 
-
 MOST_ITEMS = 60  # of one file, drawn at once
 _CURSOR = Content.styled("▌", styled.PRIMARY)
 
