@@ -340,7 +340,7 @@ class ReviewTab(EntryTab):
             "Show all the changes of each file as one diff, or one at a time again",
             action_file_diff,
             when=has_entry,
-            footer=lambda tab: ("one" if tab._shows_file else "diff") * (len(tab._file_items()) > 1),
+            footer=lambda tab: ("back" if tab._shows_file else "diff") * (len(tab._file_items()) > 1),
         ),
         Action(
             "accept_file",

@@ -65,9 +65,10 @@ def gist(lines: Sequence[str]) -> Content | None:
         text = one_line(_BULLET.sub("", new.strip() or old.strip()), 400)
         return Content.styled(text, "" if new.strip() else _MARKS["-"]) if text else None
     start = one_line(_BULLET.sub("", stretches[0].new)[-400:]) if at else ""
+    gap = " " * (bool(start) and (stretches[at].new or stretches[at].old)[0].isspace())
     gone, come = (one_line(text, 200) for text in stretches[at][:2])
     return Content.assemble(
-        (start if len(start) <= 12 else "…" + _tail(start, 12)) + " " * bool(start),
+        (start if len(start) <= 12 else "…" + _tail(start, 12)) + gap,
         (one_line(gone, 16) if come else gone, _MARKS["-"]),
         (" → " * bool(gone and come), styled.MUTED),
         (come, _MARKS["+"]),

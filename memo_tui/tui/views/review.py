@@ -17,15 +17,19 @@ _CURSOR = Content.styled("▌", styled.PRIMARY)
 def _keys(entry: Entry, in_file: int) -> list[Block]:
     if entry.origin != OUTSIDE:
         return []
-    keys = [offer("accept", "keeps this change"), offer("decline", "puts back what was there")]
+    keys: list[Block] = [offer("accept", "keeps this change"), offer("decline", "puts back what was there")]
     if in_file > 1:
-        keys += [
-            offer("file_diff", f"shows the file's {in_file:,} changes"),
-            offer("accept_file", "keeps them all"),
-            offer("decline_file", "reverts them all"),
-        ]
+        keys += _file_keys(in_file)
     what = "block" if entry.change == "regenerated" else "file"
-    return [*keys, offer("trust", f"trusts this {what} from now on")]
+    keys.append(offer("trust", f"trusts this {what} from now on"))
+    return keys + [offer("file_diff", "shows the file's whole diff")] * (in_file > 1)
+
+
+def _file_keys(count: int) -> list[Paragraph]:
+    return [
+        offer("accept_file", f"keeps the file's {count:,} changes"),
+        offer("decline_file", "reverts them"),
+    ]
 
 
 def _change(entry: Entry) -> list[Block]:
@@ -46,11 +50,11 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
 
     def drawn(whole: bool) -> list[Block]:
         blocks: list[Block] = [muted(f"{start:,} more above")] if start else []
-        section = None
+        above: tuple[str | None, str | None] = None, None
         for item in part:
-            if item.section != section:
+            if (item.section, item.risk) != above:
                 blocks.append(heading(item.section or "No heading"))
-            section, is_current = item.section, item == current
+            above, is_current = (item.section, item.risk), item == current
             bar = _CURSOR if is_current else Content(" ")
             blocks += [
                 block._replace(lead=bar + block.lead, focus=block.focus and is_current)
@@ -59,8 +63,7 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
             ]
         if below := len(items) - start - len(part):
             blocks.append(muted(f"{below:,} more below, which the cursor brings into view"))
-        keys = [offer("accept_file", "keeps them all"), offer("decline_file", "reverts them all")]
-        return diffs.spaced(blocks, keys)
+        return diffs.spaced(blocks, _file_keys(len(items)))
 
     return [Fold(drawn(False), lambda: drawn(True))]
 

@@ -32,29 +32,34 @@ def arranged(items: Iterable[Entry]) -> list[Entry]:
 
 
 def file_names(items: Sequence[Entry]) -> dict[str, str]:
-    """Name each changed file, with its folder where two have one name."""
+    """Name each changed file. Where two have one name, those not at a project's top get their folder."""
     names = {item.path: os.path.basename(item.path) for item in items if item.origin == OUTSIDE}
     times = Counter(names.values())
+    folders = {path: os.path.basename(os.path.dirname(path)) for path in names}
+    on_top = {item.path for item in items if item.project and folders.get(item.path) == item.project}
     return {
-        path: name if times[name] == 1 else os.path.join(os.path.basename(os.path.dirname(path)), name)
+        path: name if times[name] == 1 or path in on_top else os.path.join(folders[path], name)
         for path, name in names.items()
     }
 
 
 def agents(entry: Entry) -> str:
+    """Name those who read an item's file in a few characters, such as `Claude +2`."""
     first, *others = entry.readers or (entry.source,)
-    return f"{first} +{len(others)}" if others else first
+    return first.partition(" ")[0] + (f" +{len(others)}" if others else "")
 
 
 def divider(entry: Entry, name: str | None, here: str | None, width: int) -> Content:
-    """Show the file and its agent, or the store of a proposal. Another project is named, and never cut."""
+    """Show the file and its agent, or the store of a proposal. Another project is named first."""
     project = styled.line(entry.project, f"bold {styled.ACCENT}", 16) if entry.project else None
     start = project + Content(" ") if project and entry.project != here else Content()
     if name is None:
         return start + styled.dotted([Content.styled("Proposals", "bold"), entry.source])
     file = start + styled.line(name, "bold")
-    choices = [styled.dotted([file, who]) for who in (", ".join(entry.readers), agents(entry)) if who]
-    return next((choice for choice in choices if choice.cell_length <= width), file)
+    whole, short = styled.dotted([file, ", ".join(entry.readers) or entry.source]), agents(entry)
+    if whole.cell_length <= width:
+        return whole
+    return styled.dotted([file.truncate(max(width - len(short) - 3, 12), ellipsis=True), short])
 
 
 def risk(entry: Entry) -> Content | None:
@@ -64,7 +69,9 @@ def risk(entry: Entry) -> Content | None:
 def what(entry: Entry) -> str:
     """Say what happened to an outside change's text, and where in its file."""
     details = dict(entry.details)
-    if was := details.get("Was under") or os.path.basename(details.get("Was in", "")):
+    if was := details.get("Was under", "").rpartition(" › ")[2] or os.path.basename(
+        details.get("Was in", "")
+    ):
         return f"{entry.change or 'moved'} from {was}"
     return (entry.change or entry.kind) + (f" in {entry.section}" if entry.section else "")
 
@@ -83,7 +90,11 @@ def row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     about = styled.dotted(
         [*badges, *([agents(entry), what(entry)] if is_outside else [entries.origin(entry)])]
     )
-    if entry.goes_to and about.cell_length + 2 > width:  # where it goes matters more than its kind
+    if (
+        entry.risk and is_outside and about.cell_length + 2 > width
+    ):  # its divider is near, and names the agent
+        about = styled.dotted([*badges, entry.change])
+    elif entry.goes_to and about.cell_length + 2 > width:  # where it goes matters more than its kind
         about = styled.dotted([*badges, f"→ {os.path.basename(entry.goes_to)}"])
     age = styled.line(styled.age(entry.date), styled.MUTED)
     about = about.pad_left(2)
