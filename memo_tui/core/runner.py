@@ -21,6 +21,7 @@ from memo_tui.storage.state import state_lock, state_path
 from memo_tui.storage.steps import Outdated, ensure_writable
 from memo_tui.storage.writer import Writer
 from memo_tui.stores.protocols import Guarded
+from memo_tui.stores.registry import ORIGIN_VARIABLES
 from memo_tui.text.display import one_line
 
 Plan = Callable[[Transaction], Receipt]
@@ -215,12 +216,13 @@ class ChangeRunner:
     def _ensure_allowed(self, action: str) -> None:
         if self._catalog.actor.startswith(AGENT_PREFIX) and action not in _AGENTS_MAY:
             raise Refusal(f"Only the person can {action}; an agent recalls and proposes")
-        origin = self._catalog.environment.variables.get("AMPLIFIER_SESSION_ORIGIN", "").strip()
-        if origin.lower() not in ("", "human") and action != "cite":
-            raise Refusal(
-                f"A session of origin {one_line(origin, 20)!r} cannot change memories "
-                "(AMPLIFIER_SESSION_ORIGIN); do it from a human session"
-            )
+        for name in ORIGIN_VARIABLES:
+            origin = self._catalog.environment.variables.get(name, "").strip()
+            if origin.lower() not in ("", "human") and action != "cite":
+                raise Refusal(
+                    f"A session of origin {one_line(origin, 20)!r} cannot change memories "
+                    f"({name}); do it from a human session"
+                )
 
     def _locks_of(self, store: Store) -> Sequence[Lock]:
         source = self._catalog.source(store) if store.source in stores.PACKAGES else None

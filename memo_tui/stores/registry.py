@@ -15,6 +15,7 @@ class Package(NamedTuple):
     project_targets: tuple[str, ...] = ()  # the names of targets that exist only in a git repository
     lists_declines: bool = False  # its source is `ListsDeclines`, so every proposal opens it
     has_single_files: bool = False  # some of its stores are one Markdown file, read by its module `single`
+    origin_variable: str | None = None  # it says who started a session; only `human` may change any store
     borrows: bool = False  # it may list another tool's file, which then stays with that tool
 
 
@@ -27,6 +28,7 @@ PACKAGES = {
         ("amplifier",),
         ("AMPLIFIER_MEMORY_HOME", "AMPLIFIER_SESSION_ORIGIN"),
         lists_declines=True,
+        origin_variable="AMPLIFIER_SESSION_ORIGIN",
     ),
     "copilot": Package("copilot", ("copilot",), ("MEMO_DIR",), ("copilot",)),
     "aios": Package(
@@ -58,6 +60,10 @@ PACKAGES = {
             "OPENCLAW_CONFIG_PATH",
         ),
     ),
+    # Before Hermes, which would claim any folder called `memories`.
+    "codex-memory": Package("codex"),
+    "gemini-memory": Package("gemini"),
+    "vscode": Package("vscode"),
     "hermes": Package("hermes", ("hermes",), ("HERMES_HOME", "LOCALAPPDATA"), has_single_files=True),
     # This one stays last, because it claims any folder.
     "instructions": Package(
@@ -72,3 +78,4 @@ PACKAGES = {
 AGENTS = tuple(agent for package in PACKAGES.values() for agent in package.agents)
 VARIABLES = tuple(name for package in PACKAGES.values() for name in package.variables)
 PROJECT_TARGETS = tuple(name for package in PACKAGES.values() for name in package.project_targets)
+ORIGIN_VARIABLES = tuple(filter(None, (package.origin_variable for package in PACKAGES.values())))
