@@ -91,8 +91,9 @@ class Collector:
                 loads, reason = NEVER, cut.reason
         gaps = () if loads == NEVER else gaps
         real = os.path.realpath(path)
+        is_memory = self.in_memory and not imported_by
         file = Loaded(
-            self.agent, path, real, loads, reason, source, scope, gaps, imported_by, limit, self.in_memory
+            self.agent, path, real, loads, reason, source, scope, gaps, imported_by, limit, is_memory
         )
         self.files.append(file)
         for start, end in file.spans if send else ():

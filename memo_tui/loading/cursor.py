@@ -23,6 +23,9 @@ def collect(out: Collector) -> None:
                 out.add(path, when[0], "it has alwaysApply" if when[0] == ALWAYS else when[1], scope)
             elif written := globs.split(head.get("globs")):
                 patterns = tuple(one if "/" in one else f"**/{one}" for one in written)
+                if folder != out.top:  # a subfolder's rules hold only there
+                    below = globs.escape(out.name(folder)) + "/"
+                    written = patterns = tuple(below + one.removeprefix(below) for one in patterns)
                 narrow = scope._replace(applies_to=written, patterns=patterns)
                 out.add(path, ON_DEMAND, f"with a file that matches {', '.join(written)}", narrow)
             elif head.get("description"):

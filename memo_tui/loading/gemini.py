@@ -42,6 +42,7 @@ def collect(out: Collector) -> None:
 
     for name in names:
         add(os.path.join(out.home, name), ALWAYS, YOURS, EVERYWHERE)
+    out.in_memory = True
     if notes := _notes_folder(out, out.cwd):
         index, older = os.path.join(notes, "MEMORY.md"), [os.path.join(notes, name) for name in names]
         for path in [index] if out.view.exists(index) else older:
@@ -55,6 +56,7 @@ def collect(out: Collector) -> None:
             out.notes(
                 notes, f"these notes load only when it is started in {out.name(folder)}", out.project, NEVER
             )
+    out.in_memory = False
 
     found: dict[str, tuple[str, str]] = {}
     for folder in out.path:

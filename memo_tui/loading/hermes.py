@@ -5,7 +5,7 @@ from typing import Any
 
 from memo_tui.loading import cuts, places
 from memo_tui.loading.collector import PROJECTS, Collector
-from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Scope
+from memo_tui.loading.context import ALWAYS, NEVER, ON_DEMAND, Gap, Limit, Scope
 from memo_tui.loading.view import dig, whole_number
 
 MAX_CHARACTERS = 20_000  # more with a large model, which the files do not tell
@@ -13,6 +13,7 @@ _SWITCHES = {"MEMORY.md": "memory_enabled", "USER.md": "user_profile_enabled"}
 
 
 def collect(out: Collector) -> None:
+    out.in_memory = True
     for at, (name, folder) in enumerate(places.hermes_profiles(out.environment).items()):
         path = os.path.join(folder, "config.yaml")
         settings = out.view.yaml(path) if out.view.exists(path) else {}
@@ -21,7 +22,9 @@ def collect(out: Collector) -> None:
         soul = os.path.join(folder, "SOUL.md")
         out.add(soul, *(other or (ALWAYS, "its persona")), scope, cut(out.view.text(soul), settings))
         if not at:
+            out.in_memory = False
             _add_project(out, settings)
+            out.in_memory = True
         for file, switch in _SWITCHES.items():
             off = str(dig(settings, "memory", switch)).lower() in ("false", "no", "off")
             when = (NEVER, f"memory.{switch} is off") if off else other or (ALWAYS, "its memory")
@@ -39,7 +42,9 @@ def _add_project(out: Collector, settings: dict[str, Any]) -> None:
     for path in (first, *cursors) if first else cursors:
         when = (NEVER, f"hidden by {out.name(first)}") if first and path != first else (ALWAYS, PROJECTS)
         scope = out.scope_of(os.path.dirname(path) if path == first else out.cwd)
-        out.add(path, *when, scope, cut(out.view.text(path), settings))
+        text = out.view.text(path)
+        limit = Limit(len(text.strip()), limit_of(settings), "characters")
+        out.add(path, *when, scope, cut(text, settings), limit=limit)
 
 
 def limit_of(settings: dict[str, Any]) -> int:

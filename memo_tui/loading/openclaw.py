@@ -16,6 +16,7 @@ _NOTICE = 110  # about the length of the lines that stand in for a cut
 
 def collect(out: Collector) -> None:
     """The default agent's files load at its start. Another's load when that agent runs."""
+    out.in_memory = True
     settings = out.view.json(settings_path(out.environment), comments=True).get("agents")
     for at, workspace in enumerate(workspaces(out.environment, settings)):
         scope = Scope(only=workspace.agent if at else None)

@@ -90,6 +90,13 @@ def everywhere(environment: Environment) -> list[Survey]:
     return [here, *(of(other, is_other=True) for other in others)]
 
 
+def other_repositories(environment: Environment) -> list[Environment]:
+    """A start in each known work tree of another repository, if all projects are shown."""
+    own = environment.repository and environment.repository.main
+    starts = map(environment.at, _known(environment) if environment.all_projects else ())
+    return [start for start in starts if start.repository and start.repository.main != own]
+
+
 def _known(environment: Environment) -> list[str]:
     def work() -> tuple[Any, Evidence]:
         from memo_tui.loading.projects import known

@@ -19,6 +19,11 @@ def run(options):
         write(top / folder / "AGENTS.md", "".join(f"- Rule {n} of {folder}: store UTC\n" for n in range(60)))
     git(top, "init", "-q")
     git(top, "add", "-A")
+    empty = Path.home() / "empty"
+    write(empty / "AGENTS.md", (top / "AGENTS.md").read_text())
+    git(empty, "init", "-q")
+    recalls = (["sh", "-c", 'cd "$1" && exec "$0" recall UTC', MEMO, str(folder)] for folder in (top, empty))
+    yield ratio_row("a warm recall among 50,000 files / in an empty repository", *median_times(*recalls), 1.2)
     os.chdir(top)
     times = median_times([MEMO, "context"], [MEMO, "recall", "UTC"])
     yield ratio_row("memo context among 50,000 files / a warm recall", *times, 3)

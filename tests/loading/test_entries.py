@@ -2,7 +2,7 @@
 
 import pytest
 
-from memo_tui import Library
+from memo_tui import Library, Refusal
 from memo_tui.loading.places import claude_key
 from tests.support import git, memo_json, workspace_of, write
 
@@ -26,7 +26,11 @@ def test_the_json_says_when_and_where(repo):
     [
         ("api/db/GEMINI.md", "- X", ("on-demand", ("api/db/**",), "Copilot", "Gemini")),
         (".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\n- X", ("always", None, "Cursor")),
-        ("web/.cursor/rules/a.mdc", "---\nglobs: **/*.ts\n---\n- X", ("on-demand", ("**/*.ts",), "Cursor")),
+        (
+            "web/.cursor/rules/a.mdc",
+            "---\nglobs: **/*.ts\n---\n- X",
+            ("on-demand", ("web/**/*.ts",), "Cursor"),
+        ),
         (".cursor/rules/a.md", "- X", ("never", None)),
         (".cursorrules", "- X", ("always", None, "Cursor")),
         ("~/.config/opencode/AGENTS.md", "- X", ("always", None, "opencode")),
@@ -162,3 +166,42 @@ def test_memory_that_an_older_version_left_for_a_worktree_is_listed_from_each(re
         == reach(cwd=home / "tree")
         == {"Used": ("always", None, "Claude Code"), "Left": ("never", None)}
     )
+
+
+def test_cursors_frontmatter_is_no_fault_and_survives_an_edit(repo):
+    head = "---\ndescription: \nglobs: *.mdx,**/*.ts\nalwaysApply: false\n---\n"
+    repo.put({".cursor/rules/a.mdc": head + "- X\n"})
+    with Library.open() as library:
+        assert workspace_of(library).catalog.problems() == []
+        library.edit(library.entries()[0], "Y")
+    assert repo.path(".cursor/rules/a.mdc").read_text() == head + "- Y\n"
+    assert reach() == {"Y": ("on-demand", ("*.mdx", "**/*.ts"), "Cursor")}
+
+
+def test_a_disabled_tools_memory_does_not_come_back_as_instructions(repo):
+    names = (".openclaw/workspace/AGENTS.md", ".openclaw/workspace/SOUL.md", ".hermes/SOUL.md")
+    repo.put({f"~/{name}": "- X\n" for name in (*names, ".hermes/memories/USER.md")})
+    repo.put({"~/.config/memo-tui/config.toml": 'disabled = ["openclaw", "hermes"]\n', "AGENTS.md": "- Y\n"})
+    assert list(reach()) == ["Y"]
+
+
+def test_hermes_has_a_limit_for_a_projects_file(repo):
+    repo.put({"~/.hermes/config.yaml": "context_file_max_chars: 100\n", ".hermes.md": "- A long rule\n" * 20})
+    with Library.open() as library:
+        budget = workspace_of(library).reports.budget(str(repo.path(".hermes.md")))
+    assert (budget.limit, budget.reader, budget.unloaded) == (100, "Hermes", (6, 19))
+
+
+def test_all_projects_bring_their_own_stores_and_take_no_save(library, project, home):
+    def held(opened):
+        found = (*opened.entries(), *opened.waiting())
+        return {(e.source, e.status, e.text) for e in found if e.path.startswith(f"{project}/.")}
+
+    expected = {one for one in held(library) if one[0] in ("aios", "mem-auto")}
+    assert {one[:2] for one in expected} >= {("aios", "waiting"), ("mem-auto", "waiting")}
+    with Library.open(cwd=home, all_projects=True) as everything:
+        assert held(everything) >= expected
+        with pytest.raises(Refusal):
+            workspace_of(everything).memories.checkpoint("Not for that project")
+        with pytest.raises(Refusal):
+            everything.remember("Not for that project", to="aios", yes=True)

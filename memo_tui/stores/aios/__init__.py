@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memo_tui import clock
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in, folders_in, is_inside
+from memo_tui.loading import surveys
 from memo_tui.model import Refusal, Store, StoreFile, Watch
 
 NAME = "aios"
@@ -85,6 +86,15 @@ def _active_storage(path: str) -> str:
 
 
 def discover(environment: Environment) -> list[Store]:
+    stores = {store.root: store for store in project_stores(environment)}
+    for other in surveys.other_repositories(environment):
+        for store in project_stores(other):
+            if store.exists and store.boundary:
+                stores.setdefault(store.root, store)
+    return list(stores.values())
+
+
+def project_stores(environment: Environment) -> list[Store]:
     repository = environment.repository
     if not repository:
         return []

@@ -149,12 +149,16 @@ class AiosSource(
     def targets(self, disk: Disk) -> Sequence[Target]:
         root = self.store.root
         is_usual = self.environment.only_folder or any(
-            s.root == root for s in aios.discover(self.environment)
+            s.root == root for s in aios.project_stores(self.environment)
         )
         name, label = aios.NAME if is_usual else root, f"AIOS facts of {self.store.project}"
         takes = (Takes.CHECKPOINT, Takes.CONCLUSION) if self.store.exists else (Takes.CHECKPOINT,)
         target = Target(name, label, aios.NAME, root, self.layout.events, readers=aios.READERS)
-        return [target._replace(options=_OPTIONS, takes=takes)]
+        return [
+            target._replace(
+                options=_OPTIONS, takes=takes if is_usual or not self.environment.all_projects else ()
+            )
+        ]
 
     @staticmethod
     def diff_line(line: str) -> str:

@@ -12,7 +12,7 @@ from memo_tui.files.folders import find_named, is_inside
 from memo_tui.loading import surveyor
 from memo_tui.loading.budgets import budget_of
 from memo_tui.markdown.document import Document
-from memo_tui.model import NEVER, Budget, Entry, Flag, Problem, Rank, Store, StoreFile, Target
+from memo_tui.model import NEVER, Budget, Entry, Flag, Problem, Rank, Reading, Store, StoreFile, Target
 from memo_tui.stores import instructions
 from memo_tui.stores.instructions import DIARY, IMPORTED, INSTRUCTIONS, NAME, NOTES, places
 from memo_tui.stores.instructions.places import AGENTS, OVERRIDE
@@ -36,6 +36,12 @@ class InstructionsSource(MarkdownSource, Budgeted):
         if file.role == DIARY:
             return (Flag.LOG,)
         return (Flag.PREFERENCE,) if file.role == INSTRUCTIONS and not self.store.boundary else ()
+
+    def read(self, file: StoreFile, disk: Disk) -> Reading:
+        entries, problems = super().read(file, disk)
+        if file.path.endswith(".mdc"):  # Cursor's frontmatter is not YAML: `globs: *.ts` is right
+            problems = tuple(problem for problem in problems if problem.line != 1)
+        return Reading(entries, problems)
 
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
         return [

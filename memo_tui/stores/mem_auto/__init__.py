@@ -5,6 +5,7 @@ import os
 from memo_tui import clock
 from memo_tui.config import Environment
 from memo_tui.files.folders import files_in, find_named, folders_in, real_path
+from memo_tui.loading import surveys
 from memo_tui.model import Store, StoreFile, Watch
 from memo_tui.stores.mem_auto.names import HANDOFFS, PROJECT_FOLDER, SENTINEL, is_conflict_copy, log_date
 
@@ -17,6 +18,10 @@ LOG, NOTE, HANDOFF, LEGACY = "log", "note", "handoff", "legacy"
 def discover(environment: Environment) -> list[Store]:
     home = global_folder(environment)
     stores = [_project_store(folder) for folder in project_folders(environment)]
+    others = (
+        folder for other in surveys.other_repositories(environment) for folder in project_folders(other)
+    )
+    stores += [_project_store(folder) for folder in dict.fromkeys(others) if os.path.isdir(folder)]
     stores.append(_store(home, "mem-auto (global)"))
     if stores[-1].exists and (folders := folders_in(os.path.join(home, "projects"))):
         stores += _home_projects(environment, folders)
