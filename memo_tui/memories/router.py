@@ -1,5 +1,6 @@
 """This module chooses where a text goes. Its own words come first, then what the targets say they take."""
 
+import os
 import re
 
 from memo_tui.analysis.classify import addressing, classifier
@@ -27,6 +28,11 @@ def route(catalog: Catalog, note: Note, *, split: bool) -> list[RoutedNote]:
     else:
         parts = _by_words(places, note, split)
     return [_placed(places, part) for part in parts]
+
+
+def just_planned(catalog: Catalog, note: Note) -> RoutedNote:
+    """Look up the target of a note that was routed a moment ago, among the stores found then."""
+    return _placed(TargetResolver(catalog, note, refresh=False), note)
 
 
 def _placed(places: TargetResolver, note: Note) -> RoutedNote:
@@ -111,7 +117,12 @@ def _is_project_fact(places: TargetResolver, note: Note, *, surely: bool) -> boo
     if guess.label == "user" and not guess.doubtful:
         return False
     is_work = guess.label == "work" and note.purpose != Takes.PREFERENCE and not (surely and guess.doubtful)
-    return is_work or addressing.is_particular(text) or addressing.names(text, project)
+    if is_work or addressing.is_particular(text) or addressing.names(text, project):
+        return True
+    top = places.environment.repository.top
+    own = [path for path in addressing.paths_in(text) if os.path.exists(os.path.join(top, path))]
+    # Many projects have a README.md, and few the same folders.
+    return any("/" in path for path in own) if surely else bool(own) or addressing.gives_command(text)
 
 
 def _guess(places: TargetResolver, note: Note) -> Guess:

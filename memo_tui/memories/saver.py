@@ -80,9 +80,10 @@ class Saver:
     ) -> Receipt:
         """Save with `yes` or in auto mode, and otherwise queue for review."""
         plan = self.plan_save(self._checked(note, allow_secret))
+        placed = router.just_planned(self._catalog, plan.notes[0])
         if dry_run or not plan.needs_consent or (yes and not self._is_agent):
-            return self.save(plan.notes, allow_secret=allow_secret, dry_run=dry_run)[0]
-        return self.propose(plan.notes[0], allow_secret=allow_secret)
+            return self._save([placed], dry_run, allow_secret)[0]
+        return self._propose(*placed)
 
     def checkpoint(self, text: str, *, yes: bool = True, dry_run: bool = False) -> Receipt:
         note = Note(text, options={"kind": Takes.CHECKPOINT.value}, purpose=Takes.CHECKPOINT)

@@ -42,7 +42,7 @@ class ResolvedTarget(NamedTuple):
 class TargetResolver:
     """The resolver finds targets as they look from the folder where a note was made."""
 
-    def __init__(self, catalog: Catalog, note: Note | None = None) -> None:
+    def __init__(self, catalog: Catalog, note: Note | None = None, *, refresh: bool = True) -> None:
         self.catalog = catalog
         self.guesses: dict[str, Guess] = {}  # so that one routing classifies a text once
         self._of: dict[tuple[str, str], list[ResolvedTarget]] = {}
@@ -50,7 +50,8 @@ class TargetResolver:
         if note and note.folder:
             self.environment = here.at(note.folder)._replace(only_folder=note.options.get(ONLY_FOLDER))
         if (self.environment.cwd, self.environment.only_folder) == (here.cwd, here.only_folder):
-            catalog.current()
+            if refresh:
+                catalog.current()
             self.stores = catalog.stores
         else:
             self.stores = stores.discover(self.environment)

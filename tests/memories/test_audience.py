@@ -5,6 +5,7 @@ import re
 import pytest
 
 from memo_tui import Library, loading
+from memo_tui.index import download
 from memo_tui.loading.places import home_of
 from memo_tui.model import AGENT_PREFIX, Code, Note, Refusal
 from tests.support import git, snapshot, workspace_of, write
@@ -60,6 +61,13 @@ def test_a_save_reaches_its_audience_and_is_one_undo(machine, to, here, elsewher
     assert snapshot(machine.home) == before
 
 
+def test_a_save_fetches_no_model(machine, monkeypatch):
+    machine.install("codex")
+    monkeypatch.delenv("MEMO_FETCH")
+    monkeypatch.setattr(download, "locate", lambda *_: pytest.fail("it went to the network"))
+    assert machine.memo.remember("Never push without asking", yes=True).target == "global"
+
+
 def test_claude_is_still_its_own_memory(machine):
     machine.install("claude")
     with pytest.raises(Refusal, match="claude:project or claude:global"):
@@ -103,6 +111,29 @@ def test_the_words_say_who_and_where(machine, vault, said, saved, here, elsewher
         assert (receipt.target, receipt.project) == ("work", "app")
     else:
         assert (machine.told(saved), machine.told(saved, machine.other)) == (here, elsewhere)
+
+
+@pytest.mark.parametrize(
+    ("said", "to", "text"),
+    [
+        ("Never edit docs/api, it is generated", "project", None),
+        ("remember to update NEWS.md with each change", "project", "Update NEWS.md with each change"),
+        ("Run `uv run pytest -x` before every commit", "project", None),
+        ("Use pnpm here, not npm", "project", None),
+        ("Prefer pathlib over os.path", "global", None),
+        ("Ask before you add and/or remove a dependency", "global", None),
+        (
+            "Remember: pnpm is better than npm in all my projects",
+            "global",
+            "pnpm is better than npm in all my projects",
+        ),
+    ],
+)
+def test_a_rule_about_the_projects_own_things_stays_in_it(machine, said, to, text):
+    machine.install("claude", "codex")
+    write(machine.app / "docs/api/index.md", ""), write(machine.app / "NEWS.md", "")
+    (note,) = machine.memories.plan_save(Note(said)).notes
+    assert (note.to, note.text) == (to, text or said)
 
 
 @pytest.mark.parametrize("how", ["save", "copy", "move", "accept"])

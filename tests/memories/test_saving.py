@@ -183,13 +183,11 @@ def test_the_same_words_for_another_project_wait_too(library, home):
     assert library.remember("Run the linter", to="agents").id == first.id
 
 
-def test_starting_a_vault_that_no_installed_agent_reads_warns(home):
+def test_no_vault_is_started_while_agents_have_files_of_their_own(home):
     write(home / ".claude/CLAUDE.md", "- Be brief\n"), write(home / ".codex/AGENTS.md", "- Be brief\n")
     with Library.open() as library:
-        assert (
-            "not Claude Code or Codex" in library.remember("Lives in Lisbon", to="user", yes=True).warnings[0]
-        )
-        assert library.remember("Has a dog", yes=True).warnings == ()
+        assert library.remember("Lives in Lisbon", yes=True).readers == ("Claude Code", "Codex")
+    assert not (home / ".katana").exists()
 
 
 @pytest.mark.parametrize(("text", "target"), [("I like green tea", "user"), ("I like short answers", "soul")])

@@ -18,9 +18,12 @@ _EVERYWHERE = re.compile(
 )
 # A team's word, a path inside a project, or one of its parts.
 _PARTICULAR = re.compile(
-    r"(?i:\b(?:we|our)\b)|(?<![\w~/.:-])(?:\./)?[\w.-]+/(?:[\w.*-]+/|[\w*-]+\.\w+|(?![\w.]))"
+    r"(?i:\b(?:we|our)\b|(?<=\w )here\b(?!['’]| is| are))"
+    r"|(?<![\w~/.:-])(?:\./)?[\w.-]+/(?:[\w.*-]+/|[\w*-]+\.\w+|(?![\w.]))"
     r"|\b[Tt]he `?[\w./-]+`? (?:folder|directory|package|module|service|table|container)\b"
 )
+_COMMAND = re.compile(r"\brun (?:`[^`]+ [^`]+`|(?:make|just|\w+ run) \S|`?\./)", re.IGNORECASE)
+_FILE = re.compile(r"(?<![\w~/.:-])\.?[\w-]+(?:[./][\w-]+)+")
 _MARKS = re.compile(r"(?:\[[ xX]\] )?(?:NEW: )?(?:\d{4}-\d\d-\d\d:? )?")
 
 
@@ -31,7 +34,7 @@ class Address(NamedTuple):
 
 def without_remember(text: str) -> str:
     """Return the text without a leading `Remember that`, which is said to us."""
-    return _rest(text, found.end()) if (found := _REMEMBER.match(text)) else text
+    return _rest(text[found.end() :], found[0]) if (found := _REMEMBER.match(text)) else text
 
 
 def address(text: str, agents: Collection[str]) -> Address:
@@ -51,7 +54,7 @@ def address(text: str, agents: Collection[str]) -> Address:
             if pattern is bound:
                 return Address(text, named)
             said = re.sub(r"^not to ", "do not ", rest[found.end() :])
-            return Address(lead + said if lead else _rest(said, 0), named)
+            return Address(lead + said if lead else _rest(said, found[0]), named)
     return Address(text)
 
 
@@ -67,6 +70,16 @@ def says_everywhere(text: str) -> bool:
 def is_particular(text: str) -> bool:
     """Tell whether the text speaks of a team or of a project's own parts, which other projects lack."""
     return bool(_PARTICULAR.search(text[:_READ_CHARACTERS]))
+
+
+def gives_command(text: str) -> bool:
+    """Tell whether the text says which command line to run, which is seldom the same in two projects."""
+    return bool(_COMMAND.search(text[:_READ_CHARACTERS]))
+
+
+def paths_in(text: str) -> list[str]:
+    """Return the words that may be paths inside a project."""
+    return _FILE.findall(text[:_READ_CHARACTERS])
 
 
 def names(text: str, project: str) -> bool:
@@ -96,10 +109,10 @@ def _said(text: str) -> str:
     return _QUOTED.sub("x", text[:_READ_CHARACTERS])
 
 
-def _rest(text: str, start: int) -> str:
-    """Return the text from there on. A first word that may be a command, such as `pnpm`, keeps its case."""
-    rest = text[start:]
-    is_plain = re.match(
+def _rest(rest: str, lead: str) -> str:
+    """Open with a capital what followed a lead. A possible command, such as `pnpm`, keeps its case."""
+    is_verb = lead.rstrip().endswith(" to") and re.match(r"[a-z]+ (?!-)", rest)
+    is_plain = is_verb or re.match(
         r"(?:i|we|my|our|the|this|in|always|never|do|don['’]t|use|run|ask|keep)\b(?![-./])", rest
     )
     return rest[0].upper() + rest[1:] if is_plain else rest

@@ -61,7 +61,7 @@ def _wording_scores(text: str) -> Scores:
     if taste := _TASTE.fullmatch(plain):
         liked = word_scores(taste["liked"].split())
         if not (liked["soul"] or liked["work"]):  # nothing that an agent does
-            scores["user"] += 2.4
+            scores["user"] += 3.5
     return scores
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from memo_tui.memories.audience import PLACES, Audience
+from memo_tui.memories.audience import GLOBAL, PLACES, PROJECT, Audience
 from memo_tui.model import Refusal, Target
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
 from memo_tui.tui.outcomes import attempt
@@ -26,10 +26,12 @@ async def choose_destination(
     *,
     start: str | None = None,
     known_to: Collection[str] | None = None,
+    everywhere: bool = False,
 ) -> None:
     """Offer the installed agents by number, and under them the files, led by the one named by `start`.
 
-    With `known_to`, only other agents and their files are offered.
+    With `known_to`, only other agents and their files are offered. With `everywhere`, that place is under the
+    cursor.
     """
     memories = session.workspace.memories
     audiences, targets = await session.ask(lambda: (memories.audiences(), memories.targets()))
@@ -44,7 +46,7 @@ async def choose_destination(
         if isinstance(value, Target):
             await _choose_section(session, value, then)
         else:
-            await _choose_place(session, [one for one in audiences if one.who == value], then)
+            await _choose_place(session, [one for one in audiences if one.who == value], everywhere, then)
 
     names = list(dict.fromkeys(one.who for one in audiences))
     first = next((target for target in targets if start in (target.name, target.path)), None)
@@ -61,7 +63,7 @@ async def choose_destination(
 
 
 async def _choose_place(
-    session: Session, audiences: Sequence[Audience], then: Callable[[Destination], None]
+    session: Session, audiences: Sequence[Audience], everywhere: bool, then: Callable[[Destination], None]
 ) -> None:
     if len(audiences) == 1:
         then(Destination(audiences[0]))
@@ -74,7 +76,8 @@ async def _choose_place(
 
     choices = await session.ask(lambda: list(map(choice, audiences)))
     title = styled.line(f"{audiences[0].who}: where?")
-    await session.app.push_screen(Chooser(title, choices, then, numbered=len(choices)))
+    at = [one.where for one in audiences].index(GLOBAL if everywhere else PROJECT)
+    await session.app.push_screen(Chooser(title, choices, then, start=at, numbered=len(choices)))
 
 
 async def _choose_section(session: Session, target: Target, then: Callable[[Destination], None]) -> None:

@@ -194,7 +194,9 @@ async def move(
         )
         started()
 
-    await choose_destination(session, f"Move {named(chosen)} to", go, start=chosen[0].path)
+    await choose_destination(
+        session, f"Move {named(chosen)} to", go, start=chosen[0].path, everywhere=not chosen[0].project
+    )
 
 
 async def share(session: Session, chosen: Sequence[Entry], started: Callable[[], object]) -> None:
@@ -217,7 +219,9 @@ async def share(session: Session, chosen: Sequence[Entry], started: Callable[[],
         started()
 
     title = f"Copy {named(chosen)} to an agent that lacks it"
-    await choose_destination(session, title, go, known_to=await session.ask(knowing))
+    await choose_destination(
+        session, title, go, known_to=await session.ask(knowing), everywhere=not chosen[0].project
+    )
 
 
 async def merge(
