@@ -127,6 +127,11 @@ class Catalog:
             self.refresh()
         return self.index
 
+    def for_look_up(self) -> Index:
+        """The same, without having git look through a large repository for files that it does not track."""
+        with surveys.held(thorough=False):
+            return self.current()
+
     def _read(self, files: dict[str, tuple[Store, StoreFile]], file: StoreFile) -> Reading:
         from memo_tui.core.reader import read_masked
 
@@ -178,9 +183,7 @@ class Catalog:
         return self._in_order(queued) if queued else []
 
     def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
-        with surveys.held(thorough=False):
-            index = self.current()
-        return index.search(
+        return self.for_look_up().search(
             query,
             source=known_source(source),
             current_project=self.environment.project,

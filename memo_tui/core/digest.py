@@ -34,7 +34,7 @@ def digest(catalog: Catalog, limit: int, source: str | None, project: str | None
 
 def _candidates(catalog: Catalog, most: int, source: str | None, project: str | None) -> list[list[Entry]]:
     here = (project or catalog.environment.project or "").lower()
-    index, source = catalog.current(), known_source(source)
+    index, source = catalog.for_look_up(), known_source(source)
     kinds = [
         catalog.allowed(
             index.entries(source=source, project=project, flag=flag, newest_first=True, limit=most)
