@@ -123,7 +123,7 @@ def _other_target(context: Context, note: Note) -> str | None:
     memories = context.workspace.memories
     audiences = memories.audiences()
     who = _numbered(list(dict.fromkeys(one.who for one in audiences)))
-    names = [target.name for target in memories.targets() if target.name != target.path]
+    names = [target.name for target in memories.offered_targets() if target.name != target.path]
     by_name = one_line(", ".join([*map(short_path, names), "or a file"]))
     context.say(*_menu(who), context.error_style.dim(by_name))
     name = context.ask("Who should know it? A number or a target:" if who else "Target:")

@@ -76,7 +76,8 @@ def deliver(
     else:
         cover = _cover(places, list(files.values()), note, agents, where)
         chosen = [trial.place for trial in cover]
-        readers = tuple(name for a, name in loading.AGENTS.items() if any(a in t.agents for t in cover))
+        getting = (name for a, name in loading.READERS.items() if any(a in t.agents for t in cover))
+        readers = tuple(dict.fromkeys(getting))
     first = chosen[0]
     label = ", ".join(place.target.label for place in chosen)
     target = first.target._replace(name=wanted.name, label=label, readers=readers, automatic=False)

@@ -4,16 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from memo_tui import loading
 from memo_tui.core.catalog import Ref
-from memo_tui.core.guard import Guard
 from memo_tui.core.transaction import real_entry
 from memo_tui.files.disk import Disk
-from memo_tui.loading.context import ALWAYS, Scope
-from memo_tui.loading.reach import Reach, Reaches, Route
+from memo_tui.loading.reach import Reach
 from memo_tui.memories import transfer
 from memo_tui.memories.editor import Editor
 from memo_tui.model import Code, Entry, EntryAction, Receipt, Refusal
 from memo_tui.stores.protocols import writable
-from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import short_path
 from memo_tui.text.headings import is_reversed, unsaid, wording
 from memo_tui.text.sameness import store_lead
@@ -113,20 +110,7 @@ class Merger(Editor):
         return receipt._replace(id=next(same, receipt.id))
 
     def _reaches(self, entries: Sequence[Entry]) -> dict[Entry, Reach]:
-        """Return who gets each entry. The readers of a file that no loader knows get it always."""
-        reaches = Guard(self._catalog.environment).reaches()
-        found = {entry: reaches.of(entry.path, entry.line) for entry in entries}
-        for entry, reach in found.items():
-            if not reach.routes and self._catalog.locate(entry)[0].source != INSTRUCTIONS:
-                found[entry] = Reach(tuple(Route(name, ALWAYS, "", Scope()) for name in entry.readers))
-        # A project's file that no installed agent loads may be there for the agent of someone else.
-        if foreign := [entry for entry in entries if entry.project and not found[entry].live]:
-            anyones = Reaches(loading.load_all(self._catalog.environment))
-            theirs = {agent for entry in foreign for agent in anyones.of(entry.path, entry.line).agents}
-            for entry in entries:
-                routes = (r for r in anyones.of(entry.path, entry.line).live if r.agent in theirs)
-                found[entry] = Reach((*found[entry].routes, *routes))
-        return found
+        return {entry: self._catalog.reach(entry) for entry in entries}
 
 
 def _needed(entries: Sequence[Entry], reaches: Mapping[Entry, Reach]) -> list[Entry]:

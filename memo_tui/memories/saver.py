@@ -22,6 +22,7 @@ from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
 from memo_tui.stores.pending.source import WARNING, enqueue
 from memo_tui.stores.protocols import Reviewable
+from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import one_line
 
 
@@ -34,6 +35,16 @@ class Saver:
 
     def targets(self) -> list[Target]:
         return [place.target for place in TargetResolver(self._catalog).all()]
+
+    def offered_targets(self) -> list[Target]:
+        """List the targets to show unasked. Once an agent is installed, none of them starts another store."""
+        places = TargetResolver(self._catalog)
+        has_agents = any(delivery.members(places, where) for where in PLACES)
+        return [
+            place.target
+            for place in places.all()
+            if place.store.exists or place.store.source == INSTRUCTIONS or not has_agents
+        ]
 
     def audiences(self) -> list[Audience]:
         """List who can be told something, and where: all agents first, then each that is installed."""

@@ -138,8 +138,8 @@ def test_a_merge_edits_the_survivor_and_is_undone_whole(library, workspace, home
         workspace.memories.merge("m-006", ["6"])
     with pytest.raises(Refusal, match="s-041: it is waiting"):
         workspace.memories.merge("m-006", ["m-007", "s-041"])
-    plan = workspace.memories.merge("m-006", [find(library, "Calm, brief")], dry_run=True)
-    assert plan[1].warnings == ("Katana does not read m-006, and loses this",)
+    with pytest.raises(Refusal, match="Katana would lose this"):
+        workspace.memories.merge("m-006", [find(library, "Calm, brief")])
 
 
 def test_accepting_in_place_of_another(library, home, project):

@@ -67,7 +67,7 @@ def test_a_move_within_a_file_keeps_the_tick(app, memo):
 
 
 def test_a_lead_in_does_not_leave_its_list(app, memo):
-    write(app / "AGENTS.md", "Never do these:\n- Force-push\n")
+    write(app / "AGENTS.md", "It is frozen. Never do these:\n- Force-push\n")
     with pytest.raises(Refusal, match="introduces"):
         memo.move(find(memo, "these"), "global-agents")
 

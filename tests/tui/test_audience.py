@@ -26,7 +26,10 @@ async def test_three_keys_move_a_rule_to_where_every_agent_reads_it(home):
         await person.go_to("Be brief")
         await person.press("t")
         assert "3 Codex" in person.screen and "Gemini" not in person.screen.partition("~/app/AGENTS.md")[0]
-        person.burst("1", "2")
+        assert "soul.md" not in person.screen
+        await person.type("soul")
+        assert "soul.md" in person.screen
+        person.burst("ctrl+u", "1", "2")
         await person.settle()
     assert holding(home, "Be brief") == BOTH
 

@@ -22,6 +22,7 @@ class Choice(NamedTuple, Generic[T]):
     label: str
     note: str = ""
     words: str = ""  # also found by these
+    listed: bool = True  # else only typing finds it
 
 
 class Chooser(Dialog[T]):
@@ -51,7 +52,8 @@ class Chooser(Dialog[T]):
         other: Callable[[str], Choice[T]] | None = None,
         browsed: Callable[[T | None], None] = lambda _: None,
     ) -> None:
-        self._choices = self._shown = choices
+        self._choices = choices
+        self._shown = [choice for choice in choices if choice.listed]
         self._start, self._other, self._browsed = start, other, browsed
         self._typed = ""
         self._digits = [str(number) for number in range(1, min(numbered, 9) + 1)]
@@ -59,7 +61,7 @@ class Chooser(Dialog[T]):
         self._field = LineInput(hint + (", or name a new one" if other else ""), self._narrow)
         self._rows = LineList(self._draw, moved=self._moved, chosen=lambda: self.app.simulate_key("enter"))
         self._rows.can_focus = False
-        self._rows.styles.height = self._rows.styles.max_height = min(len(choices) + 1, MOST_ROWS)
+        self._rows.styles.height = self._rows.styles.max_height = min(len(self._shown) + 1, MOST_ROWS)
         super().__init__(title, then, self._field)
 
     def body(self) -> ComposeResult:
@@ -78,7 +80,7 @@ class Chooser(Dialog[T]):
 
     async def takes_key(self, key: str) -> bool:
         if picked := not self._typed and key in self._digits:
-            await self.finish(self._choices[int(key) - 1].value)
+            await self.finish(self._shown[int(key) - 1].value)
         return picked
 
     async def action_choose(self) -> None:
@@ -101,6 +103,7 @@ class Chooser(Dialog[T]):
             return not choice.label.casefold().startswith(" ".join(words)), not holds(choice.label)
 
         found = [choice for choice in self._choices if holds(f"{choice.label} {choice.note} {choice.words}")]
+        found = [choice for choice in found if words or choice.listed]
         found.sort(key=distance)
         if self._other and words and all(choice.label.casefold().split() != words for choice in found):
             found.append(self._other(typed.strip()))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from memo_tui.loading import READERS
 from memo_tui.memories.audience import GLOBAL, PLACES, PROJECT, Audience
 from memo_tui.model import Refusal, Target
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
@@ -34,10 +35,12 @@ async def choose_destination(
     cursor.
     """
     memories = session.workspace.memories
-    audiences, targets = await session.ask(lambda: (memories.audiences(), memories.targets()))
+    audiences, targets, offered = await session.ask(
+        lambda: (memories.audiences(), memories.targets(), memories.offered_targets())
+    )
     if known_to is not None:
         targets = [target for target in targets if set(target.readers) - set(known_to)]
-        lacking = [one for one in audiences if one.agents and one.who not in known_to]
+        lacking = [one for one in audiences if one.agents and READERS[one.agents[0]] not in known_to]
         audiences = [one for one in audiences if one in lacking or (lacking and not one.agents)]
     if not (targets or audiences):
         raise Refusal("Every agent knows this already" if known_to else "There is no file to save to")
@@ -55,7 +58,13 @@ async def choose_destination(
         for name in names
     ]
     choices += [
-        Choice(target, target.label, ", ".join(target.readers) or "no agent", _findable_by(target))
+        Choice(
+            target,
+            target.label,
+            ", ".join(target.readers) or "no agent",
+            _findable_by(target),
+            target is first or target in offered,
+        )
         for target in sorted(targets, key=lambda target: target is not first)
     ]
     at = len(names) if first else 0

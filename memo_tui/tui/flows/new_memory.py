@@ -43,6 +43,6 @@ async def new_memory(session: Session) -> None:
             save(plan.notes)
 
     targets, audiences = await session.ask(
-        lambda: (workspace.memories.targets(), workspace.memories.audiences())
+        lambda: (workspace.memories.offered_targets(), workspace.memories.audiences())
     )
     await session.app.push_screen(Composer(session, targets, audiences, complete))
