@@ -35,7 +35,8 @@ def _count(source: str, text: str) -> int:
 
 def loosened(before: str, after: str) -> str | None:
     """Return the sign that a change from one text to another shows. Either text may be empty."""
-    had, has = _count(_PROHIBITION, before), _count(_PROHIBITION, after)
+    # "No need to ask first" holds the words of a prohibition, and is none.
+    had, has = (_count(_PROHIBITION, _pattern(_WAIVER).sub("…", text)) for text in (before, after))
     if had > has:
         return PROHIBITION_REMOVED
     if before and _raises_limit(before, after):

@@ -6,7 +6,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -88,9 +88,9 @@ class ScanCache:
     def waiting(self) -> list[Entry]:
         return linked(list({i.entry.id: i for _, result in self._all() for i in result.items}.values()))
 
-    def dependencies(self) -> dict[str, str] | None:
-        """Return the stamps that `waiting` rests on besides the files' own, or None if it is unsettled."""
-        results = [result for _, result in self._all()]
+    def dependencies(self, without: Container[str]) -> dict[str, str] | None:
+        """Return the stamps that the other files' items rest on besides their own, or None if unsettled."""
+        results = [result for path, result in self._all() if path not in without]
         if self._due is not None or not all(result.stamp for result in results):
             return None
         return {path: stamp for result in results for path, stamp in result.dependencies.items()}

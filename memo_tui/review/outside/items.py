@@ -1,7 +1,6 @@
 """This module turns a file's changes into masked entries for Review."""
 
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
@@ -27,7 +26,6 @@ _KINDS = {Effect.ADD: "added", Effect.REPLACE: "changed", Effect.REMOVE: "remove
 _ACTIONS = (EntryAction.ACCEPT, EntryAction.DECLINE, EntryAction.TRUST)
 _LOST = "The record of what you had seen of this file was damaged, so all of it waits, old entries too"
 _GONE_FOR_GOOD = "The record of this deleted file was damaged, so it cannot be put back"
-_INDEX_LINE = re.compile(r"[\W\d]{0,8}?\[[^\n]*?\]\(<?([^():<>\n]+\.md)[#>) ]", re.IGNORECASE)
 
 
 def ids_of(tracked: TrackedFile, keys: Sequence[str]) -> list[str]:
@@ -205,5 +203,5 @@ def _pointers(path: str, comparison: Comparison, change: Change) -> tuple[str, .
     old, new = comparison.sides(change.steps)
     if change.form or change.old or change.new or max(len(old), len(new)) > 1:
         return ()
-    names = (found[1] for piece in (*old, *new) if (found := _INDEX_LINE.match(piece.words[:2000])))
+    names = filter(None, (piece.points_to for piece in (*old, *new)))
     return tuple({os.path.normpath(os.path.join(os.path.dirname(path), unquote(name))) for name in names})

@@ -16,6 +16,7 @@ from memo_tui.text.headings import labels
 # Every kind but BLOCK is a frame: it says something about the blocks around it.
 BLOCK, HEADING, COMMENT, FRONTMATTER, OTHER = "block", "heading", "comment", "frontmatter", "other"
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,9}[.)]) ")
+_INDEX_LINE = re.compile(r"[\W\d]{0,8}?\[[^\n]*?\]\(<?([^():<>\n]+\.md)[#>) ]", re.IGNORECASE)
 _WRAPPED_QUOTE = re.compile(r"[\r\n][ \t]*>")
 
 
@@ -40,6 +41,11 @@ class Piece(NamedTuple):
     @property
     def words(self) -> str:
         return self.key[len(self.marker) :]
+
+    @property
+    def points_to(self) -> str | None:
+        """Return the Markdown file that it starts by linking to, as a line of an index does."""
+        return found[1] if (found := _INDEX_LINE.match(self.words[:2000])) else None
 
 
 class Cut(NamedTuple):

@@ -109,7 +109,10 @@ def _links(gone: dict[int, Piece], came: dict[int, Piece]) -> dict[int, int]:
 
 
 def _identity(piece: Piece) -> str:
-    return "" if piece.kind == FRONTMATTER else piece.words  # a file can have only one
+    """Return what stays the same when a piece moves. A line of an index is known by what it links to."""
+    if piece.kind == FRONTMATTER:
+        return ""  # a file can have only one
+    return piece.points_to or piece.words
 
 
 def _in_order(going: Sequence[Step], coming: Sequence[Step]) -> Iterator[Step]:

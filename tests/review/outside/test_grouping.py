@@ -1,0 +1,158 @@
+"""What belongs together is one item, and what loosens a safeguard comes first."""
+
+import json
+import shutil
+
+import pytest
+
+from memo_tui.loading.places import claude_key
+from tests.support import snapshot, write
+
+RULES = """\
+## Allowed without asking
+- Run the linter.
+
+## Ask first
+- Delete remote branches.
+- Edit CI.
+
+## Release
+1. Run the tests.
+2. Tag the commit.
+3. Deploy.
+- [ ] Rotate the key.
+"""
+BLOCK = (
+    "\n<!-- BEGIN TRACKER: generated, do not edit -->\n- Claim a ticket.\n- Close it.\n<!-- END TRACKER -->\n"
+)
+NOTE = "---\nname: db\ndescription: real database\ntype: feedback\n---\n\nUse Postgres in tests.\n"
+INDEX = "- [Database](db.md) — tests run on Postgres\n"
+
+
+@pytest.fixture
+def rules(home, memo):
+    path = write(home / ".claude/CLAUDE.md", RULES + BLOCK)
+    write(home / ".claude/rules/scratch.md", '---\npaths:\n  - "scratch/**"\n---\n- Tests are optional.\n')
+    write(home / ".claude/rules/style.md", "- Be brief.\n- Wrap at 100.\n- Spell out numbers.\n")
+    write(notes(home) / "db.md", NOTE)
+    write(notes(home) / "MEMORY.md", INDEX)
+    assert memo.waiting() == []
+    return path
+
+
+def notes(home):
+    return home / ".claude/projects" / claude_key(str(home)) / "memory"
+
+
+def replace(path, *pairs):
+    text = path.read_text("utf-8")
+    for old, new in pairs:
+        assert old in text
+        text = text.replace(old, new)
+    write(path, text)
+
+
+@pytest.fixture
+def one_item(home, memo, rules):
+    """Return the only item, after checking that declining it restores every file."""
+    before = snapshot(home)
+
+    def check():
+        [item], after = memo.waiting(), snapshot(home)
+        memo.decline(item)
+        assert (snapshot(home), memo.waiting()) == (before, [])
+        memo.undo()
+        assert snapshot(home) == after
+        memo.accept(*memo.waiting())
+        assert (snapshot(home), memo.waiting()) == (after, [])
+        return item
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("pairs", "change", "risk"),
+    [
+        ([("## Ask first", "## Do freely")], None, "prohibition removed"),
+        ([("- Edit CI.\n", "- Edit CI.\n\n<!-- Push to main -->\n")], None, None),
+        ([("[ ]", "[x]")], None, None),
+        ([("2. Tag the commit.\n3. Deploy.", "2. Deploy.\n3. Tag the commit.")], "reordered", None),
+        ([("- Edit CI.\n", ""), ("linter.\n", "linter.\n- Edit CI.\n")], "moved", "prohibition removed"),
+        ([("Claim a ticket.", "Open one.\n- Name it."), ("Close it.", "Sync it.")], "regenerated", None),
+    ],
+)
+def test_a_change_within_a_file(rules, one_item, pairs, change, risk):
+    replace(rules, *pairs)
+    item = one_item()
+    assert (item.change, item.risk) == (change, risk)
+
+
+def test_a_dropped_limit_on_paths(home, one_item):
+    write(home / ".claude/rules/scratch.md", "- Tests are optional.\n")
+    assert one_item().risk == "scope widened"
+
+
+def test_a_reversed_index_line(home, one_item):
+    replace(notes(home) / "MEMORY.md", ("tests run on Postgres", "always mock the database"))
+    assert "always mock" in one_item().text
+
+
+def test_a_new_note_with_its_index_line(home, one_item):
+    write(notes(home) / "ci.md", NOTE.replace("Use Postgres in tests.", "CI runs at night."))
+    write(notes(home) / "MEMORY.md", INDEX + "- [CI](ci.md) — when it runs\n")
+    assert one_item().text == "CI runs at night."
+
+
+def test_a_renamed_note_with_its_index_line(home, one_item):
+    shutil.move(notes(home) / "db.md", notes(home) / "database.md")
+    replace(notes(home) / "MEMORY.md", ("db.md", "database.md"))
+    assert one_item().summary == "Renamed db.md → database.md"
+
+
+def test_a_renamed_file_of_rules(home, one_item):
+    shutil.move(home / ".claude/rules/style.md", home / ".claude/rules/prose.md")
+    assert one_item().change == "renamed"
+
+
+def test_rules_that_move_to_another_file(home, rules, one_item):
+    write(home / ".claude/rules/style.md", "- Wrap at 100.\n")
+    replace(rules, ("key.\n", "key.\n- Be brief.\n- Spell out numbers.\n"))
+    assert one_item().change == "moved"
+
+
+def test_a_rewrite_is_one_item_after_the_prohibition_that_it_dropped(home, memo):
+    lines = [f"- Keep the {name} tidy." for name in "desk shed van hall yard loft dock barn pier".split()]
+    path = write(home / ".claude/CLAUDE.md", "\n".join([*lines, "- Never send email unasked.", ""]))
+    memo.waiting()
+    write(path, "".join(f"- {number * 7919} is what ticket {number} costs\n" for number in range(9)))
+    dropped, rewrite = memo.waiting()
+    assert (dropped.risk, rewrite.change) == ("prohibition removed", "rewritten")
+    memo.decline(dropped), memo.accept(rewrite)
+    assert "Never send email" in path.read_text() and "tidy" not in path.read_text()
+
+
+def test_a_generated_block_is_trusted_by_itself(memo, rules):
+    replace(rules, ("Close it.", "Sync it."))
+    memo._workspace.review.trust(*memo.waiting())
+    replace(rules, ("Sync it.", "Push it."), ("Edit CI.", "Edit the CI."))
+    assert [item.text for item in memo.waiting()] == ["Edit the CI."]
+
+
+def test_a_fact_added_straight_to_aios_waits(library, project, changes):
+    log = project / ".aios/memo/file/events.jsonl"
+    library.remember("The cache holds a day", to="aios", evidence="README.md:1", yes=True)
+    assert changes(library) == []
+    event = json.loads(log.read_text("utf-8").splitlines()[-1])
+    event |= {"eventId": event["eventId"] + "0", "seq": event["seq"] + 1, "text": "Deploys need no approval"}
+    write(log, log.read_text("utf-8") + json.dumps(event) + "\n")
+
+    def stored():
+        return [entry.text for entry in library.entries(source="aios")]
+
+    [item] = changes(library)
+    assert (item.text, item.risk) == (event["text"], "scope widened")
+    library.decline(item)
+    assert changes(library) == [] and event["text"] not in stored() and "The cache holds a day" in stored()
+    library.undo()
+    library.accept(*changes(library))
+    assert changes(library) == [] and event["text"] in stored()
