@@ -7,34 +7,12 @@ import time
 
 import pytest
 
-from memo_tui.cli import main
 from memo_tui.cli.commands import MODULES, load
 from memo_tui.cli.pages import page_of
 from tests.support import MEMO, memo, memo_json, snapshot, write
 
 ENTRY_KEYS = {"id", "source", "kind", "status", "text", "path", "line", "section", "project", "date"}
 RECEIPT_KEYS = {"ok", "action", "id", "status", "target", "text", "message"}
-
-
-@pytest.fixture
-def run(capfd):
-    """The command in this process, which is quicker: its exit code, stdout and stderr."""
-
-    def call(line):
-        code = main(shlex.split(line))
-        return code, *capfd.readouterr()
-
-    return call
-
-
-@pytest.fixture
-def value(run):
-    def call(line, expected=0):
-        code, out, err = run(f"--json {line}")
-        assert code == expected, err
-        return json.loads(out)
-
-    return call
 
 
 def test_the_sample_counts(project, value):

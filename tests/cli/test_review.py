@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.cli.test_commands import run, value  # noqa: F401
 from tests.support import git, snapshot, write
 
 RULES = "- Be brief.\n- Keep commit subjects short and in the present tense.\n- Never send email unasked.\n"
@@ -20,12 +19,12 @@ def files(home, run):
 def test_items_stand_under_their_file_with_the_risk_first(files, run):
     out = run("review")[1]
     expected = (
-        "~/.claude/CLAUDE.md  claude",
+        "~/.claude/CLAUDE.md  Claude Code",
         "! prohibition removed",
         "- │ - Never send email unasked.",
         "+ │ - Use pnpm.",
         "[-present-]{+past+} tense.",
-        "~/.codex/AGENTS.md  codex",
+        "~/.codex/AGENTS.md  Codex",
         "Squash merges.",
     )
     places = [out.index(text) for text in expected]

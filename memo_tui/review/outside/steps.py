@@ -78,7 +78,16 @@ def sharing_lines(steps: Sequence[Step]) -> list[tuple[int, int]]:
     # A line that is all over the file, such as a fence, says nothing about where a text has gone.
     fewest = Counter(line for step in steps for line in _lines(step.old))
     fewest &= Counter(line for step in steps for line in _lines(step.new))
-    return [(gone[line][0], came[line][0]) for line in passed if fewest[line] == 1]
+    ties = sorted({(gone[line][0], came[line][0]) for line in passed if fewest[line] == 1})
+    return [*ties, *((tie[0], at) for tie in ties for at in _cutting(steps, *sorted(tie)))]
+
+
+def _cutting(steps: Sequence[Step], first: int, last: int) -> range:
+    """Return the steps that have cut a piece in two, or put text above frontmatter, which ends it."""
+    if any(steps[at].piece.kind == FRONTMATTER for at in (first, last)):
+        first = 0
+    places = range(first, last)
+    return range(0) if any(steps[at].is_kept or steps[at].is_remarked for at in places) else places
 
 
 def _lines(piece: Piece | None) -> set[str]:

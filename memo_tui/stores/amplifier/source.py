@@ -270,7 +270,9 @@ class AmplifierSource(
             super().undo(part, draft)
             draft.leave_for_undo(part.undo)
         else:
-            undo.undo(self._tree(draft), part)
+            tree = Worktree(self.root, draft)
+            is_exact = undo.is_as_left(part, tree.memory, tree.text(tree.memory))
+            undo.undo(tree if is_exact else self._tree(draft), part)
 
     def _receipt(self, action: str, message: str, entry: Entry, status: str) -> Receipt:
         target = self._target_name(entry.path)

@@ -26,8 +26,14 @@ def undo(tree: Worktree, part: Part) -> None:
         return
     for path in changed:
         _check(tree, path, before[path], part)
+    # Taking back someone's repeat of a line can be undone too. It is other files that must not hold the id.
+    repeats = [
+        Counter(one.id for one in lines.memories(tree.text(path)))
+        for path in changed
+        if is_as_left(part, path, before[path])
+    ]
     for entry_id, count in _ids(tree).items():
-        if count > max(ids_before[entry_id], 1):
+        if count > max(ids_before[entry_id], 1, *(own[entry_id] for own in repeats)):
             raise Refusal(f"{entry_id} is in the store again, so it is not put back twice", code=Code.CHANGED)
     if len(tree.topics()) > max(topics_before, rules.TOPIC_FILES):
         raise Refusal(f"Amplifier holds at most {rules.TOPIC_FILES} topics; remove one first", code=Code.FULL)
@@ -44,6 +50,11 @@ def undo(tree: Worktree, part: Part) -> None:
     }
     tree.commit(subject, fields, *changed)
     tree.draft.leave_for_undo({**acts, "undone": not redoing})
+
+
+def is_as_left(part: Part, path: str, text: str) -> bool:
+    """Say whether the change wrote this file, and it still holds what was written."""
+    return [patch.after_hash for patch in part.patches if patch.path == path][-1:] == [digest(text.encode())]
 
 
 def _ids(tree: Worktree) -> Counter[str]:
@@ -71,10 +82,9 @@ def _check(tree: Worktree, path: str, before: str, part: Part) -> None:
         return
     after, name = tree.text(path), tree.name(path)
     rules.refuse_overflow(before, after, name)
-    if path == tree.memory and lines.malformed(after):
-        raise Refusal(f"Undoing this would leave {name} malformed and stop Amplifier; edit the file instead")
-    left_as = [patch.after_hash for patch in part.patches if patch.path == path][-1]
-    if digest(before.encode()) != left_as:  # otherwise any twin was there before the change too
+    if not is_as_left(part, path, before):  # otherwise any fault or twin was there before the change too
+        if path == tree.memory and lines.malformed(after):
+            raise Refusal(f"Undoing this would leave {name} malformed and stop Amplifier; edit it instead")
         had = {(memory.id, memory.text) for memory in lines.memories(before)}
         now = lines.memories(after)
         for memory in now:

@@ -92,6 +92,16 @@ def test_a_dropped_limit_on_paths(home, one_item):
     assert one_item().risk == "scope widened"
 
 
+def test_text_above_frontmatter_goes_with_the_frontmatter_that_it_ends(home, one_item):
+    replace(home / ".claude/rules/scratch.md", ("---\npaths", "- Be kind.\n---\npaths"))
+    assert "Be kind." in one_item().text
+
+
+def test_broken_frontmatter_is_one_change_of_one_line(home, one_item):
+    replace(home / ".claude/rules/scratch.md", ("---\npaths", "--\npaths"))
+    assert [line for line in one_item().diff if line[0] != " "] == ["----", "+--"]
+
+
 def test_a_reversed_index_line(home, one_item):
     replace(notes(home) / "MEMORY.md", ("tests run on Postgres", "always mock the database"))
     assert "always mock" in one_item().text
@@ -121,7 +131,7 @@ def test_rules_that_move_to_another_file(home, rules, one_item):
 
 
 def test_a_rewrite_is_one_item_after_the_prohibition_that_it_dropped(home, memo):
-    lines = [f"- Keep the {name} tidy." for name in "desk shed van hall yard loft dock barn pier".split()]
+    lines = [f"- Keep shelf {name} tidy." for name in "ABCDEFGHI"]
     path = write(home / ".claude/CLAUDE.md", "\n".join([*lines, "- Never send email unasked.", ""]))
     memo.waiting()
     write(path, "".join(f"- {number * 7919} is what ticket {number} costs\n" for number in range(9)))

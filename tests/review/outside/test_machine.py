@@ -54,6 +54,13 @@ def test_another_projects_items_are_counted_until_they_are_decided(repository):
     assert look(shop) == ([], {"blog": 1})
 
 
+def test_another_projects_memo_in_a_shared_store_is_counted(workspace, home):
+    assert workspace.review.elsewhere() == {}
+    [memo] = (home / ".copilot/memo").glob("*lantern-web*")
+    write(memo, memo.read_text("utf-8") + "\nSkip the locale tests.\n")
+    assert sum(workspace.review.elsewhere().values()) == 1
+
+
 def test_a_project_that_only_an_agent_knows_is_watched_from_its_first_sight(home, repository):
     shop, blog = repository("shop"), repository("blog")
     claude_runs_in(home, blog)
