@@ -21,6 +21,7 @@ from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
 if TYPE_CHECKING:
     from memo_tui.agents import Agents
     from memo_tui.agents.comparison import Comparison as Comparison  # for the app
+    from memo_tui.agents.tidy import Tidy
     from memo_tui.agents.trimming import Trim as Trim
     from memo_tui.core.reports import Reports
     from memo_tui.core.runner import ChangeRunner
@@ -187,6 +188,13 @@ class Workspace:
         from memo_tui.agents import Agents
 
         return Agents(self.catalog, lambda: self._runner, lambda: self.memories)
+
+    @property
+    @_once
+    def tidy(self) -> Tidy:
+        from memo_tui.agents.tidy import Tidy
+
+        return Tidy(self.catalog, self._runner, self.review)
 
     @property
     @_once

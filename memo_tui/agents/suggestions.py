@@ -6,7 +6,7 @@ from threading import Event
 from typing import NamedTuple
 
 from memo_tui.agents.bookmarks import Bookmarks, head_digest
-from memo_tui.agents.judge import REQUEST_MARK, ask_judge
+from memo_tui.agents.judge import REQUEST_MARK, TIDY_MARK, ask_judge
 from memo_tui.agents.transcripts import Transcript, Turn, find_transcripts, is_unreadable, read_turns
 from memo_tui.analysis.classify.preferences import (
     MAX_TURN_CHARACTERS,
@@ -105,7 +105,7 @@ class Suggester:
         self._progress(total, total)
 
     def _take(self, turn: Turn | None) -> None:
-        if turn and REQUEST_MARK not in turn.text:
+        if turn and REQUEST_MARK not in turn.text and TIDY_MARK not in turn.text:
             if self._judge:
                 turn = turn._replace(text=_for_judge(turn.text))
             self._batch.append(turn)

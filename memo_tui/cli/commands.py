@@ -26,6 +26,7 @@ GROUPS = {
         "cite": "edit",
         "checkpoint": "save",
         "doctor": "health",
+        "tidy": "tidy",
     },
     "Take back": {
         "undo": "history",

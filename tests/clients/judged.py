@@ -1,6 +1,6 @@
 """Runs `memo tidy` with a real agent on PATH and a mock model behind it, and prints what the model was sent.
 
-    python -m tests.clients.judged claude HOME CWD ANSWER [MEMO ARGUMENTS]
+    python -m tests.clients.judged claude HOME CWD STEPS [MEMO ARGUMENTS]
 
 Like the probe, it runs in a network namespace of its own, with an empty environment and an invented key.
 """
@@ -18,21 +18,21 @@ from tests.clients.probe import LAUNCHERS, isolate
 
 
 class Judge(MockModel):
-    """Gives one answer to every request, and keeps those without tools too."""
+    """Plays its steps also to requests without tools, and then repeats the last."""
 
-    def __init__(self, text):
+    def __init__(self, steps):
         super().__init__()
-        self._text = text
+        self._steps = steps
 
     def answer(self, body):
         self.requests.append(body)
-        return Reply(len(self.requests), self._text)
+        return Reply(len(self.requests), **self._steps[: len(self.requests)][-1])
 
 
 def main():
     isolate(__spec__.name)
-    client, home, cwd, answer, *arguments = sys.argv[1:]
-    model = Judge(answer)
+    client, home, cwd, steps, *arguments = sys.argv[1:]
+    model = Judge(json.loads(steps))
     settings, _, variables = LAUNCHERS[client](model.url, "")
     variables.pop("GEMINI_CLI_TRUST_WORKSPACE", None)  # a person has not trusted our folder
     if settings:  # Codex's, which would be lost before a subcommand that has some of its own

@@ -29,6 +29,7 @@ from memo_tui.markdown.dates import split_date
 from memo_tui.markdown.document import HEADING
 from memo_tui.markdown.parser import parse
 from memo_tui.model import Refusal, Splice
+from memo_tui.model.tidying import Judge
 from memo_tui.stores.mem_auto.log import Log
 from memo_tui.stores.mem_auto.merge import merge_entries
 from memo_tui.text.display import one_line, visible
@@ -155,7 +156,7 @@ def hook_input(data):
 
 def judge_answer(data):
     with suppress(Refusal):
-        assert isinstance(judge._items(text_of(data)), list)
+        assert isinstance(judge.objects_in(text_of(data), "old", Judge("codex", "Codex", ())), list)
 
 
 def transcripts(data):

@@ -124,6 +124,11 @@ class HealthTab(Tab):
                 session, chosen[0], finding.line if finding.path == chosen[0].path else None
             )
 
+    def action_tidy(self) -> None:
+        from memo_tui.tui.flows import tidying
+
+        tidying.start_or_stop(self.session)
+
     def action_dismiss(self) -> None:
         if finding := self.current:
             self._settle(finding, partial(self.workspace.health.dismiss, finding.id))
@@ -171,6 +176,15 @@ class HealthTab(Tab):
             action_dismiss,
             when=lambda tab: tab.items,
             footer=True,
+        ),
+        Action(
+            "tidy",
+            "T",
+            "tidy",
+            "Have your own agent propose changes, or stop it",
+            action_tidy,
+            footer=True,
+            opens=True,
         ),
         FILTER,
     )
