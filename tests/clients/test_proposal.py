@@ -9,6 +9,8 @@ from tests.clients.record import markers, sent_by
 
 TEXT = "In this repo keep to rule ZQ(proposed)"
 CALL = {"tool": "memo.*remember", "args": {"text": TEXT}}
+# Claude Code offers a server's tools only after a search, which waits for the server.
+SEARCH = {"tool": "^ToolSearch$", "args": {"query": "select:mcp__memo__remember", "max_results": 1}}
 # What each needs before it calls a tool with nobody there to allow it.
 ARGUMENTS = {
     "claude": ["--allowedTools", "mcp__memo__remember"],
@@ -27,7 +29,8 @@ def test_a_proposal_waits_and_then_reaches_its_agent(client, tmp_path, memo_in):
     home.mark("repo/AGENTS.md")
     memo_in(home, "setup", client, "--yes")
     before = markers(memo_in(home, "context", client, "--text"))
-    home.scripts, home.arguments = {client: [CALL]}, {client: ARGUMENTS[client]}
+    home.scripts = {client: [SEARCH, CALL] if client == "claude" else [CALL]}
+    home.arguments = {client: ARGUMENTS[client]}
     assert "waiting" in sent_by(client, home)
     (waiting,) = [one for one in json.loads(memo_in(home, "review", "--json")) if one["text"] == TEXT]
     assert markers(memo_in(home, "context", client, "--text")) == before
