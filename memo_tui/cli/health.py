@@ -8,6 +8,7 @@ from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run
 from memo_tui.cli.parser import UsageError
+from memo_tui.cli.sides import side_by_side
 from memo_tui.cli.style import Style
 from memo_tui.cli.unsaved_text import keeping
 from memo_tui.model import CHORES, Code, Entry, Finding, FindingKind, Fix, FixAction, Receipt, Refusal
@@ -46,7 +47,7 @@ def doctor(context: Context, options: Namespace) -> int:
     findings = _narrowed(context, findings, options)
     _, stored = context.workspace.reports.counts(source=options.source, project=options.project)
     context.show(findings, _report(findings, stored, context.style))
-    return int(bool(findings))
+    return int(any(not finding.check.is_question for finding in findings))
 
 
 def _narrowed(context: Context, findings: list[Finding], options: Namespace) -> list[Finding]:
@@ -122,11 +123,17 @@ def _fixed(context: Context, chosen: Sequence[tuple[Finding, Fix]], options: Nam
 def _chosen(context: Context, finding: Finding, choice: int | None) -> Fix:
     if not finding.fixes:
         raise Refusal(f"{finding.id} is mended by hand: {finding.message}")
-    if choice is None and finding.check.needs_choice and len(finding.fixes) > 1:
+    if (
+        choice is None
+        and finding.check.needs_choice
+        and (len(finding.fixes) > 1 or finding.check.is_question)
+    ):
         if context.interactive:
             context.say(*_finding_lines(finding, context.error_style))
-        answer = context.ask("Which one holds? [1/2]") or ""
-        choice = int(answer) if answer in ("1", "2") else 0
+        numbers = [str(number) for number in range(1, len(finding.fixes) + 1)]
+        asked = "Your answer?" if finding.check.is_question else "Which one holds?"
+        answer = context.ask(f"{asked} [{'/'.join(numbers)}]") or ""
+        choice = int(answer) if answer in numbers else 0
     if choice is not None and not 1 <= choice <= len(finding.fixes):
         offered = ", ".join(f"{number} {fix.label}" for number, fix in enumerate(finding.fixes, 1))
         raise Refusal(f"Nothing was changed; pick a fix with --choice: {offered}", code=Code.NEEDS_CHOICE)
@@ -159,7 +166,9 @@ def _report(findings: Sequence[Finding], stored: int, style: Style) -> Iterator[
         for finding in same:
             yield from _finding_lines(finding, style)
             yield ""
-    yield f"{plural(len(findings), 'finding')} in {checked}."
+    questions = sum(finding.check.is_question for finding in findings)
+    found = plural(len(findings) - questions, "finding") if questions < len(findings) else "Nothing to fix"
+    yield f"{found} in {checked}" + (f", and {plural(questions, 'question')}." if questions else ".")
     example = next((finding for finding in findings if finding.fixes), findings[0]).id
     yield style.dim(f"  memo doctor --fix {example} [--choice N]   preview a fix, then make it")
     yield style.dim(f"  memo doctor --dismiss {example}            never show a finding again")
@@ -169,11 +178,16 @@ def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     message = one_line(finding.message)
     if finding.kind == FindingKind.CONFLICT:
         message = "These cannot both hold:"  # the two follow in full
+    elif finding.check.is_question:
+        message = "Do you need both?"
     elif finding.entries and message.endswith("”") and ": “" in message:
         message = message.partition(": “")[0] + ":"
     for number, line in enumerate(style.wrapped(message, len(_INDENT))):
         yield (_INDENT if number else f"  {style.id(finding.id)}  ") + line
-    for entry in finding.entries[:_MOST_ENTRIES]:
+    is_compared = finding.check.needs_choice and finding.sides
+    if is_compared:
+        yield from (_INDENT + line for line in side_by_side(finding.sides, style, len(_INDENT)))
+    for entry in finding.entries[2 if is_compared else 0 : _MOST_ENTRIES]:
         yield from _entry_lines(entry, style)
     if len(finding.entries) > _MOST_ENTRIES:
         yield _INDENT + style.dim(f"… and {len(finding.entries) - _MOST_ENTRIES:,} more")

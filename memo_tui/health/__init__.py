@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from memo_tui.analysis.overlap.candidates import search_queries
-from memo_tui.analysis.overlap.overlaps import TopicCache, relate
+from memo_tui.analysis.overlap.candidates import Outlines, search_queries
+from memo_tui.analysis.overlap.relations import relate
 from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk
 from memo_tui.health import checks
-from memo_tui.health.findings import finding_id
+from memo_tui.health.findings import dismissals_file, finding_id
 from memo_tui.health.scan import Scan
 from memo_tui.model import Code, Entry, Finding, Fix, Flag, Hint, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 _CANDIDATES = 20
 _READ_THROUGH = 2000
 _MOST_RELATED = 12
+_MOST_QUESTIONS = 15
 
 
 class Health:
@@ -32,13 +32,12 @@ class Health:
     def __init__(self, catalog: Catalog, fixer: Callable[[], Fixer]) -> None:
         self._catalog = catalog
         self._fixer = fixer
-        self._dismissals = os.path.join(catalog.environment.data_dir, "dismissed.txt")
         self._kept: dict[object, object] = {}
-        self._stored_topics = TopicCache()
+        self._outlines = Outlines()
         self._last_found: dict[str, Finding] = {}
 
     def findings(self) -> list[Finding]:
-        """Return what is wrong and not dismissed, the most harmful first."""
+        """Return what is wrong and not dismissed, the most harmful first, and then the best questions."""
         found: dict[str, Finding] = {}
         last: dict[str, str] = {}
         for finding in checks.run(Scan(self._catalog, self._kept)):
@@ -49,8 +48,9 @@ class Health:
             found[name] = finding._replace(id=name)
         self._last_found = found
         dismissed = self._dismissed()
-        standing = (one for one in found.values() if dismissed.isdisjoint((one.id, *one.aliases)))
-        return sorted(standing, key=checks.harm)
+        standing = [one for one in found.values() if dismissed.isdisjoint((one.id, *one.aliases))]
+        claims = sum(not one.check.is_question for one in standing)
+        return sorted(standing, key=checks.harm)[: claims + _MOST_QUESTIONS]
 
     def fix(self, finding: Finding, fix: Fix, *, dry_run: bool = False) -> list[Receipt]:
         """Carry out a fix. `edit` needs the wording as its `text`, and `move` the target."""
@@ -79,9 +79,7 @@ class Health:
             message = f"No finding has the id {one_line(name, 40)!r}"
             raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_FINDINGS)
         dismissed.add(name)
-        if dry_run:
-            return Receipt("dismiss", f"Would dismiss {name}", name, dry_run=True)
-        return self._fixer().dismiss(finding, self._dismissals)
+        return self._fixer().dismiss(finding, dry_run)
 
     def savings(self) -> Savings:
         """Measure what the agents load now. Call `report` on the result after a clean-up."""
@@ -107,11 +105,11 @@ class Health:
         for query in search_queries(entry.text):
             yield from catalog.search(query, limit=_CANDIDATES, loosely=True).entries
         if sum(shelf.count for shelf in catalog.index.shelves()) <= _READ_THROUGH:
-            yield from self._stored_topics.on_topic(entry, catalog.entries())
+            yield from self._outlines.on_subject(entry, catalog.entries())
 
     def _dismissed(self) -> set[str]:
         with suppress(Refusal):
-            return set(Disk().text(self._dismissals).split())
+            return set(Disk().text(dismissals_file(self._catalog)).split())
         return set()
 
 

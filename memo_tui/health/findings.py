@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 
+from memo_tui.core.catalog import Catalog
 from memo_tui.health.excerpts import Excerpt, excerpts_of
 from memo_tui.model import Entry, Finding, Fix, FixAction
 from memo_tui.text.display import one_line, short_path
@@ -21,6 +22,10 @@ _GENERAL_FIXES = {
 def finding_id(*parts: str) -> str:
     key = "\0".join(parts).encode(errors="surrogatepass")
     return "f-" + hashlib.blake2b(key, digest_size=3).hexdigest()
+
+
+def dismissals_file(catalog: Catalog) -> str:
+    return os.path.join(catalog.environment.data_dir, "dismissed.txt")
 
 
 def about_entries(

@@ -10,7 +10,7 @@ from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.health.checks.broken import all_problems, problem_id
-from memo_tui.health.findings import place
+from memo_tui.health.findings import dismissals_file, place
 from memo_tui.health.passage_editor import PassageEditor, replacing
 from memo_tui.history.events import History
 from memo_tui.memories import Memories
@@ -77,6 +77,8 @@ class Fixer:
         match fix.action.split("-"), entries:
             case ["merge"], [survivor, *others]:
                 return memories.merge(survivor, others, text=fix.text, dry_run=dry_run)
+            case ["keep", "both"], _:
+                return [self.dismiss(finding, dry_run)]
             case ["keep"], [kept, *_]:
                 dropped = [entry for entry in finding.entries if entry.id not in fix.ids]
                 return memories.settle(kept, dropped, dry_run=dry_run)
@@ -99,15 +101,16 @@ class Fixer:
         subject = entries[0].short_id if entries else "ID"
         raise Refusal(f"That fix {cause}", code=Code.BY_HAND, hint=hint, subject=subject)
 
-    def dismiss(self, finding: Finding, dismissals: str) -> Receipt:
+    def dismiss(self, finding: Finding, dry_run: bool) -> Receipt:
         """Add the finding to the file of dismissals."""
+        if dry_run:
+            return Receipt("dismiss", f"Would dismiss {finding.id}", finding.id, dry_run=True)
+        said = "Kept both of" if finding.check.is_question else f"Dismissed the {finding.kind} finding"
 
         def plan(transaction: Transaction) -> Receipt:
             transaction.enter_own("dismissals")
-            transaction.draft.append(dismissals, f"{finding.id}\n")
-            return Receipt(
-                "dismiss", f"Dismissed the {finding.kind} finding {finding.id}", finding.id, "dismissed"
-            )
+            transaction.draft.append(dismissals_file(self._catalog), f"{finding.id}\n")
+            return Receipt("dismiss", f"{said} {finding.id}", finding.id, "dismissed")
 
         return self._runner.run("dismiss", plan)
 

@@ -27,11 +27,13 @@ from memo_tui.model import (
 )
 
 if TYPE_CHECKING:
+    from memo_tui.index.encoder import Floats
     from memo_tui.index.search import Found
     from memo_tui.index.vectors import Embed, Vectors
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
+_SECONDS_FOR_MISSING = 3.0
 _MOST_REBUILDS = 8  # for one question, since another process may wipe what was just built
 _PATIENCE_SECONDS = 1  # that a search spends on passages that still wait for their vectors
 # What a damaged page can lead to when SQLite reads it without complaint.
@@ -223,6 +225,15 @@ class Index:
         """A function from texts to unit vectors, or None without the model."""
         vectors = self._switch.vectors()
         return vectors.embed if vectors else None
+
+    def passage_vectors(self, passages: Sequence[tuple[Entry, str, Sequence[str]]]) -> Floats | None:
+        """The vector of each passage under its headings, or zeros where it would take long to make."""
+        from memo_tui.index.rows import gist_of
+
+        if not (vectors := self._switch.vectors()):
+            return None
+        gists = [gist_of(entry, text, under, titled=text == entry.text) for entry, text, under in passages]
+        return vectors.embed(gists, _SECONDS_FOR_MISSING)
 
     def _embed(
         self, vectors: Vectors, first: list[int], goes_on: Callable[[int, int], bool], *, wait: bool

@@ -57,8 +57,7 @@ class RowMaker:
         if day:
             marks += f"{_date_marks(day)} {subject_mark(said, entry.project)} "
         around = [*under, entry.project, *self._predecessors(entry)]
-        summary = entry.summary if title and entry.summary and entry.summary not in text else ""
-        gist = "\n".join(filter(None, (*under[-_HEADINGS_EMBEDDED:], summary, said)))[:_LONGEST_GIST]
+        gist = gist_of(entry, text, under, titled=bool(title))
         return PassageRow(
             marks,
             self._terms(title) if title else "",
@@ -97,6 +96,13 @@ def _marks(
     if not (stored or Flag.SEARCHED in flags):
         marks.append(HIDDEN)
     return f" {' '.join(marks)} "
+
+
+def gist_of(entry: Entry, text: str, under: Sequence[str], *, titled: bool) -> str:
+    """What is embedded for a passage."""
+    summary = entry.summary if titled and entry.summary and entry.summary not in text else ""
+    said = _undated(text, entry)
+    return "\n".join(filter(None, (*under[-_HEADINGS_EMBEDDED:], summary, said)))[:_LONGEST_GIST]
 
 
 def day_of(entry: Entry) -> str:

@@ -4,6 +4,7 @@ A passage gets one vector of bytes, and a sketch of each token's vector. So a se
 token without running the model on anything but the query.
 """
 
+import math
 import sqlite3
 import threading
 import time
@@ -81,28 +82,34 @@ class Vectors:
                     connection.execute("REPLACE INTO vectors VALUES (?, ?, 1, ?)", (key, _today(), vector))
                     connection.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, ids, bits))
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """A unit vector for each text."""
+    def embed(self, texts: Sequence[str], seconds: float = math.inf) -> Floats:
+        """A unit vector for each text. After that many seconds, one that is not stored yet gets zeros."""
+        deadline = time.monotonic() + seconds
         vectors = np.zeros((len(texts), self.encoder.size), dtype=np.float32)
         for start in range(0, len(texts), _BATCH):
-            vectors[start : start + _BATCH] = self._embed_batch(texts[start : start + _BATCH])
+            vectors[start : start + _BATCH] = self._embed_batch(texts[start : start + _BATCH], deadline)
         return vectors
 
-    def _embed_batch(self, texts: Sequence[str]) -> Floats:
+    def _embed_batch(self, texts: Sequence[str], deadline: float) -> Floats:
         keys = list(map(key_of, texts))
         known: dict[int, bytes] = {}
         # The cache only saves time, so trouble with it stops nothing.
         with suppress(sqlite3.Error, OSError), self._database.transaction() as connection:
             query = f"SELECT key, vector FROM vectors WHERE key IN ({listed(keys)}) AND length(vector) = ?"
             known.update(connection.execute(query, (self.encoder.size,)) if self._is_ours(connection) else ())
-        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-        known |= {key: _as_bytes(self.encoder.states(self.encoder.tokens(text))) for key, text in new.items()}
+        new = {
+            key: _as_bytes(self.encoder.states(self.encoder.tokens(text)))
+            for key, text in dict(zip(keys, texts, strict=True)).items()
+            if key not in known and time.monotonic() < deadline
+        }
+        known |= new
         if new:
             with suppress(sqlite3.Error, OSError), self._database.transaction(write=True) as connection:
                 self._make_ours(connection)
                 rows = [(key, _today(), known[key]) for key in new]
                 connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, 0, ?)", rows)
-        numbers = np.frombuffer(b"".join(known[key] for key in keys), dtype=np.int8)
+        blank = bytes(self.encoder.size)
+        numbers = np.frombuffer(b"".join(known.get(key, blank) for key in keys), dtype=np.int8)
         return unit(numbers.reshape(len(keys), -1).astype(np.float32))
 
     def _is_ours(self, connection: sqlite3.Connection) -> bool:

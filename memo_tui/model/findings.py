@@ -16,6 +16,7 @@ class FindingKind(StrEnum):
     BROKEN = "broken"
     DUPLICATE = "duplicate"
     STALE = "stale"
+    OVERLAP = "overlap"  # a question, which claims nothing
 
 
 class FixAction(StrEnum):
@@ -23,6 +24,7 @@ class FixAction(StrEnum):
 
     MERGE = "merge"
     KEEP = "keep"
+    KEEP_BOTH = "keep-both"
     EDIT = "edit"
     MOVE = "move"
     FORGET = "forget"
@@ -64,6 +66,7 @@ class Check(NamedTuple):
     urgency: Urgency
     fixes: tuple[str, ...]  # the values of FixAction that it may offer
     needs_choice: bool = False  # only the person knows which fix is right, so none is the default
+    is_question: bool = False  # nothing need be wrong, so it is not counted and sets no exit code
 
 
 class PassageEdit(NamedTuple):
@@ -85,6 +88,14 @@ class Fix(NamedTuple):
     edits: tuple[PassageEdit, ...] = ()  # when there are any, they are all that it does
 
 
+class Side(NamedTuple):
+    """A side is one of two passages that are shown next to each other."""
+
+    entry: Entry
+    text: str
+    marks: tuple[tuple[int, int], ...]  # the start and end in `text` of each run of words that differs
+
+
 class Finding(NamedTuple):
     """A finding is one thing that is wrong. An entry of which it means only a part has `passage` set."""
 
@@ -98,3 +109,4 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     check: Check = Check("", "", "•", Urgency.LOW, ())  # set by Health
     aliases: tuple[str, ...] = ()  # other ids under which it may have been dismissed
+    sides: tuple[Side, ...] = ()  # the first two entries of a duplicate, a conflict or a question

@@ -56,7 +56,7 @@ def _contradicting(catalog: Catalog, items: Sequence[Entry]) -> set[Entry]:
 def _contradicted(catalog: Catalog, item: Entry) -> str:
     """Return the id of a stored memory that the item contradicts, or an empty string."""
     from memo_tui.analysis.overlap.candidates import search_queries
-    from memo_tui.analysis.overlap.overlaps import relate
+    from memo_tui.analysis.overlap.relations import relate
 
     others = {
         other.id: other

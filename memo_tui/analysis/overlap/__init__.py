@@ -1,1 +1,1 @@
-"""This package finds memories that repeat or contradict each other."""
+"""This package compares passages: which say the same, which contradict, and which are on one subject."""

@@ -1,86 +1,89 @@
-"""This module picks the statements worth comparing, in time that grows with their number, not its square."""
+"""This module picks the pairs worth comparing, in time that grows with the passages, not their square."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain
+from typing import NamedTuple
 
-from memo_tui.analysis.overlap.claims import FAMILIES, NAME, Claim, read_claim
+from memo_tui.analysis.overlap.claims import ALTERNATIVES, read_claim
 from memo_tui.analysis.overlap.statements import Statement
 from memo_tui.analysis.overlap.words import canonical, tokens
+from memo_tui.model import Entry
 
-Topic = tuple[str, ...]
-_RAREST = 3
-_NEIGHBOURS = 12
-
-
-def topics_of(statement: Statement) -> tuple[Topic, ...]:
-    """Return what a statement is about, whichever value it gives.
-
-    A repeat or a contradiction differs by a word at most.
-    """
-    claim = statement.claim
-    topics = [_topic(claim, claim.words)]
-    if claim.rejected:
-        topics.append(_topic(claim, claim.words | claim.rejected))
-    if statement.head:
-        topics.append(_topic(statement.head, statement.head.words))
-    return tuple(topics)
+Pair = tuple[int, int]
+_RAREST = 5
+_CROWD = 12  # a word in more passages than this says little about any of them
 
 
-def _topic(claim: Claim, words: frozenset[str]) -> Topic:
-    topic = set()
-    for word in words:
-        if families := FAMILIES.get(word):
-            topic.add(families[0].name)
-        elif word not in claim.slots:
-            topic.add(word)
-        elif claim.slots[word] == NAME:
-            topic.add(NAME)
-    return tuple(topic or claim.light)
+class Outline(NamedTuple):
+    """An outline is the little that is kept of every statement, since a claim is many times its text."""
+
+    words: tuple[str, ...]
+    frames: tuple[int, ...]  # hashes of the words without the values, and likewise of the first clause
 
 
-def candidate_pairs(topics: Sequence[tuple[Topic, ...]], texts: Sequence[str]) -> set[tuple[int, int]]:
-    """Return positions of statements that share two of their three rarest words."""
-    counts = Counter(chain.from_iterable(chain.from_iterable(topics)))
-    first_with: dict[int, int] = {}
-    crowds: defaultdict[int, list[int]] = defaultdict(list)
-    for at, own in enumerate(topics):
-        for key in {key for topic in own for key in _keys(topic, counts)}:
-            if first_with.setdefault(key, at) != at:
-                crowds[key].append(at)
-    pairs = set()
-    for key, later in crowds.items():
-        crowd = [first_with[key], *later]
-        if len(crowd) > _NEIGHBOURS:  # sorting brings the closest together
-            crowd.sort(key=lambda at: (sorted(topics[at][0]), texts[at].lower()))
+class Outlines:
+    """This keeps the outlines by their texts. Reading them is most of the work, and few of them change."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Outline] = {}
+
+    def of(self, passages: Sequence[tuple[Entry, str]]) -> list[Outline]:
+        known = self._known
+        self._known = {
+            text: known.get(text) or _outline(Statement(entry, text, ())) for entry, text in passages
+        }
+        return [self._known[text] for _, text in passages]
+
+    def on_subject(self, entry: Entry, entries: Sequence[Entry]) -> Iterator[Entry]:
+        """Yield the entries with the same frame, which search misses where they use synonyms."""
+        frames = set(_outline(Statement(entry, entry.text, ())).frames)
+        outlines = self.of([(other, other.text) for other in entries])
+        return (one for one, its in zip(entries, outlines, strict=True) if frames.intersection(its.frames))
+
+
+def _outline(statement: Statement) -> Outline:
+    claims = (statement.claim, *statement.heads[:1])
+    frames = {hash(claim.words.difference(claim.values, ALTERNATIVES)) for claim in claims}
+    return Outline(tuple(statement.claim.words | statement.claim.rejected), tuple(frames))
+
+
+def candidate_pairs(outlines: Sequence[Outline]) -> set[Pair]:
+    """Return the positions of statements that have one frame, or share rare words."""
+    return {(min(pair), max(pair)) for pair in chain(_of_one_frame(outlines), _with_rare_words(outlines))}
+
+
+def _of_one_frame(outlines: Sequence[Outline]) -> Iterator[Pair]:
+    crowds = defaultdict(list)
+    for at, outline in enumerate(outlines):
+        for frame in outline.frames:
+            crowds[frame].append(at)
+    for crowd in crowds.values():
         for place, at in enumerate(crowd):
-            for other in crowd[place + 1 : place + 1 + _NEIGHBOURS]:
-                if are_close(topics[at], topics[other]):
-                    pairs.add((min(at, other), max(at, other)))
-    return pairs
+            yield from ((at, other) for other in crowd[place + 1 : place + 1 + _CROWD])
 
 
-def _keys(topic: Topic, counts: Counter[str]) -> Iterator[int]:
-    shared = sorted((count, word) for word in topic if (count := counts[word]) > 1)
-    if len(topic) - len(shared) > 2:
-        return
-    rarest = [word for _, word in shared[:_RAREST]]
-    yield from map(hash, combinations(rarest, 2))
-    if len(rarest) < _RAREST:
-        yield from map(hash, rarest)
+def _with_rare_words(outlines: Sequence[Outline]) -> Iterator[Pair]:
+    holders = defaultdict(list)
+    for at, outline in enumerate(outlines):
+        for word in outline.words:
+            holders[word].append(at)
+    rare = {word: places for word, places in holders.items() if 1 < len(places) <= _CROWD}
+    for at, outline in enumerate(outlines):
+        rarest = sorted((rare[word] for word in sorted(outline.words) if word in rare), key=len)[:_RAREST]
+        words = set(outline.words)
+        for other, count in Counter(chain.from_iterable(rarest)).items():
+            if other != at and (count > 1 or len(words) < 6) and _are_close(words, outlines[other].words):
+                yield at, other
 
 
-def are_close(ours: tuple[Topic, ...], theirs: tuple[Topic, ...]) -> bool:
-    return any(
-        not words.isdisjoint(other) and len(words.symmetric_difference(other)) <= 3
-        for words in map(set, ours)
-        for other in theirs
-    )
+def _are_close(words: set[str], others: Sequence[str]) -> bool:
+    return 2 * len(words.intersection(others)) >= min(len(words), len(others)) > 0
 
 
 def search_queries(text: str) -> list[str]:
     """Return queries for a text's repeats and, with its values left out, for its contradictions."""
     text = " ".join(text[:400].split()[:24])
     claim = read_claim(text)
-    subject = [word for word in tokens(text.lower()) if canonical(word) in claim.words - claim.slots.keys()]
+    subject = [word for word in tokens(text.lower()) if canonical(word) in claim.words - claim.values.keys()]
     return list(dict.fromkeys(filter(None, (text, " ".join(subject)))))

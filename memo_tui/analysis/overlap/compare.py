@@ -1,153 +1,119 @@
-"""This module judges whether two claims say the same, contradict each other, or neither.
+"""This module judges whether two statements say the same or contradict each other. In doubt, neither."""
 
-In doubt, neither.
-"""
+from enum import Enum
 
-from itertools import combinations
-from typing import NamedTuple
+from memo_tui.analysis.overlap.claims import CHOICE, CONDITIONS, FAMILIES, Claim, read_claim
+from memo_tui.analysis.overlap.statements import LONGEST_COMPARED, Statement, have_rival_headings, same_place
+from memo_tui.analysis.overlap.words import size_of, word_set
 
-from memo_tui.analysis.overlap.claims import CHOICE, FAMILIES, NAME, Claim
-from memo_tui.analysis.overlap.words import listed_words, word_set
-
-DUPLICATE, CONFLICT = "duplicate", "conflict"
-_CONTRASTING = listed_words("overlap_contrasting")
-_SEQUENCE = word_set("before after than")
-_ONE_JOB = word_set("bundle build install package dependency manager")
-_NOTHING: frozenset[str] = frozenset()
+_NARROWING = CONDITIONS | word_set("only before after non or")
+_STANDS_ALONE = 5  # words; a shorter text means what its heading makes of it
+_STANDS_ALONE_IN_ITS_FILE = 9  # sections of one file are often alike on purpose
 
 
-class Verdict(NamedTuple):
-    kind: str
-    reason: str
+class Verdict(Enum):
+    SAME = "they say the same"
+    EXTENDS = "one says all that the other does, and a little more"
+    NEGATION = "one denies what the other says"
+    OTHER_VALUE = "they give different values"
+
+    @property
+    def is_conflict(self) -> bool:
+        return self in (Verdict.NEGATION, Verdict.OTHER_VALUE)
 
 
-SAME = Verdict(DUPLICATE, "say the same")
-NEGATION = Verdict(CONFLICT, "one denies what the other says")
-RULED_OUT = Verdict(CONFLICT, "one rules out what the other asks for")
-OTHER_VALUE = Verdict(CONFLICT, "they give different values")
-OTHER_CHOICE = Verdict(CONFLICT, "they make different choices")
-OTHER_ORDER = Verdict(CONFLICT, "they give opposite orders")
-
-
-def compare(a: Claim, b: Claim, excused: frozenset[str] = _NOTHING) -> Verdict | None:
-    """Return the verdict on two claims, if any. `excused` words may stand on one side alone in a conflict."""
-    if not (a.words and b.words):
+def judge(a: Statement, b: Statement) -> Verdict | None:
+    """Return what can be claimed of two statements, given their words and their headings."""
+    if not same_place(a, b) or not (verdict := by_words(a, b)):
         return None
-    left, right = a.words - b.words, b.words - a.words
-    if _is_typo(left, right) or _run_together(a, left) == _run_together(b, right):
-        left = right = _NOTHING
-    if not (left or right) and a.negated == b.negated:
-        return _with_same_words(a, b)
-    if not (a.timeless and b.timeless):
+    rivals = have_rival_headings(a, b)
+    if verdict.is_conflict:
+        return None if rivals or a.is_passing or b.is_passing else verdict
+    needed = _STANDS_ALONE_IN_ITS_FILE if a.entry.file == b.entry.file else _STANDS_ALONE
+    return None if rivals and min(a.claim.size, b.claim.size) < needed else verdict
+
+
+def by_words(a: Statement, b: Statement) -> Verdict | None:
+    # A lone word, such as "None" or "Python", has no meaning of its own.
+    if not all(one.claim.words and (" " in one.text or len(one.claim.words) > 1) for one in (a, b)):
         return None
-    if a.negated != b.negated:
-        return NEGATION if (left | right) <= excused and _denies(a, b) else None
-    if a.negated:
+    if not (a.is_prose and b.is_prose):
+        is_same = (a.text, a.forbidden) == (b.text, b.forbidden) and "\n" in a.text.partition("\n")[2]
+        return Verdict.SAME if is_same or (a.text == b.text and len(a.text) > LONGEST_COMPARED) else None
+    if _agree(a.claim, b.claim):
+        return Verdict.SAME
+    for short, long in ((a, b), (b, a)):
+        if short.claim.size > 2 and any(_agree(short.claim, head) for head in long.heads):
+            return Verdict.EXTENDS
+        if _adds_detail(long, short):
+            return Verdict.EXTENDS
+    # Where one text names a project, the other may stand in that project.
+    places = read_claim(f"{a.project or ''} {b.project or ''}").words if a.project and b.project else set()
+    pairs = [(x, y) for x in (a.claim, *a.heads[:1]) for y in (b.claim, *b.heads[:1])]
+    rules = (pair for at, pair in enumerate(pairs) if not at or min(one.size for one in pair) >= 2)
+    return next(filter(None, (_disagree(x, y, frozenset(places)) for x, y in rules)), None)
+
+
+def _agree(a: Claim, b: Claim) -> bool:
+    return (a.words, a.rejected, a.negated) == (b.words, b.rejected, b.negated) and not _swaps_roles(a, b)
+
+
+def _adds_detail(long: Statement, short: Statement) -> bool:
+    """Tell whether a text has all of another's words, and a few more that set no condition."""
+    few, many = short.claim, long.claim
+    extra = many.words - few.words
+    lacking = (word for word in few.words - many.words if not any(_abbreviates(word, one) for one in extra))
+    if not extra or any(lacking) or few.size < max(4, 2 * size_of(extra)):
+        return False
+    is_neighbour = (long.entry.file, long.headings) == (short.entry.file, short.headings)
+    has_other_verb = many.order[0] in extra and ":" not in long.text[:40]
+    narrows = extra & (_NARROWING | many.places)
+    agree = (few.negated, few.rejected, few.timeless) == (many.negated, many.rejected, many.timeless)
+    return agree and not (is_neighbour or has_other_verb or narrows or _swaps_roles(few, many))
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) > 4 and long.isalpha() and long.startswith(short)
+
+
+def _disagree(a: Claim, b: Claim, excused: frozenset[str]) -> Verdict | None:
+    if not (a.timeless and b.timeless and a.words and b.words) or (a.negated and b.negated):
         return None  # two things can both be forbidden
-    if _rules_out(a, left, right - excused) or _rules_out(b, right, left - excused):
-        return RULED_OUT
-    return _other_value(a, b, left, right, excused)
+    ours, theirs = a.words - b.words - excused, b.words - a.words - excused
+    if a.negated != b.negated:
+        # "Never push without a review" leaves room for "Push".
+        is_plain = not (ours or theirs or (a if a.negated else b).rejected or _swaps_roles(a, b))
+        return Verdict.NEGATION if is_plain else None
+    ruled_out = [ours <= b.rejected, theirs <= a.rejected]  # "pnpm, not npm" beside "npm"
+    if ours and theirs and (all(ruled_out) or (any(ruled_out) and len(ours) == len(theirs))):
+        return Verdict.NEGATION
+    return Verdict.OTHER_VALUE if _differ_in_one_value(a, b, ours, theirs) else None
 
 
-def _with_same_words(a: Claim, b: Claim) -> Verdict | None:
-    if swaps_roles(a, b):
-        return OTHER_ORDER if a.words & _SEQUENCE and a.timeless and not a.negated else None
-    if not (a.rejected <= b.rejected or b.rejected <= a.rejected) or light_words_contrast(a, b):
-        return None
-    if a.rejected != b.rejected and a.negated:
-        return None  # "never deploy" says more than "never deploy without a backup"
-    if len(a.words) == 1 and a.light != b.light and a.words.isdisjoint(FAMILIES):
-        return SAME if not (a.light ^ b.light) & _CONTRASTING else None
-    return SAME
-
-
-def light_words_contrast(a: Claim, b: Claim) -> bool:
-    return bool((a.light - b.light) & _CONTRASTING and (b.light - a.light) & _CONTRASTING)
-
-
-def _denies(a: Claim, b: Claim) -> bool:
-    denial = a if a.negated else b
-    if denial.rejected or light_words_contrast(a, b) or swaps_roles(a, b):
+def _differ_in_one_value(a: Claim, b: Claim, ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    given = [list(own & claim.values.keys()) for own, claim in ((ours, a), (theirs, b))]
+    if list(map(len, given)) != [1, 1] or a.additive or b.additive or a.rejected != b.rejected:
         return False
-    # "Use the cache" and "Don't change the cache" have one word in common, and that is all.
-    one_sided = (a.light ^ b.light) & _CONTRASTING
-    return not (one_sided & word_set("change move migrate local") or (one_sided and len(a.words) == 1))
+    (one,), (other,) = given
+    rest = (ours | theirs) - {one, other}
+    if a.values[one] != b.values[other]:
+        return False
+    if a.values[one] == CHOICE:
+        return any(one in tools and other in tools and rest <= job for tools, job in FAMILIES.items())
+    is_more_exact = one.startswith(other + ".") or other.startswith(one + ".")
+    return not (rest or is_more_exact) and len(a.words) > 1
 
 
-def _rules_out(claim: Claim, own: frozenset[str], others: frozenset[str]) -> bool:
-    """Tell whether the other claim has what this one rejects in place of what it chooses, and no more."""
-    return (
-        bool(others)
-        and others <= claim.rejected
-        and len(own) <= max(2, len(others))
-        and (len(own) <= len(others) or own <= claim.slots.keys())
-    )
-
-
-def _other_value(
-    a: Claim, b: Claim, left: frozenset[str], right: frozenset[str], excused: frozenset[str]
-) -> Verdict | None:
-    ours, theirs = left & a.slots.keys(), right & b.slots.keys()
-    kinds = {a.slots[word] for word in ours} | {b.slots[word] for word in theirs}
-    if not (ours and theirs) or light_words_contrast(a, b):
-        return None
-    rest = (left - ours | right - theirs) - excused
-    additive = a.additive or b.additive
-    if NAME in kinds and kinds <= {NAME, CHOICE}:
-        has_subject = len(a.words) > len(ours) or a.light & b.light & word_set("live")
-        same_role = a.links == b.links or (kinds == {NAME} and a.light == b.light)
-        return OTHER_CHOICE if has_subject and same_role and not (rest or additive) else None
-    if len(kinds) > 1 or len(ours) > 1 or len(theirs) > 1:
-        return None
-    (one,), (other,) = ours, theirs
-    if kinds == {CHOICE}:
-        for family in set(FAMILIES[one]) & set(FAMILIES[other]):
-            if (
-                rest <= family.job
-                and not _different_jobs(rest & left, rest & right)
-                and (family.is_quality or not additive)
-            ):
-                return OTHER_CHOICE
-        return None
-    more_exact = one.startswith(other + ".") or other.startswith(one + ".")
-    return None if rest or additive or more_exact or len(a.words) < 2 else OTHER_VALUE
-
-
-def _different_jobs(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Tell whether two values serve different jobs. One service can be the queue and another the broker."""
-    return bool(ours and theirs) and not (ours | theirs) <= _ONE_JOB
-
-
-def swaps_roles(a: Claim, b: Claim) -> bool:
+def _swaps_roles(a: Claim, b: Claim) -> bool:
     """Tell whether two sentences differ by two exchanged words: "A calls B" and "B calls A"."""
-    if a.order == b.order or a.links != b.links or len(a.order) > 40:
+    ours, theirs = ([word for word in dict.fromkeys(x.order) if word in y.words] for x, y in ((a, b), (b, a)))
+    moved = [(one, other) for one, other in zip(ours, theirs, strict=True) if one != other]
+    if not moved:
         return False
-    place = {word: at for at, word in reversed(list(enumerate(b.order)))}
-    places = [place[word] for word in dict.fromkeys(a.order) if word in place]
-    if places != sorted(places) and {"to", "into"} & set(a.links) and len(places) <= 5:
-        return True
-    return any(first > second > third for first, second, third in combinations(places, 3))
-
-
-def _run_together(claim: Claim, words: frozenset[str]) -> str:
-    """Join words so that "plain text" equals "plaintext", while "1 2" stays apart from "12"."""
-    return "".join(word if word.isalpha() else f" {word} " for word in claim.order if word in words)
-
-
-def _is_typo(left: frozenset[str], right: frozenset[str]) -> bool:
-    """Tell whether each side is one word, and they differ by a dropped letter, two swapped ones, or a vowel
-    of a long word.
-    """
-    if len(left) != 1 or len(right) != 1:
-        return False
-    short, long = sorted((*left, *right), key=len)
-    if len(long) < 6 or short[0] != long[0] or not (short + long).isalpha() or not long.isascii():
-        return False
-    at = next((at for at, letter in enumerate(short) if letter != long[at]), None)
-    if at is None:
-        return False  # "worker" is not "workerd"
-    if len(short) < len(long):
-        return short[at:] == long[at + 1 :]
-    if len(long) >= 9 and {short[at], long[at]} <= set("aei") and short[at + 1 :] == long[at + 1 :]:
-        return True
-    return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    # A whole clause may move, as "on weekdays" does from the end to the start.
+    start, end = ours.index(moved[0][0]), ours.index(moved[-1][0]) + 1
+    turn = ours.index(moved[0][1])
+    is_turned = theirs[start:end] == ours[turn:end] + ours[start:turn]
+    has_direction = {"to", "into", "from"} & set(a.links) or a.specifics.issuperset(ours[start:end])
+    return not is_turned or bool(has_direction and a.links == b.links)

@@ -8,14 +8,7 @@ from memo_tui.text.date_names import MONTHS, WEEKDAY_NAMES
 
 _WEEKDAYS = {spelling: day for day in WEEKDAY_NAMES for spelling in (day, day + "s")}
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {name: str(number) for number, name in enumerate(_COUNTING.split())} | {
-    "fifteen": "15",
-    "twenty": "20",
-    "thirty": "30",
-    "fifty": "50",
-    "sixty": "60",
-    "ninety": "90",
-}
+_NUMBERS = {name: str(number) for number, name in enumerate(_COUNTING.split())}
 _UNITS = {
     spelling: (kind, factor)
     for kind, factor, spellings in (
@@ -32,8 +25,6 @@ _UNITS = {
         ("size", 1 << 20, "gb gib"),
         ("size", 1 << 30, "tb tib"),
         ("share", 1, "% percent"),
-        ("amount", 1000, "k"),
-        ("amount", 1, "x times px"),
     )
     for spelling in spellings.split()
 }
@@ -59,8 +50,7 @@ def read_quantity(words: Sequence[str], at: int) -> Quantity | None:
     if word in MONTHS:
         if day := _ORDINAL.match(following):
             return Quantity("date", f"{MONTHS[word]}-{int(day[1])}", 2)
-        is_verb = word == "may" and (not at or words[at - 1] not in ("in", "until", "by", "of", "this"))
-        return None if is_verb else Quantity("month", f"month {MONTHS[word]}")
+        return None
     if _ISO_DATE.match(word):
         return Quantity("date", word)
     if following in MONTHS and (day := _ORDINAL.match(word)):
@@ -85,6 +75,5 @@ def _amount(word: str, following: str) -> Quantity | None:
     digits, suffix = number[1].replace(",", ""), number[2]
     if (unit := _UNITS.get(suffix or following)) and digits.count(".") < 2:
         kind, factor = unit
-        value = f"{float(digits) * factor:.12g}"
-        return Quantity(kind, value if kind == "amount" else f"{value} {kind}", 1 if suffix else 2)
+        return Quantity(kind, f"{float(digits) * factor:.12g} {kind}", 1 if suffix else 2)
     return None if suffix else Quantity("number", digits)

@@ -29,6 +29,15 @@ CHECKS: dict[Check, Find] = {
     ): broken.find,
     Check(FindingKind.STALE, "Stale", "◷", MEDIUM, _fixes("rename forget forget-passage edit")): stale.find,
     Check(FindingKind.DUPLICATE, "Duplicates", "≈", LOW, _fixes("merge edit open")): overlap.find,
+    Check(
+        FindingKind.OVERLAP,
+        "Questions",
+        "?",
+        LOW,
+        _fixes("keep keep-both merge edit"),
+        needs_choice=True,
+        is_question=True,
+    ): overlap.find,
 }
 _BY_KIND = {check.kind: check for check in CHECKS}
 _RANKS = {check: rank for rank, check in enumerate(CHECKS)}

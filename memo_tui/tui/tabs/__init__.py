@@ -17,7 +17,10 @@ class TabListing(NamedTuple):
 TABS = {
     "review": TabListing("ReviewTab", lambda session: len(session.snapshots.waiting())),
     "memories": TabListing("MemoriesTab", lambda session: session.snapshots.latest.stored),
-    "health": TabListing("HealthTab", lambda session: len(session.snapshots.findings or ())),
+    "health": TabListing(
+        "HealthTab",
+        lambda session: sum(not one.check.is_question for one in session.snapshots.findings or ()),
+    ),
     "history": TabListing("HistoryTab"),
 }
 

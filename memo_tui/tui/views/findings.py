@@ -81,7 +81,7 @@ def _without_place(finding: Finding) -> str:
 def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | None) -> list[Block]:
     keyed = fixes_by_action(finding)
     fixes: list[Block] = [offer(name, _long_label(fix)) for name, fix in keyed.items()]
-    if finding.kind in (FindingKind.CONFLICT, FindingKind.DUPLICATE) and len(finding.entries) > 1:
+    if finding.sides:
         one, other, *rest = finding.entries
         said = (
             "These contradict each other. Which holds?"

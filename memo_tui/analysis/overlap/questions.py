@@ -1,0 +1,105 @@
+"""This module rates how much two statements deserve a look side by side. It claims nothing about them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from memo_tui.analysis.overlap.compare import by_words
+from memo_tui.analysis.overlap.statements import Statement, have_rival_headings, same_place
+from memo_tui.analysis.overlap.words import size_of
+
+if TYPE_CHECKING:
+    from memo_tui.analysis.overlap.nearest import Vectors
+
+Embed = Callable[[Sequence[str]], "Vectors"]
+WORTH_A_LOOK = 0.7  # as a cosine of all-MiniLM-L6-v2; the share of common words is scaled to match
+_SHORT = 6  # words
+_CHANGE = re.compile(r"(?:\w+ ){0,2}(?:moved|switched|changed|now|no longer)\b", re.IGNORECASE)
+_NAME = re.compile(r"(?<=[\w:] )[A-Z][\w-]*(?: [A-Z][\w-]*)*")
+_LIKE_A_CHANGE = 0.25  # added to the likeness of "Moved to X" and "Lives in X"
+_DISPUTED = 0.15  # added where values or negations differ, since a contradiction harms more than a repeat
+
+
+def is_short_fact(text: str) -> bool:
+    """Tell whether a text is a few words with a name among them."""
+    return text.count(" ") <= _SHORT and bool(_NAME.search(text))
+
+
+def tells_of_change(text: str) -> bool:
+    return bool(_CHANGE.match(text)) and is_short_fact(text)
+
+
+def may_replace(a: Statement, b: Statement) -> bool:
+    """Tell whether one tells of a change, and gives another name than the other, which is no later."""
+    return any(
+        tells_of_change(new.text)
+        and is_short_fact(old.text)
+        and (old.entry.date or "") <= (new.entry.date or "9")
+        and set(_NAME.findall(new.text)).isdisjoint(_NAME.findall(old.text))
+        for new, old in ((a, b), (b, a))
+    )
+
+
+def is_disputed(a: Statement, b: Statement) -> bool:
+    """Tell whether they differ as a contradiction would: in a negation, a value, or a rejected name."""
+    ways = ((a.claim, b.claim), (b.claim, a.claim))
+    values = all(any(word in x.values or word[0].isdigit() for word in x.words - y.words) for x, y in ways)
+    rejects = any((x.rejected - x.words) & x.specifics & y.words and not y.negated for x, y in ways)
+    return a.claim.negated != b.claim.negated or values or rejects or may_replace(a, b)
+
+
+def is_askable(a: Statement, b: Statement) -> bool:
+    """Tell whether two statements may be on one subject, rather than one pattern filled in twice."""
+    if not (a.is_prose and b.is_prose and same_place(a, b)):
+        return False
+    if may_replace(a, b):
+        return True
+    one, other = a.claim, b.claim
+    fewest = min(one.size, other.size)
+    if fewest < 2 or a.is_passing or b.is_passing:
+        return False
+    ours, theirs = one.specifics - other.words - other.rejected, other.specifics - one.words - one.rejected
+    rivals = have_rival_headings(a, b)
+    if a.entry.file != b.entry.file:
+        names_others = all(
+            any(word[0].isalpha() and word not in x.values for word in own)
+            for own, x in ((ours, one), (theirs, other))
+        )
+        return not (rivals and fewest < 3) and not (names_others and not one.specifics & other.specifics)
+    if a.headings == b.headings:  # the items of one list differ on purpose
+        return not (ours or theirs or a.entry.id == b.entry.id or "`" in a.text + b.text)
+    return not ((ours and theirs) or (rivals and fewest < _SHORT))
+
+
+def common_share(a: Statement, b: Statement) -> float:
+    """Return the share of their words that both have. Words that only the longer one adds count for less."""
+    few, many = sorted((one.claim.words | one.claim.rejected for one in (a, b)), key=len)
+    return len(few & many) / (0.7 * len(few) + 0.3 * len(many) or 1)
+
+
+def interests(pairs: Sequence[tuple[Statement, Statement]], embed: Embed | None) -> list[float]:
+    """Rate each pair by its words and, with the model, by its meaning."""
+    changes = [may_replace(*pair) for pair in pairs]
+    shares = [
+        common_share(*pair) * (size_of(pair[0].claim.words & pair[1].claim.words) > 2) for pair in pairs
+    ]
+    if embed and pairs:
+        # Names are what a change replaces, so the two are compared without them.
+        texts = [
+            _NAME.sub("X", one.text) if change else one.text
+            for pair, change in zip(pairs, changes, strict=True)
+            for one in pair
+        ]
+        vectors = embed(texts)
+        for at, cosine in enumerate((vectors[::2] * vectors[1::2]).sum(axis=1).tolist()):
+            if all(_is_understood(one.text) for one in pairs[at]):
+                shares[at] = max(cosine + _LIKE_A_CHANGE * changes[at], (cosine + shares[at]) / 2)
+    return [
+        max(share, WORTH_A_LOOK * bool(by_words(*pair))) + _DISPUTED * is_disputed(*pair)
+        for share, pair in zip(shares, pairs, strict=True)
+    ]
+
+
+def _is_understood(text: str) -> bool:
+    """Tell whether the model knows a text's script. It finds any two texts in an unknown script alike."""
+    return text.isascii() or sum(letter > "\u024f" for letter in text if letter.isalpha()) * 5 < len(text)
