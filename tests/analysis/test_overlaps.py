@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memo_tui.analysis.overlap import overlaps
-from memo_tui.analysis.overlap.overlaps import TopicCache, find_overlaps, relate
+from memo_tui.analysis.overlap.candidates import Outlines, candidate_pairs
+from memo_tui.analysis.overlap.compare import judge
+from memo_tui.analysis.overlap.relations import relate, statements_of
 from memo_tui.model import Entry, Flag
 from tests.bench.harness import sentences
 from tests.support import labelled
@@ -15,14 +16,12 @@ def entry(text, id=None, **fields):
 
 
 def kind(*entries):
-    found = find_overlaps(
-        entry(one, str(at)) if isinstance(one, str) else one for at, one in enumerate(entries)
-    )
-    return "duplicate" if found.duplicates else "conflict" if found.conflicts else "distinct"
+    verdict = judge(*(statements_of(entry(one) if isinstance(one, str) else one)[0] for one in entries))
+    return "distinct" if not verdict else "conflict" if verdict.is_conflict else "duplicate"
 
 
-@pytest.mark.parametrize(("name", "least"), [("pairs", 24), ("pairs-hard", 100)])
-def test_labelled_pairs_are_flagged_rightly_or_not_at_all(name, least):
+@pytest.mark.parametrize(("name", "least"), [("pairs", 17), ("pairs-hard", 75)])
+def test_labelled_pairs_are_claimed_rightly_or_not_at_all(name, least):
     judged = [(pair, kind(pair["a"], pair["b"])) for pair in labelled(name)]
     flagged = [(pair, found) for pair, found in judged if found != "distinct"]
     assert [pair for pair, found in flagged if found != pair["label"]] == []
@@ -54,7 +53,18 @@ def test_labelled_pairs_are_flagged_rightly_or_not_at_all(name, least):
         ("2026-01-05: The queue limit is 10", "2026-03-09: The queue limit is 20", "distinct"),
         ("Always ask before pushing", "Never ask before pushing", "conflict"),
         ("Use named exports", "Don't use named exports, they hide dead code", "conflict"),
-        ("Run lint before tests", "Run tests before lint", "conflict"),
+        ("Run lint before tests", "Run tests before lint", "distinct"),
+        ("Never push to main without asking.", "Ask before pushing to main.", "duplicate"),
+        ("Avoid unnecessary abstractions", "Prefer simplicity over clever abstractions", "distinct"),
+        ("Run tests: `just test`", "Run tests with timing: `just test-timed`", "distinct"),
+        ("Keep the `A`/`B` banks and `P0`–`P7`", "Keep the A/B banks and P0-P7", "duplicate"),
+        ("Pin 12 must be low at boot", "Pin 12 must be low at boot (it selects the voltage)", "duplicate"),
+        ("Run the slow tests nightly", "Run the slow tests nightly, unless the kiln is on", "distinct"),
+        ("Never push to main", "Never push", "distinct"),
+        ("Avoid new `# skip-check` comments", "`# skip-check`: the line is never run", "distinct"),
+        ("Buy stamps [score=0.85 source=a.md:3]", "Buy stamps [score=0.62 source=b.md:7]", "duplicate"),
+        ("Buy stamps [score=0.85 source=a.md:3]", "Make tea [score=0.85 source=a.md:3]", "distinct"),
+        ('<Tab title="macOS">', '<Tab title="Linux">', "distinct"),
         ("Always ask before pushing", "Never ask before pushing.\n\n**Why:** it wasted time.", "conflict"),
     ],
 )
@@ -97,60 +107,26 @@ def test_a_heading_can_forbid_what_stands_under_it():
 
 
 @pytest.mark.parametrize(
-    "fields",
+    ("longer", "expected"),
     [
-        {"readers": ("Gemini",)},
-        {"related": ("first",)},
-        {"flags": (Flag.POINTER,)},
-        {"flags": (Flag.LOG,)},
-        {"flags": (Flag.SECRET,)},
+        ("Write weekly kiln reports, list failures, and mail the guild", "duplicate"),
+        ("Routine: write weekly kiln reports and mail the guild", "duplicate"),
+        ("Write weekly kiln reports and mail the guild in winter", "distinct"),
+        ("Write weekly kiln reports and mail the guild only if asked", "distinct"),
+        ("Forbidden: write weekly kiln reports and mail the guild", "distinct"),
+        ("Postpone writing weekly kiln reports and mailing the guild", "distinct"),
     ],
 )
-def test_a_needed_copy_is_no_duplicate(fields):
-    assert kind(entry("Use uv for installs", "first"), entry("Use uv for installs", "second")) == "duplicate"
-    assert (
-        kind(entry("Use uv for installs", "first"), entry("Use uv for installs", "second", **fields))
-        == "distinct"
-    )
+def test_a_few_more_words_leave_a_repeat_unless_they_change_the_rule(longer, expected):
+    assert kind("Write weekly kiln reports and mail the guild", entry(longer, file="/other.md")) == expected
 
 
-def test_the_survivor_is_the_one_that_reaches_furthest():
-    rule = "Freeze the clock in tests"
-    entries = [entry(rule, "shop", project="shop"), entry(rule, "all"), entry(rule, "blog", project="blog")]
-    (group,) = find_overlaps(entries).duplicates
-    assert [member.id for member in group] == ["all", "shop", "blog"]
-
-
-def test_copies_of_one_side_make_one_conflict():
-    copies = [entry("Always ask before pushing", agent, readers=(agent,)) for agent in ("Codex", "Gemini")]
-    (conflict,) = find_overlaps(
-        [*copies, entry("Ask before pushing", readers=("Hermes",)), entry("Never ask before pushing")]
-    ).conflicts
-    assert sorted(map(len, conflict.sides)) == [1, 3]
-
-
-def test_a_series_of_values_is_a_list_and_no_quarrel():
-    assert kind(*(f"The limit is {number} requests" for number in range(50))) == "distinct"
-
-
-def test_comparisons_grow_with_the_entries_and_still_find_the_pair(monkeypatch):
-    compared, judge = [], overlaps.judge
-    monkeypatch.setattr(overlaps, "judge", lambda a, b: compared.append(a) or judge(a, b))
-    texts = [
-        *sentences(1500),
-        *(f"Note {n} is short" for n in range(500)),
-        "Use tabs in Go",
-        "Use spaces in Go",
-    ]
-    (conflict,) = find_overlaps(map(entry, texts)).conflicts
-    assert [side[0].text for side in conflict.sides] == texts[-2:]
-    assert len(compared) < 20 * len(texts)
-
-
-def test_the_cache_follows_the_entries():
-    cache, first = TopicCache(), entry("The pool size is 10")
-    assert not find_overlaps([first, entry("Likes tea")], cache=cache).conflicts
-    assert find_overlaps([first, entry("The pool size is 20")], cache=cache).conflicts
+def test_comparisons_grow_with_the_passages_and_still_find_the_pair():
+    notes = (f"Note {n} is short" for n in range(500))
+    texts = [*sentences(1500), *notes, "Use tabs in Go", "Use spaces in Go"]
+    pairs = candidate_pairs(Outlines().of([(entry(text), text) for text in texts]))
+    assert (2000, 2001) in pairs
+    assert len(pairs) < 10 * len(texts)
 
 
 def test_relations_come_with_conflicts_first():

@@ -86,7 +86,8 @@ def test_an_outside_change_is_not_its_own_twin(library, workspace, home):
     append(home / ".claude/CLAUDE.md", "\n- Python projects use `poetry`.\n")
     (change,) = [entry for entry in library.waiting() if entry.kind == "added"]
     assert [(r.kind, r.entry.text) for r in workspace.health.related(change)] == [
-        ("conflict", "Python projects use `uv`.")
+        ("conflict", "Python projects use `uv`."),
+        ("similar", "Use `uv` for Python projects and `pnpm` for TypeScript projects."),
     ]
 
 

@@ -42,6 +42,7 @@ FINDING = {
     "ids": [str],
     "entries": [ENTRY],
     "fixes": [texts("action label text") | lists("ids")],
+    **lists("sides"),
 }
 STORE = {
     **texts("source path label project"),

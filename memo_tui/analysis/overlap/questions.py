@@ -43,7 +43,8 @@ def may_replace(a: Statement, b: Statement) -> bool:
 def is_disputed(a: Statement, b: Statement) -> bool:
     """Tell whether they differ as a contradiction would: in a negation, a value, or a rejected name."""
     ways = ((a.claim, b.claim), (b.claim, a.claim))
-    values = all(any(word in x.values or word[0].isdigit() for word in x.words - y.words) for x, y in ways)
+    ours, theirs = ({word[0].isdigit() or x.values.get(word) for word in x.words - y.words} for x, y in ways)
+    values = any(ours & theirs)
     rejects = any((x.rejected - x.words) & x.specifics & y.words and not y.negated for x, y in ways)
     return a.claim.negated != b.claim.negated or values or rejects or may_replace(a, b)
 

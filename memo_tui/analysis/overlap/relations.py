@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memo_tui.analysis.overlap.compare import judge
+from memo_tui.analysis.overlap.compare import Verdict, judge
 from memo_tui.analysis.overlap.questions import WORTH_A_LOOK, Embed, common_share, interests, is_askable
 from memo_tui.analysis.overlap.statements import Statement, is_compared, is_log, same_place
 from memo_tui.markdown.passages import passages
@@ -38,12 +38,14 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
         ):
             continue
         pairs = [(a, b) for b in statements_of(other) for a in own]
-        verdicts = {verdict.is_conflict for pair in pairs if (verdict := judge(*pair))}
+        verdicts = {verdict for pair in pairs if (verdict := judge(*pair))}
+        is_opposed = any(verdict.is_conflict for verdict in verdicts)
         elsewhere = entry.readers and other.readers and set(entry.readers).isdisjoint(other.readers)
-        if True in verdicts and entry.applies_to == other.applies_to:  # or one is an exception
+        if is_opposed and entry.applies_to == other.applies_to:  # or one is an exception
             found.append(Relation("conflict", other))
         elif verdicts:
-            found.append(Relation("copy" if elsewhere and True not in verdicts else "similar", other))
+            is_copy = elsewhere and not is_opposed and (entry.is_stored or Verdict.SAME in verdicts)
+            found.append(Relation("copy" if is_copy else "similar", other))
         elif not (elsewhere and entry.is_stored):
             closest = max(pairs, key=lambda pair: common_share(*pair))
             if is_askable(*closest) or (not entry.is_stored and _is_near_miss(*closest)):
@@ -62,4 +64,4 @@ def _is_near_miss(a: Statement, b: Statement) -> bool:
     few, many = sorted((a.claim.words, b.claim.words), key=len)
     shared = len(few & many)
     is_of_another = len(few) == len(many) == shared + 1  # "Server A runs Debian", "Server B runs Debian"
-    return shared >= max(2, 0.6 * len(few), 0.25 * len(many)) and same_place(a, b) and not is_of_another
+    return shared >= max(2, 0.6 * len(few), 0.35 * len(many)) and same_place(a, b) and not is_of_another
