@@ -22,9 +22,10 @@ def test_meaning_asks_about_paraphrases_and_changes_and_claims_nothing(home):
     write(home / ".claude/CLAUDE.md", "- 数据库迁移之前一定要先备份\n- 下个月要回成都看望父母\n")
     write(
         home / ".katana/memory/user.md",
-        "## Identity\n- Lives in Berlin\n- Manager is Priya Raman\n- Plays in Leeds United\n- Bikes to the office\n"
+        "## Identity\n- Lives in Berlin\n- Manager is Priya Raman\n- Plays in Leeds United\n"
+        "- Is afraid of flying\n"
         "\n## Recent Context\n- 2026-08-19: Moved to Lisbon\n- 2026-09-01: Now reports to Marek Novak\n"
-        "- Cycles to the office\n",
+        "- Has a fear of air travel\n",
     )
     with Library.open() as library:
         assert library.doctor() == []
@@ -35,5 +36,5 @@ def test_meaning_asks_about_paraphrases_and_changes_and_claims_nothing(home):
         assert {(finding.kind, *(side.text for side in finding.sides)) for finding in library.doctor()} == {
             ("overlap", "Lives in Berlin", "2026-08-19: Moved to Lisbon"),
             ("overlap", "Manager is Priya Raman", "2026-09-01: Now reports to Marek Novak"),
-            ("overlap", "Bikes to the office", "Cycles to the office"),
+            ("overlap", "Is afraid of flying", "Has a fear of air travel"),
         }

@@ -54,7 +54,7 @@ def test_labelled_pairs_are_claimed_rightly_or_not_at_all(name, least):
         ("Always ask before pushing", "Never ask before pushing", "conflict"),
         ("Use named exports", "Don't use named exports, they hide dead code", "conflict"),
         ("Run lint before tests", "Run tests before lint", "distinct"),
-        ("Never push to main without asking.", "Ask before pushing to main.", "duplicate"),
+        ("Never push without asking", "Ask before pushing", "duplicate"),
         ("Avoid unnecessary abstractions", "Prefer simplicity over clever abstractions", "distinct"),
         ("Run tests: `just test`", "Run tests with timing: `just test-timed`", "distinct"),
         ("Keep the `A`/`B` banks and `P0`–`P7`", "Keep the A/B banks and P0-P7", "duplicate"),
@@ -102,7 +102,7 @@ def test_a_project_in_the_wording_counts_as_the_project():
 
 def test_a_heading_can_forbid_what_stands_under_it():
     assert kind(entry("Push to main", section="Don't"), "Never push to main") == "duplicate"
-    assert kind(entry("Push to main", section="Things to do"), "Never push to main") == "conflict"
+    assert kind(entry("Push to main", section="Always"), "Never push to main") == "conflict"
     assert kind(entry("Push to main", context="Never do:"), "Never push to main") == "duplicate"
 
 

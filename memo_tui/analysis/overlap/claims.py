@@ -109,6 +109,8 @@ def _kind_of_value(
         )
     if quantity.kind == "weekday":  # what merely happens on one day can happen on another too
         return quantity.kind if words[max(0, at - 2) : at] in (["is", "on"], ["are", "on"]) else None
+    if words[at - 1] == "every":
+        return "frequency"
     follows_setting = any(word in _FILLERS or word in _SIGNS for word in words[max(1, at - 2) : at])
     counts = len(said) > 1 and "".join(words[at + 1 : at + 2]).endswith("s")
     return quantity.kind if said and (follows_setting or counts or quantity.kind != "number") else None

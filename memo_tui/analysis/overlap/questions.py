@@ -16,7 +16,7 @@ WORTH_A_LOOK = 0.7  # as a cosine of all-MiniLM-L6-v2; the share of common words
 _SHORT = 6  # words
 _CHANGE = re.compile(r"(?:\w+ ){0,2}(?:moved|switched|changed|now|no longer)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w:] )[A-Z][\w-]*(?: [A-Z][\w-]*)*")
-_LIKE_A_CHANGE = 0.25  # added to the likeness of "Moved to X" and "Lives in X"
+_LIKE_A_CHANGE = 0.25  # added to the likeness of "Moved to Lisbon" and "Lives in Berlin"
 _DISPUTED = 0.15  # added where values or negations differ, since a contradiction harms more than a repeat
 
 
@@ -85,14 +85,11 @@ def interests(pairs: Sequence[tuple[Statement, Statement]], embed: Embed | None)
         common_share(*pair) * (size_of(pair[0].claim.words & pair[1].claim.words) > 2) for pair in pairs
     ]
     if embed and pairs:
-        # Names are what a change replaces, so the two are compared without them.
-        texts = [
-            _NAME.sub("X", one.text) if change else one.text
-            for pair, change in zip(pairs, changes, strict=True)
-            for one in pair
-        ]
-        vectors = embed(texts)
-        for at, cosine in enumerate((vectors[::2] * vectors[1::2]).sum(axis=1).tolist()):
+        texts = [one.text for pair in pairs for one in pair]
+        # Names are what a change replaces, so those two are also compared without them.
+        bare = [_NAME.sub("", text) if changes[at // 2] else text for at, text in enumerate(texts)]
+        named, unnamed = ((one[::2] * one[1::2]).sum(axis=1) for one in (embed(texts), embed(bare)))
+        for at, cosine in enumerate(((named + unnamed) / 2).tolist()):
             if all(_is_understood(one.text) for one in pairs[at]):
                 shares[at] = max(cosine + _LIKE_A_CHANGE * changes[at], (cosine + shares[at]) / 2)
     return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memo_tui.analysis.overlap.claims import CONDITIONS
 from memo_tui.analysis.overlap.compare import Verdict, judge
 from memo_tui.analysis.overlap.questions import WORTH_A_LOOK, Embed, common_share, interests, is_askable
 from memo_tui.analysis.overlap.statements import Statement, is_compared, is_log, same_place
@@ -61,7 +62,7 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
 
 def _is_near_miss(a: Statement, b: Statement) -> bool:
     """Tell whether most words of the shorter text are in the other. That costs only a glance."""
-    few, many = sorted((a.claim.words, b.claim.words), key=len)
+    few, many = sorted((a.claim.words - CONDITIONS, b.claim.words - CONDITIONS), key=len)
     shared = len(few & many)
     is_of_another = len(few) == len(many) == shared + 1  # "Server A runs Debian", "Server B runs Debian"
-    return shared >= max(2, 0.6 * len(few), 0.35 * len(many)) and same_place(a, b) and not is_of_another
+    return shared >= max(2, 0.6 * len(few), 0.4 * len(many)) and same_place(a, b) and not is_of_another
