@@ -49,6 +49,7 @@ class ReviewTab(EntryTab):
         self._skipped: set[EntryKey] = set()
         self._around = Surroundings(session, self._list)
         self._groups: dict[review_rows.Group, list[Entry]] = {}
+        self._order = review_rows.Order()
         self._file_names: dict[str, str] = {}
         self._shows_file = False
 
@@ -105,12 +106,12 @@ class ReviewTab(EntryTab):
 
     def _list(self) -> None:
         old, waiting = list(map(key_of, self.items)), self.session.snapshots.waiting()
-        self.items = review_rows.arranged(
+        self.items = [
             entry
-            for entry in waiting
+            for entry in self._order.arranged(waiting)
             if not self.typed
             or self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
-        )
+        ]
         self.keep_marks(waiting)
         self.say_unmarked(self.keep_marks(self.items))
         self._file_names, self._groups = review_rows.file_names(self.items), {}
@@ -336,7 +337,7 @@ class ReviewTab(EntryTab):
         Action(
             "file_diff",
             "enter",
-            "whole file",
+            "compare",
             "Show all the changes of each file as one diff, or one at a time again",
             action_file_diff,
             when=has_entry,

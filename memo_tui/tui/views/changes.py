@@ -16,8 +16,13 @@ from memo_tui.tui.views.blocks import Block, Fold, Paragraph
 LEFT_OUT = " …"  # the line of a diff that stands for unchanged ones
 MOST_LINES = 200  # of one run, until it is unfolded
 MOST_COMPARED = 1200  # words or lines; comparing takes quadratic time
+MOST_INLINE = 2  # changes in one text; more are easier to read as two lines
 NEAR = 32  # unchanged characters that stay beside a change in a long line
-SIGNS = {"-": (styled.BAD, "on $error 10%"), "+": (styled.GOOD, "on $success 10%")}
+SIGNS = {
+    "-": (styled.BAD, "on $error 10%"),
+    "+": (styled.GOOD, "on $success 10%"),
+    "±": (styled.WARN, ""),
+}
 _MARKS = {"-": f"strike {styled.BAD} on $error 18%", "+": f"bold underline {styled.GOOD} on $success 18%"}
 _WORD = re.compile(r"\s*(?:[⺀-鿿]|\w+|\S)")
 _BULLET = re.compile(r"^\s*[-*+] +")
@@ -41,8 +46,11 @@ def between(before: str, after: str) -> list[str]:
     return lines
 
 
-def shown(lines: Sequence[str], before: str = "", after: str = "") -> list[Block]:
-    """Show a diff. The texts give the lines that it has left out, once it is unfolded."""
+def shown(lines: Sequence[str], before: str = "", after: str = "", *, inline: bool = False) -> list[Block]:
+    """Show a diff. The texts give the lines that it has left out, once it is unfolded.
+
+    With `inline`, a reworded line stands once, with the old words beside the new.
+    """
 
     def whole() -> list[Block]:
         if LEFT_OUT not in lines:
@@ -52,7 +60,11 @@ def shown(lines: Sequence[str], before: str = "", after: str = "") -> list[Block
         beside = [line for line in lines if line[:1] != " " and line not in known]  # such as frontmatter
         return _drawn((*beside, *every), True)
 
-    return [Fold(_drawn(tuple(lines), False), whole)]
+    short = _drawn(tuple(lines), False, inline)
+    is_cut = any(
+        isinstance(block, Paragraph) and (block.lines or " …" in block.body.plain) for block in short
+    )
+    return [Fold(short, whole)] if is_cut else [*short]
 
 
 def gist(lines: Sequence[str]) -> Content | None:
@@ -69,9 +81,7 @@ def gist(lines: Sequence[str]) -> Content | None:
     gone, come = (one_line(text, 200) for text in stretches[at][:2])
     return Content.assemble(
         (start if len(start) <= 12 else "…" + _tail(start, 12)) + gap,
-        (one_line(gone, 16) if come else gone, _MARKS["-"]),
-        (" → " * bool(gone and come), styled.MUTED),
-        (come, _MARKS["+"]),
+        _swap(one_line(gone, 16) if come else gone, come),
         "".join(stretch.new for stretch in stretches[at + 1 :])[:200].replace("\n", " "),
     )
 
@@ -81,7 +91,7 @@ def _is_kept(line: str) -> bool:
 
 
 @lru_cache(256)
-def _drawn(lines: tuple[str, ...], whole: bool) -> list[Block]:
+def _drawn(lines: tuple[str, ...], whole: bool, inline: bool = False) -> list[Block]:
     blocks: list[Block] = []
     runs = [(kept, list(run)) for kept, run in groupby(lines, key=_is_kept)]
     for at, (kept, run) in enumerate(runs):
@@ -90,6 +100,9 @@ def _drawn(lines: tuple[str, ...], whole: bool) -> list[Block]:
             continue
         for old, new in _pairs(run):
             stretches = _stretches(old, new)
+            if inline and 0 < sum(not stretch.kept for stretch in stretches) <= MOST_INLINE:
+                blocks += _side("±", _marked(stretches, "±", whole), whole)
+                continue
             for sign, text in zip("-+", (old, new), strict=True):
                 marked = _marked(stretches, sign, whole) if stretches else Content(text.removesuffix("\n"))
                 blocks += _side(sign, marked, whole) if text else []
@@ -171,15 +184,25 @@ def _alike(one: Sequence[str], other: Sequence[str]) -> int:
 
 
 def _marked(stretches: Sequence[Stretch], sign: str, whole: bool) -> Content:
-    parts: list[str | tuple[str, str]] = []
+    parts: list[str | tuple[str, str] | Content] = []
     for at, stretch in enumerate(stretches):
-        text = stretch.new if sign == "+" else stretch.old
+        text = stretch.old if sign == "-" else stretch.new
         if stretch.kept:
             parts.append(text if whole else _clipped(text, before_change=at < len(stretches) - 1))
+        elif sign == "±":
+            parts += [" " * (text or stretch.old)[:1].isspace(), _swap(stretch.old.strip(), text.strip())]
         else:
             words = text.lstrip()
             parts += [text.removesuffix(words), (words, _MARKS[sign])]
     return Content.assemble(*parts)
+
+
+def _swap(gone: str, come: str) -> Content:
+    """Show old words beside new ones, so that it can be read without colour."""
+    if gone and come:
+        return Content.assemble((gone, _MARKS["-"]), (" → ", styled.MUTED), (come, _MARKS["+"]))
+    sign = "-" if gone else "+"
+    return Content.assemble((f"[{sign}", styled.MUTED), (gone or come, _MARKS[sign]), ("]", styled.MUTED))
 
 
 def _clipped(text: str, *, before_change: bool) -> str:

@@ -8,7 +8,7 @@ from textual.content import Content
 from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
 from memo_tui.tui import keymap
 from memo_tui.tui.views import changes, diffs, entries, review_rows, styled
-from memo_tui.tui.views.blocks import Block, Fold, Paragraph, field, heading, muted, offer, resolved
+from memo_tui.tui.views.blocks import Block, Fold, Paragraph, field, has_fold, heading, muted, offer, resolved
 
 MOST_ITEMS = 60  # of one file, drawn at once
 _CURSOR = Content.styled("▌", styled.PRIMARY)
@@ -32,7 +32,7 @@ def _file_keys(count: int) -> list[Paragraph]:
     ]
 
 
-def _change(entry: Entry) -> list[Block]:
+def _change(entry: Entry, *, inline: bool = False) -> list[Block]:
     """Show why an item is risky, and then what it changes."""
     badge = review_rows.risk(entry)
     blocks: list[Block] = [Paragraph(badge)] if badge else []
@@ -40,7 +40,7 @@ def _change(entry: Entry) -> list[Block]:
         return [*blocks, *entries.body(entry)]
     if entry.summary and (entry.change or entry.summary != entry.text):
         blocks.append(Paragraph(styled.line(entry.summary, "bold"), lines=2))
-    return [*blocks, *changes.shown(entry.diff, entry.before or "", entry.text)]
+    return [*blocks, *changes.shown(entry.diff, entry.before or "", entry.text, inline=inline)]
 
 
 def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
@@ -48,24 +48,26 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
     start = items.index(current) // MOST_ITEMS * MOST_ITEMS
     part = items[start : start + MOST_ITEMS]
 
+    shown = [[*_change(item, inline=True), *entries.alerts(item, None, None)] for item in part]
+
     def drawn(whole: bool) -> list[Block]:
         blocks: list[Block] = [muted(f"{start:,} more above")] if start else []
         above: tuple[str | None, str | None] = None, None
-        for item in part:
+        for item, own in zip(part, shown, strict=True):
             if (item.section, item.risk) != above:
                 blocks.append(heading(item.section or "No heading"))
             above, is_current = (item.section, item.risk), item == current
             bar = _CURSOR if is_current else Content(" ")
             blocks += [
                 block._replace(lead=bar + block.lead, focus=block.focus and is_current)
-                for block in resolved([*_change(item), *entries.alerts(item, None, None)], whole=whole)
+                for block in resolved(own, whole=whole)
                 if isinstance(block, Paragraph)
             ]
         if below := len(items) - start - len(part):
             blocks.append(muted(f"{below:,} more below, which the cursor brings into view"))
         return diffs.spaced(blocks, _file_keys(len(items)))
 
-    return [Fold(drawn(False), lambda: drawn(True))]
+    return [Fold(drawn(False), lambda: drawn(True))] if any(map(has_fold, shown)) else drawn(False)
 
 
 def detail(

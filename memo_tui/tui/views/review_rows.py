@@ -23,12 +23,20 @@ def group_of(entry: Entry) -> Group:
     return (entry.path, None) if entry.origin == OUTSIDE else (entry.source, entry.project)
 
 
-def arranged(items: Iterable[Entry]) -> list[Entry]:
-    """Put the risky items first and then the others, both file by file."""
-    groups: dict[tuple[bool, Group], list[Entry]] = {}
-    for item in items:
-        groups.setdefault((not item.risk, group_of(item)), []).append(item)
-    return [item for key in sorted(groups, key=lambda key: key[0]) for item in groups[key]]
+class Order:
+    """The order puts the risky items first and then the others, both file by file.
+
+    A file keeps the place that it first had, so that a decision never changes which row comes next.
+    """
+
+    def __init__(self) -> None:
+        self._places: dict[tuple[bool, Group], int] = {}
+
+    def arranged(self, items: Iterable[Entry]) -> list[Entry]:
+        return sorted(items, key=self._place)
+
+    def _place(self, item: Entry) -> tuple[bool, int]:
+        return not item.risk, self._places.setdefault((not item.risk, group_of(item)), len(self._places))
 
 
 def file_names(items: Sequence[Entry]) -> dict[str, str]:

@@ -25,6 +25,7 @@ class Detail(Canvas, can_focus=True):
         self._lines: list[Content] = []
         self._focus = range(0)  # the lines of the first paragraph that has the focus
         self._unfolded = False
+        self._hints: list[tuple[str, str]] = []
         self._stepped = False  # the person has scrolled, so the pane stays where it is
 
     @property
@@ -88,8 +89,12 @@ class Detail(Canvas, can_focus=True):
                 self._focus = range(start, len(self._lines))
         # A new size costs a layout of the screen, so text that fits keeps the size at zero.
         self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.height else 0)
-        more = styled.hint(keymap.key("scroll_down"), "scrolls") if self.virtual_size.height else None
-        if bool(more) != bool(self.border_subtitle):
-            self.border_subtitle = more
+        hints = [("unfold", "folds" if self._unfolded else "unfolds")] * self.folds
+        hints += [("scroll_down", "scrolls")] * bool(self.virtual_size.height)
+        if hints != self._hints:
+            self._hints = hints
+            self.border_subtitle = (
+                styled.dotted(styled.hint(keymap.key(a), label) for a, label in hints) or None
+            )
         if len(old) != len(self._lines) or not all(map(Content.is_same, old, self._lines)):
             self.repaint()
