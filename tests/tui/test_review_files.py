@@ -116,6 +116,7 @@ async def test_a_morning_of_thirty_writes_is_seen_and_cleared_in_a_dozen_keys(fe
     ]
     written = snapshot(home)
     async with running() as person:
+        await person.until(lambda: any(item.change == "renamed" for item in person.tab.items))
         assert [item.risk for item in person.tab.items[:2]] == ["prohibition removed", "limit raised"]
         assert "▲ prohibition removed" in person.lines[4]
         seen, keys = [pane(person)], ["d", "enter"]
@@ -124,7 +125,7 @@ async def test_a_morning_of_thirty_writes_is_seen_and_cleared_in_a_dozen_keys(fe
             seen.append(pane(person))
             keys.append("F")
             await person.press("F")
-        assert [text for text in changed if text not in " ".join(seen)] == []
+        assert [text for text in changed if text not in " ".join(seen)] == [], "\n".join(seen)
         await person.sees("Nothing is waiting")
     assert not look()
     assert "- Never send email without asking\n- Run at most 9" in (folder / "CLAUDE.md").read_text("utf-8")

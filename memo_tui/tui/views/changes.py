@@ -140,13 +140,37 @@ def _side(sign: str, text: Content, whole: bool) -> list[Block]:
 
 
 def _pairs(run: Sequence[str]) -> list[tuple[str, str]]:
-    """Return a run's old and new text: line by line where each line was reworded, or else as a whole."""
+    """Return a run's old and new text: line by line, or as a whole where it may have been rewrapped."""
     old, new = ([visible(line[1:]) + "\n" for line in run if line[:1] == sign] for sign in "-+")
-    if all(line.startswith("- ") for line in (*old, *new)):  # beside a sign, a bullet reads as a minus
-        old, new = ([line[2:] for line in side] for side in (old, new))
-    if 1 < len(old) == len(new) <= MOST_LINES and all(map(_stretches, old, new)):
-        return list(zip(old, new, strict=True))
-    return [("".join(old), "".join(new))]
+    pairs = [("".join(old), "".join(new))]
+    if 1 < len(run) <= MOST_LINES:
+        if len(old) == len(new) and all(map(_stretches, old, new)):
+            pairs = list(zip(old, new, strict=True))
+        elif sum(bool(_BULLET.match(line)) for line in (*old, *new)) > 2 * bool(old and new):
+            pairs = list(_aligned(old, new))
+    return list(map(_without_bullets, pairs))
+
+
+def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Set each line of a rewritten list beside the next new one that has most of its words."""
+    words, done = [set(_BULLET.sub("", line).split()) for line in new], 0
+    for line in old:
+        own = set(_BULLET.sub("", line).split())
+        shares = {at: len(own & words[at]) / len(own | words[at]) for at in range(done, len(new)) if own}
+        best = max(shares, key=shares.__getitem__, default=None)
+        if best is None or shares[best] < 0.5:
+            yield line, ""
+            continue
+        yield from (("", added) for added in new[done:best])
+        yield line, new[best]
+        done = best + 1
+    yield from (("", added) for added in new[done:])
+
+
+def _without_bullets(pair: tuple[str, str]) -> tuple[str, str]:
+    """Drop the bullet that both sides start with, since beside a sign it reads as a minus."""
+    old, new = pair
+    return (old[2:], new[2:]) if all(side[:2] in ("- ", "") and "\n- " not in side for side in pair) else pair
 
 
 @lru_cache(2 * MOST_LINES)

@@ -8,7 +8,18 @@ from textual.content import Content
 from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
 from memo_tui.tui import keymap
 from memo_tui.tui.views import changes, diffs, entries, review_rows, styled
-from memo_tui.tui.views.blocks import Block, Fold, Paragraph, field, has_fold, heading, muted, offer, resolved
+from memo_tui.tui.views.blocks import (
+    GAP,
+    Block,
+    Fold,
+    Paragraph,
+    field,
+    has_fold,
+    heading,
+    muted,
+    offer,
+    resolved,
+)
 
 MOST_ITEMS = 60  # of one file, drawn at once
 _CURSOR = Content.styled("▌", styled.PRIMARY)
@@ -19,17 +30,13 @@ def _keys(entry: Entry, in_file: int) -> list[Block]:
         return []
     keys: list[Block] = [offer("accept", "keeps this change"), offer("decline", "puts back what was there")]
     if in_file > 1:
-        keys += _file_keys(in_file)
+        keys += [
+            offer("accept_file", f"keeps the file's {in_file:,} changes"),
+            offer("decline_file", "reverts them"),
+        ]
     what = "block" if entry.change == "regenerated" else "file"
     keys.append(offer("trust", f"trusts this {what} from now on"))
     return keys + [offer("file_diff", "shows the file's whole diff")] * (in_file > 1)
-
-
-def _file_keys(count: int) -> list[Paragraph]:
-    return [
-        offer("accept_file", f"keeps the file's {count:,} changes"),
-        offer("decline_file", "reverts them"),
-    ]
 
 
 def _change(entry: Entry, *, inline: bool = False) -> list[Block]:
@@ -40,7 +47,8 @@ def _change(entry: Entry, *, inline: bool = False) -> list[Block]:
         return [*blocks, *entries.body(entry)]
     if entry.summary and (entry.change or entry.summary != entry.text):
         blocks.append(Paragraph(styled.line(entry.summary, "bold"), lines=2))
-    return [*blocks, *changes.shown(entry.diff, entry.before or "", entry.text, inline=inline)]
+    lines = entry.diff[1:] if entry.change == "renamed" else entry.diff  # its first line repeats the summary
+    return [*blocks, *changes.shown(lines, entry.before or "", entry.text, inline=inline)]
 
 
 def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
@@ -55,7 +63,7 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
         above: tuple[str | None, str | None] = None, None
         for item, own in zip(part, shown, strict=True):
             if (item.section, item.risk) != above:
-                blocks.append(heading(item.section or "No heading"))
+                blocks.append(heading(item.section) if item.section else GAP)
             above, is_current = (item.section, item.risk), item == current
             bar = _CURSOR if is_current else Content(" ")
             blocks += [
@@ -65,7 +73,7 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
             ]
         if below := len(items) - start - len(part):
             blocks.append(muted(f"{below:,} more below, which the cursor brings into view"))
-        return diffs.spaced(blocks, _file_keys(len(items)))
+        return blocks
 
     return [Fold(drawn(False), lambda: drawn(True))] if any(map(has_fold, shown)) else drawn(False)
 

@@ -30,13 +30,13 @@ class Order:
     """
 
     def __init__(self) -> None:
-        self._places: dict[tuple[bool, Group], int] = {}
+        self._places: dict[Group, int] = {}
 
     def arranged(self, items: Iterable[Entry]) -> list[Entry]:
         return sorted(items, key=self._place)
 
     def _place(self, item: Entry) -> tuple[bool, int]:
-        return not item.risk, self._places.setdefault((not item.risk, group_of(item)), len(self._places))
+        return not item.risk, self._places.setdefault(group_of(item), len(self._places))
 
 
 def file_names(items: Sequence[Entry]) -> dict[str, str]:
