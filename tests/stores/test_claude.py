@@ -100,7 +100,7 @@ def test_a_save_makes_a_note_whose_index_line_follows_its_edits(claude, folder):
     assert claude.waiting() == []
 
 
-def test_lines_past_200_are_not_loaded_and_a_write_warns_first(claude, folder):
+def test_lines_past_200_are_not_loaded_and_a_save_there_is_refused(claude, folder):
     facts = [f"- fact {number}\n" for number in range(203)]
     index = write(folder / "MEMORY.md", "".join(facts))
     assert workspace_of(claude).reports.budget(str(index))[1:] == (
@@ -113,7 +113,8 @@ def test_lines_past_200_are_not_loaded_and_a_write_warns_first(claude, folder):
     write(index, "---\na: b\n---\n<!-- free\nlines -->\n" + "".join(facts[:200]))
     assert workspace_of(claude).reports.budget(str(index)).unloaded is None
     for target in (index, folder):
-        assert "line 206" in claude.remember("One more", to=str(target), yes=True, dry_run=True).warnings[0]
+        with pytest.raises(Refusal, match="only the first 200 lines load"):
+            claude.remember("One more", to=str(target), yes=True, dry_run=True)
 
 
 def test_characters_are_counted_as_utf_16_units(claude, folder):

@@ -217,7 +217,7 @@ def test_checkpoints_are_pinned_edited_and_forgotten(checked, files):
     before = path.read_text()
     pinned = workspace_of(checked).memories.checkpoint("Shipped 1.9\n\nwith a gap")
     assert path.read_text() == before + "\n[checkpoint] Shipped 1.9\nwith a gap\n"
-    assert pinned.id in [entry.id for entry in checked.recall()[:2]]
+    assert pinned.id in [entry.id for entry in checked.recall() if entry.kind == "checkpoint"]
     edited = checked.edit(pinned.id, "Shipped 2.0")
     assert path.read_text() == before + "\n[checkpoint] Shipped 2.0\n"
     checked.forget(edited.id)

@@ -31,7 +31,7 @@ def test_recall_leaves_out_candidates_and_what_was_superseded(library):
     assert short_ids(library.recall("testcontainers", source="aios")) == []
     assert short_ids(library.recall("stations rows", source="aios"))[0] == "74f0cb6e"
     assert short_ids(library.recall("rows", source="aios")) == ["74f0cb6e"]
-    assert library.recall()[0].kind == "checkpoint"
+    assert next(entry for entry in library.recall() if Flag.SAFETY not in entry.flags).kind == "checkpoint"
 
 
 @pytest.mark.parametrize(
