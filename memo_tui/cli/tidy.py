@@ -73,10 +73,10 @@ def _plan_lines(plan: TidyPlan, judges: Sequence[Judge], most: int) -> Iterator[
     yield from plan.notes
     if len(judges) == 1:
         how = "" if judges[0].is_configured else ", without its tools"
-        yield f"It goes to {judges[0].title}{how}, and so to that one's model:"
+        yield f"It goes to {judges[0].title}{how}, and on to its model:"
         yield f"  {one_line(shlex.join(judges[0].command), 200)}"
     elif judges:
-        yield "It goes to the agent that you choose, without its tools, and so to that one's model:"
+        yield "It goes to the agent that you choose, without its tools, and on to its model:"
         yield from (f"{number:>6}  {judge.title}" for number, judge in enumerate(judges, 1))
     else:
         yield "There is nobody to send it to: install an agent, or set judge_command in config.toml."

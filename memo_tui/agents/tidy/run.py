@@ -104,8 +104,8 @@ class Tidier:
         named = sorted((e for e in batch.entries if e.id == name), key=lambda entry: old not in entry.text)
         if not named:
             raise Refusal(f"No memory of its request has the id {one_line(mask(str(name)), 40)!r}")
-        author = os.path.basename(self._judge.command[0])
-        receipt = self._review.propose_change(self._as_now(named[0]), old, new, reason, f"{author}, by tidy")
+        author = f"memo tidy ({os.path.basename(self._judge.command[0])})"
+        receipt = self._review.propose_change(self._as_now(named[0]), old, new, reason, author)
         if receipt.event:
             self._new.add(receipt.id)
         else:

@@ -69,7 +69,7 @@ def _question(plan: TidyPlan, judge: Judge) -> list[Block]:
         files.append(f"and {plural(more, 'more file')}")
     how = f": {one_line(shlex.join(judge.command), 200)}" if judge.is_configured else ", without its tools"
     sent = [
-        field("To", f"{judge.title}{how}, and so to its model"),
+        field("To", f"{judge.title}{how}, and on to its model"),
         field("Sends", plan.summary),
         *(field("", styled.line(name, styled.MUTED)) for name in files),
     ]
