@@ -11,6 +11,7 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
+from memo_tui.loading import tokens
 from memo_tui.model import Code, Receipt, Refusal
 from memo_tui.stores.protocols import writable
 from memo_tui.text.display import short_path
@@ -34,8 +35,9 @@ class Trim:
         self._masked = MaskedFile(self.path, self._before)
         self.text = self._masked.text
 
-    def is_current(self) -> bool:
-        return Disk().text(self.path) == self._before
+    @staticmethod
+    def tokens(text: str, agent: str) -> int:
+        return tokens.estimate(text, agent)
 
     def drops_secret(self, edited: str) -> bool:
         return self._masked.drops_secret(edited)

@@ -106,6 +106,11 @@ class Mover(Editor):
         places, note = TargetResolver(self._catalog), Note(shown.text, section=section)
         if not (wanted := audience.parse(to)):
             return delivery.find(places, to, note)
+        if shown.applies_to:
+            raise Refusal(
+                f"It holds only for {one_line(', '.join(shown.applies_to), 60)}, and there it would hold for "
+                "every file; save it anew with that in its words"
+            )
         wanted = wanted._replace(where=wanted.where or self._where(shown, wanted.agents))
         known_to = self._knowing(shown, wanted.where == GLOBAL) if copy else ()
         return delivery.deliver(places, wanted, note, known_to)

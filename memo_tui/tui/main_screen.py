@@ -272,6 +272,7 @@ class MainScreen(HasActions, Screen[None], Keyed, inherit_bindings=False):
 def key_groups(tabs: Iterable[str] = TABS) -> dict[str, Sequence[Action[Any]]]:
     """Return the actions of those tabs and then the others, as the help and docs/keys.md group them."""
     from memo_tui.tui.dialogs.editor import Editor
+    from memo_tui.tui.dialogs.file_editor import FileEditor
     from memo_tui.tui.widgets.search_box import SearchBox
 
     return {
@@ -280,6 +281,7 @@ def key_groups(tabs: Iterable[str] = TABS) -> dict[str, Sequence[Action[Any]]]:
         "Moving around": (*Canvas.ACTIONS, *Tab.ACTIONS),
         "While searching": SearchBox.ACTIONS,
         "In the editor": Editor.ACTIONS,
+        "While trimming a file": FileEditor.ACTIONS,
     }
 
 

@@ -59,6 +59,7 @@ def _places() -> Iterator[_Place]:
         yield _Place(f"in {tab}", [*groups[tab], *groups["Everywhere"], *groups["Moving around"]])
     yield _Place("while searching", groups["While searching"], Input.BINDINGS)
     yield _Place("in the editor", groups["In the editor"], TextArea.BINDINGS)
+    yield _Place("while trimming a file", groups["While trimming a file"], TextArea.BINDINGS)
 
 
 def key_named(written: str) -> str:

@@ -10,6 +10,7 @@ import pytest
 from memo_tui.tui import keymap
 from memo_tui.tui.app import MemoApp
 from memo_tui.tui.main_screen import key_groups
+from memo_tui.tui.tabs import TABS
 from tests.support import write
 from tests.tui.driving import running
 
@@ -82,14 +83,19 @@ async def test_p_shows_other_projects(project):
 
 
 @pytest.mark.timeout(3600 if os.environ.get("MEMO_SOAK") else 300)
-async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch):
+@pytest.mark.parametrize("only", [None, "agents"])
+async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch, only):
     monkeypatch.setenv("EDITOR", f"{sys.executable} -c pass")
     monkeypatch.setattr(MemoApp, "action_quit", lambda self: None)  # the palette offers it too
     chance = random.Random(int(os.environ.get("MEMO_SEED", 7)))
-    bound = [key for group in key_groups().values() for action in group for key in action.keys.split()]
-    typed = [keymap.shown(key) if keymap.shown(key) in "?/+!:*" else key for key in bound]
+    groups = key_groups([only] if only else TABS)
+    if only:  # without the keys that lead away
+        groups["Everywhere"] = groups[only.capitalize()]
+    bound = [key for group in groups.values() for action in group for key in action.keys.split()]
+    typed = [keymap.shown(key) if keymap.shown(key) in "?/+!:*[]" else key for key in bound]
     choices = typed + ["escape", "enter"] * 8 + ["backspace", "[", "备", '"', "\\", "u", "u", "u"]
     async with running() as person:
+        await person.press(keymap.key(f"show_{only or 'review'}"))
         for _ in range(2000 if os.environ.get("MEMO_SOAK") else 50):
             person.burst(*chance.choices(choices, k=5))
             await person.drained()

@@ -15,7 +15,7 @@ from memo_tui.tui.views.blocks import GAP, Block, Drawn, Paragraph, heading, mut
 
 Colours = Mapping[str, str]  # by a file's real path
 
-_COLOURS = (styled.PRIMARY, styled.SECONDARY, styled.ACCENT, styled.GOOD, styled.WARN)
+_COLOURS = (styled.PRIMARY, styled.SECONDARY, styled.ACCENT, styled.GOOD)
 _WHEN = {ALWAYS: "At every start", ON_DEMAND: "On demand", NEVER: "Never"}
 _MOST_SECTIONS = 12
 
@@ -41,9 +41,21 @@ class FileRow(NamedTuple):
 
 
 def colours_of(agents: Sequence[AgentCost]) -> Colours:
-    """Give each file that loads at the start one colour, which it has in every agent's bar."""
-    files = dict.fromkeys(file.real for agent in agents for file in agent.loading(ALWAYS))
-    return {real: _COLOURS[number % len(_COLOURS)] for number, real in enumerate(files)}
+    """Give each of the largest files at the start a colour of its own, the same in every agent's bar."""
+    files = sorted(
+        (file for agent in agents for file in agent.loading(ALWAYS)), key=lambda file: -file.tokens
+    )
+    return dict(zip(dict.fromkeys(file.real for file in files), _COLOURS, strict=False))
+
+
+def lines_of(cut: Cut) -> str:
+    return f"lines {cut.first:,}–{cut.last:,}" if cut.last > cut.first else f"line {cut.first:,}"
+
+
+def common_folder(agent: AgentCost) -> str:
+    """Return the folder that holds all of an agent's files, which their rows then leave out."""
+    shared = os.path.commonprefix([file.name for file in agent.files])
+    return shared[: shared.rfind(os.sep) + 1] if len(agent.files) > 1 else ""
 
 
 def rounded(tokens: int) -> str:
@@ -78,7 +90,7 @@ def stacked(agent: AgentCost, colours: Colours, scale: float) -> Content:
         if cells > 0:
             name = file.name if names.count(name) > 1 and len(file.name) + 2 <= cells else name
             labels = (f"{name} {rounded(file.tokens)}", name, os.path.splitext(name)[0])
-            pieces.append(_block(labels, cells, colours.get(file.real, styled.PRIMARY)))
+            pieces.append(_block(labels, cells, colours.get(file.real, styled.MUTED)))
             drawn += cells
     return Content().join(pieces)
 
@@ -111,8 +123,8 @@ def legend(agents: Sequence[AgentCost], *, tall: bool) -> Content:
     if not tall:
         return Content("+ on demand · ▲ some text never loads")
     loading = [agent.agent for agent in agents if agent.tokens(ALWAYS)]
-    dearer = "the same text costs Claude more tokens" if "claude" in loading else None
-    return styled.dotted(["a file keeps its colour", dearer] if len(loading) > 1 else [])
+    dearer = "the same text costs Claude more tokens"
+    return Content(dearer if "claude" in loading and len(loading) > 1 else "")
 
 
 def chart_lead(agent: AgentCost, agents: Sequence[AgentCost], figure: str) -> Content:
@@ -124,7 +136,7 @@ def chart_lead(agent: AgentCost, agents: Sequence[AgentCost], figure: str) -> Co
 def _lost(rows: Sequence[FileRow]) -> str:
     first = min(rows, key=lambda row: (not row.cut, -row.tokens))
     name = os.path.basename(first.file.name)
-    what = f"stops at line {first.cut.first:,} of {name}" if first.cut else f"never loads {name}"
+    what = f"never gets {lines_of(first.cut)} of {name}" if first.cut else f"never loads {name}"
     return what + (f", and {len(rows) - 1:,} more" if len(rows) > 1 else "")
 
 
@@ -162,8 +174,8 @@ def thin_bar(share: float, cells: int, style: str) -> Content:
     return Content.styled(("━" * (halves // 2) + "╸" * (halves % 2)).ljust(cells), style)
 
 
-def file_row(row: FileRow, largest: int, colours: Colours, width: int) -> Content:
-    file, figure = row.file, f"{row.tokens:>8,}"
+def file_row(row: FileRow, folder: str, largest: int, colours: Colours, width: int) -> Content:
+    file, figure = row.file._replace(name=row.file.name.removeprefix(folder)), f"{row.tokens:>8,}"
     cells = width // 4 if width >= 50 else width // 5
     room = width - cells - len(figure) - 1
     if row.folded:
@@ -171,11 +183,13 @@ def file_row(row: FileRow, largest: int, colours: Colours, width: int) -> Conten
         return styled.spread(name, Content.styled(figure, styled.MUTED), width)
     if row.loads == NEVER:
         name = file_name(file.name, room - 6 * bool(row.cut))
-        why = f"lines {row.cut.first:,}–{row.cut.last:,} are cut off" if row.cut else file.reason
+        why = f"{lines_of(row.cut)} cut off" if row.cut else file.reason
         said = Content.assemble(name, "  ", styled.line(why, styled.WARN))
         return styled.spread(said, Content.styled(figure.strip(), styled.MUTED), width)
     soon = row.loads == ALWAYS
-    bar = thin_bar(row.tokens / largest, cells, colours.get(file.real, "") if soon else styled.FAINT)
+    bar = thin_bar(
+        row.tokens / largest, cells, colours.get(file.real, styled.MUTED) if soon else styled.FAINT
+    )
     name = file_name(file.name, room - 2 * bool(file.cuts)).append_text(" ▲" * bool(file.cuts), styled.WARN)
     return Content.assemble(
         name.truncate(room, pad=True), " ", bar, (figure, "bold" if soon else styled.MUTED)
@@ -190,7 +204,7 @@ def file_detail(
     when = Content.styled(f"{_WHEN[file.loads]}: ", f"bold {styled.WARN}" if file.loads == NEVER else "bold")
     blocks: list[Block] = [Paragraph(when + styled.line(reason))]
     for cut in file.cuts:
-        lost = f"Lines {cut.first:,}–{cut.last:,} never arrive ({plural(cut.tokens, 'token')}): {cut.reason}"
+        lost = f"It loses {lines_of(cut)} ({plural(cut.tokens, 'token')}): {cut.reason}"
         blocks.append(notice("▲", lost, styled.WARN))
     if file.limit and not file.cuts:
         blocks.append(muted("{:,} of its limit of {:,} {}".format(*file.limit)))
