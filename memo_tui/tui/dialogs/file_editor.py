@@ -71,9 +71,7 @@ class FileEditor(HasActions, Dialog[Typed]):
         self._chart = Static(id="totals")
         self._text = _FileText(text)
         self._text.show_line_numbers = True
-        title = styled.dotted(
-            [Content("Trim"), styled.place(file.name), "tokens at every start, an estimate"]
-        )
+        title = styled.dotted([Content("Trim"), styled.place(file.name), "estimated tokens at every start"])
         super().__init__(title, then, self._text)
 
     def body(self) -> ComposeResult:

@@ -226,7 +226,7 @@ class AgentsTab(EntryTab):
         else:
             asked, colour = (self.agent.agent, row.file), self._colours.get(row.file.real, styled.MUTED)
             self._outlines.want([asked])
-            self.detail.set_titles(styled.line(styled.place(row.file.name)))
+            self.detail.set_titles(styled.line(styled.place(row.file.name.removeprefix(self._folder))))
             outline = self._outlines.get(asked)
             self.detail.show(costs.file_detail(row, self.agent, self.agents, outline, colour), row.key)
 

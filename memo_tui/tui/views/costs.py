@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from textual.content import Content
@@ -54,8 +55,9 @@ def lines_of(cut: Cut) -> str:
 
 def common_folder(agent: AgentCost) -> str:
     """Return the folder that holds all of an agent's files, which their rows then leave out."""
-    shared = os.path.commonprefix([file.name for file in agent.files])
-    return shared[: shared.rfind(os.sep) + 1] if len(agent.files) > 1 else ""
+    levels = zip(*(file.name.split(os.sep)[:-1] for file in agent.files), strict=False)
+    shared = takewhile(lambda names: len(set(names)) == 1, levels)
+    return "".join(names[0] + os.sep for names in shared) if len(agent.files) > 1 else ""
 
 
 def rounded(tokens: int) -> str:
@@ -115,7 +117,7 @@ def chart_row(
     ]
     return [
         styled.spread(lead + (bar or styled.line("no file at the start", styled.MUTED)), aside, width),
-        styled.dotted(notes).pad_left(lead.cell_length),
+        styled.dotted(notes if width >= 100 else notes[::-1]).pad_left(lead.cell_length),
     ]
 
 
