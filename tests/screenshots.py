@@ -80,6 +80,12 @@ async def stills():
         save("search-light", "A misspelt search, in the light theme", person)
 
 
+async def agents():
+    async with demo_app((118, 36)) as person:
+        await person.press("5")
+        save("agents", "Agents: what each one is told at every start", person)
+
+
 async def recording():
     frames = []
     async with demo_app((100, 27)) as person:
@@ -113,4 +119,5 @@ if __name__ == "__main__":
     os.environ["MEMO_TODAY"] = str(demo.SAMPLE_DAY)
     FOLDER.mkdir(exist_ok=True)
     asyncio.run(stills())
+    asyncio.run(agents())
     asyncio.run(recording())

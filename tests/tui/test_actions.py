@@ -18,7 +18,7 @@ first_fix second_fix third_fix dismiss revert save_anyway undo redo search new s
 show_health show_history projects refresh toggle_dark palette help suspend quit down up page_down page_up
 first last next_pane previous_pane scroll_down scroll_up zoom back to_results next_result previous_result
 clear_search save save_typed_anyway close_editor next_target choose_target new_line continue_outside
-start_over condense
+start_over condense show_agents next_agent previous_agent open_row rules save_file delete_line break_line
 """
 
 

@@ -22,6 +22,7 @@ TABS = {
         lambda session: sum(not one.check.is_question for one in session.snapshots.findings or ()),
     ),
     "history": TabListing("HistoryTab"),
+    "agents": TabListing("AgentsTab"),
 }
 
 

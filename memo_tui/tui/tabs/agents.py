@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from memo_tui.workspace import Comparison
 
 _FEWEST_UNFOLDED = 3
+_LIST_LINES = 13  # the chart gives each agent a second line only if this many are left
 
 
 class AgentsTab(EntryTab):
@@ -122,8 +123,9 @@ class AgentsTab(EntryTab):
 
     def _fit_chart(self) -> None:
         room, count = self.size.height or self.app.size.height - 3, len(self.agents)
-        self.chart.row_height = 2 if count * 2 + 2 <= room * 0.4 and not self.showing_rules else 1
-        height = min(count * self.chart.row_height + 2, max(room // 2, 3))
+        tall = count * 2 + 2 + _LIST_LINES <= room and not self.showing_rules
+        self.chart.row_height = 2 if tall else 1
+        height = count * 2 + 2 if tall else min(count + 2, max(room // 2, 3))
         self.chart.styles.height = height
         self.chart.show(count, hold=False)
         self.set_class(not count, "-bare")

@@ -1,6 +1,7 @@
 """These functions draw what the agents load: the chart that compares them, and one agent's files."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import takewhile
@@ -42,11 +43,11 @@ class FileRow(NamedTuple):
 
 
 def colours_of(agents: Sequence[AgentCost]) -> Colours:
-    """Give each of the largest files at the start a colour of its own, the same in every agent's bar."""
-    files = sorted(
-        (file for agent in agents for file in agent.loading(ALWAYS)), key=lambda file: -file.tokens
-    )
-    return dict(zip(dict.fromkeys(file.real for file in files), _COLOURS, strict=False))
+    """Give each of the files that cost the agents most at the start one colour, the same in every bar."""
+    tokens: Counter[str] = Counter()
+    for file in (file for agent in agents for file in agent.loading(ALWAYS)):
+        tokens[file.real] += file.tokens
+    return {real: colour for (real, _), colour in zip(tokens.most_common(), _COLOURS, strict=False)}
 
 
 def lines_of(cut: Cut) -> str:
