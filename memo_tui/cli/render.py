@@ -10,6 +10,7 @@ from memo_tui.model import (
     OUTSIDE,
     PERSON,
     STORED,
+    SUPERSEDED,
     WAITING,
     Diff,
     Entry,
@@ -23,13 +24,14 @@ from memo_tui.model import (
 )
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import wording
+from memo_tui.text.results import first_near, passage_of
 
 _MOST_DIFF_LINES = 40
 _RELATIONS = {"similar": "≈ repeats", "conflict": "≠ contradicts", "copy": "= also in"}
 
 
 def place(entry: Entry) -> str:
-    name = os.path.basename(entry.path)
+    name = os.path.basename(entry.path) + (f":{entry.matched_at}" if entry.matched_at else "")
     if entry.status == WAITING:
         name = f"{entry.kind} → {short_path(entry.goes_to)}" if entry.goes_to else entry.kind
         name += f" in {short_path(entry.path)}" if entry.origin == OUTSIDE else ""
@@ -52,7 +54,10 @@ def entry_rows(
 ) -> Iterator[str]:
     width = max((len(one_line(entry.short_id)) for entry in entries), default=0)
     indent = " " * (width + 2)
-    for entry in entries:
+    near = first_near(entries)
+    for at, entry in enumerate(entries):
+        if at == near:
+            yield "\n" * bool(at) + style.warning("Only near the query:" if at else "No sure match; these are near:")
         title = one_line(entry.summary or wording(entry), 300)
         for number, line in enumerate(style.wrapped(title, len(indent))):
             lead = indent if number else style.id(one_line(entry.short_id).ljust(width)) + "  "
@@ -64,12 +69,16 @@ def entry_rows(
         about += f" · by {entry.reason}" if entry.reason not in (None, "content") else ""
         alerts = [relation_line(one) for one in related.get(entry.id, ()) if one.kind != "copy"][:2]
         alerts += [f"! {one_line(text)}" for text in (entry.risk, entry.warning) if text]
+        if entry.status == SUPERSEDED and (successor := dict(entry.details).get("Replaced by")):
+            alerts.append(f"! Replaced by {one_line(successor)}")
         for paint, text in [(style.dim, about), *((style.warning, alert) for alert in alerts)]:
             yield from (indent + paint(line) for line in style.wrapped(text, len(indent)) if line)
 
 
 def _notes(entry: Entry, title: str) -> Iterator[str]:
-    if entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…# ") not in title:
+    if (passage := one_line(passage_of(entry, 300) or "", 400)) not in title:
+        yield "… " + " › ".join(filter(None, [one_line(entry.passage_under or "", 80), passage]))
+    elif entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…# ") not in title:
         yield f"… {matched}"
     elif entry.summary and Flag.WORK in entry.flags:  # a log's heading alone says little
         yield one_line(entry.text, 300)

@@ -10,9 +10,10 @@ from memo_tui.index.query import SHORTEST_PREFIX, Query
 from memo_tui.index.ranking import Match, Ranking
 from memo_tui.index.records import sign_marks
 from memo_tui.index.scope import Scope
-from memo_tui.index.successors import with_successor
+from memo_tui.index.successors import successor_of, with_successor
 from memo_tui.index.words import fold
 from memo_tui.model import Entry, Results
+from memo_tui.text.display import one_line
 
 if TYPE_CHECKING:
     from memo_tui.index.fusion import Fusion
@@ -123,11 +124,22 @@ def _loaded(reasons: dict[Match, str], scope: Scope, limit: int) -> list[Entry]:
     entries = excerpts.load(scope.connection, matches[:limit])
     if any(entry.status == "promoted" for entry in entries):
         entries += excerpts.load(scope.connection, matches[limit : 2 * limit])
-    entries = [entry._replace(reason=reasons[match]) for match, entry in zip(matches, entries, strict=False)]
+    entries = [
+        entry._replace(reason=reasons[match], warning=entry.warning or _newer(match, matches, scope))
+        for match, entry in zip(matches, entries, strict=False)
+    ]
     if len(entries) > 1 and any(entry.status == "promoted" for entry in entries):
         lasting = {" ".join(entry.text.split()) for entry in entries if entry.is_stored}
         entries = [e for e in entries if e.status != "promoted" or " ".join(e.text.split()) not in lasting]
     return entries[:limit]
+
+
+def _newer(match: Match, matches: list[Match], scope: Scope) -> str | None:
+    """A warning that names a later statement on the match's subject."""
+    if not (later := successor_of(match, matches)):
+        return None
+    (entry,) = excerpts.load(scope.connection, [later])
+    return f"Newer on this subject, {entry.short_id}: {one_line(entry.passage or entry.text, 160)}"
 
 
 def _named(text: str, scope: Scope) -> list[Match]:

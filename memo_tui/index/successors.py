@@ -4,6 +4,7 @@ A subject is what stands before the verb in "Staging database is…" or "The sta
 """
 
 import re
+from collections.abc import Iterable
 
 from memo_tui.analysis import word_lists
 from memo_tui.analysis.stems import stem
@@ -28,15 +29,28 @@ def subject_mark(text: str, project: str | None) -> str:
     return mark("u", " ".join([*words, project or ""])) if len(words) > 1 else ""
 
 
+def _subject_of(match: Match) -> str | None:
+    at = match.marks.find(_SUBJECT_MARK)
+    return None if at < 0 else match.marks[at:].split()[0]
+
+
+def successor_of(match: Match, matches: Iterable[Match]) -> Match | None:
+    """The latest of these matches that is a later statement on the same subject."""
+    if not (match.date and (subject := _subject_of(match))):
+        return None
+    later = (other for other in matches if other.date > match.date and _subject_of(other) == subject)
+    return max(later, key=lambda other: other.date, default=None)
+
+
 def with_successor(matches: list[Match], ranking: Ranking, scope: Scope) -> list[Match]:
     """Bring in the latest statement on the subject of the best match.
 
     It leads, unless the query has a word that only the older one has, such as the old value.
     """
-    if not matches or (at := matches[0].marks.find(_SUBJECT_MARK)) < 0:
+    if not matches or not (subject := _subject_of(matches[0])):
         return matches
     best = matches[0]
-    rows = scope.postings(f'"{best.marks[at:].split()[0]}"', _MOST_STATEMENTS, counted=False).rows
+    rows = scope.postings(f'"{subject}"', _MOST_STATEMENTS, counted=False).rows
     latest = max(ranking.matches(rows), key=lambda match: match.date, default=best)
     if latest.date <= best.date:
         return matches

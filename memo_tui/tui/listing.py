@@ -1,16 +1,18 @@
 """A listing is what the list of memories shows: part of a store, or search results."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from memo_tui.model import Budget, Entry
+from memo_tui.model import Budget, Entry, Finding, Refusal, Results
+from memo_tui.text.results import first_near
 from memo_tui.tui.entry_key import key_of
 from memo_tui.tui.store_tree import EVERYTHING, PAGE, Node, Pages, read_around, read_rows, row_of
 from memo_tui.tui.views import styled
 from memo_tui.workspace import Workspace
 
 FIRST_RESULTS = 50
+PAUSE_SECONDS = 0.12  # in the typing, before meaning is asked
 
 
 class Request(NamedTuple):
@@ -18,6 +20,7 @@ class Request(NamedTuple):
     query: str = ""
     status: str | None = None
     limit: int = FIRST_RESULTS
+    with_meaning: bool = False
 
     @property
     def subject(self) -> object:
@@ -33,6 +36,21 @@ class Listing(NamedTuple):
     pattern: re.Pattern[str] | None = None
     corrected: str | None = None
     notice: str | None = None
+    tentative: bool = False  # meaning may find more
+    refusal: str | None = None  # why the query was not searched for
+
+    @property
+    def results(self) -> list[Entry]:
+        return [entry for page in self.pages.values() for entry in page]
+
+    @property
+    def first_near(self) -> int:
+        return first_near(self.results)
+
+    def below(self, kept: Sequence[Entry]) -> "Listing":
+        """Return these results below some that keep their rows."""
+        entries = joined(kept, self.results)
+        return self._replace(pages=_paged(entries), size=len(entries))
 
     def at(self, row: int) -> Entry | None:
         page = self.pages.get(row // PAGE, ())
@@ -54,18 +72,37 @@ class Limit(NamedTuple):
     first_unloaded: int | None  # among the file's entries
 
 
+def joined(kept: Sequence[Entry], found: Sequence[Entry]) -> list[Entry]:
+    """Return the results that keep their rows, as they were found anew, and then the others."""
+    others = {key_of(entry): entry for entry in found}
+    return [*[others.pop(key_of(entry), entry) for entry in kept], *others.values()]
+
+
+def read_results(
+    workspace: Workspace, request: Request, writes: int, findings: Callable[[], Sequence[Finding]]
+) -> Listing:
+    refusal = None
+    try:
+        found = workspace.finder.find(
+            request.query,
+            limit=request.limit,
+            source=request.node.source,
+            status=request.status,
+            words_only=not request.with_meaning,
+            findings=findings,
+        )
+    except Refusal as error:  # a filter is unknown until its last letter is typed
+        found, refusal = Results(), error.message
+    pages, pattern = _paged(found.entries), styled.matcher(found.highlights)
+    told = found.corrected, found.notice, found.tentative, refusal
+    return Listing(request, pages, len(found.entries), writes, pattern, *told)
+
+
 def read_listing(
     workspace: Workspace, request: Request, writes: int, row: int, entry: Entry | None
 ) -> Listing:
     """Read the rows for a request. A store is read around the cursor, which is at `row`, on `entry`."""
     node = request.node
-    if request.query:
-        found = workspace.catalog.search(
-            request.query, limit=request.limit, source=node.source, status=request.status
-        )
-        pages = _paged(found.entries)
-        pattern = styled.matcher(found.highlights)
-        return Listing(request, pages, len(found.entries), writes, pattern, found.corrected, found.notice)
     if request.status:
         entries = workspace.catalog.entries(source=node.source, file=node.file, status=request.status)
         return Listing(request, _paged(entries), len(entries), writes)

@@ -2,9 +2,10 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from textual import events
@@ -15,10 +16,11 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, Static
 
-from memo_tui.model import MAX_QUERY_CHARACTERS, Entry, Refusal, Results
+from memo_tui.model import MAX_QUERY_CHARACTERS, Code, Entry, Refusal, Results
 from memo_tui.text.display import one_line
 from memo_tui.tui import themes
-from memo_tui.tui.views import entries, styled
+from memo_tui.tui.listing import PAUSE_SECONDS, joined
+from memo_tui.tui.views import results, styled
 from memo_tui.workspace import Workspace
 
 ROWS = 10
@@ -92,6 +94,7 @@ class Picker(App[Entry]):
         self._results = Results()
         self._cursor = self._top = 0
         self._choosing = False
+        self._findings = cache(lambda: workspace.health.findings())
         themes.apply(self, workspace)
 
     def compose(self) -> ComposeResult:
@@ -120,17 +123,22 @@ class Picker(App[Entry]):
 
     def on_input_submitted(self) -> None:
         """Pick the entry under the cursor, once the results for what was typed have come."""
-        self._choosing = self._answered != self._typed
-        if not self._choosing and self._results.entries:
-            self.exit(self._results.entries[self._cursor])
+        found = self._results
+        self._choosing = self._answered != self._typed or (found.tentative and (self._choosing or not found.entries))
+        if not self._choosing and found.entries:
+            self.exit(found.entries[self._cursor])
 
     def on_found(self, found: Found) -> None:
         if isinstance(found.outcome, Refusal):
             self.refusal = found.outcome
             self.exit()
         elif found.typed == self._typed:
-            self._answered, self._results = found.typed, found.outcome
-            self._cursor = self._top = 0
+            if self._answered == found.typed and self._cursor:  # meaning joins in below the cursor
+                kept = self._results.entries[: self._cursor + 1]
+                self._results = found.outcome._replace(entries=tuple(joined(kept, found.outcome.entries)))
+            else:
+                self._answered, self._results = found.typed, found.outcome
+                self._cursor = self._top = 0
             self._paint()
             if self._choosing:
                 self.on_input_submitted()
@@ -157,23 +165,28 @@ class Picker(App[Entry]):
     def _look_up(self, typed: str) -> None:
         if typed != self._typed:
             return
-        workspace, filters = self._workspace, self._search_filters
         try:
-            if typed.strip():
-                results = workspace.catalog.search(typed, limit=MOST_RESULTS, **filters)
-            else:
-                results = Results(tuple(workspace.catalog.entries(limit=MOST_RESULTS, **filters)))
+            found = self._find(typed, words_only=True)
+            self.post_message(Found(typed, found))
+            if found.tentative:
+                time.sleep(PAUSE_SECONDS)
+                if typed == self._typed:
+                    self.post_message(Found(typed, self._find(typed, words_only=False)))
         except Refusal as refusal:
-            self.post_message(Found(typed, refusal))
-        else:
-            self.post_message(Found(typed, results))
+            is_filter = refusal.code == Code.UNKNOWN_FILTER  # which more typing can mend
+            self.post_message(Found(typed, Results(notice=refusal.message) if is_filter else refusal))
+
+    def _find(self, typed: str, *, words_only: bool) -> Results:
+        return self._workspace.finder.find(
+            typed, limit=MOST_RESULTS, words_only=words_only, findings=self._findings, **self._search_filters
+        )
 
     def _paint(self) -> None:
         width = self.size.width - 1
         pattern = styled.matcher(self._results.highlights)
         rows = []
         for number, entry in enumerate(self._results.entries[self._top : self._top + ROWS], self._top):
-            row = entries.found_row(entry, [], pattern, width - 2)
+            row = results.row(entry, [], pattern, width - 2)
             chosen = number == self._cursor
             row = Content.assemble(("▌ " if chosen else "  ", styled.PRIMARY), row)
             rows.append(row.stylize_before("bold on $panel") if chosen else row)
@@ -183,12 +196,15 @@ class Picker(App[Entry]):
 
     def _status(self) -> Content:
         found, corrected = self._results.entries, self._results.corrected
-        if self._answered is None:
+        if self._answered is None or (self._results.tentative and not found):
             return styled.line("Searching…", styled.MUTED)
+        if not found and self._results.notice:
+            return styled.line(self._results.notice, styled.WARN)
         if not found:
             return styled.line("Nothing matches" if self._typed.strip() else "No memories yet", styled.MUTED)
         entry = found[self._cursor]
         count = f"{self._cursor + 1} of {len(found)}{'+' * (len(found) == MOST_RESULTS)}"
-        place = os.path.basename(entry.path)
+        place = os.path.basename(entry.path) + (f":{entry.matched_at}" if entry.matched_at else "")
+        near = styled.line("only near", styled.WARN) if entry.loose else None
         repair = corrected and f"searched for “{corrected}”"
-        return styled.dotted([count, repair, self._results.notice, place, entry.project, entry.date])
+        return styled.dotted([count, near, repair, self._results.notice, entry.warning, place, entry.project, entry.date])

@@ -12,6 +12,7 @@ from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.drafts import Drafts
 from memo_tui.tui.feedback import Feedback
 from memo_tui.tui.jobs import Jobs
+from memo_tui.tui.model_fetch import ModelFetch
 from memo_tui.tui.outcomes import Tone
 from memo_tui.tui.snapshots import Snapshots
 from memo_tui.tui.type_ahead import TypeAhead
@@ -33,6 +34,7 @@ class Session:
         )
         self.arrivals = Arrivals(app, self._undoing)
         self.snapshots = Snapshots(workspace, self.jobs, feedback, self.writes, self.arrivals, self.stop)
+        self.snapshots.on_live = ModelFetch(workspace, self.jobs, feedback, self.snapshots.reload).start
         self.drafts = Drafts(lambda text: workspace.memories.keep_unsaved(text))
         self.type_ahead = TypeAhead()
         self.keys_pressed = 0
@@ -64,6 +66,7 @@ class Session:
         """Wait for every write, and give reads a moment, since the workspace closes next."""
         self.stop.set()
         self.jobs.wait(WRITES)
+        self.workspace.catalog.close()  # which ends a download and the embedding
         self.jobs.wait(timeout=2)
         self.snapshots.wait_for_watcher(2)
 

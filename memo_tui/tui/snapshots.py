@@ -49,6 +49,7 @@ class Snapshots:
         self.loaded = False
         self.live = False
         self.on_reload: Callable[[], None] = lambda: None
+        self.on_live: Callable[[], None] = lambda: None
         self._watcher: threading.Thread | None = None
 
     def start(self) -> None:
@@ -71,6 +72,7 @@ class Snapshots:
         self._jobs.in_order(WRITES, self._workspace.recover, self._recovered)
         self.reload()
         self.watch()
+        self.on_live()
 
     def watch(self) -> None:
         def run() -> None:

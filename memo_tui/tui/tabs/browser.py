@@ -1,7 +1,7 @@
 """The browser shows and searches the stored memories, in a tree, a list and a preview."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -10,11 +10,11 @@ from textual.widget import Widget
 from memo_tui.model import Entry
 from memo_tui.text.display import plural
 from memo_tui.tui.entry_key import key_of
-from memo_tui.tui.listing import Limit, Listing, Request, is_unloaded, read_limits, read_listing
+from memo_tui.tui.listing import PAUSE_SECONDS, Limit, Listing, Request, is_unloaded, read_limits, read_listing, read_results
 from memo_tui.tui.session import Session
 from memo_tui.tui.store_tree import PAGE, Pages, build_tree, read_around, read_rows
 from memo_tui.tui.tabs.entry_tab import EntryTab
-from memo_tui.tui.views import diffs, entries, store_rows, styled
+from memo_tui.tui.views import diffs, entries, results, store_rows, styled
 from memo_tui.tui.views.blocks import GAP, Block, field, muted, offer
 from memo_tui.tui.widgets.store_pane import StorePane
 
@@ -33,7 +33,7 @@ def _empty() -> list[Block]:
 
 class Browser(EntryTab):
     ROW_HEIGHT = 1
-    PLACEHOLDER = 'Search: words, part of a word, an id, a "phrase", last week'
+    PLACEHOLDER = 'Search: words, a "phrase", last week, is:stale, agent:codex'
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -44,6 +44,8 @@ class Browser(EntryTab):
         self._limits: Mapping[str, Limit] = {}
         self._built_from: object = None
         self._read_once = False
+        self._findings = cache(lambda: self.workspace.health.findings())  # for `is:stale` and the like
+        self._chose = False  # a key has gone to these results, so the cursor's row is the person's choice
 
     def compose(self) -> ComposeResult:
         yield self.store_pane
@@ -64,6 +66,7 @@ class Browser(EntryTab):
             return
         self._built_from = snapshot
         self.relations.expire()
+        self._findings.cache_clear()
         self.store_pane.take(build_tree(snapshot.shelves, snapshot.stores))
         self.ask_for_rows()
         self.session.feedback.after_painting(self._ask_for_limits)
@@ -79,6 +82,9 @@ class Browser(EntryTab):
         if self.session.snapshots.loaded and (behind or not self._read_once):
             self._take(await self.session.ask(self._reading()))
             self.session.jobs.forget("rows")
+        if self.listing.tentative and not self.listing.size:  # or the next key would find no row
+            self._join(await self.session.ask(self._with_meaning()))
+        self._chose = True
 
     def entry_at(self, row: int) -> Entry | None:
         entry = self.listing.at(row)
@@ -97,12 +103,41 @@ class Browser(EntryTab):
     def _reading(self) -> Callable[[], Listing]:
         request = Request(self.store_pane.current, self.typed.strip(), self.status)
         same = request.subject == self.listing.request.subject
-        self._request = request._replace(limit=self._request.limit) if same else request
+        if same:
+            request = request._replace(limit=self._request.limit, with_meaning=self.listing.request.with_meaning)
+        self._request = request
         row, entry = (
             (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, self._hit(request))
         )
         writes = self.session.snapshots.latest.writes
-        return partial(read_listing, self.workspace, self._request, writes, row, self.sought or entry)
+        if request.query:
+            return partial(read_results, self.workspace, request, writes, self._findings)
+        return partial(read_listing, self.workspace, request, writes, row, self.sought or entry)
+
+    def _with_meaning(self) -> Callable[[], Listing]:
+        request = self.listing.request._replace(with_meaning=True)
+        return partial(read_results, self.workspace, request, self.listing.writes, self._findings)
+
+    def _ask_for_meaning(self) -> None:
+        listing, read = self.listing, self._with_meaning()
+
+        def is_wanted() -> bool:
+            return self.listing is listing and self._request.subject == listing.request.subject
+
+        self.session.jobs.latest(
+            "meaning",
+            lambda: None if self.session.stop.wait(PAUSE_SECONDS) or not is_wanted() else read(),
+            lambda found: found and is_wanted() and self._join(found),
+        )
+
+    def _join(self, found: Listing) -> None:
+        """Show what meaning has found. The rows down to one that the person has gone to stay as they are."""
+        shown = self.listing.results
+        rows = [row for row in range(len(shown)) if self.is_marked(row)]
+        if self._chose or self.rows.cursor or self.screen.focused is self.rows:
+            rows.append(self.rows.cursor)
+        self.listing = found.below(shown[: max(rows, default=-1) + 1])
+        self._show_rows()
 
     def _hit(self, request: Request) -> Entry | None:
         """Return the result that the cursor stays on, if this request ends a search."""
@@ -117,6 +152,9 @@ class Browser(EntryTab):
             self.lose(old.at(row))
         if not same:
             self.say_unmarked(self.keep_marks(()))
+            self._chose = False
+        if listing.tentative:
+            self._ask_for_meaning()
         if hit and (place := listing.find(hit, row)) is not None:
             self._show_rows(place, hold=False)
             self.rows.centre()
@@ -128,7 +166,9 @@ class Browser(EntryTab):
     def _show_rows(self, cursor: int | None = None, *, hold: bool = True) -> None:
         request = self.listing.request
         empty = _empty() if self._read_once else [muted("Reading your memories…")]
-        if request.query:
+        if self.listing.refusal or self.listing.tentative:
+            empty = [muted(self.listing.refusal or "No words match. Searching by meaning…")]
+        elif request.query:
             within = f" in {request.node.source}" if request.node.source else ""
             empty = [
                 muted(f"Nothing{within} matches “{request.query}”."),
@@ -173,6 +213,9 @@ class Browser(EntryTab):
 
     def _dividers(self) -> dict[int, Callable[[], Content]]:
         node = self.listing.request.node
+        if self.listing.request.query:
+            first = self.listing.first_near
+            return {first: partial(results.near_divider, below_others=first > 0)}
         if not self._is_browsing or node.section:
             return {}
         dividers: dict[int, Callable[[], Content]] = {}
@@ -195,14 +238,14 @@ class Browser(EntryTab):
         if self.entry_at(row) is None:
             return [styled.line(entries.headline(entry), f"strike {styled.MUTED}")]
         if self.listing.request.query:
-            return [entries.found_row(entry, self.badges(entry), self.listing.pattern, width)]
+            return [results.row(entry, self.badges(entry), self.listing.pattern, width)]
         unloaded = is_unloaded(entry, self.store_pane.budgets.get(entry.file))
         return [entries.stored_row(entry, self.badges(entry), width, unloaded=unloaded)]
 
     def show_current(self) -> None:
         listing, request = self.listing, self.listing.request
         self.title_list(self._title(), len(self.marks))
-        if request.query and self.rows.cursor + 10 > listing.size == request.limit == self._request.limit:
+        if request.query and self.rows.cursor + 10 > listing.size >= request.limit == self._request.limit:
             self._request = self._request._replace(limit=request.limit * 4)
             self.ask_for_rows()
         if listing.size:
@@ -223,7 +266,7 @@ class Browser(EntryTab):
             return styled.dotted(
                 [styled.line(request.node.label), request.status, budget and store_rows.load(budget)]
             )
-        more = "Best " if listing.size == request.limit else ""
+        more = "Best " if listing.size >= request.limit else ""
         found = Content(more + plural(listing.size, "match", "matches"))
         if listing.corrected:
             found += styled.line(f"for “{listing.corrected}”", styled.WARN).pad_left(1)
@@ -243,7 +286,7 @@ class Browser(EntryTab):
             facts.append(field("Not loaded", f"{budget.reader} stops before this line", styled.BAD))
         elif budget:
             facts.append(field("File size", store_rows.load(budget)))
-        body = entries.body(entry._replace(before=None), self.listing.pattern)
+        body = results.body(entry, self.listing.pattern)
         return diffs.spaced(
             body, self.alerts(entry), [*facts, *entries.facts(entry)], entries.related(relations)
         )

@@ -57,7 +57,7 @@ class MemoriesTab(Browser):
 
     async def action_open(self) -> None:
         if entry := self.current:
-            await stored_memories.open_file(self.session, entry)
+            await stored_memories.open_file(self.session, entry, entry.matched_at)
 
     async def action_purge(self) -> None:
         chosen = self.chosen

@@ -8,7 +8,7 @@ from textual.content import Content
 from memo_tui.model import Entry
 from memo_tui.text.display import plural
 from memo_tui.tui import keymap
-from memo_tui.tui.views import styled
+from memo_tui.tui.views import markup, styled
 from memo_tui.tui.views.blocks import Block, Fold, Paragraph
 
 NEAR_LINES = 2  # shown on each side of a passage, cut to one line of the screen
@@ -48,7 +48,7 @@ def on_passage(entry: Entry, pattern: re.Pattern[str] | None = None) -> list[Blo
     """Show an entry's text, opened on the passage that a search or a check has set on it."""
 
     def draw(text: str) -> Content:
-        return styled.highlighted(styled.prose(text), pattern)
+        return styled.highlighted(markup.markdown(text, whole=entry.text), pattern)
 
     lines, passage = entry.text.split("\n"), (entry.passage or "").strip().split("\n")
     if entry.matched_at is None or len(lines) <= len(passage) or len(entry.text) <= SHORT_TEXT:

@@ -32,8 +32,12 @@ def line(text: str, style: str = "", limit: int = 400) -> Content:
 
 def prose(text: str, style: str = "") -> Content:
     """Show whole lines of outside text, with `code` tinted."""
-    more = f"\n… {len(text) - LONGEST_TEXT:,} more characters" if len(text) > LONGEST_TEXT else ""
-    return tint_code(Content.styled(visible(text[:LONGEST_TEXT]), style)).append_text(more, MUTED)
+    return tint_code(Content.styled(visible(text[:LONGEST_TEXT]), style)).append_text(rest(text), MUTED)
+
+
+def rest(text: str) -> str:
+    """Return the line that stands for the end of a text that is too long to show."""
+    return f"\n… {len(text) - LONGEST_TEXT:,} more characters" if len(text) > LONGEST_TEXT else ""
 
 
 def tint_code(content: Content) -> Content:
@@ -90,6 +94,11 @@ def age(when: str | None) -> str:
         if days < below:
             return f"{days // length}{unit}"
     return f"{days // 365}y"
+
+
+def size(count: int) -> str:
+    """Return a number of bytes as `480 B`, `1.2 KB` or `34 KB`."""
+    return f"{count} B" if count < 1000 else f"{count / 1000:.{int(count < 9950)}f} KB"
 
 
 def ago(when: str | None) -> str:

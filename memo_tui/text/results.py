@@ -1,0 +1,23 @@
+"""This module says which part of a search result to show, and where the near results begin."""
+
+from collections.abc import Sequence
+
+from memo_tui.model import Entry
+from memo_tui.text.headings import labels, self_contained
+
+
+def passage_of(entry: Entry, most: int) -> str | None:
+    """Return the passage that matched, or its best line if it is longer than `most`.
+
+    There is none when the entry was found as a whole. A heading that forbids goes in front of it.
+    """
+    if not entry.passage or entry.reason == "id" or entry.passage in (entry.text, entry.summary):
+        return None
+    text = entry.passage if len(entry.passage) <= most else entry.matched_line or entry.passage[:most]
+    outer = [] if entry.summary else labels(entry.section, entry.context)
+    return self_contained(text, None, " › ".join(filter(None, [*outer, entry.passage_under])))
+
+
+def first_near(entries: Sequence[Entry]) -> int:
+    """Return the position from which every result is only near. With none, that is their number."""
+    return next((at + 1 for at in reversed(range(len(entries))) if not entries[at].loose), 0)

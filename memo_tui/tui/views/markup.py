@@ -1,0 +1,67 @@
+"""This module styles Markdown for a pane. Every character stays as it was written, so nothing can hide."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from textual.content import Content, Span
+
+from memo_tui.text.display import visible
+from memo_tui.text.fences import FENCE
+from memo_tui.tui.views import styled
+
+_MOST_SPANS = 600  # laying out costs more with each, so the far end of a dense note stays plain
+_START = re.compile(
+    r" *(?:(?P<heading>#{1,6} .*)|(?P<rule>[-*_=|][-*_=|: ]{2,}$)|(?P<marker>>|(?:[-*+•]|\d{1,9}[.)]) (?:\[[ xX]\])?))"
+)
+_INLINE = re.compile(
+    r"(?P<code>`[^`]{1,200}`)"
+    r"|(?P<bold>\*\*[^\s*](?:[^*]{0,300}[^\s*])?\*\*)"
+    r"|(?P<italic>(?<![\w*/])\*[^\W_](?:[^*`]{0,200}[^\s*`/])?\*(?![\w*]))"
+    r"|(?P<link>\[[^\[\]]{1,200}\]\([^()\s]{1,300}\)|\[\[[^\[\]]{1,200}\]\])"
+)
+_STYLES = {
+    "heading": f"bold {styled.ACCENT}",
+    "rule": styled.MUTED,
+    "marker": styled.PRIMARY,
+    "code": styled.SECONDARY,
+    "bold": "bold",
+    "italic": "italic",
+    "link": styled.PRIMARY,
+}
+
+
+def markdown(text: str, style: str = "", whole: str | None = None) -> Content:
+    """Style a text, or some lines of the text `whole`, which tells whether they are code."""
+    shown, code = visible(text[: styled.LONGEST_TEXT]), _fenced(text[: styled.LONGEST_TEXT] if whole is None else whole)
+    spans = [Span(0, len(shown), style)] if style else []
+    at = 0
+    for line in shown.split("\n"):
+        if len(spans) >= _MOST_SPANS:
+            break
+        found = [(0, len(line), "code")] if line in code else _marks(line)
+        spans += (Span(at + start, at + end, _STYLES[kind]) for start, end, kind in found if start < end)
+        at += len(line) + 1
+    return Content(shown, spans[:_MOST_SPANS]).append_text(styled.rest(text), styled.MUTED)
+
+
+def _marks(line: str) -> Iterator[tuple[int, int, str]]:
+    start = _START.match(line)
+    for found in filter(None, (start, *_INLINE.finditer(line, start.end() if start else 0))):
+        kind = found.lastgroup or ""
+        yield *found.span(kind), kind
+
+
+@lru_cache(maxsize=2)  # a folded text asks for each of its lines
+def _fenced(text: str) -> frozenset[str]:
+    """Return the lines that stand in a fence, as they are shown."""
+    lines, fence = [], ""
+    for line in visible(text).split("\n") if "```" in text or "~~~" in text else ():
+        found = FENCE.match(line)
+        if fence or found:
+            lines.append(line)
+        if found and not fence:
+            fence = found[1]
+        elif found and found[1].startswith(fence) and not line[found.end() :].strip():
+            fence = ""
+    return frozenset(lines)
