@@ -26,7 +26,7 @@ _STATUS_HELP = "only this status (wip, done, superseded, …), or all"
 
 
 def recall_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("query", nargs="*", metavar="QUERY", help='words, a question, a "phrase" or an id')
+    parser.add_argument("query", nargs="*", metavar="QUERY", help='words, a "phrase", an id, is:stale, agent:codex')
     parser.add_argument("--limit", "-n", type=positive, metavar="N", help="at most N results (10)")
     parser.add_argument("--status", metavar="S", help=_STATUS_HELP)
     parser.add_argument("--interactive", "-i", action="store_true", help="pick one and print it")
@@ -44,7 +44,7 @@ def recall(context: Context, options: Namespace) -> int:
         if not digest:
             context.say("No checkpoints, handoffs, preferences or recent work yet; `memo remember` adds one")
         return 0
-    results = context.workspace.catalog.search(
+    results = context.workspace.finder.find(
         query, limit=options.limit or 10, status=options.status, **filters
     )
     context.warn_of_problems()

@@ -24,7 +24,7 @@ from memo_tui.model import (
 )
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import wording
-from memo_tui.text.results import first_near, passage_of
+from memo_tui.text.results import first_near, passage_of, under_headings
 
 _MOST_DIFF_LINES = 40
 _RELATIONS = {"similar": "≈ repeats", "conflict": "≠ contradicts", "copy": "= also in"}
@@ -77,7 +77,7 @@ def entry_rows(
 
 def _notes(entry: Entry, title: str) -> Iterator[str]:
     if (passage := one_line(passage_of(entry, 300) or "", 400)) not in title:
-        yield "… " + " › ".join(filter(None, [one_line(entry.passage_under or "", 80), passage]))
+        yield "… " + under_headings(entry, passage)
     elif entry.matched_line and (matched := one_line(entry.matched_line, 300)).strip("…# ") not in title:
         yield f"… {matched}"
     elif entry.summary and Flag.WORK in entry.flags:  # a log's heading alone says little

@@ -38,6 +38,7 @@ class Code(StrEnum):
     RELATIVE_DATE = "relative-date"
     SECRET = "secret"  # the person may override it
     STOPPED = "stopped"
+    UNKNOWN_FILTER = "unknown-filter"
     UNKNOWN_ID = "unknown-id"
     UNWRITABLE = "unwritable"  # the system refused, as when the disk is full
     USAGE = "usage"

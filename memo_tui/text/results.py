@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from memo_tui.model import Entry
+from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, self_contained
 
 
@@ -16,6 +17,12 @@ def passage_of(entry: Entry, most: int) -> str | None:
     text = entry.passage if len(entry.passage) <= most else entry.matched_line or entry.passage[:most]
     outer = [] if entry.summary else labels(entry.section, entry.context)
     return self_contained(text, None, " › ".join(filter(None, [*outer, entry.passage_under])))
+
+
+def under_headings(entry: Entry, passage: str) -> str:
+    """Put the nearest headings that a passage has inside its entry in front of it."""
+    titles = [one for one in (entry.passage_under or "").split(" › ") if one and not passage.startswith(one)]
+    return " › ".join([*(one_line(title, 60) for title in titles[-2:]), passage])
 
 
 def first_near(entries: Sequence[Entry]) -> int:

@@ -10,7 +10,7 @@ from memo_tui.markdown.dates import leading_date
 from memo_tui.markdown.parser import parse
 from memo_tui.model import STORED, Entry, EntryAction, Flag, Problem, Reading, Splice, StoreFile
 from memo_tui.stores.claude import NAME, NOTE
-from memo_tui.stores.claude.links import words_of
+from memo_tui.stores.claude.links import title_and_hook, words_of
 from memo_tui.stores.ids import derive_ids
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -30,6 +30,7 @@ def read(file: StoreFile, text: str) -> Reading:
         return Reading((), tuple(problems))
     line = with_line_ending(text[:start]).count("\n") + 1 if body else 1
     kind = _value(head, "type").lower()
+    details = ("Name", head.text("name")), ("Type", kind), ("Title", _title(file, head.text("name"), body))
     entry = Entry(
         derive_ids(file.path, [NOTE])[0],  # the file is the memory, so an edit keeps the id
         NAME,
@@ -44,11 +45,17 @@ def read(file: StoreFile, text: str) -> Reading:
         context=words_of(file.variant) or None,
         actions=(EntryAction.EDIT, EntryAction.FORGET, EntryAction.MOVE, EntryAction.OPEN),
         flags=(Flag.PREFERENCE,) if kind in ("user", "feedback") else (),
-        details=tuple(
-            (label, value) for label, value in (("Name", head.text("name")), ("Type", kind)) if value
-        ),
+        details=tuple((label, value) for label, value in details if value),
     )
     return Reading((entry,), tuple(problems))
+
+
+def _title(file: StoreFile, name: str, body: str) -> str:
+    """Return what the index calls a note, or else its name, its first heading or its file's name."""
+    stem = os.path.splitext(os.path.basename(file.path))[0]
+    heading = found[1] if (found := re.match(r"#{1,6} +(.{1,200})", body)) else ""
+    titles = (title.strip() for title in (title_and_hook(file.variant)[0], name, heading))
+    return next((title for title in titles if title.removesuffix(".md") not in ("", stem)), stem)
 
 
 def _value(head: frontmatter.Frontmatter, key: str) -> str:

@@ -3,19 +3,17 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
+from datetime import datetime
 
 from textual.content import Content
 
 from memo_tui.model import OUTSIDE, STORED, WAITING, Code, Effect, Entry, EntryAction, Flag, Refusal, Relation
-from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, wording
 from memo_tui.tui import keymap
-from memo_tui.tui.views import diffs, styled
+from memo_tui.tui.views import diffs, markup, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, field, heading, notice
 
 _RELATIONS = {"conflict": ("≠ Contradicts", styled.BAD), "similar": ("≈ Similar", styled.WARN)}
-_LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
 _FLAG_BADGES = {Flag.OUTDATED: styled.WARN, Flag.SECRET: styled.BAD, Flag.PINNED: styled.ACCENT}
 Pattern = re.Pattern[str] | None
 
@@ -45,38 +43,27 @@ def origin(entry: Entry) -> str:
     return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.goes_to)}" if entry.goes_to else "")
 
 
-def _row_end(*parts: str | Content | None) -> Content:
+def row_end(*parts: str | Content | None) -> Content:
     return styled.dotted(parts).pad_left(1).rstrip()
 
 
 def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: bool) -> Content:
-    text = (
-        styled.line(headline(entry), styled.MUTED)
-        if unloaded
-        else styled.tint_code(styled.line(headline(entry)))
-    )
-    return styled.spread(text, _row_end(*marks, styled.age(entry.date)), width)
+    text, about = styled.line(headline(entry)), [styled.age(entry.date)]
+    if title := dict(entry.details).get("Title"):
+        text = styled.line(title)
+        if entry.summary and entry.summary != title:
+            text += styled.line(entry.summary, styled.MUTED).pad_left(2)
+        size = styled.size(len(entry.text.encode(errors="replace")))
+        about = [dict(entry.details).get("Type", ""), styled.age(entry.date or _changed(entry.path)), size]
+    text = text.stylize(styled.MUTED) if unloaded else styled.tint_code(text)
+    return styled.spread(text, row_end(*marks, *about), width)
 
 
-@cache
-def _source_label(source: str | None) -> Content:
-    return _row_end(source)
-
-
-def found_row(entry: Entry, marks: Sequence[Content], pattern: Pattern, width: int) -> Content:
-    """Show a search result as the line that matched, scrolled so that the match is in view."""
-    source = entry.source if width > 44 else None
-    where = _row_end(*marks, source) if marks else _source_label(source)
-    text = one_line(headline(entry), 2000)
-    in_text = entry.matched_line and entry.matched_line.strip() in entry.text
-    if entry.matched_line and in_text and not (pattern and pattern.search(text[: width - 12])):
-        text = one_line(entry.matched_line, 2000)
-    room = width - where.cell_length - 2
-    if pattern and (match := pattern.search(text)) and Content(text[: match.end()]).cell_length > room:
-        tail = room - 1 if Content(text).cell_length == len(text) else room // 2
-        start = max(min(match.start() - room // 4, len(text) - tail), 0)
-        text = "…" + text[text.find(" ", start, match.start()) + 1 or start :]
-    return styled.spread(styled.highlighted(Content(text[: width + _LONGEST_MATCH]), pattern), where, width)
+def _changed(path: str) -> str | None:
+    try:
+        return datetime.fromtimestamp(os.path.getmtime(path)).isoformat()
+    except (OSError, ValueError, OverflowError):
+        return None
 
 
 def title(entry: Entry) -> Content:
@@ -92,7 +79,7 @@ def body(entry: Entry, pattern: Pattern = None) -> list[Block]:
     if entry.summary and entry.summary != entry.text:
         blocks.append(Paragraph(styled.highlighted(styled.prose(entry.summary, "bold"), pattern)))
     stands_out = "bold" if not blocks and entry.status == WAITING and len(entry.text) < 300 else ""
-    return [*blocks, Paragraph(styled.highlighted(styled.prose(entry.text, stands_out), pattern))]
+    return [*blocks, Paragraph(styled.highlighted(markup.markdown(entry.text, stands_out), pattern))]
 
 
 def alerts(entry: Entry, refusal: Refusal | None, draft: str | None) -> list[Block]:
@@ -112,13 +99,13 @@ def alerts(entry: Entry, refusal: Refusal | None, draft: str | None) -> list[Blo
 
 def facts(entry: Entry) -> list[Block]:
     blocks: list[Block] = [field("Quote", f"“{entry.quote}”", "italic")] if entry.quote else []
-    return blocks + [field(label, value) for label, value in entry.details]
+    return blocks + [field(label, value) for label, value in entry.details if label != "Title"]
 
 
 def whereabouts(entry: Entry) -> list[Block]:
     under = " › ".join(labels(entry.section, entry.context))
     return [
-        field("File", styled.place(entry.path, entry.line)),
+        field("File", styled.place(entry.path, entry.matched_at or entry.line)),
         *([field("Under", under)] if under else []),
         *([field("Project", entry.project)] if entry.project else []),
     ]
