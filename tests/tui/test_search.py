@@ -131,3 +131,21 @@ async def test_the_picker_takes_filters_and_meaning(model):
             await pilot.press("ctrl+u", *"feline pets", "enter")
             await settle(pilot)
     assert picker.return_value.text == "Has two cats"
+
+
+async def test_the_other_tabs_take_the_same_filters(home):
+    async with running() as person:
+        write(home / ".codex/AGENTS.md", "- Deploy only from main\n- Squash merges\n")
+        write(home / "kiln/CLAUDE.md", (home / "kiln/CLAUDE.md").read_text() + "- Lint first\n")
+        await person.until(lambda: person.tab.rows.count == 2)
+        await person.type("fagent:codex")
+        assert [entry.text for entry in person.tab.items] == ["Squash merges"]
+        await person.type("x")
+        assert "There is no filter agent:codexx" in person.screen
+        await person.press("escape")
+        await person.main.action_show("health")
+        await person.settle()
+        await person.type("fis:stale")
+        assert [finding.kind for finding in person.tab.items] == ["stale"]
+        await person.type(" agent:codex")
+        assert person.tab.items == []
