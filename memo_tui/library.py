@@ -91,9 +91,7 @@ class Library:
         """Return the best matches first, or the digest if there is no query."""
         if not query.strip():
             return self._workspace.reports.digest(limit, source=source, project=project)
-        found = self._workspace.finder.find(
-            query, limit=limit, source=source, project=project, status=status
-        )
+        found = self._workspace.finder.find(query, limit=limit, source=source, project=project, status=status)
         return list(found.entries)
 
     # Saving

@@ -26,7 +26,9 @@ _STATUS_HELP = "only this status (wip, done, superseded, …), or all"
 
 
 def recall_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("query", nargs="*", metavar="QUERY", help='words, a "phrase", an id, is:stale, agent:codex')
+    parser.add_argument(
+        "query", nargs="*", metavar="QUERY", help='words, a "phrase", an id, is:stale, agent:codex'
+    )
     parser.add_argument("--limit", "-n", type=positive, metavar="N", help="at most N results (10)")
     parser.add_argument("--status", metavar="S", help=_STATUS_HELP)
     parser.add_argument("--interactive", "-i", action="store_true", help="pick one and print it")

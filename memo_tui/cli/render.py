@@ -57,7 +57,9 @@ def entry_rows(
     near = first_near(entries)
     for at, entry in enumerate(entries):
         if at == near:
-            yield "\n" * bool(at) + style.warning("Only near the query:" if at else "No sure match; these are near:")
+            yield "\n" * bool(at) + style.warning(
+                "Only near the query:" if at else "No sure match; these are near:"
+            )
         title = one_line(entry.summary or wording(entry), 300)
         for number, line in enumerate(style.wrapped(title, len(indent))):
             lead = indent if number else style.id(one_line(entry.short_id).ljust(width)) + "  "

@@ -36,10 +36,16 @@ class Finder:
         filters = split(query)
         for name, value in filters.pairs:
             if name not in names:
-                raise Refusal(f"This list has no filter {name}:, only {', '.join(f'{one}:' for one in names)}", code=Code.UNKNOWN_FILTER)
+                raise Refusal(
+                    f"This list has no filter {name}:, only {', '.join(f'{one}:' for one in names)}",
+                    code=Code.UNKNOWN_FILTER,
+                )
             known = () if name == PROJECT else self._choices(name)
             if known and (agent_name(value) if name == AGENT else value) not in known:
-                raise Refusal(f"There is no filter {name}:{one_line(value, 40)}; choose from {', '.join(known)}", code=Code.UNKNOWN_FILTER)
+                raise Refusal(
+                    f"There is no filter {name}:{one_line(value, 40)}; choose from {', '.join(known)}",
+                    code=Code.UNKNOWN_FILTER,
+                )
         return filters
 
     def find(
@@ -65,7 +71,9 @@ class Finder:
         }
         if filters.words and not filters.pairs:
             return self._catalog.search(query, limit=limit, words_only=words_only, **scope)
-        kinds, flagged = _by_entry((findings or self._findings)(), filters) if _needs_health(filters) else ({}, {})
+        kinds, flagged = (
+            _by_entry((findings or self._findings)(), filters) if _needs_health(filters) else ({}, {})
+        )
 
         def passes(entry: Entry) -> bool:
             return filters.admits(entry, kinds.get((entry.file, entry.id), ()))
@@ -92,7 +100,11 @@ class Finder:
             results = self._catalog.search(words, limit=most, words_only=words_only, **scope)
             passing = tuple(filter(passes, results.entries))
             if len(passing) >= limit or len(results.entries) < most or most >= _MOST_RANKED:
-                return results._replace(entries=passing[:limit]) if passing else Results(tentative=results.tentative)
+                return (
+                    results._replace(entries=passing[:limit])
+                    if passing
+                    else Results(tentative=results.tentative)
+                )
             most *= 8
 
     def _listed(self, scope: dict[str, str | None]) -> Iterator[Entry]:
@@ -116,7 +128,9 @@ class Finder:
     def _refuse_unknown_projects(self, filters: Filters) -> None:
         for name in filters.values(PROJECT):
             if not self._catalog.entries(project=name, status="all", limit=1):
-                raise Refusal(f"No project in view matches project:{one_line(name, 40)}", code=Code.UNKNOWN_FILTER)
+                raise Refusal(
+                    f"No project in view matches project:{one_line(name, 40)}", code=Code.UNKNOWN_FILTER
+                )
 
 
 def _needs_health(filters: Filters) -> bool:

@@ -93,7 +93,7 @@ class _Labeller:
             return all([self._takes_tag(tag, block) for tag in filter(None, tags)])  # noqa: C419
         if text[0] == "@" and all(map(_IMPORT.fullmatch, text.split())):
             return True
-        if text.startswith("This ") and _BOILERPLATE.fullmatch(" ".join(text.split())):
+        if text.startswith("This") and _BOILERPLATE.fullmatch(" ".join(text.split())):
             return True
         if not may_label(block):
             return False

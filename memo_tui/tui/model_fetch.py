@@ -15,7 +15,9 @@ READING_SECONDS = 6  # that another message keeps the status line
 
 
 class ModelFetch:
-    def __init__(self, workspace: Workspace, jobs: Jobs, feedback: Feedback, ready: Callable[[], None]) -> None:
+    def __init__(
+        self, workspace: Workspace, jobs: Jobs, feedback: Feedback, ready: Callable[[], None]
+    ) -> None:
         self._workspace, self._jobs, self._feedback, self._ready = workspace, jobs, feedback, ready
         self._reported_at = 0.0
         self._worked = False
@@ -24,7 +26,9 @@ class ModelFetch:
 
     def start(self) -> None:
         self._reported_at = time.monotonic()
-        self._jobs.in_order("model", partial(self._workspace.catalog.prepare_meaning, self._report), self._end)
+        self._jobs.in_order(
+            "model", partial(self._workspace.catalog.prepare_meaning, self._report), self._end
+        )
 
     def _report(self, progress: str) -> None:
         self._worked = True

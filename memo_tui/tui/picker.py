@@ -124,7 +124,9 @@ class Picker(App[Entry]):
     def on_input_submitted(self) -> None:
         """Pick the entry under the cursor, once the results for what was typed have come."""
         found = self._results
-        self._choosing = self._answered != self._typed or (found.tentative and (self._choosing or not found.entries))
+        self._choosing = self._answered != self._typed or (
+            found.tentative and (self._choosing or not found.entries)
+        )
         if not self._choosing and found.entries:
             self.exit(found.entries[self._cursor])
 
@@ -207,4 +209,6 @@ class Picker(App[Entry]):
         place = os.path.basename(entry.path) + (f":{entry.matched_at}" if entry.matched_at else "")
         near = styled.line("only near", styled.WARN) if entry.loose else None
         repair = corrected and f"searched for “{corrected}”"
-        return styled.dotted([count, near, repair, self._results.notice, entry.warning, place, entry.project, entry.date])
+        return styled.dotted(
+            [count, near, repair, self._results.notice, entry.warning, place, entry.project, entry.date]
+        )

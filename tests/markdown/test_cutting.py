@@ -40,7 +40,7 @@ def cut(text):
         ('<rule text="Ask first"/>', [('<rule text="Ask first"/>',)]),
         ("@AGENTS.md\n@~/rules/git.md\n\n@ada\n\nSee @a.md", [("@ada",), ("See @a.md",)]),
         (
-            "This file provides guidance to Claude Code (claude.ai/code) when working with code in this "
+            "This\xa0file provides guidance to Claude Code (claude.ai/code) when working with code in this "
             "repository.\n\n- Use uv",
             [("Use uv",)],
         ),

@@ -35,7 +35,9 @@ def texts(person):
 
 async def test_a_result_shows_its_passage_and_opens_there(monkeypatch):
     opened = []
-    monkeypatch.setattr("memo_tui.tui.external_editor.edit_copy", lambda _, text, line: opened.append(line) or text)
+    monkeypatch.setattr(
+        "memo_tui.tui.external_editor.edit_copy", lambda _, text, line: opened.append(line) or text
+    )
     async with running((80, 24)) as person:
         await person.type("/damper")
         assert f"Never: {searched.PASSAGE[:20]}" in person.screen

@@ -10,7 +10,16 @@ from textual.widget import Widget
 from memo_tui.model import Entry
 from memo_tui.text.display import plural
 from memo_tui.tui.entry_key import key_of
-from memo_tui.tui.listing import PAUSE_SECONDS, Limit, Listing, Request, is_unloaded, read_limits, read_listing, read_results
+from memo_tui.tui.listing import (
+    PAUSE_SECONDS,
+    Limit,
+    Listing,
+    Request,
+    is_unloaded,
+    read_limits,
+    read_listing,
+    read_results,
+)
 from memo_tui.tui.session import Session
 from memo_tui.tui.store_tree import PAGE, Pages, build_tree, read_around, read_rows
 from memo_tui.tui.tabs.entry_tab import EntryTab
@@ -104,7 +113,9 @@ class Browser(EntryTab):
         request = Request(self.store_pane.current, self.typed.strip(), self.status)
         same = request.subject == self.listing.request.subject
         if same:
-            request = request._replace(limit=self._request.limit, with_meaning=self.listing.request.with_meaning)
+            request = request._replace(
+                limit=self._request.limit, with_meaning=self.listing.request.with_meaning
+            )
         self._request = request
         row, entry = (
             (self.rows.cursor, self.listing.at(self.rows.cursor)) if same else (0, self._hit(request))

@@ -51,7 +51,11 @@ class HealthTab(Tab):
             for one in session.snapshots.findings or ()
             if self._settling.get(one.id, 0) <= session.snapshots.findings_writes
         ]
-        self.items = [finding for finding in standing if self.holds_typed(finding.kind, finding.message)]
+        self.items = [
+            one
+            for one in standing
+            if self.holds_typed(one.kind, one.message, about=one.entries, kind=one.kind)
+        ]
         looking = [muted("Looking through every store…")]
         empty = (
             looking

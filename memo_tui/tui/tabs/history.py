@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from textual.content import Content
 
 from memo_tui.model import Event
+from memo_tui.text.filters import AGENT
 from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.session import Session
@@ -24,6 +25,9 @@ _EMPTY: list[Block] = [
 
 
 class HistoryTab(Tab):
+    PLACEHOLDER = "Narrow this list: words, agent:…"
+    FILTERS = (AGENT,)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.items: Sequence[Event] = ()
@@ -100,7 +104,14 @@ class HistoryTab(Tab):
         self.items = [
             event
             for event in self._events
-            if self.holds_typed(event.message, event.text, events.who(event), event.action, *event.ids)
+            if self.holds_typed(
+                event.message,
+                event.text,
+                events.who(event),
+                event.action,
+                *event.ids,
+                agent=events.who(event),
+            )
         ]
         cursor = follow(old, [event.id for event in self.items], self.rows.cursor)
         empty = self.nothing_matches() if self._events else _EMPTY

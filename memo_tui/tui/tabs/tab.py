@@ -10,6 +10,8 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 
+from memo_tui.model import Entry, Refusal
+from memo_tui.text.filters import NAMES, Filters
 from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.keyboard import Keyed
 from memo_tui.tui.session import Session
@@ -21,10 +23,13 @@ from memo_tui.tui.widgets.line_list import LineList
 if TYPE_CHECKING:
     from memo_tui.tui.widgets.search_box import SearchBox
 
+_NO_ENTRY = Entry("", "", "", "", "", "")
+
 
 class Tab(HasActions, Container):
     ROW_HEIGHT = 2
-    PLACEHOLDER = "Narrow this list"
+    PLACEHOLDER = "Narrow this list: words, is:…, agent:…, project:…"
+    FILTERS: tuple[str, ...] = NAMES
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -39,6 +44,7 @@ class Tab(HasActions, Container):
         )
         self.detail = Detail(classes="pane")
         self.typed = ""
+        self._filters: Filters | Refusal = Filters()
         self.search_box: SearchBox | None = None
 
     def compose(self) -> ComposeResult:
@@ -96,12 +102,35 @@ class Tab(HasActions, Container):
     def take_focus(self) -> None:
         self.screen.set_focus(self.detail if self.has_class("-zoomed") else self.rows)
 
-    def holds_typed(self, *texts: str | None) -> bool:
-        whole = " ".join(filter(None, texts)).casefold() if self.typed else ""
-        return all(word in whole for word in self.typed.casefold().split())
+    def holds_typed(
+        self, *texts: str | None, about: Sequence[Entry] = (), kind: str | None = None, agent: str = ""
+    ) -> bool:
+        """Tell whether a row has the typed words, and one of the entries that it is about passes the filters.
+
+        `kind` is that of a finding. Any other row has the kinds of the findings about its entry.
+        A row without entries may name the `agent` that it is about.
+        """
+        filters = self._filters
+        if isinstance(filters, Refusal):
+            return False
+        whole = " ".join(filter(None, texts)).casefold() if filters.words else ""
+        if not all(word in whole for word in filters.words.casefold().split()):
+            return False
+        return not filters.pairs or any(
+            filters.admits(entry, [kind] if kind else self._kinds_found(entry))
+            for entry in about or [_NO_ENTRY._replace(readers=(agent,))]
+        )
+
+    def _kinds_found(self, entry: Entry) -> list[str]:
+        return [one.kind for one in self.session.snapshots.findings or () if entry.id in one.ids]
 
     def nothing_matches(self) -> list[Block]:
-        return [muted(f"Nothing matches “{self.typed.strip()}”."), offer("back", "clears the search")]
+        cause = (
+            self._filters.message
+            if isinstance(self._filters, Refusal)
+            else f"Nothing matches “{self.typed.strip()}”"
+        )
+        return [muted(f"{cause}."), offer("back", "clears the search")]
 
     def title_list(self, title: str | Content, marked: int = 0) -> None:
         marks = Content.styled(f"{marked:,} marked", f"bold {styled.WARN}") if marked else None
@@ -149,6 +178,10 @@ class Tab(HasActions, Container):
     def _take_typed(self, typed: str) -> None:
         if typed != self.typed:
             self.typed = typed
+            try:
+                self._filters = self.workspace.finder.parse(typed, self.FILTERS)
+            except Refusal as refusal:
+                self._filters = refusal
             self.set_class(bool(typed), "-narrowed")
             self.narrowed()
 

@@ -33,7 +33,10 @@ _STYLES = {
 
 def markdown(text: str, style: str = "", whole: str | None = None) -> Content:
     """Style a text, or some lines of the text `whole`, which tells whether they are code."""
-    shown, code = visible(text[: styled.LONGEST_TEXT]), _fenced(text[: styled.LONGEST_TEXT] if whole is None else whole)
+    shown, code = (
+        visible(text[: styled.LONGEST_TEXT]),
+        _fenced(text[: styled.LONGEST_TEXT] if whole is None else whole),
+    )
     spans = [Span(0, len(shown), style)] if style else []
     at = 0
     for line in shown.split("\n"):

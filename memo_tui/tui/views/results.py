@@ -17,7 +17,9 @@ _NEAR = "≈ "
 
 
 def near_divider(*, below_others: bool) -> Content:
-    return styled.line("Only near the query" if below_others else "No sure match; these are near", styled.WARN)
+    return styled.line(
+        "Only near the query" if below_others else "No sure match; these are near", styled.WARN
+    )
 
 
 @cache
@@ -49,6 +51,12 @@ def body(entry: Entry, pattern: entries.Pattern) -> list[Block]:
     """Show an entry, opened on its passage if a search or a filter has set one."""
     if entry.reason == "summary" or not passage_of(entry, _LONGEST_ROW):
         return entries.body(entry._replace(before=None), pattern)
-    title = [Paragraph(styled.highlighted(styled.line(entry.summary, "bold"), pattern), lines=2)] if entry.summary else []
-    under = [Paragraph(styled.line(entry.passage_under, styled.ACCENT), lines=2)] if entry.passage_under else []
+    title = (
+        [Paragraph(styled.highlighted(styled.line(entry.summary, "bold"), pattern), lines=2)]
+        if entry.summary
+        else []
+    )
+    under = (
+        [Paragraph(styled.line(entry.passage_under, styled.ACCENT), lines=2)] if entry.passage_under else []
+    )
     return [*title, *under, *folds.on_passage(entry, pattern)]
