@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from memo_tui.agents.comparison import Comparison as Comparison  # for the app
     from memo_tui.agents.tidy import Tidy
     from memo_tui.agents.trimming import Trim as Trim
+    from memo_tui.core.finder import Finder
     from memo_tui.core.reports import Reports
     from memo_tui.core.runner import ChangeRunner
     from memo_tui.core.transaction import Transaction
@@ -153,6 +154,13 @@ class Workspace:
         from memo_tui.core.reports import Reports
 
         return Reports(self.catalog)
+
+    @property
+    @_once
+    def finder(self) -> Finder:
+        from memo_tui.core.finder import Finder
+
+        return Finder(self.catalog, lambda: self.health.findings())
 
     @property
     @_once

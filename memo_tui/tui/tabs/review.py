@@ -110,7 +110,9 @@ class ReviewTab(EntryTab):
             entry
             for entry in self._order.arranged(waiting)
             if not self.typed
-            or self.holds_typed(entry.id, entry.text, entry.before, entry.source, entries.origin(entry))
+            or self.holds_typed(
+                entry.id, entry.text, entry.before, entry.source, entries.origin(entry), about=[entry]
+            )
         ]
         self.keep_marks(waiting)
         self.say_unmarked(self.keep_marks(self.items))

@@ -12,7 +12,8 @@ from memo_tui.tui.views import styled
 
 _MOST_SPANS = 600  # laying out costs more with each, so the far end of a dense note stays plain
 _START = re.compile(
-    r" *(?:(?P<heading>#{1,6} .*)|(?P<rule>[-*_=|][-*_=|: ]{2,}$)|(?P<marker>>|(?:[-*+•]|\d{1,9}[.)]) (?:\[[ xX]\])?))"
+    r" *(?:(?P<heading>#{1,6} .*)|(?P<rule>[-*_=|][-*_=|: ]{2,}$)"
+    r"|(?P<marker>>|(?:[-*+•]|\d{1,9}[.)]) (?:\[[ xX]\])?))"
 )
 _INLINE = re.compile(
     r"(?P<code>`[^`]{1,200}`)"
