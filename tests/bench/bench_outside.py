@@ -1,15 +1,23 @@
-"""Outside changes among 500 notes: asking when nothing changed, and accepting a hundred at once."""
+"""Outside changes: asking when nothing changed, accepting many at once, and a machine with many projects."""
 
-import re
+import json
+import shutil
 import statistics
+import sys
 import time
+from contextlib import chdir
 
 from memo_tui import Library
+from memo_tui.loading.places import claude_key
 from memo_tui.model import PERSON
-from tests.bench.harness import ratio_row, scratch_home, sentences
-from tests.support import workspace_of, write
+from tests.bench.bench_app import BARE_APP
+from tests.bench.harness import MEMO, Row, ratio_row, scratch_home, sentences
+from tests.bench.terminal import terminal
+from tests.support import git, workspace_of, write
 
-NOTES, CHANGES = 500, 100
+NOTES, CHANGES, PROJECTS = 500, 100, 300
+RUNS = 7
+IDLE_SECONDS = 70  # the app looks again each minute, for what sends no event
 
 
 def cpu_ms(work, runs=1):
@@ -21,31 +29,95 @@ def cpu_ms(work, runs=1):
     return statistics.median(times)
 
 
+def bullets(texts):
+    return "".join(f"- {text}\n" for text in texts)
+
+
+def write_notes(folder, texts):
+    for number, text in enumerate(texts):
+        write(folder / f"{number}.md", f"---\nname: note {number}\ntype: project\n---\n{text}\n")
+    write(folder / "MEMORY.md", bullets(f"[Note]({number}.md) — a hook" for number in range(len(texts))))
+
+
 def run(options):
     with scratch_home() as home:
-        texts = sentences(NOTES + 2 * CHANGES)
-        folder = home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(home)) / "memory"
-        for number in range(NOTES):
-            write(folder / f"{number}.md", f"---\nname: note {number}\ntype: project\n---\n{texts[number]}\n")
-        write(folder / "MEMORY.md", "".join(f"- [Note]({number}.md) — a hook\n" for number in range(NOTES)))
-        rules = write(home / ".claude/CLAUDE.md", "".join(f"- {text}\n" for text in texts[NOTES:-CHANGES]))
-        time.sleep(0.1)  # younger stamps are not relied on
-        with Library.open(actor=PERSON, live=True) as library:
-            library.waiting()
-            idle = cpu_ms(library.waiting, 15), cpu_ms(workspace_of(library).catalog.refresh, 15)
-            yield ratio_row("What waits among 500 unchanged files, to a refresh", *idle, 1.5)
+        yield from _among_many_notes(home)
+    _accepting(10)  # the first run pays for the imports
+    yield ratio_row("Accepting 1,000 outside changes, to 100", _accepting(1000), _accepting(100), 12)
+    with scratch_home() as home:
+        yield from _many_projects(home)
 
-            stored = library.entries(file=str(rules))
-            write(rules, rules.read_text() + "".join(f"- {text}\n" for text in texts[-CHANGES:]))
-            workspace_of(library).catalog.refresh()
-            waiting = library.waiting()
-            accepting = cpu_ms(
-                lambda: workspace_of(library).memories.batch("accept", waiting, library.accept)
-            )
-            assert len(waiting) == CHANGES and library.waiting() == []
-            citing = cpu_ms(
-                lambda: workspace_of(library).memories.batch(
-                    "cite", stored, workspace_of(library).memories.cite
-                )
-            )
-            yield ratio_row("Accepting 100 outside changes, to 100 citations", accepting, citing, 3)
+
+def _among_many_notes(home):
+    texts = sentences(NOTES + 2 * CHANGES)
+    write_notes(home / ".claude/projects" / claude_key(str(home)) / "memory", texts[:NOTES])
+    rules = write(home / ".claude/CLAUDE.md", bullets(texts[NOTES:-CHANGES]))
+    time.sleep(0.1)  # younger stamps are not relied on
+    with Library.open(actor=PERSON, live=True) as library:
+        workspace = workspace_of(library)
+        library.waiting()
+        idle = cpu_ms(library.waiting, 15), cpu_ms(workspace.catalog.refresh, 15)
+        yield ratio_row("What waits among 500 unchanged files, to a refresh", *idle, 1.5)
+
+        stored = library.entries(file=str(rules))
+        accepting = _append_and_accept(library, rules, texts[-CHANGES:])
+        citing = cpu_ms(lambda: workspace.memories.batch("cite", stored, workspace.memories.cite))
+        yield ratio_row("Accepting 100 outside changes, to 100 citations", accepting, citing, 3)
+
+
+def _accepting(count):
+    texts = sentences(1000 + count)
+    with scratch_home() as home, Library.open(actor=PERSON, live=True) as library:
+        rules = write(home / ".claude/CLAUDE.md", bullets(texts[:1000]))
+        library.waiting()
+        return _append_and_accept(library, rules, texts[1000:])
+
+
+def _append_and_accept(library, rules, texts):
+    write(rules, rules.read_text() + bullets(texts))
+    workspace_of(library).catalog.refresh()
+    waiting = library.waiting()
+    taken = cpu_ms(lambda: workspace_of(library).review.decide([("accept", item) for item in waiting]))
+    assert len(waiting) == len(texts) and library.waiting() == []
+    return taken
+
+
+def _many_projects(home):
+    texts, model = sentences(20), home / "model"
+    write(model / "AGENTS.md", bullets(texts[3:]))
+    git(model, "init", "-q")
+    projects = [shutil.copytree(model, home / f"code/project-{number}") for number in range(PROJECTS)]
+    for project in projects:
+        records = home / ".claude/projects" / claude_key(str(project))
+        write(records / "1.jsonl", json.dumps({"cwd": str(project)}) + "\n")
+        write_notes(records / "memory", texts[:3])
+    with chdir(projects[0]):
+        with Library.open(actor=PERSON) as library:
+            count = workspace_of(library).review.elsewhere
+            yield Row("The first sight of 300 known projects, CPU", f"{cpu_ms(count):,.0f} ms")
+            for project in projects[:2]:
+                write(project / "AGENTS.md", bullets([*texts[3:], "Waiting for the first frame"]))
+            time.sleep(1)
+            yield Row("Counting their items after one has changed, CPU", f"{cpu_ms(count):,.0f} ms")
+            assert count() == {"project-1": 1}
+        if sys.platform != "win32":
+            yield from _the_app()
+
+
+def _the_app():
+    bare_app, ours, bare = (sys.executable, "-c", BARE_APP), [], []
+    for _ in range(RUNS + 1):
+        with terminal(MEMO) as app:
+            ours.append(app.wait_for("Waiting for the first", app.started))
+        with terminal(*bare_app) as other:
+            bare.append(other.wait_for("Row 0 of", other.started))
+    medians = (statistics.median(times[1:]) for times in (ours, bare))
+    yield ratio_row("The first frame with 300 known projects", *medians, 1.5)
+    if sys.platform == "linux":
+        with terminal(MEMO) as app:
+            app.wait_for("Waiting for the first", app.started)
+            app.rest(10)
+            before = app.cpu_seconds()
+            app.rest(IDLE_SECONDS)
+            share = (app.cpu_seconds() - before) / IDLE_SECONDS
+        yield Row("The idle app with them, of one core", f"{share:.2%}", "< 0.5%", share < 0.005)

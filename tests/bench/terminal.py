@@ -52,6 +52,12 @@ class Terminal:
         command = ["ps", "-o", "rss=", "-p", str(self.process.pid)]
         return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
 
+    def cpu_seconds(self):
+        """Linux only, since `ps` counts whole seconds."""
+        with open(f"/proc/{self.process.pid}/stat") as file:
+            ticks = file.read().rpartition(")")[2].split()[11:15]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
     def close(self):
         self.process.kill()
         self.process.wait()

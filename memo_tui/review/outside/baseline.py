@@ -77,7 +77,9 @@ def from_bytes(data: bytes | None) -> Baseline | None:
         if (number := fields.pop("format")) == 1:
             keys = EntryKeys(fields["less"], fields["extra"], fields.get("clean"))
             same = ("root", "version", "mark", "trusted", "lost")
-            fields = {name: fields[name] for name in same if name in fields} | {"keys": keys}
+            pinned = tuple((version, version) for version in fields.get("pinned", ()))
+            fields = {name: fields[name] for name in same if name in fields}
+            fields |= {"keys": keys, "pinned": pinned}
         baseline = Baseline(file, **fields)
         return baseline if number in (1, FORMAT) and _is_well_typed(baseline) else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):

@@ -117,8 +117,9 @@ class BaselineUpdate:
     def take_back_keys(self, left: Mapping[str, Any], content: Content, action: str) -> None:
         """Take back a part in format 1, which names the entries that were approved and no longer are."""
         if content == self.tracked.content:
-            less, extra = (tuple((key, version) for key, version in left[s]) for s in ("plus", "minus"))
-            apply_keys(self.tracked, EntryKeys(tuple(key for key, _ in less), extra))
+            pinned = dict(self.tracked.baseline.pinned)
+            extra = tuple((key, pinned.get(version, version)) for key, version in left["minus"])
+            apply_keys(self.tracked, EntryKeys(tuple(key for key, _ in left["plus"]), extra))
         elif action != "decline":
             self.follow(content)
         self._take_back_trust(left, content)
