@@ -72,11 +72,11 @@ class Reports:
             read = {*paths, *(path for file in store.files for path in file.depends)}
             readers = store.readers or tuple(dict.fromkeys(r for file in store.files for r in file.readers))
             own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
-            counts = sum(stored[path] for path in paths), sum(waiting[path] for path in paths)
+            held, queued = (sum(counts[path] for path in paths) for counts in (stored, waiting))
             files = tuple(path for path in paths if path != store.root)  # a folder can be read as a whole
             unread = unread_in(store, everything, self._catalog.source(store).other_markdown)
             about = files, readers, store.project, tuple(own), unread
-            reports.append(StoreReport(store.source, store.root, store.label, *counts, *about))
+            reports.append(StoreReport(store.source, store.root, store.label, held, queued, *about))
         return reports
 
     def _checked(self, store: Store) -> list[Problem]:

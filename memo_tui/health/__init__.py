@@ -97,7 +97,14 @@ class Health:
             for other in self._candidates(entry)
             if entry.is_stored or not _is_same_place(entry, other)
         }
-        return relate(entry, list(others.values()), self._catalog.index.embedder())[:_MOST_RELATED]
+        found = relate(entry, list(others.values()), self._catalog.index.embedder())[:_MOST_RELATED]
+        reach = self._catalog.reach
+
+        def told(relation: Relation) -> tuple[str, ...]:
+            wherever = reach(relation.entry).readers_throughout(reach(entry))
+            return tuple(name for name in relation.known_to if name in wherever)
+
+        return [one._replace(known_to=told(one)) if one.known_to else one for one in found]
 
     def _candidates(self, entry: Entry) -> Iterator[Entry]:
         """Yield memories on the same subject. Search knows no synonyms, so a small store is read through."""

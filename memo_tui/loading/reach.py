@@ -67,6 +67,12 @@ class Reach(NamedTuple):
         """Whether this reach is the same or wider, so that a copy with the other adds nothing."""
         return all(any(mine.includes(theirs) for mine in self.live) for theirs in other.live)
 
+    def readers_throughout(self, other: "Reach") -> tuple[str, ...]:
+        """The readers that get this for every project and file for which the other holds."""
+        scopes = [route.scope for route in other.live or other.routes]
+        wide = (route for route in self.live if not scopes or any(map(route.scope.includes, scopes)))
+        return Reach(tuple(wide)).readers
+
     def meets(self, other: "Reach", *, any_agent: bool = False) -> bool:
         """Whether one agent can get both at once. With `any_agent`, whether they hold in one place."""
         return any(

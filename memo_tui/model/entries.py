@@ -151,6 +151,7 @@ class Relation(NamedTuple):
 
     kind: str
     entry: Entry
+    known_to: tuple[str, ...] = ()  # the further agents that it tells the same, wherever that text holds
 
 
 class Results(NamedTuple):

@@ -205,3 +205,22 @@ def test_all_projects_bring_their_own_stores_and_take_no_save(library, project, 
             workspace_of(everything).memories.checkpoint("Not for that project")
         with pytest.raises(Refusal):
             everything.remember("Not for that project", to="aios", yes=True)
+
+
+@pytest.mark.parametrize(
+    ("own", "copy", "expected"),
+    [
+        ("CLAUDE.md", "GEMINI.md", ("Gemini",)),
+        ("CLAUDE.md", "~/.codex/AGENTS.md", ("Codex",)),
+        ("api/CLAUDE.md", "GEMINI.md", ("Gemini",)),
+        ("CLAUDE.md", "api/GEMINI.md", ()),
+        ("~/.claude/CLAUDE.md", "GEMINI.md", ()),
+        ("CLAUDE.md", "~/.agents/AGENTS.md", ()),
+    ],
+)
+def test_a_copy_counts_as_known_only_where_it_holds_as_widely(repo, own, copy, expected):
+    repo.put(dict.fromkeys((own, copy), "- Use pnpm for installs\n"))
+    with Library.open() as library:
+        [entry] = library.entries(file=str(repo.path(own)))
+        [relation] = workspace_of(library).health.related(entry)
+    assert relation.known_to == expected

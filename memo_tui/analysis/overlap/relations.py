@@ -45,8 +45,10 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
         if is_opposed and entry.applies_to == other.applies_to:  # or one is an exception
             found.append(Relation("conflict", other))
         elif verdicts:
-            is_copy = elsewhere and not is_opposed and (entry.is_stored or Verdict.SAME in verdicts)
-            found.append(Relation("copy" if is_copy else "similar", other))
+            agrees = not is_opposed and (entry.is_stored or Verdict.SAME in verdicts)
+            further = tuple(name for name in other.readers if agrees and name not in entry.readers)
+            is_needed = elsewhere or (entry.is_stored and set(entry.readers) - set(other.readers))
+            found.append(Relation("copy" if further and is_needed else "similar", other, further))
         elif not (elsewhere and entry.is_stored):
             closest = max(pairs, key=lambda pair: common_share(*pair))
             if is_askable(*closest) or (not entry.is_stored and _is_near_miss(*closest)):
