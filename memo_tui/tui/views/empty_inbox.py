@@ -12,7 +12,7 @@ from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, muted, offer
 
 MOST_NAMED = 3  # projects, and findings
-_ABOUT = "What your agents propose, or change in their files, waits here for your answer."
+_ABOUT = "What your agents propose, or change in their files, waits here."
 
 
 class Cost(NamedTuple):
@@ -58,6 +58,7 @@ def _waiting(elsewhere: Mapping[str, int] | None) -> list[Block]:
 def _worst(findings: Sequence[Finding] | None) -> list[Block]:
     if findings is None:
         return [offer("show_health", "check for secrets, conflicts and stale facts")]
+    findings = [finding for finding in findings if not finding.check.is_question]
     if not findings:
         return []
     from memo_tui.tui.views.findings import row
