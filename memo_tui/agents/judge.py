@@ -14,8 +14,7 @@ from contextlib import suppress
 
 from memo_tui.analysis.classify.preferences import Preference
 from memo_tui.analysis.secrets.scan import mask
-from memo_tui.model import Code, Refusal
-from memo_tui.model.tidying import Judge
+from memo_tui.model import Code, Judge, Refusal
 from memo_tui.text.display import one_line
 
 TIMEOUT_SECONDS = 90

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
 from memo_tui.cli.review_rows import file_rows
-from memo_tui.model import Code, Refusal
-from memo_tui.model.tidying import Judge, Tidied, TidyPlan
+from memo_tui.model import Code, Judge, Refusal, Tidied, TidyPlan
 from memo_tui.text.display import one_line, plural, short_path
 
 _MOST_FILES = 8

@@ -15,11 +15,12 @@ from memo_tui.model.stores import *
 if TYPE_CHECKING:
     from memo_tui.model.changes import *
     from memo_tui.model.findings import *
+    from memo_tui.model.tidying import *
 else:
 
     def __getattr__(name: str) -> object:
         """Load the types of writing and of health on first use, since a look-up needs neither."""
-        for subject in ("changes", "findings"):
+        for subject in ("changes", "findings", "tidying"):
             if name in (names := vars(__import__(f"{__name__}.{subject}", fromlist=[name]))):
                 return globals().setdefault(name, names[name])
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

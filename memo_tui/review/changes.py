@@ -88,7 +88,8 @@ class ChangeQueue:
             change_id = changes.enqueue(change, inbox, transaction.draft)
             # With the memory's id among them, its purge reaches this record.
             transaction.ids += (change_id, shown.id)
-            transaction.journalled["proposal"] = _fingerprint(change)
+            # In the author's name, or the person's undo would take back what arrived while they worked.
+            transaction.journalled |= {"proposal": _fingerprint(change), "actor": change.author}
             message = f"Waiting for review: a change to {shown.short_id} in {os.path.basename(shown.path)}"
             return Receipt("propose", message, change_id, WAITING, text=rewording.result or None)
 

@@ -11,8 +11,7 @@ import pytest
 from memo_tui.agents import tidy
 from memo_tui.agents.judge import objects_in
 from memo_tui.agents.tidy.batches import batches_of
-from memo_tui.model import PERSON, Entry, Refusal
-from memo_tui.model.tidying import Judge
+from memo_tui.model import PERSON, Entry, Judge, Refusal
 from memo_tui.workspace import Workspace
 from tests.agents.judges import ScriptedJudge
 from tests.support import MEMO, memo, memo_json, snapshot, write
@@ -64,6 +63,14 @@ def test_proposals_wait_and_a_declined_one_does_not_come_back(rules, tmp_path, h
     memo("review", "decline", item["id"])
     assert "1 waiting or declined already" in memo("tidy", "--yes").stdout
     assert memo_json("review") == []
+
+
+def test_undo_takes_back_the_persons_own_step_and_not_what_arrived_since(rules, tmp_path):
+    ScriptedJudge(tmp_path, PNPM)
+    memo("forget", memo_json("list")[1]["id"])
+    memo("tidy", "--yes")
+    memo("undo")
+    assert "Fridays" in rules.read_text() and len(memo_json("review")) == 1
 
 
 def test_no_secret_and_no_private_entry_is_sent(project, home, tmp_path):

@@ -28,8 +28,7 @@ from memo_tui.markdown import frontmatter, splices
 from memo_tui.markdown.dates import split_date
 from memo_tui.markdown.document import HEADING
 from memo_tui.markdown.parser import parse
-from memo_tui.model import Refusal, Splice
-from memo_tui.model.tidying import Judge
+from memo_tui.model import Judge, Refusal, Splice
 from memo_tui.stores.mem_auto.log import Log
 from memo_tui.stores.mem_auto.merge import merge_entries
 from memo_tui.text.display import one_line, visible

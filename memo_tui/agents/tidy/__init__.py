@@ -10,8 +10,7 @@ from memo_tui.agents.tidy.run import Tidier, answered_hashes, hashes_of, request
 from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.loading import tokens
-from memo_tui.model import Entry, Flag
-from memo_tui.model.tidying import Batch, Judge, Tidied, TidyPlan
+from memo_tui.model import Batch, Entry, Flag, Judge, Tidied, TidyPlan
 from memo_tui.review.inbox import Review
 from memo_tui.text.display import plural
 

@@ -10,8 +10,7 @@ from itertools import pairwise
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.analysis.stems import stem
 from memo_tui.markdown.passages import passages
-from memo_tui.model import Entry, EntryAction, Flag
-from memo_tui.model.tidying import Batch
+from memo_tui.model import Batch, Entry, EntryAction, Flag
 from memo_tui.text.display import short_path
 from memo_tui.text.headings import labels
 

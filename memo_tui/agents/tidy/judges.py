@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from memo_tui.agents.transcripts import agent_folder
 from memo_tui.config import Environment
-from memo_tui.model.tidying import Judge
+from memo_tui.model import Judge
 
 _CLAUDE = ("claude", "-p", "--tools", "", "--safe-mode", "--strict-mcp-config", "--no-session-persistence")
 _COPILOT = (

@@ -11,8 +11,7 @@ from memo_tui.agents.judge import TIDY_MARK, answer_of, objects_in
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.core.runner import ChangeRunner
-from memo_tui.model import Code, Entry, Refusal
-from memo_tui.model.tidying import Batch, Judge, Tidied, TidyPlan
+from memo_tui.model import Batch, Code, Entry, Judge, Refusal, Tidied, TidyPlan, agent
 from memo_tui.review.inbox import Review
 from memo_tui.storage.atomic import PRIVATE, write_atomically
 from memo_tui.storage.state import read_state, refuse_os_errors, write_state
@@ -104,7 +103,7 @@ class Tidier:
         named = sorted((e for e in batch.entries if e.id == name), key=lambda entry: old not in entry.text)
         if not named:
             raise Refusal(f"No memory of its request has the id {one_line(mask(str(name)), 40)!r}")
-        author = f"memo tidy ({os.path.basename(self._judge.command[0])})"
+        author = agent(f"memo tidy ({os.path.basename(self._judge.command[0])})")
         receipt = self._review.propose_change(self._as_now(named[0]), old, new, reason, author)
         if receipt.event:
             self._new.add(receipt.id)

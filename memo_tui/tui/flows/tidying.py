@@ -8,8 +8,7 @@ from weakref import WeakKeyDictionary
 
 from textual.content import Content
 
-from memo_tui.model import Code
-from memo_tui.model.tidying import Judge, Tidied, TidyPlan
+from memo_tui.model import Code, Judge, Tidied, TidyPlan
 from memo_tui.text.display import one_line, plural
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
@@ -82,7 +81,7 @@ def _send(session: Session, plan: TidyPlan, judge: Judge, _: None) -> None:
 
     def progress(done: int, total: int) -> None:
         doing = f"Asking {judge.title}: request {done + 1} of {total}…"
-        session.feedback.post(partial(session.say, doing, "working", f"{keymap.key('tidy')} stops"))
+        session.feedback.post(partial(session.say, doing, "working", f"{keymap.key('tidy')} in Health stops"))
 
     def report(done: Tidied) -> None:
         session.snapshots.reload()

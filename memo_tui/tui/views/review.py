@@ -110,6 +110,9 @@ def saved_part(entry: Entry, preview: Receipt) -> Receipt:
 
 
 def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | None) -> list[Block]:
+    if entry.kind == "change":  # its details name the file that it changes; its own is only in our inbox
+        under = [field("Under", entry.section)] if entry.section else []
+        return [*under, *([diffs.readers(entry.readers)] if entry.readers else [])]
     if not isinstance(preview, Receipt) or not preview.diffs or not preview.path:
         place = [field("Goes to", styled.place(decision.to))] if decision.to else entries.whereabouts(entry)
         return [*place, *([diffs.readers(entry.readers)] if entry.readers else [])]
