@@ -126,6 +126,7 @@ def entry_in_full(entry: Entry, style: Style, related: Sequence[Relation] = ()) 
         ("Project", entry.project),
         ("Date", entry.date),
         ("Read by", ", ".join(entry.readers)),
+        ("Loads", entry.when_loaded),
         *entry.details,
         ("Risk", entry.risk),
         ("Warning", entry.warning),

@@ -121,6 +121,15 @@ class Entry(NamedTuple):
         return None if self.kind == "handoff" else self.target
 
     @property
+    def when_loaded(self) -> str:
+        """Say when its readers get it, or nothing if it has none."""
+        if not (self.is_stored and self.readers):
+            return ""
+        if self.applies_to:
+            return f"for {', '.join(self.applies_to)}"
+        return "at every start" if self.loads == ALWAYS else "on demand"
+
+    @property
     def is_stored(self) -> bool:
         return self.status not in NOT_STORED
 

@@ -4,7 +4,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.loading.places import claude_key
-from tests.support import git, memo_json, workspace_of, write
+from tests.support import git, memo, memo_json, workspace_of, write
 
 
 def reach(**options):
@@ -50,6 +50,12 @@ def test_the_json_says_when_and_where(repo):
 def test_each_kind_of_file(repo, name, text, expected):
     repo.put({name: text + "\n"})
     assert reach() == {"X": expected}
+
+
+def test_show_says_when_it_loads(repo):
+    repo.put({"api/GEMINI.md": "- X\n", "GEMINI.md": "- Y\n"})
+    shown = {entry["text"]: memo("show", entry["id"]).stdout for entry in memo_json("list")}
+    assert "for api/**" in shown["X"] and "at every start" in shown["Y"]
 
 
 def test_no_entry_of_the_sample_lacks_a_reach(library):
@@ -212,7 +218,7 @@ def test_all_projects_bring_their_own_stores_and_take_no_save(library, project, 
     [
         ("CLAUDE.md", "GEMINI.md", ("Gemini",)),
         ("CLAUDE.md", "~/.codex/AGENTS.md", ("Codex",)),
-        ("api/CLAUDE.md", "GEMINI.md", ("Gemini",)),
+        ("api/CLAUDE.md", "GEMINI.md", ("Gemini", "Copilot")),  # Copilot drops the second of two equal files
         ("CLAUDE.md", "api/GEMINI.md", ()),
         ("~/.claude/CLAUDE.md", "GEMINI.md", ()),
         ("CLAUDE.md", "~/.agents/AGENTS.md", ()),

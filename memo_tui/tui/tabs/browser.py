@@ -291,6 +291,7 @@ class Browser(EntryTab):
         facts = [
             *entries.whereabouts(entry),
             diffs.readers(entry.readers),
+            *([field("Loads", styled.line(entry.when_loaded))] if entry.when_loaded else []),
             *entries.known_elsewhere(relations),
         ]
         if budget and is_unloaded(entry, budget):

@@ -130,8 +130,7 @@ def related(relations: Sequence[Relation]) -> list[Block]:
 
 
 def also_known_to(relations: Sequence[Relation]) -> list[str]:
-    copies = [relation.entry for relation in relations if relation.kind == "copy"]
-    return list(dict.fromkeys(name for entry in copies for name in entry.readers))
+    return list(dict.fromkeys(name for relation in relations for name in relation.known_to))
 
 
 def known_elsewhere(relations: Sequence[Relation]) -> list[Block]:
