@@ -52,7 +52,7 @@ class Editor:
         return self._runner.run("edit", lasting(plan), dry_run=dry_run, allow_secret=allow_secret)
 
     def copies(self, ref: Ref) -> list[Entry]:
-        """Return the same rule as other files hold it, for the same project or for all."""
+        """Return the same rule as other files hold it, for the same projects and paths."""
         entry = self._catalog.resolve(ref)
         if not _is_rule(entry):
             return []
@@ -61,7 +61,7 @@ class Editor:
         return [
             other
             for other in self._catalog.allowed(list(found))
-            if _is_rule(other) and other.path != entry.path and other.project == entry.project
+            if _is_rule(other) and other.path != entry.path and _holds_for(other) == _holds_for(entry)
             if is_reversed(other) == is_reversed(entry) and says_the_same(other.text, rule)
         ]
 
@@ -160,6 +160,10 @@ class Editor:
         if entry.origin == OUTSIDE:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry
+
+
+def _holds_for(entry: Entry) -> tuple[object, ...]:
+    return entry.project, entry.applies_to, entry.owner
 
 
 def _is_rule(entry: Entry) -> bool:

@@ -43,7 +43,9 @@ class Saver:
         return [
             place.target
             for place in places.all()
-            if place.store.exists or place.store.source == INSTRUCTIONS or not has_agents
+            if place.store.exists
+            or (place.store.source == INSTRUCTIONS and place.target.readers)
+            or not has_agents
         ]
 
     def audiences(self) -> list[Audience]:

@@ -234,6 +234,30 @@ def test_copies_are_edited_as_one_step_of_undo(machine):
     assert snapshot(machine.home) == before
 
 
+def test_the_same_words_for_two_packages_are_two_rules(machine):
+    for name in ("web/AGENTS.md", "web/CLAUDE.md", "api/AGENTS.md"):
+        write(machine.app / name, f"- {RULE}\n")
+    copies = machine.memories.copies(machine.entry(RULE, machine.app / "web/AGENTS.md"))
+    assert [copy.path for copy in copies] == [str(machine.app / "web/CLAUDE.md")]
+
+
+def test_a_vault_is_started_when_it_is_the_default_target(machine):
+    machine.install("codex")
+    write(machine.home / ".config/memo-tui/config.toml", 'default_target = "katana"\n')
+    with Library.open() as library:
+        assert library.remember("Never push without asking", yes=True).target == "soul"
+
+
+def test_the_fix_of_a_conflict_reaches_the_copies(machine):
+    machine.install("claude", "codex")
+    write(machine.app / "AGENTS.md", "- Always indent with tabs\n- Never indent with tabs\n")
+    write(machine.app / "CLAUDE.md", "- Never indent with tabs\n")
+    health, kept = workspace_of(machine.memo).health, machine.entry("Always")
+    finding = next(one for one in health.findings() if one.kind == "conflict")
+    health.fix(finding, next(fix for fix in finding.fixes if fix.action == "keep" and kept.id in fix.ids))
+    assert machine.told("Always indent") == {"claude", "codex"} and not machine.told("Never")
+
+
 def test_settling_a_conflict_rewords_every_copy_of_the_dropped_rule(machine):
     machine.install("claude", "codex", "gemini")
     write(machine.home / ".claude/CLAUDE.md", "- Indent with tabs\n")
