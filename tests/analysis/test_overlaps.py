@@ -94,6 +94,14 @@ def test_a_conflict_needs_a_place_where_both_apply(one, other, expected):
     )
 
 
+def test_two_notes_on_demand_each_have_their_own_subject():
+    def status(name, loads, day):
+        return entry(f"The survey is complete (2026-03-{day})", section="Status", file=name, loads=loads)
+
+    assert kind(status("a.md", "always", 17), status("b.md", "always", 18)) == "conflict"
+    assert kind(status("a.md", "on-demand", 17), status("b.md", "on-demand", 18)) == "distinct"
+
+
 def test_a_project_in_the_wording_counts_as_the_project():
     worded = entry("In tide-api, wrap lines at 100 columns", section="tide-api")
     assert kind(worded, entry("Wrap lines at 80 columns", project="tide-api")) == "conflict"

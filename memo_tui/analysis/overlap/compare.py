@@ -43,7 +43,7 @@ def by_words(a: Statement, b: Statement) -> Verdict | None:
     if _agree(a.claim, b.claim):
         return Verdict.SAME
     for short, long in ((a, b), (b, a)):
-        if short.claim.size > 2 and any(_agree(short.claim, head) for head in long.heads):
+        if short.claim.size > 3 and any(_agree(short.claim, head) for head in long.heads):
             return Verdict.EXTENDS
         if _adds_detail(long, short):
             return Verdict.EXTENDS

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from memo_tui.analysis.overlap.claims import Claim, read_claim
-from memo_tui.model import Entry, Flag
+from memo_tui.model import ON_DEMAND, Entry, Flag
 from memo_tui.text.date_names import MONTH_NAMES
 from memo_tui.text.headings import forbidding_label, forbids, narrowing
 
@@ -55,6 +55,11 @@ class Statement:
         return len(self.text) <= LONGEST_COMPARED and not self.text.startswith(("```", "~~~", "<"))
 
     @property
+    def is_in_long_note(self) -> bool:
+        """Tell whether it is a part of a file that loads on demand, and so has a subject of its own."""
+        return self.entry.loads == ON_DEMAND and bool(self.headings or not self.entry.text.startswith(self.text))
+
+    @property
     def is_passing(self) -> bool:
         """Tell whether it is a record of its day, which later days do not contradict."""
         is_dated = bool(self.day) or any(map(_STAMP.match, self.headings))
@@ -69,7 +74,7 @@ class Statement:
     @cached_property
     def subjects(self) -> frozenset[str]:
         """These are the words of the headings that may narrow it. A long note's title is one of them."""
-        title = self.entry.summary if self.text not in self.entry.text[: len(self.text) + 3] else None
+        title = self.entry.summary if self.is_in_long_note else None
         return _subjects(self.headings) | _subjects((title,) if title else ())
 
     @cached_property
@@ -115,4 +120,5 @@ def have_rival_headings(a: Statement, b: Statement) -> bool:
     """Tell whether the headings name different things, such as Frontend and Backend."""
     ours, theirs = a.subjects - b.subjects - b.claim.words, b.subjects - a.subjects - a.claim.words
     is_bare = a.entry.file == b.entry.file and a.claim.size < 4  # "Port: 6379" leans on any heading
-    return bool(ours and theirs) or (is_bare and bool(ours or theirs))
+    is_apart = a.entry.file != b.entry.file and a.is_in_long_note and b.is_in_long_note
+    return is_apart or bool(ours and theirs) or (is_bare and bool(ours or theirs))

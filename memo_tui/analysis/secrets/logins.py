@@ -27,7 +27,7 @@ _LOGGING_IN = re.compile(
 _PAIRED = re.compile(r"[\w.@-][`\"']?(?:[ ]/[ ]|[/:])[`\"']?\Z")
 _LEADS_TO_IT = re.compile(r"(?:[,:]|\b(?:with|using|use|and|is|it's|then|enter|type|pass)) [`\"']?\Z", re.I)
 NAMES_SOMETHING_ELSE = re.compile(
-    r"(?:\b|_)(?:u?u?id|sid|arn|commit|hash|sha|build|version|ticket|serial|ssid|name|network|fingerprint"
+    r"(?:\b|_|(?-i:(?<=[a-z]{3})(?=Id)))(?:u?u?id|sid|arn|commit|hash|sha|build|version|ticket|serial|ssid|name|network|fingerprint"
     r"|sha256|md5|model|tag|branch|slug|host)(?: is|:|) ?[`\"']?\Z",
     re.IGNORECASE,
 )
@@ -36,7 +36,7 @@ _USER = re.compile(r"[\w.@-]{2,60}[/:](?!/)")
 _SENTENCE_END = re.compile(r"[.?] |[\n。]")
 _SYMBOL = re.compile(r"[!#$%&*@^?+]")
 _CASE_CHANGE = re.compile(r"[a-z](?=[A-Z])|[A-Z](?=[a-z])")
-_CODE = re.compile(r"[/=(\[{<]|::|@v?\d+(?:\.|\Z)|\A[@#-]|#\d+\Z|\+\+")
+_CODE = re.compile(r"[/=(\[{<]|[\]}>]\Z|::|@v?\d+(?:\.|\Z)|\A[@#-]|#\d+\Z|\+\+")
 _IDENTIFIER = re.compile(
     r"(?:(?:\A|[A-Z])[a-z]{2,}+\d?|[A-Z]{2,5}(?=[A-Z][a-z]{3}|\Z)|By|I[dn]|O[fnr]|To|A[st]|Up|V\d\Z)+"
 )

@@ -53,6 +53,7 @@ _TERM = re.compile(
         |1password|2fa|auth0|k8s|s3\b|ec2|x\.?509|fido2|log4j)[a-z0-9-]{0,14}\Z
     |v?\d+(?:\.\d+)+\S*\Z | \d{4}-\d\d(?:-\d\d\S*)?\Z
     |\d+(?:-\d+)?\+?-?(?:char|digit|bit|byte|day|hour|min|word|month)\w*\Z
+    |[\w.+-]{3,}@[a-z][a-z0-9.-]+\.(?:com|org|net|io|dev)\Z
     |[\w.+-]+@[a-z-]+(?:\.[a-z]+)+\Z | (?:/?[a-z0-9_.-]+)?(?:/[a-z0-9_.{}-]+)+/?\Z | \#\d+\Z
     |[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|py|ts|js|go|rs|pem|key|kdbx|gpg|com|org|net|io|dev|internal)(?::\d+)?\Z""",
     re.IGNORECASE | re.VERBOSE,

@@ -5,6 +5,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from memo_tui.analysis.stale import mentions
@@ -40,8 +42,12 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
     for excerpt in (e for section in sections for e in section if not e.is_whole and says_removed(e.text)):
         said_gone[excerpt.entry.file, excerpt.entry.id] |= mentions.all_paths(excerpt.text)
     by_project: defaultdict[ProjectFiles, list[tuple[Excerpt, list[_Dead]]]] = defaultdict(list)
-    for section in sections:
-        naming = [(excerpt, parts) for excerpt in section if (parts := _read(excerpt))]
+    namings = [[(one, parts) for one in section if (parts := _read(one))] for section in sections]
+    by_entry: defaultdict[tuple[str, str], list[tuple[Excerpt, mentions.Mentions]]] = defaultdict(list)
+    for excerpt, parts in chain.from_iterable(namings):
+        by_entry[excerpt.entry.file, excerpt.entry.id] += parts
+    is_foreign = cache(lambda key, project: _lists_another_project(by_entry[key], project))
+    for section, naming in zip(sections, namings, strict=True):
         if not naming or any(says_removed(one) or is_unexpected(one) for one in section[0].headings[-2:]):
             continue
         leading = [found.paths[0].path for _, parts in naming for _, found in parts[:1] if found.paths]
@@ -51,6 +57,8 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
                 if dead := list(_judged(parts, project, leading, known)):
                     if len(parts) > 3 and _lists_another_project(parts, project):
                         dead = [one._replace(losses=[]) for one in dead]
+                    if is_foreign((excerpt.entry.file, excerpt.entry.id), project):
+                        dead = [_with_commits(one) for one in dead]
                     by_project[project].append((excerpt, dead))
     for project, found in by_project.items():
         losses = [loss for _, dead in found for one in dead for loss in one.losses]
@@ -128,9 +136,14 @@ def _tells_of(excerpt: Excerpt, loss: Loss) -> bool:
 
 
 def _lists_another_project(parts: Sequence[tuple[Excerpt, mentions.Mentions]], project: ProjectFiles) -> bool:
-    """Return whether most names in a fence were never this project's, so that the others match by chance."""
+    """Return whether most names in a fence or a note were never this project's."""
     known = [project.knows(one.path) for _, found in parts for one in found.paths]
     return len(known) > 3 and 2 * sum(known) < len(known)
+
+
+def _with_commits(dead: _Dead) -> _Dead:
+    """Keep only what git saw leave. In a note about another project, a folder may match by chance."""
+    return dead._replace(losses=[loss for loss in dead.losses if loss.departure], scripts=[])
 
 
 def _inside(path: str, root: str) -> str:
