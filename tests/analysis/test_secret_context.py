@@ -53,6 +53,9 @@ def test_a_loose_label_gives_a_key_away(layout):
         "| Host | Password |\n|---|---|\n| server01 | required |",
         "mysql -u app -p shop; docker run -p 8080:80 web; mkdir -p build2026",
         "Pass --password when asked, or --password-file secrets.txt",
+        "`-> {root, skeleton, bonesByName} | null`",
+        "name: Page token\noriginSessionId: 0b6f3c1e-52d7-4a90-8c3e-7f41d2a9be65",
+        "Account: potter@kiln4you.com",
     ],
 )
 def test_what_only_stands_near_a_label_passes(text):

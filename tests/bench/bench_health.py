@@ -51,18 +51,25 @@ def _secrets():
 
 
 def _pairs(library, name, mode, least=None, most=None):
-    """Each pair alone in a store, as `doctor` sees it."""
+    """Each pair alone in a store, under two headings that narrow nothing, as `doctor` sees it."""
     outcomes = []
     for pair in labelled(name):
-        _store([pair["a"], pair["b"]])
-        kinds = {finding.kind for finding in library.doctor()} & {"duplicate", "conflict"}
+        write(Path.home() / ".claude/CLAUDE.md", f"# Notes\n- {pair['a']}\n\n# Rules\n- {pair['b']}\n")
+        kinds = {finding.kind for finding in library.doctor()} & {"duplicate", "conflict", "overlap"}
         outcomes.append((pair["label"], kinds))
-    right = [kinds == {label} for label, kinds in outcomes if label != "distinct"]
-    alarms = [bool(kinds) for label, kinds in outcomes if label == "distinct"]
-    found = Row(f"{name}, {mode}: flagged with the right kind", f"{sum(right)} of {len(right)}")
-    false = Row(f"{name}, {mode}: distinct pairs flagged", f"{sum(alarms)} of {len(alarms)}")
-    yield found._replace(target=f"≥ {least}", met=sum(right) >= least) if least else found
-    yield false._replace(target=f"≤ {most}", met=sum(alarms) <= most) if most else false
+    alike = [(label, kinds) for label, kinds in outcomes if label != "distinct"]
+    distinct = [kinds for label, kinds in outcomes if label == "distinct"]
+    right, alarms = (
+        sum(kinds == {label} for label, kinds in alike),
+        sum(bool(k - {"overlap"}) for k in distinct),
+    )
+    met = right + sum(kinds == {"overlap"} for _, kinds in alike)
+    yield Row(f"{name}, {mode}: claimed with the right kind", f"{right} of {len(alike)}")
+    found = Row(f"{name}, {mode}: claimed or asked", f"{met} of {len(alike)}")
+    false = Row(f"{name}, {mode}: distinct pairs claimed", f"{alarms} of {len(distinct)}")
+    yield found._replace(target=f"≥ {least}", met=met >= least) if least else found
+    yield false._replace(target=f"≤ {most}", met=alarms <= most) if most else false
+    yield Row(f"{name}, {mode}: distinct pairs asked", f"{distinct.count({'overlap'})} of {len(distinct)}")
 
 
 def _locomo(library, path, mode):

@@ -1,6 +1,5 @@
 """Duplicates, conflicts and questions, on real files."""
 
-import os
 import re
 from hashlib import blake2b
 
@@ -10,8 +9,7 @@ from memo_tui import Library
 from memo_tui.cli.sides import side_by_side
 from memo_tui.cli.style import Style
 from memo_tui.model import PERSON
-from tests.cli.running import memo, memo_json
-from tests.support import git, snapshot, workspace_of, write
+from tests.support import git, memo, memo_json, snapshot, workspace_of, write
 
 RESERVED = "Pins 6-11 reserved for internal flash, never use"
 CONNECTED = "Pins 6-11 are connected to internal flash, never use"
@@ -78,7 +76,9 @@ def test_two_long_notes_each_keep_their_copy(note):
 
 
 def test_a_block_that_stands_twice_is_one_finding(home):
-    block = "- Before a firing of the big kiln\n  - Sweep the floor of the chamber\n  - Check all three probes\n"
+    block = (
+        "- Before a firing of the big kiln\n  - Sweep the floor of the chamber\n  - Check all three probes\n"
+    )
     rules = write(home / ".claude/CLAUDE.md", block + "- Sign tags\n" + block)
     answer("merge")
     assert rules.read_text() == block + "- Sign tags\n"
@@ -133,7 +133,8 @@ def test_an_answer_touches_only_the_two_passages_and_can_be_undone(home, action,
     rules = write(home / ".claude/CLAUDE.md", BOARD)
     answer(action, number)
     assert re.findall("- (Pins.*)", rules.read_text()) == left and "Solder" in rules.read_text()
-    memo_json("undo")
+    with Library.open(actor=PERSON) as library:
+        library.undo()
     assert rules.read_text() == BOARD
 
 
@@ -151,7 +152,7 @@ def test_a_dismissed_duplicate_does_not_come_back_as_a_question(home):
     assert findings()
     key = "\0".join(["duplicate", "", *sorted(f"{rules}\0{text}" for text in (RESERVED, CONNECTED))])
     with Library.open() as library:
-        dismissals = home / os.path.join(workspace_of(library).catalog.environment.data_dir, "dismissed.txt")
+        dismissals = home / workspace_of(library).catalog.environment.data_dir / "dismissed.txt"
     write(dismissals, f"f-{blake2b(key.encode(), digest_size=3).hexdigest()}\n")
     assert findings() == []
 

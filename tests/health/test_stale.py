@@ -379,3 +379,11 @@ def test_a_file_on_another_branch_is_not_missing(kiln):
     git(kiln.top, "switch", "-q", "-")
     kiln.note("The mixer is `src/glaze.py`.\n\nThe tax is `src/tax.py`.\n")
     assert kiln.claims() == ["src/tax.py is missing from kiln"]
+
+
+def test_a_note_about_another_project_has_only_what_git_saw_leave(kiln):
+    kiln.had("src/old.py")
+    theirs = "".join(f"- Theirs: `src/{name}.py`\n" for name in ("poster", "tracker", "press", "sweep"))
+    kiln.note(f"The shop owns these.\n\n{theirs}- Ours: `src/old.py`\n")
+    with Library.open() as library:
+        assert [finding.message.split()[0] for finding in library.doctor()] == ["src/old.py"]

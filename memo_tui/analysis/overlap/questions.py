@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Embed = Callable[[Sequence[str]], "Vectors"]
 WORTH_A_LOOK = 0.7  # as a cosine of all-MiniLM-L6-v2; the share of common words is scaled to match
+_MERE_REPEAT = 0.9  # however alike, so that a dispute can rank above it
 _SHORT = 6  # words
 _CHANGE = re.compile(r"(?:\w+ ){0,2}(?:moved|switched|changed|now|no longer)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w:] )[A-Z][\w-]*(?: [A-Z][\w-]*)*")
@@ -93,7 +94,7 @@ def interests(pairs: Sequence[tuple[Statement, Statement]], embed: Embed | None)
             if all(_is_understood(one.text) for one in pairs[at]):
                 shares[at] = max(cosine + _LIKE_A_CHANGE * changes[at], (cosine + shares[at]) / 2)
     return [
-        max(share, WORTH_A_LOOK * bool(by_words(*pair))) + _DISPUTED * is_disputed(*pair)
+        min(max(share, WORTH_A_LOOK * bool(by_words(*pair))), _MERE_REPEAT) + _DISPUTED * is_disputed(*pair)
         for share, pair in zip(shares, pairs, strict=True)
     ]
 

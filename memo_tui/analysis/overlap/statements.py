@@ -57,7 +57,9 @@ class Statement:
     @property
     def is_in_long_note(self) -> bool:
         """Tell whether it is a part of a file that loads on demand, and so has a subject of its own."""
-        return self.entry.loads == ON_DEMAND and bool(self.headings or not self.entry.text.startswith(self.text))
+        return self.entry.loads == ON_DEMAND and bool(
+            self.headings or not self.entry.text.startswith(self.text)
+        )
 
     @property
     def is_passing(self) -> bool:

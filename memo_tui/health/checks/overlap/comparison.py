@@ -45,6 +45,7 @@ class Comparison:
         self._repeats: defaultdict[int, dict[int, Verdict]] = defaultdict(dict)
         self._opposed: dict[Pair, Verdict] = {}
         self._reported: dict[int, int] = {}  # each passage of a finding, and the one that leads it
+        self._gone: set[int] = set()  # entries that are repeated whole, so that their passages are settled
         for a, b in self._pairs:
             one, other = self._item(a), self._item(b)
             if _are_comparable(one, other) and (verdict := judge(one.statement, other.statement)):
@@ -73,7 +74,6 @@ class Comparison:
 
     def duplicates(self) -> Iterator[list[Item]]:
         """Yield a survivor with its needless copies. Each was compared with the survivor itself."""
-        gone = set()  # entries that are repeated whole, so that their passages need no finding
         for at in sorted(self._repeats, key=self._keep_first):
             survivor = self._item(at)
             if at in self._reported:
@@ -82,13 +82,13 @@ class Comparison:
                 other
                 for other in sorted(self._repeats[at])
                 if other not in self._reported
-                and gone.isdisjoint(id(self._excerpts[one].entry) for one in (at, other))
+                and self._gone.isdisjoint(id(self._excerpts[one].entry) for one in (at, other))
                 and _stands_in(survivor, self._item(other))
                 and self._item(other).size <= 2 * survivor.size
             ]
             if copies:
                 self._reported |= dict.fromkeys((at, *copies), at)
-                gone |= {id(self._excerpts[one].entry) for one in copies if self._excerpts[one].is_whole}
+                self._gone |= {id(self._excerpts[one].entry) for one in copies if self._excerpts[one].is_whole}
                 yield [survivor, *map(self._item, copies)]
 
     def _keep_first(self, at: int) -> tuple[object, ...]:
@@ -150,6 +150,8 @@ class Comparison:
         """Two agents each need their copy of a rule, so their files meet only in a dispute."""
         one, other = map(self._item, pair)
         if not (_are_comparable(one, other) and questions.is_askable(one.statement, other.statement)):
+            return False
+        if not self._gone.isdisjoint(id(item.excerpt.entry) for item in (one, other)):
             return False
         if questions.is_disputed(one.statement, other.statement):
             return _hold_together(one, other)
