@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from memo_tui.analysis.overlap.claims import CONDITIONS
 from memo_tui.analysis.overlap.compare import by_words
 from memo_tui.analysis.overlap.statements import Statement, have_rival_headings, same_place
 from memo_tui.analysis.overlap.words import size_of
@@ -75,7 +76,7 @@ def is_askable(a: Statement, b: Statement) -> bool:
 
 def common_share(a: Statement, b: Statement) -> float:
     """Return the share of their words that both have. Words that only the longer one adds count for less."""
-    few, many = sorted((one.claim.words | one.claim.rejected for one in (a, b)), key=len)
+    few, many = sorted(((one.claim.words | one.claim.rejected) - CONDITIONS for one in (a, b)), key=len)
     return len(few & many) / (0.7 * len(few) + 0.3 * len(many) or 1)
 
 

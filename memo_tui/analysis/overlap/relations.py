@@ -65,6 +65,6 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
 def _is_near_miss(a: Statement, b: Statement) -> bool:
     """Tell whether most words of the shorter text are in the other. That costs only a glance."""
     few, many = sorted((a.claim.words - CONDITIONS, b.claim.words - CONDITIONS), key=len)
-    shared = len(few & many) if a.claim.negated == b.claim.negated or few <= many else 0
+    shared = len(few & many)
     is_of_another = len(few) == len(many) == shared + 1  # "Server A runs Debian", "Server B runs Debian"
     return shared >= max(2, 0.6 * len(few), 0.4 * len(many)) and same_place(a, b) and not is_of_another

@@ -88,7 +88,9 @@ class Comparison:
             ]
             if copies:
                 self._reported |= dict.fromkeys((at, *copies), at)
-                self._gone |= {id(self._excerpts[one].entry) for one in copies if self._excerpts[one].is_whole}
+                self._gone |= {
+                    id(self._excerpts[one].entry) for one in copies if self._excerpts[one].is_whole
+                }
                 yield [survivor, *map(self._item, copies)]
 
     def _keep_first(self, at: int) -> tuple[object, ...]:
