@@ -185,3 +185,13 @@ async def test_sharing_does_not_widen_a_rule_of_one_folder(shop):
         await person.press("T", "enter")
         assert "Every route" not in person.workspace.agents.starting_texts("codex")["codex"]
         assert "holds only for api/**" in person.status
+
+
+async def test_deleting_a_secrets_line_warns_first_and_leaves_no_copy(shop, home):
+    write(shop / "CLAUDE.md", f"- The token is {TOKEN}\n- Use tabs always\n")
+    async with running() as person:
+        await person.press("5", "e", "ctrl+l")
+        assert "cannot be undone" in person.screen
+        await person.press("ctrl+s")
+        assert "to undo" not in person.status
+    assert not [path for path in home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
