@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from memo_tui.agents.costs import name_of
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Catalog
-from memo_tui.loading.context import ALWAYS, RANK, Context
+from memo_tui.loading import READERS
+from memo_tui.loading.context import ALWAYS, NEVER, RANK, Context
 from memo_tui.loading.reach import Reaches
 from memo_tui.model import Flag
 from memo_tui.model.costs import Rule
@@ -36,4 +37,10 @@ def rules_of(catalog: Catalog, contexts: Sequence[Context]) -> list[Rule]:
                 if route.agent not in rule.loads or RANK[route.loads] < RANK[rule.loads[route.agent][0]]:
                     reason = mask(route.reason) if route.scope.applies_to else route.reason
                     rule.loads[route.agent] = (route.loads, reason)
-    return list(rules.values())
+    return list(map(_read_by_all, rules.values()))
+
+
+def _read_by_all(rule: Rule) -> Rule:
+    """Count the copies' readers as the entry's, so that a filter on an agent finds the rule."""
+    readers = (READERS[agent] for agent, (loads, _) in rule.loads.items() if loads != NEVER)
+    return rule._replace(entry=rule.entry._replace(readers=tuple(dict.fromkeys(readers))))

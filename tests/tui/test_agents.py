@@ -195,3 +195,10 @@ async def test_deleting_a_secrets_line_warns_first_and_leaves_no_copy(shop, home
         await person.press("ctrl+s")
         assert "to undo" not in person.status
     assert not [path for path in home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+
+
+async def test_a_filter_finds_the_rules_that_an_agent_has_from_any_copy(shop):
+    async with running() as person:
+        await person.press("5", "r", "f")
+        await person.type("agent:codex")
+        assert [rule.entry.text for rule in person.tab.rules] == ["Use tabs", "Deploy only from main"]

@@ -170,7 +170,11 @@ class AgentsTab(EntryTab):
 
     def _list_files(self) -> Mapping[int, Callable[[], Content]]:
         """List the agent's files. Those on demand fold, so that what never loads stays in view."""
-        rows = [row for row in costs.rows_of(self.agent) if self.holds_typed(row.file.name, row.file.reason)]
+        rows = [
+            row
+            for row in costs.rows_of(self.agent)
+            if self.holds_typed(row.file.name, row.file.reason, agent=self.agent.name)
+        ]
         later = [at for at, row in enumerate(rows) if row.loads == ON_DEMAND]
         height = (self.size.height or self.app.size.height - 3) - self._chart_height - 2
         room = height - len({row.loads for row in rows}) - (len(rows) - len(later))
@@ -186,7 +190,7 @@ class AgentsTab(EntryTab):
         self.rules = [
             rule
             for rule in self._every_rule or ()
-            if self.holds_typed(rule.entry.text, rule.entry.section, rule.file)
+            if self.holds_typed(rule.entry.text, rule.entry.section, rule.file, about=[rule.entry])
         ]
         roomy = self.screen.has_class("-roomy")
         places = [(rule.file, rule.entry.section if roomy else None) for rule in self.rules]
