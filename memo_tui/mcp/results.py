@@ -1,20 +1,23 @@
 """This module builds what the tools return. An agent pays for every word, so a result holds little."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mcp.types import CallToolResult, TextContent
 
+from memo_tui import model
 from memo_tui.mcp.hints import worded
-from memo_tui.model import WAITING, Entry, Flag, Receipt
-from memo_tui.text.display import one_line, visible
+from memo_tui.model import WAITING, Entry, Flag, Receipt, Refusal
+from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import labels, wording
 
 MAX_TEXT_CHARACTERS = 600
 # An entry asked for by its id is wanted whole.
 MAX_WHOLE_CHARACTERS = 8000
 MAX_UNDER_CHARACTERS = 120
+FINDINGS_PER_PAGE = 15
+_MOST_QUOTED = 3  # memories of one finding
 _KINDS = (Flag.CHECKPOINT, Flag.HANDOFF, Flag.PINNED, Flag.PREFERENCE, Flag.WORK)
 
 
@@ -32,7 +35,45 @@ def memories(entries: Sequence[Entry], *notes: str | None, advice: str | None = 
     """Return entries without an output schema, which a client takes longer to check than the search takes."""
     note = plain(". ".join(filter(None, notes))) if entries else "Nothing relevant is stored."
     note = " ".join(filter(None, (note, advice)))
-    found = {"memories": [_memory(entry) for entry in entries], "note": note or None}
+    return _result({"memories": [_memory(entry) for entry in entries], "note": note or None})
+
+
+def page_of(name: str, pages: Sequence[Sequence[Mapping[str, object]]], page: int) -> CallToolResult:
+    if page > max(len(pages), 1):
+        raise Refusal(f"There is no page {page}; the last is {max(len(pages), 1)}")
+    items = [_spelt_out(item) for item in pages[page - 1]] if pages else []
+    note = f"Go on with page {page + 1}" if page < len(pages) else None
+    return _result({name: items, "page": page, "pages": len(pages), "note": note})
+
+
+def findings(found: Sequence["model.Finding"], page: int) -> CallToolResult:
+    items = [
+        {
+            "id": finding.id,
+            "kind": str(finding.kind),
+            "message": worded(finding.message),
+            "file": finding.path and short_path(finding.path),
+            "line": finding.line,
+            "memories": [
+                {"id": entry.id, "text": (entry.passage or entry.text)[:MAX_TEXT_CHARACTERS]}
+                for entry in finding.entries[:_MOST_QUOTED]
+            ],
+        }
+        for finding in found
+    ]
+    starts = range(0, len(items), FINDINGS_PER_PAGE)
+    return page_of("findings", [items[start : start + FINDINGS_PER_PAGE] for start in starts], page)
+
+
+def _spelt_out(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _spelt_out(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_spelt_out(item) for item in value]
+    return plain(value) if isinstance(value, str) else value
+
+
+def _result(found: dict[str, object]) -> CallToolResult:
     text = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=found)
 

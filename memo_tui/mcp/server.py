@@ -25,7 +25,9 @@ from memo_tui.workspace import Workspace
 # Some clients give up on a call after 60 s.
 MAX_WAIT_SECONDS = 45
 MAX_RESULTS = 50
+PAGE_CHARACTERS = 24_000  # clients cut a result of over 10,000 tokens
 _QUICK_SECONDS = 0.05
+_EVERYDAY = ("recall", "digest", "remember", "status", "cite", "checkpoint", "handoff")
 # Codex shows 250 characters of these and Copilot none, so each tool's description repeats its part.
 _INSTRUCTIONS = (
     "The person's memory, shared by their agents. Call `digest` when you start, and `recall` before you "
@@ -39,6 +41,7 @@ _SYNCS = (
 
 Call = Context[Any, Any]
 Limit = Annotated[int, Field(ge=1, description=f"At most {MAX_RESULTS}")]
+Page = Annotated[int, Field(ge=1)]
 Wait = Annotated[
     float, Field(description=f"Seconds to wait for the person's answer, up to {MAX_WAIT_SECONDS}")
 ]
@@ -128,6 +131,30 @@ class Tools:
         with self._workspace(call) as workspace:
             return _answer(workspace, workspace.daily_logs.write_handoff(slug, text)._replace(text=None))
 
+    def memories(self, call: Call, page: Page = 1) -> CallToolResult:
+        """To tidy the memory: all of it, word for word, with related memories on one page."""
+        with self._workspace(call) as workspace:
+            pages = [batch.memories for batch in workspace.tidy.pages(PAGE_CHARACTERS)]
+            return results.page_of("memories", pages, page)
+
+    def findings(self, call: Call, page: Page = 1) -> CallToolResult:
+        """To tidy the memory: what its checks found wrong or worth a look, the most harmful first."""
+        with self._workspace(call) as workspace:
+            return results.findings(workspace.health.findings(), page)
+
+    def propose_change(
+        self,
+        call: Call,
+        id: str,
+        old: Annotated[str, Field(description="Words that stand exactly once in that memory's text")],
+        new: Annotated[str, Field(description="What takes their place; empty removes them")],
+        reason: Annotated[str, Field(description="One sentence for the person, with your evidence")],
+    ) -> Answer:
+        """Propose a small correction to a stored memory. Nothing changes until the person accepts it."""
+        with self._workspace(call) as workspace:
+            receipt = workspace.review.propose_change(id, old, new, reason)
+            return _answer(workspace, receipt._replace(text=None))
+
     @contextmanager
     def _workspace(self, call: Call) -> Iterator[Workspace]:
         client = call.session.client_params
@@ -177,9 +204,9 @@ def _answer(workspace: Workspace, receipt: Receipt) -> Answer:
 def build_server(workspaces: Workspaces) -> MCPServer[Any]:
     server = _Server("memo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(workspaces)
-    for name in ("recall", "digest", "remember", "status", "cite", "checkpoint", "handoff"):
+    for name in (*_EVERYDAY, "memories", "findings", "propose_change"):
         hints = ToolAnnotations(
-            read_only_hint=name in ("recall", "digest", "status"),
+            read_only_hint=name in ("recall", "digest", "status", "memories", "findings"),
             destructive_hint=False,
             open_world_hint=False,
         )

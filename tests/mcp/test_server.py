@@ -65,7 +65,15 @@ async def arrival(library, text):
 async def test_a_real_server_waits_for_the_persons_answer(library, mode):
     async with connected("codex-mcp-client", process=True, mode=mode) as codex:
         tools = {tool.name for tool in (await codex.client.list_tools()).tools}
-        assert tools == {"recall", "digest", "remember", "status", "cite", "checkpoint", "handoff"}
+        assert tools - {"memories", "findings", "propose_change"} == {
+            "recall",
+            "digest",
+            "remember",
+            "status",
+            "cite",
+            "checkpoint",
+            "handoff",
+        }
         call = asyncio.create_task(codex("remember", text=RULE, quote="metric, please", wait=600))
         item = await arrival(library, RULE)
         assert item.quote == "metric, please"

@@ -22,6 +22,9 @@ TOOLS = {
     "cite": {"ids": ("array", REQUIRED)},
     "checkpoint": {"text": ("string", REQUIRED), "wait": ("number", 0)},
     "handoff": {"slug": ("string", REQUIRED), "text": ("string", REQUIRED)},
+    "memories": {"page": ("integer", 1)},
+    "findings": {"page": ("integer", 1)},
+    "propose_change": dict.fromkeys(("id", "old", "new", "reason"), ("string", REQUIRED)),
 }
 ANSWER = texts("id status message target text reason")
 ALWAYS = {"id", "text", "source"}

@@ -40,6 +40,8 @@ def headline(entry: Entry) -> str:
 def origin(entry: Entry) -> str:
     if entry.origin == OUTSIDE:
         return f"{entry.change or entry.kind} in {os.path.basename(entry.path)}"
+    if entry.kind == "change":
+        return f"change to {os.path.basename(dict(entry.details)['Changes'])}"
     return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.goes_to)}" if entry.goes_to else "")
 
 
