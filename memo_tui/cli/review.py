@@ -15,7 +15,7 @@ from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.review_rows import file_rows
-from memo_tui.model import OUTSIDE, Code, Decision, Entry, Receipt, Refusal
+from memo_tui.model import OUTSIDE, Code, Decision, Effect, Entry, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 
 DECISIONS = ("accept", "decline", "skip", "expire", "trust")
@@ -188,7 +188,7 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
     if context.json:
         context.show(page.entries, ())
         return 0
-    stating = (item for item in page.entries if not item.change)
+    stating = (item for item in page.entries if not item.change and item.effect != Effect.REMOVE)
     related = {item.id: workspace.health.related(item) for item in stating}
     rows = list(file_rows(workspace.review.by_file(page.entries), style, related))
     if options.file and number is None:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from memo_tui.cli import render
 from memo_tui.cli.style import Style
-from memo_tui.model import OUTSIDE, Entry, FileItems, Relation
+from memo_tui.model import OUTSIDE, Effect, Entry, FileItems, Relation
 from memo_tui.text.display import one_line, plural, short_path
 
 _MOST_LINES = 6  # for one item
@@ -43,14 +43,18 @@ def file_rows(
 
 def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterator[str]:
     indent = " " * (len(item.id) + 2)
-    changed = list(_changed(item))
+    changed, most = list(_changed(item)), _MOST_LINES
+    if item.summary and not item.change and item.effect != Effect.REPLACE:  # a note's text, not its fields
+        body = {one_line(line, _LONGEST_LINE) for line in item.text.splitlines()}
+        changed.sort(key=lambda line: line[1] not in body)
+        most = min(most, sum(text in body for _, text in changed) or most)
     rows = [(style.warning, f"! {item.risk}")] if item.risk else []
     rows += (
         [(style.bold, one_line(item.summary or "", _LONGEST_LINE))] if item.change and item.summary else []
     )
     paints = {"+": style.good, "-": style.bad, "±": style.warning, " ": style.dim}
-    rows += [(paints[sign], f"{sign} │ {text}") for sign, text in changed[:_MOST_LINES]]
-    more = f"{plural(len(changed) - _MOST_LINES, 'more line')}" if len(changed) > _MOST_LINES else None
+    rows += [(paints[sign], f"{sign} │ {text}") for sign, text in changed[:most]]
+    more = f"{plural(len(changed) - most, 'more line')}" if len(changed) > most else None
     about = (more, item.change or item.kind, None if item.change else item.summary or item.section, item.date)
     if item.origin != OUTSIDE and "Reason" in (details := dict(item.details)):
         rows.append((str, one_line(details["Reason"])))

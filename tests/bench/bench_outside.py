@@ -17,7 +17,7 @@ from tests.support import git, workspace_of, write
 
 NOTES, CHANGES, PROJECTS = 500, 100, 300
 RUNS = 7
-IDLE_SECONDS = 70  # the app looks again each minute, for what sends no event
+IDLE_SECONDS = 60  # the app looks again each minute, for what sends no event
 
 
 def cpu_ms(work, runs=1):
@@ -116,8 +116,8 @@ def _the_app():
     if sys.platform == "linux":
         with terminal(MEMO) as app:
             app.wait_for("Waiting for the first", app.started)
-            app.rest(10)
+            app.idle(15)
             before = app.cpu_seconds()
-            app.rest(IDLE_SECONDS)
+            app.idle(IDLE_SECONDS)
             share = (app.cpu_seconds() - before) / IDLE_SECONDS
         yield Row("The idle app with them, of one core", f"{share:.2%}", "< 0.5%", share < 0.005)

@@ -48,6 +48,13 @@ class Terminal:
         while select.select([self._ours], [], [], seconds)[0]:
             os.read(self._ours, 1 << 16)
 
+    def idle(self, seconds):
+        """Read for that long."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            if select.select([self._ours], [], [], left)[0]:
+                os.read(self._ours, 1 << 16)
+
     def megabytes(self):
         command = ["ps", "-o", "rss=", "-p", str(self.process.pid)]
         return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024

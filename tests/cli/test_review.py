@@ -31,6 +31,15 @@ def test_items_stand_under_their_file_with_the_risk_first(files, run):
     assert places == sorted(places) and out.count("CLAUDE.md") == 1
 
 
+def test_a_new_note_shows_its_text_rather_than_its_fields(project, home, run):
+    run("review")
+    [notes] = home.glob(".claude/projects/*/memory")
+    fields = "".join(f"{key}: pushes\n" for key in ("name", "description", "type", "owner", "origin"))
+    write(notes / "new.md", f"---\n{fields}---\nPush when the tests pass.\n")
+    out = run("review --changes")[1]
+    assert "+ │ Push when the tests pass.\n" in out and "7 more lines" in out
+
+
 def test_a_new_contradiction_comes_before_plain_additions(home, run, value):
     path = write(home / ".claude/CLAUDE.md", "- Wrap Python lines at 100 columns.\n")
     run("review")

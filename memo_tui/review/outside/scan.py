@@ -11,6 +11,7 @@ from memo_tui.review.outside.baseline import RECORD, Baseline, Folder, version_o
 from memo_tui.review.outside.cache import ScanResult, ScanTarget, sighted_stores, store_key
 from memo_tui.review.outside.items import items_of
 from memo_tui.review.outside.known_files import KnownFiles
+from memo_tui.review.outside.links import NEW
 from memo_tui.review.outside.migration import apply_keys
 from memo_tui.review.outside.reflog import Reflog, Reflogs
 from memo_tui.review.outside.tracked import Content, TrackedFile
@@ -35,6 +36,9 @@ def scan(
         # An interrupted change still has to write its baselines, and must find them as it left them.
         saving = not intent.is_pending(data_dir)
         results = {one.path: scanner.result(one, earlier.get(one.path), saving) for one in targets}
+        for one in _gone_on_purpose(targets, {**earlier, **results}):
+            missed_since[one.path] = 0  # no grace, or half of a rename would be listed alone
+            results[one.path] = scanner.result(one, earlier.get(one.path), saving)
         if saving:
             paths: dict[str, list[str]] = {}
             for target in targets:
@@ -44,6 +48,15 @@ def scan(
                 scanner.known.note(store, paths.get(store_key(store), ()))
             scanner.known.save()
         return results
+
+
+def _gone_on_purpose(targets: Sequence[ScanTarget], results: Mapping[str, ScanResult]) -> list[ScanTarget]:
+    """Return the files in their grace whose index line has changed, or beside which a new file waits."""
+    missed = [one for one in targets if one.file is None and results[one.path].due is not None]
+    items = [item for result in results.values() for item in result.items] if missed else []
+    unlisted = {path for item in items for path in item.points_to}
+    folders = {os.path.dirname(item.entry.file) for item in items if item.state == NEW}
+    return [one for one in missed if one.path in unlisted or os.path.dirname(one.path) in folders]
 
 
 def resume(tracked: TrackedFile, baseline: Baseline) -> bool:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from memo_tui.loading.places import claude_key
+from memo_tui.review.outside import scan
 from tests.support import snapshot, write
 
 RULES = """\
@@ -119,7 +120,8 @@ def test_a_renamed_note_with_its_index_line(home, one_item):
     assert one_item().summary == "Renamed db.md → database.md"
 
 
-def test_a_renamed_file_of_rules(home, one_item):
+def test_a_renamed_file_of_rules_is_one_item_at_once(home, one_item, monkeypatch):
+    monkeypatch.setattr(scan, "GRACE_SECONDS", 60)
     shutil.move(home / ".claude/rules/style.md", home / ".claude/rules/prose.md")
     assert one_item().change == "renamed"
 

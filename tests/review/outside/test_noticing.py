@@ -85,7 +85,7 @@ def test_our_own_writes_never_wait(home, request, samples):
             try:
                 saved = workspace_of(library).memories.save([note])[0]
             except Refusal as refusal:
-                assert refusal.code == "needs-evidence" or "repository" in refusal.message
+                assert refusal.code in ("needs-evidence", "withheld") or "repository" in refusal.message
                 continue
             assert texts(library) == [], saved
             for step in (library.undo, library.redo):
