@@ -97,8 +97,8 @@ def test_lines_past_the_limit_are_named(library, notes):
     assert "lines 201–203" in finding.message
     assert [entry.text for entry in finding.entries] == ["note 201", "note 202", "note 203"]
     settle(library, finding, "forget")
-    plan = library.remember("One more", to=str(notes / "MEMORY.md"), yes=True, dry_run=True)
-    assert any("200" in warning or "201" in warning for warning in plan.warnings)
+    with pytest.raises(Refusal, match="first 200 lines"):
+        library.remember("One more", to=str(notes / "MEMORY.md"), yes=True, dry_run=True)
 
 
 def test_entries_past_the_byte_limit_are_named(library, notes):
@@ -132,7 +132,9 @@ def test_one_conflict_names_both_files_and_either_side_can_be_kept(
     assert len(finding.fixes) == 2
     for fix in finding.fixes:
         workspace.health.fix(finding, fix)
-        assert [e.id for e in library.entries() if "ask before pushing" in e.text] == list(fix.ids)
+        # An agent that got only the dropped side takes the wording of the other.
+        (kept,) = {e.text for e in library.entries() if "ask before pushing" in e.text}
+        assert kept == library.get(fix.ids[0]).text
         assert "Fridays" in rules.read_text()
         library.undo()
         assert snapshot(home) == before
@@ -167,7 +169,7 @@ def test_an_unreadable_file_is_one_finding_and_the_rest_is_still_checked(library
 def test_equal_lines_merge_into_one_and_come_back(library, workspace, home):
     text = "- Be brief in reviews\n- Sign tags\n- Be brief in reviews\n- be brief in reviews.\n"
     rules = write(home / ".claude/CLAUDE.md", text)
-    (finding,) = of_kind(library, "duplicate", "Claude Code loads this 3 times")
+    (finding,) = of_kind(library, "duplicate", "Claude Code", "this 3 times")
     assert any(receipt.diffs for receipt in workspace.health.fix(finding, finding.fixes[0], dry_run=True))
     assert rules.read_text() == text
     settle(library, finding)
@@ -303,7 +305,7 @@ def test_a_rival_is_related_although_it_shares_no_word(home):
     write(home / ".claude/CLAUDE.md", "- Always answer in English\n- Reply in German\n")
     with Library.open() as library:
         one, other = library.entries()
-        assert workspace_of(library).health.related(one) == [("conflict", other)]
+        assert [(r.kind, r.entry) for r in workspace_of(library).health.related(one)] == [("conflict", other)]
 
 
 def test_bare_settings_under_different_headings_are_no_finding(library, project, notes):

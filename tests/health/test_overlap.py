@@ -60,6 +60,24 @@ def test_a_repeat_inside_a_note_goes_alone_and_the_wider_copy_takes_its_remark(k
     assert long.read_text() == NOTE.replace("- {}\n", "")
 
 
+def test_a_projects_remark_is_not_merged_into_a_rule_for_everywhere(home, kiln):
+    write(home / ".claude/CLAUDE.md", "- Freeze the clock in slow tests\n")
+    write(kiln / "CLAUDE.local.md", "- Freeze the clock in slow tests (see the kiln fixture)\n")
+    (question,) = findings()
+    assert (question.kind, "merge" in [fix.action for fix in question.fixes]) == ("overlap", False)
+
+
+def test_no_merge_loses_one_of_two_remarks(home):
+    rule = "- Open the lid below 200 degrees"
+    rules = write(home / ".claude/CLAUDE.md", f"{rule}\n")
+    others = [write(home / f".claude/rules/{name}.md", f"{rule} ({name})\n") for name in ("smoke", "cracks")]
+    with Library.open(actor=PERSON) as library:
+        (finding,) = [one for one in library.doctor() if one.kind == "duplicate"]
+        assert all(receipt.ok for receipt in workspace_of(library).health.fix(finding, finding.fixes[0]))
+    left = "".join(path.read_text() for path in (rules, *others) if path.exists())
+    assert (left.count("smoke"), left.count("cracks"), left.count("lid")) == (1, 1, 2)
+
+
 def test_a_conflict_inside_a_note_drops_only_its_passage(kiln, note):
     rules = write(kiln / "CLAUDE.md", "- The preview server runs on port 8080\n")
     long = note("workshop", NOTE.format("The preview server runs on port 5555"))

@@ -84,8 +84,11 @@ class Comparison:
                 if other not in self._reported
                 and self._gone.isdisjoint(id(self._excerpts[one].entry) for one in (at, other))
                 and _stands_in(survivor, self._item(other))
-                and self._item(other).size <= 2 * survivor.size
             ]
+            # The survivor can take one fuller wording, where that brings it to no other project.
+            fuller = [other for other in copies if self._item(other).size > survivor.size]
+            fits = [one for one in fuller if _can_take(survivor, self._item(one))][:1]
+            copies = [other for other in copies if other in fits or other not in fuller]
             if copies:
                 self._reported |= dict.fromkeys((at, *copies), at)
                 self._gone |= {
@@ -198,6 +201,15 @@ def covers(wider: Item, item: Item) -> bool:
     """Tell whether all who get a passage get the other too."""
     same_file = wider.excerpt.entry.file == item.excerpt.entry.file
     return wider.reach.includes(item.reach) and (same_file or bool(item.reach.live))
+
+
+def hold_alike(one: Item, other: Item) -> bool:
+    """Tell whether both hold in the same projects and for the same files."""
+    return (one.reach.project, one.reach.applies_to) == (other.reach.project, other.reach.applies_to)
+
+
+def _can_take(survivor: Item, fuller: Item) -> bool:
+    return hold_alike(survivor, fuller) and fuller.size <= 2 * survivor.size
 
 
 def _stands_in(survivor: Item, copy: Item) -> bool:

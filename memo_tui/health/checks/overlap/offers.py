@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memo_tui.health.checks.overlap.comparison import Item, covers
+from memo_tui.health.checks.overlap.comparison import Item, covers, hold_alike
 from memo_tui.health.excerpts import Excerpt
 from memo_tui.health.findings import about_excerpts, allowed_fixes, file_name, listed, place, quoted
 from memo_tui.model import Finding, FindingKind, Fix, FixAction, Side
@@ -50,7 +50,7 @@ def question(older: Item, newer: Item) -> Finding:
     ids = tuple(dict.fromkeys(one.excerpt.entry.id for one in (older, newer)))
     fixes = [*_keep([older], [newer]), *_keep([newer], [older]), Fix(FixAction.KEEP_BOTH, "Keep both", ids)]
     for wider, other in ((older, newer), (newer, older)):
-        if covers(wider, other):
+        if covers(wider, other) and hold_alike(wider, other):
             joined = f"{_said(older.excerpt).rstrip('.')}. {_said(newer.excerpt)}"
             fixes += _merge(wider, [wider, other], joined, "with both wordings")
             break
@@ -101,7 +101,8 @@ def _keep(kept: Sequence[Item], dropped: Sequence[Item]) -> list[Fix]:
     # An agent that gets only the dropped passage must not be left without a rule.
     for at, one in enumerate(dropped, len(kept)):
         is_elsewhere = set(one.reach.agents) - {agent for item in kept for agent in item.reach.agents}
-        if is_elsewhere and not one.statement.forbidden and not one.excerpt.text.startswith("|"):
+        can_reword = not (one.statement.forbidden or one.excerpt.text.startswith("|"))
+        if is_elsewhere and can_reword and hold_alike(one, kept[0]):
             edits[at] = one.excerpt.reworded(_said(kept[0].excerpt)) or edits[at]
     return [Fix(FixAction.KEEP, label, ids, edits=tuple(filter(None, edits)))]
 
