@@ -3,6 +3,7 @@
 import pytest
 
 from memo_tui import Library, Refusal
+from memo_tui.loading import AGENTS, READERS
 from memo_tui.loading.places import claude_key
 from tests.support import git, memo, memo_json, workspace_of, write
 
@@ -230,3 +231,8 @@ def test_a_copy_counts_as_known_only_where_it_holds_as_widely(repo, own, copy, e
         [entry] = library.entries(file=str(repo.path(own)))
         [relation] = workspace_of(library).health.related(entry)
     assert relation.known_to == expected
+
+
+def test_each_agent_has_one_name_among_the_readers(library):
+    names = {name for entry in library.entries(status="all") for name in entry.readers}
+    assert "Gemini" in names and names.isdisjoint(set(AGENTS.values()) - set(READERS.values()))

@@ -8,7 +8,7 @@ from memo_tui.model import Store, Watch
 from memo_tui.stores.discovery import Files, with_files
 
 NAME = "gemini-memory"
-READERS = ("Gemini CLI",)
+READERS = ("Gemini",)
 NOTE, PRIVATE, GLOBAL = "note", "private", "global"
 INDEX = "MEMORY.md"
 _INBOX = [Files(kind, os.path.join(".inbox", kind), "*.patch", 4, False) for kind in (PRIVATE, GLOBAL)]

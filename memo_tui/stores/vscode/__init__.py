@@ -8,7 +8,7 @@ from memo_tui.model import Store
 from memo_tui.stores.discovery import Files, with_files
 
 NAME = "vscode"
-READERS = ("Copilot in VS Code",)
+READERS = ("Copilot",)
 USER, NOTES = "user", "notes"
 _MEMORIES = os.path.join("memory-tool", "memories")
 _NOTES = Files(NOTES, depth=4)

@@ -9,7 +9,7 @@ from memo_tui.files.draft import Draft
 from memo_tui.model import Budget, Code, Entry, Flag, Refusal, Splice, StoreFile
 from memo_tui.stores.markdown_source import MarkdownSource, NewFile
 from memo_tui.stores.protocols import Budgeted
-from memo_tui.stores.vscode import NOTES, READERS, USER
+from memo_tui.stores.vscode import NOTES, USER
 
 
 class VsCode(MarkdownSource, Budgeted):
@@ -32,7 +32,7 @@ class VsCode(MarkdownSource, Budgeted):
             first, last = max(MAX_LINES - used, 1), view.text(path).rstrip().count("\n") + 1
             unloaded = (first, last) if path == file.path and first <= last else unloaded
             used += view.text(path).count("\n") + 2
-        return Budget(file.path, used, MAX_LINES, "lines", READERS[0], unloaded)
+        return Budget(file.path, used, MAX_LINES, "lines", "Copilot in VS Code", unloaded)
 
     def write(self, path: str, splice: Splice, draft: Draft) -> Entry:
         """Refuse to grow past the limit, since the lines that drop out may be another file's."""
