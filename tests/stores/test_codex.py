@@ -4,7 +4,7 @@ import pytest
 
 from memo_tui import Library, Refusal
 from memo_tui.model import PERSON
-from tests.support import snapshot, workspace_of, write
+from tests.support import snapshot, write
 
 
 @pytest.fixture
@@ -79,6 +79,6 @@ def test_a_folder_called_memories_is_not_hermess(home, mark, source):
     write(home / "copy/memories" / mark, "v1\n")
     path = write(home / "copy/memories/MEMORY.md", "- Keep diffs small\n- Prices are in cents\n")
     with Library.open(actor=PERSON, folder=str(path.parent)) as memo:
-        assert {store.source for store in workspace_of(memo).catalog.stores} == {"pending", source}
+        assert {entry.source for entry in memo.entries()} == {source}
         memo.forget(next(entry for entry in memo.entries() if "diffs" in entry.text))
     assert path.read_text() == "- Prices are in cents\n"

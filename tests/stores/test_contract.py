@@ -169,7 +169,9 @@ def test_a_text_cannot_forge_or_swallow_entries(library, workspace, home, name):
             written += 1
             texts = state(library, home)[1]
             assert len(texts) == len(start[1]) + added
-            assert len([text for text in start[1] if text not in texts]) == 1 - added
+            # Codex keeps a fact in two files, and an edit reaches both.
+            gone = {text.removesuffix(" [Task 1]") for _, _, text in set(start[1]) - set(texts)}
+            assert len(gone) == 1 - added
             library.undo()
             break
     assert written or (name == "pending" and not attempts)

@@ -1,6 +1,4 @@
-"""Find a project's AIOS memo: its append-only events, the decisions on its candidates, and its pinned
-notes.
-"""
+"""Find a project's AIOS memo (events, candidates and pinned notes), and the two files of every project."""
 
 import os
 from typing import NamedTuple
@@ -10,10 +8,13 @@ from memo_tui.config import Environment
 from memo_tui.files.folders import files_in, folders_in, is_inside
 from memo_tui.loading import surveys
 from memo_tui.model import Refusal, Store, StoreFile, Watch
+from memo_tui.stores.discovery import single_file
 
 NAME = "aios"
 READERS = ("AIOS",)
 SESSION_FILE = "session-close-memory-candidate.json"
+# By role: the file's usual name, and the start of the variables that set its path and its limit.
+PERSONAL = {"soul": ("SOUL.md", "AIOS_PERSONA"), "user": ("USER.md", "AIOS_USER_PROFILE")}
 _STORAGES = {"file": "file", "stream": "file", "file-stream": "file", "split": "split"}
 _WATCHED_SESSIONS = 100
 
@@ -91,7 +92,14 @@ def discover(environment: Environment) -> list[Store]:
         for store in project_stores(other):
             if store.exists and store.boundary:
                 stores.setdefault(store.root, store)
-    return list(stores.values())
+    return [*stores.values(), *(_personal(role, environment) for role in PERSONAL)]
+
+
+def _personal(role: str, environment: Environment) -> Store:
+    name, prefix = PERSONAL[role]
+    folder = environment.variables.get("AIOS_IDENTITY_HOME", "").strip() or "~/.aios"
+    path = environment.variables.get(f"{prefix}_PATH", "").strip() or os.path.join(folder, name)
+    return single_file(NAME, environment.expand(path, environment.cwd), f"AIOS {name}", role, READERS)
 
 
 def project_stores(environment: Environment) -> list[Store]:

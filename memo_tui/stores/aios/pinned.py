@@ -48,8 +48,13 @@ def size(text: str) -> int:
 
 
 def limit(variables: Mapping[str, str]) -> int:
-    chosen = re.match(r"\s*([0-9]{1,9})", variables.get("WORKSPACE_MEMORY_PINNED_MAX_CHARS", ""))
-    return min(max(int(chosen[1]), 512), 20_000) if chosen else 5000
+    return bounded(variables.get("WORKSPACE_MEMORY_PINNED_MAX_CHARS", ""), least=512, default=5000)
+
+
+def bounded(setting: str, *, least: int, default: int) -> int:
+    """Return a limit of characters as AIOS reads it from a variable."""
+    chosen = re.match(r"\s*([0-9]{1,9})", setting)
+    return min(max(int(chosen[1]), least), 20_000) if chosen else default
 
 
 def unserved(text: str, most: int) -> tuple[int, int] | None:

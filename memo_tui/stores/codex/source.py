@@ -106,9 +106,7 @@ class Codex(MarkdownSource, Budgeted):
         stem = os.path.join(self.store.root, NOTES, f"{clock.utc_now():%Y-%m-%dT%H-%M-%S}-{slug}")
         paths = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
         path = next(path for path in paths if not draft.exists(path))
-        receipt = super().add(note._replace(section=None, project=None), target._replace(path=path), draft)
-        is_on = self._setting(draft, "features", "memories") is True
-        return receipt if is_on else receipt.warned("Codex uses it only once features.memories is on")
+        return super().add(note._replace(section=None, project=None), target._replace(path=path), draft)
 
     def move(self, entry: Entry, note: Note, target: Target, draft: Draft) -> Receipt | None:
         raise Refusal(f"{entry.short_id} is in Codex's memories already, and Codex arranges those itself")
