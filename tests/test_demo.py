@@ -8,7 +8,7 @@ from memo_tui.git import GitFailed, run_git
 def test_the_demo_is_dated_up_to_today_and_thrown_away(monkeypatch):
     monkeypatch.setenv("MEMO_TODAY", "2031-03-10")
     with demo_home() as project, Library.open(cwd=project) as library:
-        assert library.get("s-049").date == "2031-03-09" and len(library.waiting()) == 20
+        assert library.get("s-049").date == "2031-03-09" and len(library.waiting()) == 22
     assert not project.exists()
 
 

@@ -83,9 +83,10 @@ class TargetResolver:
                     return place
                 places.append(place)
         real = real_path(self.environment.expand(name))
+        source = None if wanted in PROJECT_TARGETS else wanted  # its other files hold in every project
         found = (
             [place for place in places if real_path(place.target.path) == real][:1]
-            or [place for place in places if place.target.source == wanted][:1]
+            or [place for place in places if place.target.source == source][:1]
             or [place for place in places if os.path.basename(place.target.path).lower() == wanted]
         )
         if len(found) == 1:

@@ -21,7 +21,7 @@ def test_the_sample_counts(project, value):
     assert [sum(name in e["path"] for e in amplifier) for name in ("MEMORY.md", "topics")] == [14, 3]
     waiting = [entry["source"] for entry in value("review")]
     assert [waiting.count(name) for name in ("amplifier", "aios", "mem-auto", "hermes")] == [7, 4, 6, 3]
-    assert value("overview")["waiting"] == value("")["waiting"] == 20
+    assert value("overview")["waiting"] == value("")["waiting"] == 22
 
 
 def test_the_shapes(project, value):
@@ -98,7 +98,7 @@ def test_outside_changes_are_decided_together(project, home, run, value):
         file.write("- One\n- Two\n")
     assert "added in ~/.katana/memory/soul.md" in run("review --changes")[1]
     assert [receipt["text"] for receipt in value("review accept --changes")] == ["One", "Two"]
-    assert len(value("review")) == 20
+    assert len(value("review")) == 22
 
 
 def test_a_dry_run_does_not_claim_to_have_written(project, value):
@@ -261,7 +261,7 @@ def test_a_refused_edit_keeps_what_was_typed(project, home, monkeypatch):
 
 
 def test_the_demo_leaves_the_real_home_alone(home):
-    assert memo_json("--or-demo")["waiting"] == 20
+    assert memo_json("--or-demo")["waiting"] == 22
     assert snapshot(home) == {}
     write(home / ".katana/memory/soul.md", "- Mine\n")
     assert memo_json("--or-demo")["stored"] == 1

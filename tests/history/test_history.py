@@ -37,7 +37,7 @@ def test_a_promotion_is_undone_after_git_took_its_line_back(library, home, proje
     library.accept(library.waiting(source="mem-auto")[0])
     git(project, "checkout", "AGENTS.md")
     library.undo()
-    assert snapshot(home) == before and len(library.waiting()) == 20
+    assert snapshot(home) == before and len(library.waiting()) == 22
 
 
 def test_an_undo_that_is_refused_names_the_change_before(library):
