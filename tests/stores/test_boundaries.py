@@ -30,7 +30,11 @@ def strings(path):
 
 def test_shared_code_names_no_store():
     own = ("stores/registry.py", *(f"stores/{package.module}/" for package in PACKAGES.values()))
-    agents = {"instructions", "vscode", *(name for name, package in PACKAGES.items() if name in package.agents)}
+    agents = {
+        "instructions",
+        "vscode",
+        *(name for name, package in PACKAGES.items() if name in package.agents),
+    }
     named = [
         f"{name}:{node.lineno} {node.value}"
         for path in ROOT.rglob("*.py")
