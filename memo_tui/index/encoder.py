@@ -1,6 +1,8 @@
 """This module runs a sentence embedder that is stored as an ONNX graph and a tokenizer."""
 
+import atexit
 import os
+import threading
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,10 @@ _LARGE = 3.3  # the mean of a normal distribution beyond one deviation, over its
 
 Floats = NDArray[np.float32]
 
+# A background thread that is inside the runtime when Python ends aborts the process, so the end waits for it.
+_in_runtime = threading.RLock()
+atexit.register(_in_runtime.acquire)
+
 
 class Encoder:
     def __init__(self, folder: str) -> None:
@@ -23,16 +29,19 @@ class Encoder:
             raise Refusal(f"{folder} holds no model; it needs {TOKENIZER} and model.onnx")
         self.name = ascii((graph, os.path.getsize(graph), os.path.getmtime(graph)))
         try:
-            import onnxruntime
-            from tokenizers import Tokenizer
+            with _in_runtime:
+                import onnxruntime
+                from tokenizers import Tokenizer
 
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
-            options.log_severity_level = 4
-            self._tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER)).compile()
-            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-            self._inputs = [given.name for given in self._session.get_inputs()]
-            self.size = self.states(self.tokens("")).shape[1]
+                options = onnxruntime.SessionOptions()
+                options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
+                options.log_severity_level = 4
+                self._tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER)).compile()
+                self._session = onnxruntime.InferenceSession(
+                    graph, options, providers=["CPUExecutionProvider"]
+                )
+                self._inputs = [given.name for given in self._session.get_inputs()]
+                self.size = self.states(self.tokens("")).shape[1]
         except Exception as error:  # neither library has a class for its errors
             cause = str(error).partition("\n")[0][:120]
             raise Refusal(f"The model in {folder} does not run ({cause})", hint=Hint.CHOOSE_MODEL) from error
@@ -40,7 +49,8 @@ class Encoder:
     def tokens(self, text: str, limit: int = MAX_TOKENS) -> list[int]:
         """Token ids, with the model's marks at both ends."""
         clean = text[: limit * 12].encode("utf-8", "replace").decode()
-        encoded = self._tokenizer.encode(clean, encode_special_tokens=True, padding=None, truncation=None)
+        with _in_runtime:
+            encoded = self._tokenizer.encode(clean, encode_special_tokens=True, padding=None, truncation=None)
         ids = list(encoded.ids)
         return ids if len(ids) <= limit else ids[: limit - 1] + ids[-1:]
 
@@ -55,7 +65,8 @@ class Encoder:
         """A vector for each token. Texts go one at a time: in a batch, an 8-bit model lets them interact."""
         ids = np.array([tokens], dtype=np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
+        with _in_runtime:
+            output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
         return np.atleast_2d(output[0]).astype(np.float32)
 
 

@@ -138,15 +138,20 @@ class Query:
         chunks = text.split()
         for chunk, after in zip(chunks, [*chunks[1:], ""], strict=False):
             words = [part for word in written_words(chunk) for part in self._whole_or_parts(word)]
-            joined = len(words) > 1 and "'" not in chunk and "’" not in chunk
+            joined = (
+                sum(not is_unspaced(word) for word in words) > 1 and "'" not in chunk and "’" not in chunk
+            )
             # Capitals make a name of a stop word: IT, US, WHO.
             named = chunk.isupper() and len(chunk) > 1 and not text.isupper()
             for word in words:
                 term = Term(word, joined=joined)
                 if is_unspaced(word):
-                    from memo_tui.index.scripts import weight_of
+                    from memo_tui.index.scripts import is_grammar, weight_of
 
                     term.joined, term.weight = False, weight_of(word)
+                    if is_grammar(word):
+                        minor.setdefault(term.stem, term)
+                        continue
                 elif word in word_lists.words("search_stop_words") and not named:
                     minor.setdefault(term.stem, term)
                     continue
@@ -243,7 +248,9 @@ class Query:
         """In a script without spaces, one character of a pair often has much of its meaning."""
         words = [term.word for term in self.terms]
         for character in dict.fromkeys("".join(word for word in words if is_unspaced(word))):
-            if character not in words and len(self.terms) < 2 * MOST_TERMS:
+            from memo_tui.index.scripts import is_grammar
+
+            if character not in words and not is_grammar(character) and len(self.terms) < 2 * MOST_TERMS:
                 self.terms.append(term := Term(character, need=0, weight=CHARACTER))
                 term.is_character = True
                 term.postings.append((self._scope.postings(any_of([character]), _FEW_ROWS), 1.0))

@@ -61,7 +61,9 @@ def _is_evidence(match: Match, query: Query, scope: Scope) -> bool:
         return False  # the store does not know most of what was asked
     (entry,) = excerpts.load(scope.connection, [match])
     text = fold(f"{entry.summary or ''} {entry.passage} {entry.project or ''}")
-    terms = (term for number, term in enumerate(query.terms) if number in match.strengths)
+    terms = [term for number, term in enumerate(query.terms) if number in match.strengths]
+    if any(term.need and not term.stems.keys().isdisjoint(query.split_stems) for term in terms):
+        return True  # `rolled back` is `rollback`, written apart
     sure = {typed: word for typed, word in query.repairs.items() if len(typed) >= SURELY_REPAIRED}
     words = (sure.get(term.word, term.word) for term in terms if term.need and not term.joined)
     attributes = word_lists.words("search_attributes")

@@ -42,6 +42,11 @@ def written_words(text: str) -> list[str]:
     return found
 
 
+def is_grammar(word: str) -> bool:
+    """Whether it is all particles, pronouns and question words, as a stop word is."""
+    return all(character in _GRAMMAR for character in word)
+
+
 def weight_of(pair: str) -> float:
     """What a pair of characters counts for beside a word with spaces around it. Pairs overlap."""
     return GRAMMAR_PAIR if any(character in _GRAMMAR for character in pair) else PAIR

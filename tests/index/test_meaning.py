@@ -168,6 +168,27 @@ def test_a_failed_fetch_gives_one_notice_and_no_look_up_fetches(shelved, fetches
     assert fetches == [download.DEFAULT_MODEL] * 2
 
 
+def test_the_program_ends_cleanly_while_a_thread_runs_the_model(model_folder):
+    script = f"""
+import threading, time
+from memo_tui.index.encoder import Encoder
+encoder, running = Encoder({model_folder!r}), threading.Event()
+def run():
+    while True:
+        encoder.states(encoder.tokens("word " * 100))
+        running.set()
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+time.ending = Slow()  # Python is still ending when the run returns
+threading.Thread(target=run, daemon=True).start()
+running.wait()
+time.sleep(0.05)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
 def test_closing_does_not_wait_for_a_download(shelved, fetches, monkeypatch):
     arrived = threading.Event()
     monkeypatch.setattr(download, "_fetch", lambda _, counts: counts.__setitem__(1, 9) or arrived.wait())

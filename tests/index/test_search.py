@@ -346,6 +346,23 @@ def test_copilot_memos(library, query, name, reason):
     assert library.recall("locale", source="copilot") == []
 
 
+def test_a_word_written_apart_is_found_beside_one_that_no_entry_has(shelved):
+    shelved.hold("Rolled back release 4.12", "The pager is loud")
+    assert shelved.found("last rollback") == ["Rolled back release 4.12"]
+
+
+def test_the_question_words_of_chinese_do_not_outweigh_its_subject(shelved):
+    filler = [f"每天晚上同步工作区{number}" for number in range(200)]
+    shelved.hold(
+        *(f"删除Kotlin版本的模块{number}" for number in range(13)),
+        *filler,
+        "记下为什么这样做",
+        "回复不用表情",
+    )
+    assert "Kotlin" in shelved.found("为什么不用kotlin了")[0]
+    assert shelved.found("为什么") == ["记下为什么这样做"]
+
+
 def test_a_warm_look_up_imports_nothing_heavy(workspace):
     workspace.catalog.refresh()
     script = "import sys, memo_tui; memo_tui.Library.open().recall('migartions?')[0]; print(*sys.modules)"
