@@ -73,7 +73,8 @@ def rounded(tokens: int) -> str:
 
 def _block(labels: Sequence[str], cells: int, style: str) -> Content:
     """Draw one piece of a bar, with the first label that fits. A hairline parts it even without colour."""
-    label = next((text for text in map(styled.line, labels) if text.cell_length < cells), Content())
+    fitting = [text for text in map(styled.line, labels) if text.cell_length < cells] or [Content()]
+    label = next((text for text in fitting if text.cell_length + 1 < cells), fitting[0])
     inside = label.pad_left(int(label.cell_length + 1 < cells))
     inside = inside.pad_right(cells - 1 - inside.cell_length)
     return Content.assemble(inside.stylize(f"reverse {style}"), ("▉", style))

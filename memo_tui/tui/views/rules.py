@@ -7,7 +7,8 @@ from textual.content import Content
 
 from memo_tui.model import ALWAYS, NEVER, ON_DEMAND
 from memo_tui.model.costs import AgentCost, Rule
-from memo_tui.tui.views import costs, entries, styled
+from memo_tui.text.display import one_line
+from memo_tui.tui.views import costs, entries, markup, styled
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, muted
 
 _SIGNS = {ALWAYS: ("■", styled.PRIMARY), ON_DEMAND: ("□", styled.SECONDARY), NEVER: ("·", styled.MUTED)}
@@ -40,7 +41,7 @@ def _headings(agents: Sequence[AgentCost], width: int) -> list[str]:
     """Name each column by the agent's short name, cut so that the texts keep half the width."""
     names = [agent.agent for agent in agents]
     fitting = (
-        most for most in range(8, 2, -1) if sum(len(name[:most]) + 1 for name in names) <= width * 0.45
+        most for most in range(8, 2, -1) if sum(len(name[:most]) + 1 for name in names) <= width * 0.48
     )
     letters = next(fitting, 2)
     return [name[:letters] + " " for name in names]
@@ -62,7 +63,7 @@ def row(rule: Rule, agents: Sequence[AgentCost], badges: Sequence[Content], widt
     for agent, name in zip(agents, _headings(agents, width), strict=True):
         sign, style = _SIGNS[loads_for(rule, agent)]
         cells.append((sign.center(len(name) - 1) + " ", style))
-    words = styled.tint_code(styled.line(entries.headline(rule.entry)))
+    words = markup.markdown(one_line(entries.headline(rule.entry), 300))
     return Content.assemble(*cells, " ", Content(" ").join([*badges, words]))
 
 
@@ -81,4 +82,4 @@ def detail(rule: Rule, agents: Sequence[AgentCost], alerts: Sequence[Block]) -> 
         for (loads, reason), names in sorted(alike.items(), key=lambda item: item[0][0] != NEVER)
     ]
     also = [muted(f"Also in {', '.join(rule.copies)}")] if rule.copies else []
-    return [*alerts, Columns([Paragraph(styled.prose(rule.entry.text))], [*who, *also])]
+    return [*alerts, Columns([Paragraph(markup.markdown(rule.entry.text))], [*who, *also])]
