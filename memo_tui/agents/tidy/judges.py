@@ -14,11 +14,25 @@ from memo_tui.model import Judge
 
 _CLAUDE = ("claude", "-p", "--tools", "", "--safe-mode", "--strict-mcp-config", "--no-session-persistence")
 _COPILOT = (
-    "copilot --silent --available-tools=none --disable-builtin-mcps --no-custom-instructions --no-ask-user"
+    "copilot",
+    "--silent",
+    "--available-tools=none",
+    "--disable-builtin-mcps",
+    "--no-custom-instructions",
+    "--no-ask-user",
 )
-_GEMINI = "gemini --skip-trust --policy no-tools.toml --extensions none --allowed-mcp-server-names none"
+_GEMINI = (
+    "gemini",
+    "--skip-trust",
+    "--policy",
+    "no-tools.toml",
+    "--extensions",
+    "none",
+    "--allowed-mcp-server-names",
+    "none",
+)
 _GEMINI_POLICY = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
-_CODEX = "codex exec --skip-git-repo-check --ephemeral --sandbox read-only"
+_CODEX = ("codex", "exec", "--skip-git-repo-check", "--ephemeral", "--sandbox", "read-only")
 # Codex has no one switch. It still offers its script tool, which cannot run without `code_mode_host`.
 _CODEX_FEATURES = (
     "shell_tool unified_exec code_mode_host multi_agent apps plugins hooks view_image image_generation "
@@ -32,8 +46,8 @@ def judges(environment: Environment) -> list[Judge]:
     known = (
         Judge("claude", "Claude Code", _CLAUDE),
         Judge("codex", "Codex", _codex(environment)),
-        Judge("gemini", "Gemini CLI", tuple(_GEMINI.split()), files={"no-tools.toml": _GEMINI_POLICY}),
-        Judge("copilot", "Copilot CLI", tuple(_COPILOT.split())),
+        Judge("gemini", "Gemini CLI", _GEMINI, files={"no-tools.toml": _GEMINI_POLICY}),
+        Judge("copilot", "Copilot CLI", _COPILOT),
         Judge(
             "opencode",
             "opencode",
@@ -56,4 +70,4 @@ def _codex(environment: Environment) -> tuple[str, ...]:
         *(f"features.{name}=false" for name in _CODEX_FEATURES.split()),
         *(f"mcp_servers.{name}.enabled=false" for name in servers),
     )
-    return (*_CODEX.split(), *(word for setting in settings for word in ("-c", setting)))
+    return (*_CODEX, *(word for setting in settings for word in ("-c", setting)))
