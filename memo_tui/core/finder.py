@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memo_tui import model
 from memo_tui.core.catalog import Catalog, known_source
@@ -107,7 +107,7 @@ class Finder:
                 )
             most *= 8
 
-    def _listed(self, scope: dict[str, str | None]) -> Iterator[Entry]:
+    def _listed(self, scope: dict[str, Any]) -> Iterator[Entry]:
         offset, size = 0, _FIRST_PAGE
         while page := self._catalog.current().entries(offset=offset, limit=size, **scope):
             yield from self._catalog.allowed(page)

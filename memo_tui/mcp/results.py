@@ -11,8 +11,10 @@ from memo_tui.mcp.hints import worded
 from memo_tui.model import WAITING, Entry, Flag, Receipt, Refusal
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import labels, wording
+from memo_tui.text.results import passage_of, under_headings
 
 MAX_TEXT_CHARACTERS = 600
+MAX_PASSAGE_CHARACTERS = 450
 # An entry asked for by its id is wanted whole.
 MAX_WHOLE_CHARACTERS = 8000
 MAX_UNDER_CHARACTERS = 120
@@ -33,6 +35,8 @@ class Answer:
 
 def memories(entries: Sequence[Entry], *notes: str | None, advice: str | None = None) -> CallToolResult:
     """Return entries without an output schema, which a client takes longer to check than the search takes."""
+    if any(near := [entry.loose for entry in entries]):
+        notes += ("No sure match: these are only near" if all(near) else "Those marked loose are only near",)
     note = plain(". ".join(filter(None, notes))) if entries else "Nothing relevant is stored."
     note = " ".join(filter(None, (note, advice)))
     return _result({"memories": [_memory(entry) for entry in entries], "note": note or None})
@@ -124,7 +128,10 @@ def _shortened(entry: Entry) -> str:
     if len(text) <= MAX_TEXT_CHARACTERS:
         return text
     start = text[:MAX_TEXT_CHARACTERS]
-    if entry.matched_line and entry.matched_line not in start:
+    if (passage := passage_of(entry, MAX_PASSAGE_CHARACTERS)) and passage not in start:
+        lead = start[: MAX_TEXT_CHARACTERS - MAX_PASSAGE_CHARACTERS]
+        start = f"{lead}…\n{under_headings(entry, passage)}"
+    elif entry.matched_line and entry.matched_line not in start:
         start = f"{start[: MAX_TEXT_CHARACTERS // 2]}…\n{entry.matched_line[: MAX_TEXT_CHARACTERS // 2]}"
     return f"{start}… (recall its id for the rest)"
 

@@ -138,7 +138,7 @@ class Browser(EntryTab):
         self.session.jobs.latest(
             "meaning",
             lambda: None if self.session.stop.wait(PAUSE_SECONDS) or not is_wanted() else read(),
-            lambda found: found and is_wanted() and self._join(found),
+            lambda found: self._join(found) if found and is_wanted() else None,
         )
 
     def _join(self, found: Listing) -> None:
