@@ -27,7 +27,7 @@ async def test_the_footer_has_only_keys_that_work_and_the_others_explain_themsel
         assert "DEMO" in person.lines[0]
         assert "expire" not in person.footer
         await person.press("x")
-        assert "does not work on s-041" in person.status
+        assert "does not work on s-044" in person.status
         await person.go_to("uv sync")
         assert "x expire" in person.footer
         await person.press("?")
@@ -36,7 +36,7 @@ async def test_the_footer_has_only_keys_that_work_and_the_others_explain_themsel
 
 async def test_the_mouse_picks_rows_tabs_and_footer_keys(project, home):
     async with running() as person:
-        await person.pilot.click(offset=(10, 4))
+        await person.pilot.click(offset=(10, 7))
         assert person.tab.current.id == "s-042"
         await person.pilot.click(offset=(person.footer.index("decline"), 35))
         await person.settle()

@@ -154,7 +154,7 @@ async def test_a_receipt_quotes_the_text_and_stays_on_its_tab(project):
         await person.press("1")
         assert person.status == ""
         await person.press("d")
-        assert "“In tide-api, log with" in person.status
+        assert "“In tide-api, wrap Python" in person.status
         await person.press("!")
         assert "nothing to save anyway" in person.status
 
