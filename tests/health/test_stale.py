@@ -387,3 +387,11 @@ def test_a_note_about_another_project_has_only_what_git_saw_leave(kiln):
     kiln.note(f"The shop owns these.\n\n{theirs}- Ours: `src/old.py`\n")
     with Library.open() as library:
         assert [finding.message.split()[0] for finding in library.doctor()] == ["src/old.py"]
+
+
+def test_a_finished_to_do_that_introduces_a_list_is_found_at_its_own_line(kiln):
+    kiln.commit("src/scheduler.py")
+    kiln.rules("# Next steps\n\nWrite `src/scheduler.py` with these parts:\n- a clock\n- a queue\n")
+    with Library.open() as library:
+        (finding,) = library.doctor()
+    assert (finding.line, finding.fixes[0].action) == (3, "edit")

@@ -46,6 +46,28 @@ def find(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
         for excerpt, text in zip(prose, texts, strict=True):
             if not todos.is_settled(text) and (finding := _run_out(excerpt, text, today, projects)):
                 yield finding
+        yield from _done_lead_in(section, projects)
+
+
+def _done_lead_in(section: Sequence[Excerpt], projects: Projects) -> Iterator[Finding]:
+    """Yield a finding where the to-do is the sentence that introduces a list of its details."""
+    first = section[0]
+    *outer, lead = first.headings or [""]
+    if not (lead.endswith(":") and (todo := todos.open_todo(lead, outer))):
+        return
+    if evidence := _done(first, todo, projects):
+        finding = _finding(
+            section, f"“{one_line(lead, 60)}” looks done, since {evidence}", "done", forget_first=False
+        )
+        above = enumerate(_lines(first.entry.file)[: first.line], 1)
+        yield finding._replace(line=max((at for at, line in above if lead in line), default=first.line))
+
+
+def _lines(path: str) -> list[str]:
+    try:
+        return split_lines(Disk().text(path))
+    except Refusal:
+        return []
 
 
 def aged(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[Finding]:
@@ -61,12 +83,8 @@ def aged(sections: Sequence[Sequence[Excerpt]], projects: Projects) -> Iterator[
 
 def _boxes(path: str) -> dict[int, str]:
     """Return the checkbox of each line that has one. It is part of the bullet, not of a passage's text."""
-    try:
-        text = Disk().text(path)
-    except Refusal:
-        return {}
-    lines = split_lines(text) if any(box in text for box in ("[ ]", "[x]", "[X]")) else ()
-    bullets = ((number, ITEM_MARKER.match(line.lstrip())) for number, line in enumerate(lines, 1))
+    boxed = ((number, line) for number, line in enumerate(_lines(path), 1) if "[" in line)
+    bullets = ((number, ITEM_MARKER.match(line.lstrip())) for number, line in boxed)
     return {number: bullet[2] for number, bullet in bullets if bullet and bullet[2]}
 
 
