@@ -1,7 +1,7 @@
 """This module turns waiting items into lines: under their file, with the changed words first."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
@@ -48,7 +48,7 @@ def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterat
         body = {one_line(line, _LONGEST_LINE) for line in item.text.splitlines()}
         changed.sort(key=lambda line: line[1] not in body)
         most = min(most, sum(text in body for _, text in changed) or most)
-    rows = [(style.warning, f"! {item.risk}")] if item.risk else []
+    rows: list[tuple[Callable[[str], str], str]] = [(style.warning, f"! {item.risk}")] if item.risk else []
     rows += (
         [(style.bold, one_line(item.summary or "", _LONGEST_LINE))] if item.change and item.summary else []
     )

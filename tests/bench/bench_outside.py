@@ -114,10 +114,17 @@ def _the_app():
     medians = (statistics.median(times[1:]) for times in (ours, bare))
     yield ratio_row("The first frame with 300 known projects", *medians, 1.5)
     if sys.platform == "linux":
-        with terminal(MEMO) as app:
-            app.wait_for("Waiting for the first", app.started)
-            app.idle(15)
-            before = app.cpu_seconds()
-            app.idle(IDLE_SECONDS)
-            share = (app.cpu_seconds() - before) / IDLE_SECONDS
-        yield Row("The idle app with them, of one core", f"{share:.2%}", "< 0.5%", share < 0.005)
+        yield _idle()
+
+
+def _idle():
+    """The file watcher wakes 60 times a second however many projects there are, so that is the baseline."""
+    with terminal(MEMO) as many, scratch_home(), terminal(MEMO) as none:
+        apps = many, none
+        for app in apps:
+            app.idle(10)
+        before = [app.cpu_seconds() for app in apps]
+        for app in apps * (IDLE_SECONDS // 2):
+            app.idle(1)
+        used = (1000 * (app.cpu_seconds() - start) for app, start in zip(apps, before, strict=True))
+        return ratio_row("CPU in an idle minute with them, to with none", *used, 1.5)
