@@ -7,5 +7,6 @@ async def test_an_edit_that_hermes_would_withhold_can_be_saved_anyway(home):
     async with running() as app:
         await app.press("2", "e", "space", *"to", "space", "x", "enter")
         assert file.read_text() == "Check in"
-        await app.press("exclamation_mark")
+        assert "Hermes withholds" in app.screen  # the editor stays open
+        await app.press("ctrl+g")
         assert file.read_text() == "Check in to x"

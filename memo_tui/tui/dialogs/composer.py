@@ -31,8 +31,9 @@ class Composer(Editor):
     ) -> None:
         self._targets = targets
         widest = [one for one in audiences if one.agents == audiences[0].agents]
-        named: list[Target | Audience] = [target for target in targets if target.name != target.path]
-        self._ring = [*widest, *named] if len(widest) + len(named) > 1 else [*widest, *targets]
+        named = [target for target in targets if target.name != target.path]
+        rest = named if len(widest) + len(named) > 1 else targets
+        self._ring: list[Target | Audience] = [*widest, *rest]
         self._destination: Destination | None = None
 
         async def routed(typed: Typed) -> None:
