@@ -23,7 +23,8 @@ def quoted(text: str) -> str:
 
 
 def _advised(refusal: Refusal) -> Refusal:
-    refusal.message = worded(refusal.message)
+    if not refusal.can_override:  # wording it would drop the hint that offers the key
+        refusal.message = worded(refusal.message)
     return refusal
 
 
