@@ -96,7 +96,8 @@ def test_outside_changes_are_decided_together(project, home, run, value):
     value("overview")
     with (home / ".katana/memory/soul.md").open("a") as file:
         file.write("- One\n- Two\n")
-    assert "added in ~/.katana/memory/soul.md" in run("review --changes")[1]
+    listed = run("review --changes")[1]
+    assert listed.startswith("~/.katana/memory/soul.md  Katana\n") and "+ │ - One\n" in listed
     assert [receipt["text"] for receipt in value("review accept --changes")] == ["One", "Two"]
     assert len(value("review")) == 22
 
