@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from memo_tui import stores
 from memo_tui.core.catalog import Catalog
@@ -23,11 +24,14 @@ from memo_tui.text.display import short_path
 
 _TRANSCRIPT_SECONDS = 3
 # The variable that moves an agent's folder, the usual folder, and where it keeps what was said.
+# Codex rebuilds its memories from its databases.
 _TRANSCRIPTS = (
     ("CLAUDE_CONFIG_DIR", "~/.claude", ("projects/**/*.jsonl", "history.jsonl")),
-    ("CODEX_HOME", "~/.codex", ("sessions/**/*.jsonl", "history.jsonl")),
+    ("CODEX_HOME", "~/.codex", ("*.sqlite*", "*sessions/**/*.jsonl", "history.jsonl")),
     ("COPILOT_HOME", "~/.copilot", ("session-state/**/*.jsonl",)),
     ("", "~/.gemini", ("tmp/*/chats/*.json*",)),
+    ("HERMES_HOME", "~/.hermes", ("state.db*", "sessions/*.json*")),
+    ("OPENCLAW_STATE_DIR", "~/.openclaw", ("agents/*/sessions/*.jsonl",)),
 )
 
 
@@ -119,13 +123,13 @@ def _transcript_notes(catalog: Catalog, wording: Wording) -> Iterator[str]:
     for variable, usual, patterns in _TRANSCRIPTS:
         top = catalog.environment.variables.get(variable) or os.path.expanduser(usual)
         for name in (n for pattern in patterns for n in glob.iglob(pattern, root_dir=top, recursive=True)):
-            if time.monotonic() > deadline:
-                yield f"Not all transcripts in {short_path(top)} were searched, and they may hold the text"
-                break
             path = os.path.join(top, name)
             with suppress(OSError), open(path, "rb") as file:
-                if any(map(wording.is_in, file)):
-                    yield f"The transcript {short_path(path)} still holds the text"
+                if any(map(wording.is_in, takewhile(lambda _: time.monotonic() < deadline, file))):
+                    yield f"The agent's own record {short_path(path)} still holds the text"
+            if time.monotonic() >= deadline:
+                yield f"Not all transcripts in {short_path(top)} were searched, and they may hold the text"
+                break
 
 
 def _every_store(catalog: Catalog) -> list[Store]:

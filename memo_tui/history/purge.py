@@ -58,7 +58,7 @@ class Purger:
                 receipt = _remove(transaction, shown) or receipt
             wording = Wording(texts, secrets)
             transaction.ids.append(entry_id)
-            dropped = drop_changes(transaction, ids, texts)
+            dropped = _saved_in_deleted_files(transaction, records) | drop_changes(transaction, ids, texts)
             wipe_records(transaction, wording)
             transaction.wipe = Eraser(wording.texts, secrets=wording.secrets).text
             transaction.journalled |= {"final": True}
@@ -174,6 +174,18 @@ class Purger:
 
 def _records_of(records: Sequence[Record], ids: set[str]) -> list[Record]:
     return [record for record in records if ids & {*record.ids, record.result} and len(record.reverses) <= 1]
+
+
+def _saved_in_deleted_files(transaction: Transaction, records: Sequence[Record]) -> set[str]:
+    """Return the copies that go with a memory and had a file of their own, which is named after its words."""
+    steps = transaction.draft.change().steps
+    deleted = {step.path for step in steps if isinstance(step, Write) and step.after is None}
+    return {
+        record.result
+        for record in records
+        if record.result and record.action == "remember"
+        if any(patch.created and patch.path in deleted for part in record.parts for patch in part.patches)
+    }
 
 
 def _remove(transaction: Transaction, shown: Entry) -> Receipt | None:

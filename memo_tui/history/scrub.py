@@ -12,6 +12,7 @@ from memo_tui.analysis.secrets.scan import find_secrets
 from memo_tui.files.encoding import split_lines
 from memo_tui.model import Hunk, Part
 from memo_tui.storage.journal import Record
+from memo_tui.text.sameness import statement
 
 WIPED = "[purged]"
 _TELLING = 12  # characters; fewer may well stand in another memory by chance
@@ -31,6 +32,7 @@ class Wording:
 
     def __init__(self, texts: Iterable[str], secrets: Iterable[str] = ()) -> None:
         self.texts = {text.strip() for text in texts} - {"", WIPED}
+        self.texts |= {core for core in map(statement, self.texts) if len(core) >= _TELLING}
         self.secrets = {*secrets, *(secret for text in self.texts for secret in secrets_in(text))}
         # A password such as "postgres" is a plain word wherever nothing marks it as one.
         self._plain = {secret for secret in self.secrets if secret.isalpha() and len(secret) < _TELLING}

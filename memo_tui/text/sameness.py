@@ -12,6 +12,8 @@ _SENTENCE_START = re.compile(r"(?:^|(?<=\w[.!?] ))[^\W\d_](?:[^\W\d_]|['’])*+(
 _FULL_STOP = re.compile(r"(?<=[\w`\")])[.。]\Z")
 # What a store puts in front of a saved text.
 _LEAD = re.compile(r"(?:NEW: )?(?:\d{4}-\d\d-\d\d: )?")
+# What a store or a save puts behind it: a tag such as `[Task 1]`, or the evidence.
+_TRAIL = re.compile(r"(?:\s+(?:\[[^][\n]{1,40}\]|\(evidence: .*\)))*\Z")
 
 
 def plain(text: str) -> str:
@@ -30,6 +32,11 @@ def says_the_same(known: str, text: str) -> bool:
         plain(known.removeprefix("NEW: ")),
         plain(_LEAD.sub("", known, count=1)),
     )
+
+
+def statement(text: str) -> str:
+    """Return what copies of a text share, without the date, tags and full stop that each store may add."""
+    return _FULL_STOP.sub("", _TRAIL.sub("", text.removeprefix(store_lead(text)).rstrip()))
 
 
 def store_lead(text: str) -> str:

@@ -200,3 +200,34 @@ def test_undo_stops_at_a_push_or_a_compaction(library, workspace, home, project,
     with pytest.raises(Refusal, match="final"):
         library.undo()
     assert "Keep the changelog short" in (project / "AGENTS.md").read_text()
+
+
+def test_a_codex_memory_is_gone_or_named_wherever_codex_keeps_it(library, home):
+    text, root = "Quillon Varga is the harbour master", home / ".codex/memories"
+    library.remember(text, to="codex-memory", yes=True)
+    handbook = write(root / "MEMORY.md", f"# Harbour\n\n- {text}. [Task 1]\n")
+    rebuilt = write(root / "raw_memories.md", f"- {text}\n")
+    write(root / "rollout_summaries/2026-12-01T10-00-00-port.md", f"- {text}\n")
+    database = write(root.parent / "state_5.sqlite", f"SQLite\0{text}\0")
+    [entry] = [entry for entry in library.entries() if entry.path == str(handbook)]
+    said = " ".join(library.forget(entry, purge=True).warnings)
+    assert {*holders(home, "Quillon")} == {rebuilt, database}
+    assert short_path(str(rebuilt)) in said and short_path(str(database)) in said
+
+
+def test_a_copy_without_the_stores_date_leaves_geminis_patch_too(library, home):
+    fact, other = library.waiting(source="gemini-memory")
+    write(home / ".katana/memory/user.md", f"- NEW: 2026-12-01: {fact.text}.\n")
+    [entry] = [entry for entry in library.entries(source="katana") if fact.text in entry.text]
+    library.forget(entry, purge=True)
+    assert holders(home, fact.text) == []
+    assert library.accept(library.waiting(source="gemini-memory")[-1]).text == other.text
+
+
+def test_a_proposed_change_that_quotes_it_loses_the_words(library, workspace, home):
+    entry, other = library.entries(source="vscode")[0], library.get("m-013")
+    workspace.review.propose_change(entry, entry.text, "Zebulon decides that", "It is wrong")
+    workspace.review.propose_change(other, other.text, "Ask first", f"It clashes with: {entry.text}")
+    library.forget(entry, purge=True)
+    assert holders(home, entry.text) == holders(home, "Zebulon") == []
+    assert "Ask first" in [item.text for item in library.waiting()]
