@@ -39,6 +39,13 @@ def find_hidden(text: str) -> list[Hidden]:
     return [Hidden(*run.span(), _kind(run[0])) for run in runs if not _is_needed(run, bidirectional)]
 
 
+def seen_positions(text: str) -> list[int]:
+    """Return where each character stands that a terminal shows: no colour code, and nothing hidden."""
+    runs = (*_ESCAPE_SEQUENCE.finditer(text), *_SUSPECT.finditer(text))
+    unseen = {at for run in runs for at in range(*run.span())}
+    return [at for at in range(len(text)) if at not in unseen]
+
+
 def strip_hidden(text: str) -> str:
     text = _ESCAPE_SEQUENCE.sub("", text)
     pieces, at = [], 0

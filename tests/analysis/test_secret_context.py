@@ -22,6 +22,10 @@ LAYOUTS = [
     "curl -su ci:@ localhost",
     "sshpass -p '@' ssh nas",
     "tool --password @",
+    "| Host | \x1b[1mPassword\x1b[0m |\n|---|---|\n| nas | @ |",
+    "| Host | Pass\u200bword |\n|---|---|\n| nas | @ |",
+    "\x1b[31mpassword\x1b[0m: @",
+    "## Passwords\n- nas: \x1b[31m@\x1b[0m",
     "echo @ | sudo -S true",
 ]
 
@@ -56,7 +60,30 @@ def test_a_loose_label_gives_a_key_away(layout):
         "`-> {root, skeleton, bonesByName} | null`",
         "name: Page token\noriginSessionId: 0b6f3c1e-52d7-4a90-8c3e-7f41d2a9be65",
         "Account: potter@kiln4you.com",
+        "Password: required\npassword: string\nPassword: bcrypt\npassword: number\nPassword: encrypted",
+        "## Passwords\n- Rotation: quarterly\n- Length: sixteen\n- Manager: Dashlane\n- Rotate",
+        "Password: choose a long one\npassword: userInput",
+        "def login(password: SecretStr)\n    connect(user=user, password = answer)",
     ],
 )
 def test_what_only_stands_near_a_label_passes(text):
     assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize("word", ["sunflower", "Marmalade"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Password: @",
+        "- Wi-Fi password: @.",
+        "**Password:** `@`",
+        "DB_PASSWORD: @",
+        "Router\r\n- user: admin\r\n- password = @\r\n",
+        "user: bob, password: @",
+        "## Passwords\n- router: @",
+        "The NAS password is:\n@",
+        "- Password:\n  - @",
+    ],
+)
+def test_a_plain_word_under_a_clear_label_is_a_password(layout, word):
+    assert mask(layout.replace("@", word)) == layout.replace("@", MASK)

@@ -8,7 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memo_tui.analysis.secrets.logins import FOREIGN_LABEL, NAMES_SOMETHING_ELSE, is_made_up
-from memo_tui.analysis.secrets.passwords import NOT_SECRET_KEY, is_harmless, is_mixed, may_be_chosen
+from memo_tui.analysis.secrets.passwords import (
+    NOT_SECRET_KEY,
+    is_harmless,
+    is_mixed,
+    is_noun_like,
+    may_be_chosen,
+)
 from memo_tui.analysis.secrets.values import looks_random
 
 _LABEL = re.compile(
@@ -30,6 +36,8 @@ _NOT_SECRET_FIELD = re.compile(
     r"\b(?:user(?:name)?|login|e-?mail|url|server|port|region|bucket|database|file|path|date|pin)\W*\Z", re.I
 )
 _ACCOUNT = re.compile(r"user|login|account|e-?mail|ssid|network|host|service|system|device|site|name", re.I)
+_POLICY_FIELD = re.compile(r"length|owner|manager|stor|hash|polic|rotat|rule|status|type|where|note", re.I)
+_AFTER_COLON = re.compile(r":\**[ \t]*\r?\n[\s*-]{0,40}(\S+)")
 _MOST_LABEL_WORDS = 8
 _LONGEST_LINE = 2000
 
@@ -40,9 +48,12 @@ class Label(NamedTuple):
     is_certain: bool = False  # it heads the passwords in a table of accounts, so a plain word is one too
 
 
+_PASSWORD = Label("password", True)
+
+
 def labelled_values(text: str) -> dict[str, str]:
     """Return each secret that the layout of a Markdown text gives away, with its kind."""
-    found = {}
+    found, introduced = {}, set(_AFTER_COLON.findall(text))
     for field, labels, lead in _fields(text):
         for word in _WORD.finditer(field):
             value = word[0].rstrip(".,;:")
@@ -53,9 +64,16 @@ def labelled_values(text: str) -> dict[str, str]:
             stands_alone = not before and _ENDS_FIELD.match(field, word.start() + len(word[0].rstrip(",;")))
             for label in labels:
                 is_own = _label(lead) == label._replace(is_certain=False)
+                # Outside a table, a plain word must be all that a field holds, or that follows the label.
+                if label == _PASSWORD and _is_lone_word(field) and (lead or field in introduced):
+                    label = label._replace(is_certain=is_own or not _POLICY_FIELD.search(lead))
                 if _fits(value, label, bool(stands_alone and (is_own or not _NOT_SECRET_FIELD.search(lead)))):
                     found[value] = {"key": "API key", "PIN": "access code"}.get(label.kind, "password")
     return found
+
+
+def _is_lone_word(field: str) -> bool:
+    return is_noun_like(field.strip("`\"'*."))
 
 
 def _fits(value: str, label: Label, stands_alone: bool) -> bool:
@@ -156,7 +174,7 @@ def _row(cells: list[str], columns: list[str], labels: list[Label]) -> Iterator[
             [*labels, *filter(None, [own])] if at else [label._replace(is_direct=False) for label in labels]
         )
         column = _label(name)
-        if column == Label("password", True) and " " not in cell:
+        if column == _PASSWORD and " " not in cell:
             others = (other for other in columns if other != name)
             column = Label("password", True, any(map(_ACCOUNT.search, others)))
         yield from _parts(cell, [*outer, *filter(None, [column])], name)
@@ -173,6 +191,8 @@ def _parts(
         is_name = is_heading or (at == 0 and names and not re.match(r"\S+ [-–—] ", line))
         outer = [label._replace(is_direct=False) for label in labels] if is_name else labels
         if outer or own:
+            if own == [_PASSWORD] and at == len(names) and _is_lone_word(part.strip()):
+                outer = [*outer, _PASSWORD]
             # Beside a label in running text, only the very next word can be its value.
             yield (
                 part.strip() if outer else " ".join(part.split()[:1]),

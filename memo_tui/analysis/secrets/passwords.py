@@ -67,7 +67,7 @@ _NOT_A_VALUE = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"(?:\w{3,}ed|same|ditto|blank|unknown|default|random|varies|todo|vault|keychain|keyring|keepass\w*|bitwarden"
+    r"(?:\w{3,}ed|same|ditto|number|boolean|varchar|manager|policy|elsewhere|blank|unknown|default|random|varies|todo|vault|keychain|keyring|keepass\w*|bitwarden"
     r"|lastpass)\Z",
     re.IGNORECASE,
 )
@@ -143,6 +143,12 @@ def is_harmless(value: str) -> bool:
 def may_be_chosen(word: str) -> bool:
     """Whether a plain word may be someone's password, as opposed to a remark about one."""
     return not (is_harmless(word) or _NOT_A_VALUE.match(word) or _REMARK.match(word))
+
+
+def is_noun_like(word: str) -> bool:
+    """Whether a word is long enough for a password, and does not end as those do that describe one."""
+    is_word = len(word) >= 6 and word.isalpha() and word[1:].islower()
+    return is_word and not _ENGLISH_END.search(word) and may_be_chosen(word)
 
 
 def _value_span(match: re.Match[str]) -> tuple[int, int]:

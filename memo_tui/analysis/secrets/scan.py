@@ -25,6 +25,9 @@ _LAYOUT = re.compile(r"[\n|:：=→–—]| [-/]")
 # Without a label, only a word with a digit, a sign or a capital inside can be a password.
 _UNUSUAL_WORD = re.compile(r"[a-z][A-Z0-9!#$%&*@^]|\d[A-Za-z]|[A-Z]\d|\d{6}")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,11}")
+_UNSEEN = re.compile(
+    "[\x1b\x9b\u200b-\u200f\u2060\ufeff]"
+)  # they can split a label, or part it from its value
 
 
 class Secret(NamedTuple):
@@ -38,6 +41,7 @@ Known = Collection[tuple[str, str]]  # secrets and their kinds, from the file th
 
 def secrets_by_context(text: str) -> tuple[tuple[str, str], ...]:
     """Return the secrets that a part of the text would not give away alone, to be passed on as `known`."""
+    text, _ = _as_seen(text)
     if not _CONTEXT.search(text.lower()):
         return ()
     from memo_tui.analysis.secrets.context import labelled_values
@@ -52,7 +56,7 @@ def secrets_under(heading: str | None, text: str) -> Known:
 def occurrences(text: str, known: Known) -> Iterator[Secret]:
     for value, kind in known:
         if _PLAIN_WORD.fullmatch(value):  # in a sentence, it is only that word
-            cell = rf"(?:\||: |^(?=.*\|))[ \t`*\"']*({value})(?=[ \t`*\"']*(?:[|;]|\r?$))"
+            cell = rf"(?:[|=]|:\**\s|^(?=.*\|))[\s`*\"'-]{{0,40}}({value})(?=[ \t`*\"']*(?:[|;]|\.?\r?$))"
             yield from (Secret(*found.span(1), kind) for found in re.finditer(cell, text, re.MULTILINE))
             continue
         start = text.find(value)
@@ -69,7 +73,12 @@ def find_secrets(text: str, known: Known = ()) -> list[Secret]:
     Of two that start together, the more specific one names the kind.
     """
     found: list[Secret] = []
-    for secret in sorted((*_candidates(text), *occurrences(text, known)), key=lambda secret: secret.start):
+    candidates = [*_candidates(text), *occurrences(text, known)]
+    seen, places = _as_seen(text)
+    if places:
+        hidden = (*_candidates(seen), *occurrences(seen, known))
+        candidates += (Secret(places[start], places[end - 1] + 1, kind) for start, end, kind in hidden)
+    for secret in sorted(candidates, key=lambda secret: secret.start):
         if found and secret.start < found[-1].end:
             found[-1] = found[-1]._replace(end=max(found[-1].end, secret.end))
         else:
@@ -89,6 +98,16 @@ def mask(text: str, replacement: str = MASK, known: Known = ()) -> str:
             at = secret.end
         text = reworded(text, "".join(pieces) + text[at:])
     return text
+
+
+def _as_seen(text: str) -> tuple[str, list[int]]:
+    """Return the text as a terminal shows it, and if that differs, the place of each character."""
+    if not _UNSEEN.search(text):
+        return text, []
+    from memo_tui.analysis.hidden_text import seen_positions
+
+    places = seen_positions(text)
+    return "".join(text[at] for at in places), places
 
 
 def _candidates(text: str) -> Iterator[Secret]:
