@@ -93,3 +93,20 @@ def test_aioss_two_files_hold_everywhere_and_keep_their_limit(memo, home):
         memo.edit(user, "long " * 500)
     with pytest.raises(Refusal, match="belongs to a project"):
         workspace_of(memo).memories.save([Note("A project's fact", "aios")])
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("My keys are in ~/.ssh", "“~/.ssh”"),
+        ("I try endpoints with curl before I read API docs", "“curl before I read API”"),
+        ("I sign off with \U0001f469\u200d\U0001f4bb", "U\\+200D"),
+    ],
+)
+def test_a_phrase_for_which_aios_would_drop_the_whole_file_is_refused_and_reported(home, memo, text, named):
+    user = write(home / ".aios/USER.md", "\ufeff- Works in UTC\n")
+    with pytest.raises(Refusal, match=f"AIOS withholds all of USER.md .*{named}"):
+        memo.remember(text, to=str(user), yes=True)
+    memo.remember(text, to=str(user), yes=True, allow_secret=True)
+    assert [entry.loads for entry in memo.entries()] == ["never", "never"]
+    assert any("AIOS withholds" in finding.message for finding in memo.doctor())
