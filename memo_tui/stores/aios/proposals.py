@@ -10,9 +10,9 @@ from memo_tui import clock
 from memo_tui.model import AGENT_PREFIX, STORED, Code, Hint, Note, Refusal
 from memo_tui.stores.aios.facts import SHARED, Fact, scope_named, short
 from memo_tui.stores.aios.ledger import Ledger
-from memo_tui.stores.aios.relative_dates import find_relative_date
 from memo_tui.stores.aios.rows import texts_of, time_of
 from memo_tui.text.display import one_line
+from memo_tui.text.relative_dates import find_relative_date
 
 EVIDENCE_FORMS = "a command with its exit code, a file:line or a document's path"
 MOST_ENTITIES = 24

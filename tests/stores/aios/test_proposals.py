@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from memo_tui import Refusal
 from memo_tui.stores.aios.proposals import checked_evidence
-from memo_tui.stores.aios.relative_dates import find_relative_date
+from memo_tui.text.relative_dates import find_relative_date
 
 FRIDAY = date(2026, 12, 25)
 
