@@ -151,3 +151,21 @@ async def test_the_other_tabs_take_the_same_filters(home):
         assert [finding.kind for finding in person.tab.items] == ["stale"]
         await person.type(" agent:codex")
         assert person.tab.items == []
+
+
+async def test_a_long_fence_opens_on_the_line_that_matched(home):
+    write(
+        home / ".codex/AGENTS.md", "- Setup\n\n  ```\n" + "  make step\n" * 40 + "  tighten flange\n  ```\n"
+    )
+    async with running((80, 24)) as person:
+        await person.type("/flange")
+        assert any(
+            "▌" in line and "tighten flange" in line and "make" not in line for line in person.lines[14:]
+        )
+
+
+async def test_what_words_found_stays_when_meaning_finds_nothing(model, monkeypatch):
+    monkeypatch.setattr("memo_tui.index.fusion.Fusion.fuse", lambda *_: [])
+    async with running() as person:
+        await person.type("/cats food brand")
+        assert texts(person) == ["Has two cats"] and not person.tab.listing.tentative

@@ -13,6 +13,7 @@ from memo_tui.tui.views.blocks import Block, Paragraph
 
 _LONGEST_ROW = 2000
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
+_MOST_PASSAGE_LINES = 4
 _NEAR = "≈ "
 
 
@@ -59,4 +60,13 @@ def body(entry: Entry, pattern: entries.Pattern) -> list[Block]:
     under = (
         [Paragraph(styled.line(entry.passage_under, styled.ACCENT), lines=2)] if entry.passage_under else []
     )
-    return [*title, *under, *folds.on_passage(entry, pattern)]
+    return [*title, *under, *folds.on_passage(_narrowed(entry), pattern)]
+
+
+def _narrowed(entry: Entry) -> Entry:
+    """Point at the line that matched when the passage is long, as a fence can be."""
+    lines, best = (entry.passage or "").split("\n"), (entry.matched_line or "").strip("…")
+    at = next((at for at, line in enumerate(lines) if best and best in line), None)
+    if at is None or entry.matched_at is None or len(lines) <= _MOST_PASSAGE_LINES:
+        return entry
+    return entry._replace(passage=lines[at], matched_at=entry.matched_at + at)
