@@ -35,6 +35,7 @@ def main():
     model = Judge(json.loads(steps))
     settings, _, variables = LAUNCHERS[client](model.url, "")
     variables.pop("GEMINI_CLI_TRUST_WORKSPACE", None)  # a person has not trusted our folder
+    variables["MCP_CONNECTION_NONBLOCKING"] = "0"  # so that Claude Code would show a server's tools
     if settings:  # Codex's, which would be lost before a subcommand that has some of its own
         Path(home, ".codex").mkdir(exist_ok=True)
         config = Path(home, ".codex", "config.toml")

@@ -66,3 +66,19 @@ def test_claude_as_the_judge_command(agents, memo_in, more):
     requests = tidied("claude", agents, [answer(agents, memo_in)])
     assert "quokka" not in json.dumps(requests)
     assert proposed(agents, memo_in) == ["Install with pnpm"]
+
+
+def test_claude_proposes_through_the_server(agents, memo_in):
+    entry = next(one for one in json.loads(memo_in(agents, "list", "--json")) if "npm" in one["text"])
+    change = {"id": entry["id"], "old": "npm", "new": "pnpm", "reason": "The lock file says so"}
+    steps = [
+        {"tool": "memo__findings"},
+        {"tool": "memo__memories"},
+        {"tool": "propose_change", "args": change},
+    ]
+    command = [sys.executable, "-m", "tests.clients.probe", "claude", agents.root, agents.cwd]
+    command += ["--env", "MCP_CONNECTION_NONBLOCKING=0"]  # or its first request would not wait for the server
+    command += ["--script", json.dumps(steps), "--", "--allowedTools", "mcp__memo"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert '"findings":[' in done.stdout and f'"id":"{entry["id"]}"' in done.stdout, done.stderr
+    assert proposed(agents, memo_in) == ["Install with pnpm"]
