@@ -57,7 +57,7 @@ def _item_rows(item: Entry, style: Style, related: Sequence[Relation]) -> Iterat
     more = f"{plural(len(changed) - most, 'more line')}" if len(changed) > most else None
     about = (more, item.change or item.kind, None if item.change else item.summary or item.section, item.date)
     if item.origin != OUTSIDE and "Reason" in (details := dict(item.details)):
-        rows.append((str, one_line(details["Reason"])))
+        rows.append((lambda text: text, one_line(details["Reason"])))
         about = (more, details["Changes"], item.section, f"from {details['From']}")
     rows.append((style.dim, one_line(" · ".join(filter(None, about)), _LONGEST_LINE)))
     rows += [(style.warning, render.relation_line(one)) for one in related if one.kind != "copy"][:2]

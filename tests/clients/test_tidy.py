@@ -76,6 +76,8 @@ def test_claude_proposes_through_the_server(agents, memo_in):
         {"tool": "memo__memories"},
         {"tool": "propose_change", "args": change},
     ]
+    names = ",".join(f"mcp__memo__{name}" for name in ("findings", "memories", "propose_change"))
+    steps.insert(0, {"tool": "ToolSearch", "args": {"query": f"select:{names}"}})  # it loads tools on demand
     command = [sys.executable, "-m", "tests.clients.probe", "claude", agents.root, agents.cwd]
     command += ["--env", "MCP_CONNECTION_NONBLOCKING=0"]  # or its first request would not wait for the server
     command += ["--script", json.dumps(steps), "--", "--allowedTools", "mcp__memo"]
