@@ -172,7 +172,7 @@ def receipt_lines(receipt: Receipt, style: Style) -> Iterator[str]:
 
 def plan_lines(receipt: Receipt, style: Style) -> Iterator[str]:
     """Describe what a dry run would do. The receipt's message is in the past tense, so it is not used."""
-    from memo_tui.memories.audience import parse
+    from memo_tui.model.audience import parse
 
     audience = parse(receipt.target or "")
     where = (

@@ -9,8 +9,8 @@ from memo_tui.cli.context import Context
 from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import seconds
 from memo_tui.cli.unsaved_text import keeping
-from memo_tui.memories.audience import PLACES, Audience
 from memo_tui.model import WAITING, Note, Receipt, Refusal
+from memo_tui.model.audience import PLACES, Audience
 from memo_tui.text.display import one_line, short_path
 
 _TARGET_OPTIONS = {

@@ -13,26 +13,13 @@ from typing import TYPE_CHECKING
 
 from memo_tui.config import Environment
 from memo_tui.loading import places
+from memo_tui.model.audience import AGENTS as AGENTS
+from memo_tui.model.audience import READERS as READERS
 
 if TYPE_CHECKING:
     from memo_tui.files.disk import Disk
     from memo_tui.loading.context import Context
     from memo_tui.loading.view import View
-
-# Each agent's key, which is also its module, and the name that people know it by.
-AGENTS = {
-    "claude": "Claude Code",
-    "codex": "Codex",
-    "gemini": "Gemini CLI",
-    "copilot": "Copilot CLI",
-    "opencode": "opencode",
-    "cursor": "Cursor",
-    "vscode": "Copilot in VS Code",
-    "openclaw": "OpenClaw",
-    "hermes": "Hermes",
-}
-# The names that an entry's `readers` has always used.
-READERS = AGENTS | {"gemini": "Gemini", "copilot": "Copilot", "vscode": "Copilot"}
 
 
 def installed(environment: Environment) -> list[str]:

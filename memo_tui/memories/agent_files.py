@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memo_tui.loading import AGENTS
 from memo_tui.loading.places import home_of
-from memo_tui.memories.audience import GLOBAL, PROJECT
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import Store, Target
+from memo_tui.model.audience import GLOBAL, PROJECT
 from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import short_path
 

@@ -10,10 +10,10 @@ from memo_tui.analysis.classify import addressing
 from memo_tui.core.guard import Guard, added_lines, cut_reason
 from memo_tui.core.transaction import Transaction
 from memo_tui.loading.context import ALWAYS
-from memo_tui.memories import agent_files, audience, targets
-from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
+from memo_tui.memories import agent_files, targets
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
-from memo_tui.model import Code, Hint, Note, Refusal
+from memo_tui.model import Code, Hint, Note, Refusal, audience
+from memo_tui.model.audience import GLOBAL, PROJECT, Audience
 from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import short_path
 

@@ -10,13 +10,13 @@ from memo_tui.core.generated import lasting
 from memo_tui.core.guard import Guard
 from memo_tui.core.transaction import Transaction
 from memo_tui.loading.context import ALWAYS
-from memo_tui.memories import audience, delivery, router, targets, transfer
-from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
+from memo_tui.memories import delivery, router, targets, transfer
 from memo_tui.memories.editor import Editor
 from memo_tui.memories.options import without_unheld
 from memo_tui.memories.proposals import lacking
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
-from memo_tui.model import Entry, Note, Receipt, Refusal
+from memo_tui.model import Entry, Note, Receipt, Refusal, audience
+from memo_tui.model.audience import GLOBAL, PROJECT, Audience
 from memo_tui.stores.protocols import writable
 from memo_tui.text.display import one_line, short_path
 

@@ -6,10 +6,10 @@ import re
 from memo_tui.analysis.classify import addressing, classifier
 from memo_tui.analysis.classify.classifier import Guess
 from memo_tui.core.catalog import Catalog
-from memo_tui.memories import agent_files, audience, delivery
-from memo_tui.memories.audience import GLOBAL, PROJECT, Audience
+from memo_tui.memories import agent_files, delivery
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
-from memo_tui.model import AGENT_PREFIX, Hint, Note, Rank, Refusal, Takes, Target
+from memo_tui.model import AGENT_PREFIX, Hint, Note, Rank, Refusal, Takes, Target, audience
+from memo_tui.model.audience import GLOBAL, PROJECT, Audience
 from memo_tui.text.display import short_path
 
 RoutedNote = tuple[Note, ResolvedTarget]

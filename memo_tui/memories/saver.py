@@ -13,11 +13,11 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction
 from memo_tui.core.written_secrets import WrittenSecrets
 from memo_tui.memories import delivery, proposals, router, targets
-from memo_tui.memories.audience import PLACES, Audience
 from memo_tui.memories.options import folded, unused_settings
 from memo_tui.memories.router import RoutedNote
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import AGENT_PREFIX, Note, Receipt, Refusal, SavePlan, Takes, Target
+from memo_tui.model.audience import PLACES, Audience
 from memo_tui.storage.state import state_lock
 from memo_tui.storage.unsaved import keep_in
 from memo_tui.stores.pending.source import WARNING, enqueue

@@ -9,11 +9,11 @@ from memo_tui.core.checks import checked_text, refuse_secrets
 from memo_tui.core.reader import masked
 from memo_tui.core.transaction import Transaction, editable_text
 from memo_tui.files.disk import Disk
-from memo_tui.memories import audience, delivery, router, targets
-from memo_tui.memories.audience import PROJECT
+from memo_tui.memories import delivery, router, targets
 from memo_tui.memories.proposals import fingerprint, lacking
 from memo_tui.memories.targets import TargetResolver
-from memo_tui.model import Decision, Entry, EntryAction, Flag, Receipt, Refusal
+from memo_tui.model import Decision, Entry, EntryAction, Flag, Receipt, Refusal, audience
+from memo_tui.model.audience import PROJECT
 from memo_tui.stores.protocols import perform, reviewable
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import fitting

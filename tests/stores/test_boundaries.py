@@ -16,7 +16,7 @@ from tests.support import write
 ROOT = Path(memo_tui.__file__).parent
 # These places deal with the agents that are called `claude`, `copilot` and so on, not with their stores.
 ABOUT_AGENTS = ("loading/", "agents/setup/", "agents/transcripts.py", "cli/agents.py", "cli/hook.py")
-ABOUT_AGENTS += ("memories/agent_files.py", "memories/audience.py")
+ABOUT_AGENTS += ("memories/agent_files.py", "model/audience.py")
 
 
 def strings(path):

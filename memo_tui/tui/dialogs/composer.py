@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from memo_tui.memories import audience
-from memo_tui.memories.audience import Audience
-from memo_tui.model import Note, Receipt, SavePlan, Target
+from memo_tui.model import Note, Receipt, SavePlan, Target, audience
+from memo_tui.model.audience import Audience
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.destination import Destination, choose_destination
 from memo_tui.tui.dialogs.dialog import Then

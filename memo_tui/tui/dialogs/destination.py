@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from memo_tui.loading import READERS
-from memo_tui.memories.audience import GLOBAL, PLACES, PROJECT, Audience
 from memo_tui.model import Refusal, Target
+from memo_tui.model.audience import GLOBAL, PLACES, PROJECT, READERS, Audience
 from memo_tui.tui.dialogs.chooser import Choice, Chooser
 from memo_tui.tui.outcomes import attempt
 from memo_tui.tui.session import Session

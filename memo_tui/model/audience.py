@@ -2,7 +2,20 @@
 
 from typing import NamedTuple
 
-from memo_tui.loading import AGENTS
+# Each agent's key, which is also its loader's module, and the name that people know it by.
+AGENTS = {
+    "claude": "Claude Code",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
+    "copilot": "Copilot CLI",
+    "opencode": "opencode",
+    "cursor": "Cursor",
+    "vscode": "Copilot in VS Code",
+    "openclaw": "OpenClaw",
+    "hermes": "Hermes",
+}
+# The names that an entry's `readers` has always used.
+READERS = AGENTS | {"gemini": "Gemini", "copilot": "Copilot", "vscode": "Copilot"}
 
 GLOBAL, PROJECT = "global", "project"
 PLACES = {PROJECT: "this project", GLOBAL: "everywhere"}
