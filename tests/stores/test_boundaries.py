@@ -15,7 +15,10 @@ from tests.support import write
 
 ROOT = Path(memo_tui.__file__).parent
 # These places deal with the agents that are called `claude`, `copilot` and so on, not with their stores.
-ABOUT_AGENTS = ("loading/", "agents/setup/", "agents/transcripts.py", "cli/agents.py", "cli/hook.py")
+ABOUT_AGENTS = (
+    *("loading/", "agents/setup/", "agents/tidy/judges.py", "agents/transcripts.py"),
+    *("cli/agents.py", "cli/hook.py", "cli/tidy.py", "tui/views/costs.py"),
+)
 ABOUT_AGENTS += ("memories/agent_files.py", "model/audience.py")
 
 
