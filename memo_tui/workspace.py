@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memo_tui.daily_logs import DailyLogs
     from memo_tui.health import Health
     from memo_tui.health.fixes import Fixer
+    from memo_tui.health.savings import Savings as Savings
     from memo_tui.history.events import History
     from memo_tui.history.purge import Purger
     from memo_tui.memories import Memories

@@ -71,21 +71,37 @@ class History:
         self._data_dir = catalog.environment.data_dir
 
     def undo(self, event: str | None = None) -> Receipt:
-        if event is None:
-            return self._undo_last()
-        record = next((r for r in self._journal.records() if r.id == event.strip().lower()), None)
-        if record is None:
-            message = f"No change has the id {one_line(event, 40)!r}"
-            raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_CHANGES)
+        return self._undo_last() if event is None else self.undo_all([event])
+
+    def undo_all(self, events: Sequence[str]) -> Receipt:
+        """Take back these changes in one step, the newest first. If one cannot be, none is."""
+        known = {record.id: record for record in self._journal.records()}
+        for event in events:
+            if event.strip().lower() not in known:
+                message = f"No change has the id {one_line(event, 40)!r}"
+                raise Refusal(message, code=Code.UNKNOWN_ID, hint=Hint.LIST_CHANGES)
+        records = [known[event.strip().lower()] for event in events]
+        undos = {record.action == "undo" for record in records}
+        if len(undos) > 1:
+            raise Refusal("Some of these are undos themselves; take those back separately")
 
         def named(timeline: Timeline) -> list[ActionState]:
-            state = timeline.states.get(record.id)
-            states = [state] if state and not state.undone else [] if state else timeline.latest_of(record)
-            if not states:
-                raise Refusal(f"{record.id} is undone already", hint=Hint.LIST_CHANGES)
-            return states
+            chosen: dict[str, ActionState] = {}
+            for record in records:
+                state = timeline.states.get(record.id)
+                states = (
+                    [state] if state and not state.undone else [] if state else timeline.latest_of(record)
+                )
+                if not states:
+                    raise Refusal(f"{record.id} is undone already", hint=Hint.LIST_CHANGES)
+                chosen |= {one.original.id: one for one in states}
+            newest_first = {record.id: -at for at, record in enumerate(timeline.records)}
+            return sorted(
+                chosen.values(),
+                key=lambda one: (newest_first[one.record.id], timeline.latest_of(one.record).index(one)),
+            )
 
-        return self._reverse("redo" if record.action == "undo" else "undo", named)
+        return self._reverse("redo" if True in undos else "undo", named)
 
     def _undo_last(self) -> Receipt:
         """A change that cannot be undone is refused, however often it is asked for."""
@@ -225,6 +241,8 @@ class History:
             undone=undone,
             undoable=not undone and all(state.reversible for state in states),
             unseen=unseen,
+            source=record.parts[0].store.source if record.parts else None,
+            project=record.parts[0].store.project if record.parts else None,
         )
 
     def why(self, name: str) -> list[Event]:

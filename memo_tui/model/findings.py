@@ -86,6 +86,7 @@ class Fix(NamedTuple):
     ids: tuple[str, ...] = ()
     text: str | None = None
     edits: tuple[PassageEdit, ...] = ()  # when there are any, they are all that it does
+    keeps: Entry | None = None  # of the finding's entries, the one that stays when the others go
 
 
 class Side(NamedTuple):

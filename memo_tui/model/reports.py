@@ -63,6 +63,8 @@ class Event(NamedTuple):
     undoable: bool = False
     unseen: bool = False  # made without the person, who has not looked at it in History yet
     by_us: bool = False  # a store's own record of a change that memo-tui made
+    source: str | None = None  # of the store that it changed
+    project: str | None = None
 
 
 class Decline(NamedTuple):

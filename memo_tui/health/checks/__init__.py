@@ -18,7 +18,11 @@ def _fixes(names: str) -> tuple[str, ...]:
 CHECKS: dict[Check, Find] = {
     Check(FindingKind.SECRET, "Secrets", "!", HIGH, _fixes("redact redact-file purge edit")): secrets.find,
     Check(
-        FindingKind.HIDDEN_TEXT, "Hidden text", "¶", HIGH, _fixes("strip strip-file forget decline open")
+        FindingKind.HIDDEN_TEXT,
+        "Hidden text",
+        "¶",
+        HIGH,
+        _fixes("strip strip-file forget forget-passage decline open"),
     ): hidden_text.find,
     Check(
         FindingKind.CONFLICT, "Conflicts", "≠", HIGH, _fixes("keep edit open"), needs_choice=True

@@ -6,7 +6,8 @@ from contextlib import suppress
 from memo_tui.analysis.hidden_text import find_hidden, smuggled_text
 from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.reader import secrets_in_file
-from memo_tui.health.findings import about_entries, allowed_fixes, at_passage, listed, place
+from memo_tui.health.excerpts import excerpts_of
+from memo_tui.health.findings import about_entries, allowed_fixes, at_passage, forgetting, listed, place
 from memo_tui.health.loose_lines import about_line, file_text, loose_lines, open_ended
 from memo_tui.health.scan import Scan
 from memo_tui.model import (
@@ -33,7 +34,7 @@ def find(scan: Scan) -> Iterator[Finding]:
             if (entry.is_stored or entry.status == WAITING) and (about := _described(_own_text(entry))):
                 shown = at_passage(entry, find_hidden)
                 message = f"{place(entry.path, shown.matched_at or entry.line)} holds {about}"
-                yield about_entries(FindingKind.HIDDEN_TEXT, [shown], message, _fixes(entry))
+                yield about_entries(FindingKind.HIDDEN_TEXT, [shown], message, _fixes(shown))
 
 
 def _fixes(entry: Entry) -> Iterator[Fix]:
@@ -41,7 +42,11 @@ def _fixes(entry: Entry) -> Iterator[Fix]:
         yield Fix(FixAction.STRIP, "Strip the hidden characters", (entry.id,))
     elif EntryAction.OPEN in entry.actions and entry.is_stored:
         yield _STRIP_FILE._replace(ids=(entry.id,))
-    yield from allowed_fixes(entry, "forget", "decline", "open")
+    if entry.passage and entry.is_stored:
+        yield from forgetting([next(one for one in excerpts_of(entry) if find_hidden(one.text))])
+    else:
+        yield from allowed_fixes(entry, "forget")
+    yield from allowed_fixes(entry, "decline", "open")
 
 
 def _outside_entries(file: StoreFile, entries: Sequence[Entry]) -> Iterator[Finding]:

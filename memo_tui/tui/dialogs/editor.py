@@ -68,8 +68,16 @@ class Editor(HasActions, Dialog[Typed]):
         yield self._preview
 
     def on_mount(self) -> None:
-        self._text.move_cursor(self._text.document.end)
+        self._text.move_cursor(self._start())
+        self.call_after_refresh(self._text.scroll_cursor_visible, center=True)
         self.update_preview()
+
+    def _start(self) -> tuple[int, int]:
+        """Return the end of the passage that a check or a search has found, or else of the text."""
+        passage = (self._entry and self._entry.passage) or ""
+        last = passage.rpartition("\n")[2].strip()
+        lines = enumerate(self._text.document.lines if last else ())
+        return next(((at, len(line)) for at, line in lines if last in line), self._text.document.end)
 
     def on_unmount(self) -> None:
         if not self._closed_by_key:

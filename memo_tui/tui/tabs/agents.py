@@ -20,7 +20,8 @@ from memo_tui.tui.flows import sharing, stored_memories
 from memo_tui.tui.flows.trimming import Trimming
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.session import Session
-from memo_tui.tui.tabs.entry_tab import MARKING, EntryTab, counted, has_entry
+from memo_tui.tui.tabs.entry_tab import EntryTab, has_entry
+from memo_tui.tui.tabs.marking import MARKING, counted
 from memo_tui.tui.tabs.tab import FILTER, follow
 from memo_tui.tui.views import costs, rules, styled
 from memo_tui.tui.views.blocks import Block, muted
@@ -72,7 +73,7 @@ class AgentsTab(EntryTab):
     def entry_at(self, row: int) -> Entry | None:
         return self.rules[row].entry if self.rules else None
 
-    async def every_entry(self) -> Sequence[Entry]:
+    async def every_row(self) -> Sequence[Entry]:
         return [rule.entry for rule in self.rules]
 
     # Reading

@@ -99,7 +99,7 @@ class Browser(EntryTab):
         entry = self.listing.at(row)
         return None if entry is None or self.session.writes.is_leaving(entry, self.listing.writes) else entry
 
-    async def every_entry(self) -> Sequence[Entry]:
+    async def every_row(self) -> Sequence[Entry]:
         listing, node = self.listing, self.listing.request.node
         if self._is_browsing:
             return await self.session.ask(lambda: read_rows(self.workspace, node, 0, node.size))
@@ -162,7 +162,8 @@ class Browser(EntryTab):
         if same and listing.find(old.at(row), row) is None:
             self.lose(old.at(row))
         if not same:
-            self.say_unmarked(self.keep_marks(()))
+            listed = [one for one in self.marks.values() if listing.find(one, row) is not None]
+            self.say_unmarked(self.keep_marks(listed))
             self._chose = False
         if listing.tentative:
             self._ask_for_meaning()

@@ -1,28 +1,26 @@
-"""An entry tab lists entries, which can be marked. Its shared actions and conditions are here too."""
+"""An entry tab lists entries, whether waiting or stored. Its shared actions and conditions are here too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from textual.content import Content
 
 from memo_tui.model import Entry, Receipt
-from memo_tui.text.display import plural
 from memo_tui.tui.actions import Action
 from memo_tui.tui.entry_key import EntryKey, key_of
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.lookups import Lookups
 from memo_tui.tui.session import Session
-from memo_tui.tui.tabs.tab import Tab
+from memo_tui.tui.tabs.marking import MarkingTab
 from memo_tui.tui.views import entries
 from memo_tui.tui.views.blocks import Block
 from memo_tui.workspace import Workspace
 
 
-class EntryTab(Tab):
+class EntryTab(MarkingTab[Entry]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.marks: dict[EntryKey, Entry] = {}  # each as it was displayed when it was marked
         self._lost: tuple[Entry, int] | None = None
         self.relations = Lookups(
             session, f"related {self}", lambda entry: self.workspace.health.related(entry), self.learnt
@@ -45,27 +43,11 @@ class EntryTab(Tab):
     def entry_at(self, row: int) -> Entry | None:
         raise NotImplementedError
 
-    async def every_entry(self) -> Sequence[Entry]:
-        raise NotImplementedError
+    def row_at(self, row: int) -> Entry | None:
+        return self.entry_at(row)
 
-    @property
-    def current(self) -> Entry | None:
-        return self.entry_at(self.rows.cursor) if self.rows.count else None
-
-    @property
-    def chosen(self) -> list[Entry]:
-        """Return the entries that an action takes: the marked ones, or else the one under the cursor."""
-        return list(self.marks.values()) or ([current] if (current := self.current) else [])
-
-    def take_chosen(self) -> list[Entry]:
-        chosen = self.chosen
-        self.clear_marks()
-        return chosen
-
-    @property
-    def on_list(self) -> bool:
-        """Tell whether keys act on the entries, and not on another pane."""
-        return True
+    def name_of(self, row: Entry) -> EntryKey:
+        return key_of(row)
 
     def queued(self, *, leaving: bool) -> None:
         """Update the list after a write on the chosen entries was queued."""
@@ -89,40 +71,6 @@ class EntryTab(Tab):
         cause = entry.warning or f"this {entry.kind} does not allow it"
         return f"“{action.label.capitalize()}” does not work on {entry.short_id}: {cause}"
 
-    def is_marked(self, row: int) -> bool:
-        return bool(self.marks and (entry := self.entry_at(row)) and key_of(entry) in self.marks)
-
-    def clear_marks(self) -> bool:
-        had = bool(self.marks)
-        if had:
-            self.marks = {}
-            self.rows.repaint()
-            self.show_current()
-        return had
-
-    def keep_marks(self, listed: Sequence[Entry]) -> int:
-        """Unmark the rows that are not listed, so that no key acts on them, and return their number."""
-        had, held = len(self.marks), set(listed) if self.marks else ()
-        self.marks = {key: entry for key, entry in self.marks.items() if entry in held}
-        return had - len(self.marks)
-
-    def say_unmarked(self, count: int) -> None:
-        if count:
-            self.session.say(f"Unmarked {plural(count, 'row')}, since the list has changed")
-
-    def action_mark(self) -> None:
-        if entry := self.current:
-            if self.marks.pop(key_of(entry), None) is None:
-                self.marks[key_of(entry)] = entry
-            self.rows.repaint()
-            self.rows.action_step(1)
-
-    async def action_mark_all(self) -> None:
-        listed = {key_of(entry): entry for entry in await self.every_entry()}
-        self.marks = {} if listed.keys() <= self.marks.keys() else listed
-        self.rows.repaint()
-        self.show_current()
-
     def action_copy(self) -> None:
         stored_memories.copy(self.session, [entry.text for entry in self.chosen])
 
@@ -145,11 +93,6 @@ def current_allows(action: str) -> Callable[[EntryTab], object]:
 
 def any_chosen_allows(action: str) -> Callable[[EntryTab], bool]:
     return lambda tab: tab.on_list and any(action in entry.actions for entry in tab.chosen)
-
-
-def counted(label: str) -> Callable[[EntryTab], str]:
-    """Make a footer label that says how many rows are marked, such as `accept 3`."""
-    return lambda tab: f"{label} {len(tab.marks):,}" if tab.marks else label
 
 
 def batch_action(
@@ -176,25 +119,6 @@ def batch_action(
     return Action(name, keys, name, help, run, when=when or any_chosen_allows(name), footer=footer)
 
 
-MARKING: tuple[Action[EntryTab], ...] = (
-    Action(
-        "mark",
-        "space",
-        "mark",
-        "Mark or unmark; the next action takes every marked row",
-        EntryTab.action_mark,
-        when=on_entry,
-        footer=True,
-    ),
-    Action(
-        "mark_all",
-        "A asterisk",
-        "mark all",
-        "Mark every row, or none",
-        EntryTab.action_mark_all,
-        when=has_entry,
-    ),
-)
 COPY: Action[EntryTab] = Action(
     "copy", "c", "copy", "Copy the text to the clipboard", EntryTab.action_copy, when=has_entry
 )

@@ -8,16 +8,9 @@ from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action
 from memo_tui.tui.flows import stored_memories
 from memo_tui.tui.tabs.browser import Browser
-from memo_tui.tui.tabs.entry_tab import (
-    COPY,
-    MARKING,
-    WHY,
-    any_chosen_allows,
-    batch_action,
-    counted,
-    current_allows,
-    has_entry,
-)
+from memo_tui.tui.tabs.entry_tab import COPY, WHY, any_chosen_allows, batch_action, current_allows, has_entry
+from memo_tui.tui.tabs.marking import MARKING, counted
+from memo_tui.tui.tabs.tab import FILTER
 
 
 class MemoriesTab(Browser):
@@ -177,6 +170,7 @@ class MemoriesTab(Browser):
             opens=True,
         ),
         *MARKING,
+        FILTER,
         WHY,
         COPY,
         batch_action(

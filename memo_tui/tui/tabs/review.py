@@ -18,15 +18,14 @@ from memo_tui.tui.session import Session
 from memo_tui.tui.surroundings import Surroundings
 from memo_tui.tui.tabs.entry_tab import (
     COPY,
-    MARKING,
     WHY,
     EntryTab,
     any_chosen_allows,
     batch_action,
-    counted,
     current_allows,
     has_entry,
 )
+from memo_tui.tui.tabs.marking import MARKING, counted
 from memo_tui.tui.tabs.tab import FILTER, follow
 from memo_tui.tui.views import empty_inbox, entries, review, review_rows, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, muted
@@ -81,7 +80,7 @@ class ReviewTab(EntryTab):
     def entry_at(self, row: int) -> Entry:
         return self.items[row]
 
-    async def every_entry(self) -> Sequence[Entry]:
+    async def every_row(self) -> Sequence[Entry]:
         return [entry for entry in self.items if {"accept", "decline"} & set(entry.actions)]
 
     def draw(self, row: int, width: int) -> Sequence[Content]:

@@ -10,8 +10,8 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 
-from memo_tui.model import Entry, Refusal
-from memo_tui.text.filters import NAMES, Filters
+from memo_tui.model import OUTSIDE, Entry, Refusal
+from memo_tui.text.filters import Filters
 from memo_tui.tui.actions import Action, HasActions
 from memo_tui.tui.keyboard import Keyed
 from memo_tui.tui.session import Session
@@ -29,7 +29,6 @@ _NO_ENTRY = Entry("", "", "", "", "", "")
 class Tab(HasActions, Container):
     ROW_HEIGHT = 2
     PLACEHOLDER = "Narrow this list: words, is:…, agent:…, project:…"
-    FILTERS: tuple[str, ...] = NAMES
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -63,7 +62,9 @@ class Tab(HasActions, Container):
         self.reload()
 
     def checked(self) -> None:
-        """Take in new health findings."""
+        """Take in new health findings, which a filter such as `is:stale` asks about."""
+        if self.typed:
+            self.reload()
 
     def narrowed(self) -> None:
         """Update the list after `typed` has changed."""
@@ -122,7 +123,19 @@ class Tab(HasActions, Container):
         )
 
     def _kinds_found(self, entry: Entry) -> list[str]:
-        return [one.kind for one in self.session.snapshots.findings or () if entry.id in one.ids]
+        """Return the kinds of the findings about an entry. An outside change is known by its text."""
+        return [
+            finding.kind
+            for finding in self.session.snapshots.findings or ()
+            if entry.id in finding.ids
+            or (
+                entry.origin == OUTSIDE
+                and any(
+                    one.path == entry.path and (one.passage or one.text) in entry.text
+                    for one in finding.entries
+                )
+            )
+        ]
 
     def nothing_matches(self) -> list[Block]:
         cause = (
@@ -179,7 +192,7 @@ class Tab(HasActions, Container):
         if typed != self.typed:
             self.typed = typed
             try:
-                self._filters = self.workspace.finder.parse(typed, self.FILTERS)
+                self._filters = self.workspace.finder.parse(typed)
             except Refusal as refusal:
                 self._filters = refusal
             self.set_class(bool(typed), "-narrowed")

@@ -133,7 +133,7 @@ def _paragraph(block: Paragraph, width: int) -> list[Content]:
 
 
 def _columns(block: Columns, width: int) -> list[Content]:
-    if width < 40:
+    if width < 56:
         return lay_out([*block.left, GAP, *block.right], width)
     half = (width - 3) // 2
     pairs = zip_longest(lay_out(block.left, half), lay_out(block.right, half), fillvalue=_NOTHING)

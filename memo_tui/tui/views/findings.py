@@ -1,71 +1,56 @@
 """These views show health findings, as rows and in full."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
 
 from textual.content import Content
 
-from memo_tui.model import Entry, Finding, FindingKind, Fix, FixAction, Refusal, Urgency
-from memo_tui.text.display import one_line, plural
-from memo_tui.text.headings import wording
-from memo_tui.tui import keymap
-from memo_tui.tui.views import diffs, entries, styled
-from memo_tui.tui.views.blocks import Block, Columns, Paragraph, heading, muted, notice, offer
+from memo_tui.model import Entry, Finding, FindingKind, Fix, Refusal, Side, Urgency
+from memo_tui.text.display import plural, short_path, visible
+from memo_tui.tui import fix_keys, keymap
+from memo_tui.tui.views import changes, diffs, entries, folds, styled
+from memo_tui.tui.views.blocks import Block, Columns, Fold, Paragraph, Rule, muted, notice, offer, resolved
 
 _STYLES = {Urgency.HIGH: styled.BAD, Urgency.MEDIUM: styled.WARN, Urgency.LOW: styled.SECONDARY}
-OWN_ACTIONS = ("merge", "edit", "move", "forget", "purge", "open")
-SPARE_ACTIONS = ("first_fix", "second_fix", "third_fix")
+_DIFFERS = f"bold underline {styled.WARN}"
+_ASKED = {
+    FindingKind.CONFLICT: "These contradict each other. Which holds?",
+    FindingKind.OVERLAP: "These are on one subject. Do you need both?",
+}
 MOST_ENTRIES = 12
+_SIDE_LINES = 6  # so that two fit one above the other on a small screen
+_SIDE_CHARACTERS = 170
+_CHANGED_LINES = 4  # of each file, until the pane is unfolded
+Previews = Mapping[str, diffs.Preview | None]  # by the action of a fix
 
 
-def fixes_by_action(finding: Finding) -> dict[str, Fix]:
-    """Give each fix the action that applies it: the one of the same name in Memories, or a spare one."""
-    keyed: dict[str, Fix] = {}
-    actions = [fix.action.removesuffix("-passage") for fix in finding.fixes]
-    for fix, action in zip(finding.fixes, actions, strict=True):
-        own = [action] if action in OWN_ACTIONS and actions.count(action) == 1 else []
-        if name := next((name for name in (*own, *SPARE_ACTIONS) if name not in keyed), None):
-            keyed[name] = fix
-    return keyed
-
-
-def short_labels(keyed: Mapping[str, Fix]) -> dict[str, str]:
-    """Return a footer label for each fix: how many memories it takes, or how it differs from others."""
-    labels = {}
-    for key, fix in keyed.items():
-        verb, alike = fix.action.split("-")[0], [one for one in keyed.values() if one.action == fix.action]
-        if len(alike) == 1:
-            labels[key] = f"{verb} {len(fix.ids):,}" if _takes_several(fix) else verb
-        elif len(set(map(_short_label, alike))) == len(alike):
-            labels[key] = _short_label(fix)
-        else:
-            labels[key] = f"{verb} #{alike.index(fix) + 1}"
-    return labels
-
-
-def _short_label(fix: Fix) -> str:
-    return one_line(fix.label[:1].lower() + fix.label[1:].partition(" (")[0].replace(" into ", " → "), 20)
-
-
-def _takes_several(fix: Fix) -> bool:
-    return fix.action in (FixAction.FORGET, FixAction.MOVE, FixAction.PURGE) and len(fix.ids) > 1
-
-
-def _long_label(fix: Fix) -> str:
-    return f"{fix.label} ({plural(len(fix.ids), 'memory', 'memories')})" if _takes_several(fix) else fix.label
+def name(finding: Finding) -> str:
+    return "question" if finding.check.is_question else finding.kind.replace("-", " ")
 
 
 def kind(finding: Finding) -> Content:
-    glyph, style = finding.check.symbol, _STYLES[finding.check.urgency]
-    return styled.line(f"{glyph} {finding.kind.replace('-', ' ')}", f"bold {style}")
+    return styled.line(f"{finding.check.symbol} {name(finding)}", f"bold {_STYLES[finding.check.urgency]}")
+
+
+def questions_divider(count: int) -> Content:
+    return styled.line(plural(count, "question"), f"bold {styled.SECONDARY}")
 
 
 def row(finding: Finding, refused: bool) -> list[Content]:
+    marks = entries.badge("✗ refused", styled.BAD) if refused else None
+    if finding.check.is_question:
+        one, other = (styled.tint_code(styled.line(side.text)) for side in finding.sides)
+        return [
+            Content.styled("? ", f"bold {styled.SECONDARY}") + styled.dotted([marks, one]),
+            other.pad_left(2),
+        ]
     paths = [entry.path for entry in finding.entries] or [finding.path or ""]
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
     about = finding.entries and finding.kind not in (FindingKind.BROKEN, FindingKind.OVER_BUDGET)
     gist = _headline(finding.entries[0]) if about else _without_place(finding)
-    marks = entries.badge("✗ refused", styled.BAD) if refused else None
     return [styled.dotted([kind(finding), marks, names]), Content("  ") + styled.tint_code(styled.line(gist))]
 
 
@@ -74,52 +59,115 @@ def _headline(entry: Entry) -> str:
 
 
 def _without_place(finding: Finding) -> str:
-    head, _, rest = finding.message.partition(": ")
-    return rest if rest and head.startswith(("~", os.sep)) else finding.message
+    """Return the message with only the name of its file, which the row and the pane give beside it."""
+    if not finding.path:
+        return finding.message
+    where = re.escape(short_path(finding.path))
+    rest = re.sub(rf"^{where}(:\d+)?: ", "", finding.message)
+    return rest.replace(short_path(finding.path), os.path.basename(finding.path))
 
 
-def detail(finding: Finding, refusal: Refusal | None, preview: diffs.Preview | None) -> list[Block]:
-    keyed = fixes_by_action(finding)
-    fixes: list[Block] = [offer(name, _long_label(fix)) for name, fix in keyed.items()]
+def detail(finding: Finding, refusal: Refusal | None, previews: Previews) -> list[Block]:
+    """Show the claim, the passages that it is about, and what each key would do."""
+    keyed = fix_keys.by_action(finding)
+    shown = finding.entries[: len(finding.sides) or 1]
+    said = _ASKED.get(FindingKind(finding.kind)) or _without_place(finding)
+    if shown:  # the passage stands below
+        said = re.sub(r": “.*”$", "", said)
     if finding.sides:
-        one, other, *rest = finding.entries
-        said = (
-            "These contradict each other. Which holds?"
-            if finding.kind == FindingKind.CONFLICT
-            else finding.message
-        )
-        about: list[Block] = [Columns(_side(one, keyed), _side(other, keyed))]
+        about: list[Block] = [Columns(*(_side(side, keyed) for side in finding.sides))]
     else:
-        said, rest, about = finding.message, list(finding.entries), []
-    quoted = [_side(entry, {}) for entry in rest[:MOST_ENTRIES]]
+        about = _passage(shown[0]) if shown else [muted(styled.place(finding.path or "", finding.line))]
+    offers: list[Block] = []
+    for action, fix in keyed.items():
+        offers += [
+            offer(action, fix_keys.long_label(action, fix)),
+            *_would_change(previews.get(action), None if finding.sides else finding.path),
+        ]
+    rest = finding.entries[len(shown) :]
+    others = [_passage(entry) for entry in rest[:MOST_ENTRIES]]
     if len(rest) > MOST_ENTRIES:
-        quoted.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
-    first = keymap.key(next(iter(keyed))) if keyed else ""
-    would = [*diffs.warnings(preview), *diffs.written(preview)] if preview else []
+        others.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
+    also = (
+        [muted(f"Also in {', '.join(map(line_of, rest[:MOST_ENTRIES]))}")] if finding.sides and rest else []
+    )
     return diffs.spaced(
         [Paragraph(styled.prose(said, "bold"))],
         [notice("✗", refusal.message, styled.BAD)] if refusal else [],
-        about,
-        *quoted[:2],
-        [*fixes, offer("dismiss", "Dismiss for good")],
-        *quoted[2:],
-        [Paragraph(styled.hint(first, "would change:").stylize(styled.MUTED, len(first))), *would]
-        if would
-        else [],
+        [*about, *also],
+        [
+            *offers,
+            offer("dismiss", "Keep both, and do not ask again" if finding.sides else "Dismiss for good"),
+        ],
+        *others,
     )
 
 
-def _side(entry: Entry, keyed: Mapping[str, Fix]) -> Sequence[Block]:
-    keeps = next(
-        (key for key, fix in keyed.items() if fix.ids[:1] == (entry.id,) and key in SPARE_ACTIONS), None
-    )
-    facts = styled.dotted([", ".join(entry.readers), entry.date])
-    title = heading(entry.short_id)
-    if keeps:
-        title = title._replace(title=styled.hint(keymap.key(keeps), "keeps this"))
-    folder, name = os.path.split(styled.place(entry.path, entry.matched_at or entry.line))
-    where = [muted(name), Paragraph(styled.line(f"in {folder}", styled.MUTED), lines=1), Paragraph(facts)]
-    return [title, Paragraph(styled.prose(entry.passage or wording(entry)), lines=12), *where]
+def line_of(entry: Entry) -> str:
+    return f"{os.path.basename(entry.path)}:{entry.matched_at or entry.line or 1}"
+
+
+def _facts(entry: Entry) -> Paragraph:
+    """Show when an entry was written, or else its file last was, and where that file is."""
+    day = entry.date and entry.date[:10]
+    if not day:
+        with suppress(OSError):
+            day = f"file of {date.fromtimestamp(os.path.getmtime(entry.path))}"
+    return Paragraph(styled.dotted([day, styled.place(os.path.dirname(entry.path))]), lines=1)
+
+
+def _passage(entry: Entry) -> list[Block]:
+    title = styled.dotted([styled.line(line_of(entry), f"bold {styled.MUTED}"), ", ".join(entry.readers)])
+    return [Rule(title), *folds.on_passage(entry)]
+
+
+def _side(side: Side, keyed: Mapping[str, Fix]) -> list[Block]:
+    key = next((key for key, fix in keyed.items() if fix.keeps == side.entry and key in fix_keys.SPARE), None)
+    title = styled.line(line_of(side.entry), "bold")
+    if key:
+        title = Content.styled(f"{keymap.key(key)}  ", styled.KEY) + title
+    whole = Paragraph(_marked(side))
+    if len(side.text) <= _SIDE_CHARACTERS:
+        return [Rule(title), whole, _facts(side.entry)]
+    first = side.marks[0][0] if side.marks else 0
+    start = side.text.rfind(" ", 0, first - 40) + 1 if first > _SIDE_CHARACTERS // 2 else 0
+    short = Paragraph(Content("… " * bool(start)) + _marked(side, start), lines=_SIDE_LINES)
+    return [Rule(title), Fold([short], lambda: [whole]), _facts(side.entry)]
+
+
+def _marked(side: Side, start: int = 0) -> Content:
+    """Show a side's text from `start` on, with the words marked that the other side lacks."""
+    text, parts = side.text[: styled.LONGEST_TEXT], []
+    for first, end in side.marks:
+        if first >= start:
+            parts += [(visible(text[start:first]), ""), (visible(text[first:end]), _DIFFERS)]
+            start = end
+    return Content.assemble(*parts, visible(text[start:]))
+
+
+def _would_change(preview: diffs.Preview | None, path: str | None) -> list[Block]:
+    """Show only the lines that a fix would change. Unfolded, they stand among their neighbours."""
+    if not preview or isinstance(preview, Refusal):
+        return diffs.warnings(preview or ())
+    short: list[Block] = []
+    changed = list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs))
+    for diff in changed:
+        old, new = ("\n".join(line[1:] for line in diff.lines if line[:1] == sign) for sign in "-+")
+        lines = [line for line in changes.between(old, new) if line[:1] != " " and line[1:].strip()]
+        if len(changed) > 1 or diff.path != path:
+            short.append(Paragraph(styled.line(styled.place(diff.path), styled.MUTED), lines=1))
+        short += [
+            block._replace(lines=block.lines or 2, focus=False)
+            for block in resolved(changes.shown(lines[:_CHANGED_LINES]), whole=False)
+            if isinstance(block, Paragraph)
+        ]
+        if len(lines) > _CHANGED_LINES:
+            short.append(folds.marker(plural(len(lines) - _CHANGED_LINES, "more line")))
+    return [*diffs.warnings(preview), *([Fold(short, lambda: diffs.written(preview))] if short else [])]
+
+
+def saved(sentence: str) -> Content:
+    return styled.line(f"↓ {sentence}", styled.GOOD)
 
 
 HEALTHY: list[Block] = diffs.spaced(

@@ -86,8 +86,8 @@ def _merge(
     ids = tuple(dict.fromkeys(one.entry.id for one in (kept, *others)))
     # Whole entries go the way of any merge, which also keeps what only their titles and dates say.
     if all(other.is_whole for other in others) and (kept.text == kept.entry.text or not text):
-        return [Fix(FixAction.MERGE, label, ids, text)]
-    return [Fix(FixAction.MERGE, label, ids, edits=tuple(filter(None, edits)))]
+        return [Fix(FixAction.MERGE, label, ids, text, keeps=kept.shown)]
+    return [Fix(FixAction.MERGE, label, ids, edits=tuple(filter(None, edits)), keeps=kept.shown)]
 
 
 def _keep(kept: Sequence[Item], dropped: Sequence[Item]) -> list[Fix]:
@@ -97,14 +97,14 @@ def _keep(kept: Sequence[Item], dropped: Sequence[Item]) -> list[Fix]:
     label = f"Keep {quoted(kept[0].excerpt.shown, 44)}"
     ids = tuple(dict.fromkeys(one.excerpt.entry.id for one in kept))
     if all(one.excerpt.is_whole for one in (*kept, *dropped)):
-        return [Fix(FixAction.KEEP, label, ids)]
+        return [Fix(FixAction.KEEP, label, ids, keeps=kept[0].excerpt.shown)]
     # An agent that gets only the dropped passage must not be left without a rule.
     for at, one in enumerate(dropped, len(kept)):
         is_elsewhere = set(one.reach.agents) - {agent for item in kept for agent in item.reach.agents}
         can_reword = not (one.statement.forbidden or one.excerpt.text.startswith("|"))
         if is_elsewhere and can_reword and hold_alike(one, kept[0]):
             edits[at] = one.excerpt.reworded(_said(kept[0].excerpt)) or edits[at]
-    return [Fix(FixAction.KEEP, label, ids, edits=tuple(filter(None, edits)))]
+    return [Fix(FixAction.KEEP, label, ids, edits=tuple(filter(None, edits)), keeps=kept[0].excerpt.shown)]
 
 
 def _is_later(one: Item, other: Item) -> bool:
