@@ -26,7 +26,7 @@ class Home:
         self.markers = []
         self.scripts = {}  # for a client, the steps that the model takes before the markers are counted
         self.variables = {}
-        self.globbed = []  # markers of files that a glob finds
+        self.unordered = {}  # for a client, the starts of the markers that come in a listing's order
         self.arguments = {}  # for a client, more of its command line
         self.read = self.sub_agent = None
         self.repo.mkdir(parents=True)

@@ -104,6 +104,8 @@ def rule_forms(home):
             f"{folder}/narrow-imports{end}", head=f"---\n{key}: src/**\n---\n@../../docs/{key}-2.md\n\n"
         )
         home.mark(f"repo/docs/{key}.md", f"repo/docs/{key}-2.md", f"{folder}/{key}.txt")
+    # What a rule imports follows it, wherever the listing puts it.
+    home.unordered["claude"] = ["repo/.claude/rules/", "repo/docs/paths", "paths#"]
 
 
 @scene
@@ -313,10 +315,10 @@ def equal_texts(home):
     home.mark("~/dotfiles/r.md", "~/chosen/MEMORY.md")
     home.write("repo/a/b/cwd/.claude/settings.json", '{"autoMemoryDirectory": "~/chosen"}')
     home.write("repo/opencode.json", '{"instructions": ["notes/*.md", "**/t.md", "{x,y}.md"]}')
-    home.globbed = [
+    home.unordered["opencode"] = [
         f"repo/{name}.md" for name in ("notes/b", "notes/a", "notes/c", "notes/.d", "z/t", "x", "y")
     ]
-    home.mark(*home.globbed)
+    home.mark(*home.unordered["opencode"])
 
 
 @scene

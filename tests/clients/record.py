@@ -31,7 +31,7 @@ def comparable(client, home, found):
     folders = {
         one.partition("rules/")[0] + "rules/" for one in found if client == "claude" and "rules/" in one
     }
-    for start in (*folders, tuple(home.globbed)):
+    for start in (*folders, tuple(home.unordered.get(client, ()))):
         if at := [at for at, marker in enumerate(found) if marker.startswith(start)]:
             found[at[0] : at[-1] + 1] = sorted(found[at[0] : at[-1] + 1])
     return found
