@@ -1,7 +1,9 @@
 """This module lists folders for discovery, which runs before every look-up and must stay cheap."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
+
+PACKAGE_FOLDERS = ("node_modules", "venv", "site-packages", "__pycache__")
 
 
 def files_in(folder: str, suffix: str = ".md") -> list[str]:
@@ -28,6 +30,21 @@ def folders_below(folder: str, depth: int = 8) -> list[str]:
         seen.update(inner)
         found = found + level
     return found
+
+
+def outside_code(top: str, most: int, without: Container[str] = ()) -> Iterator[tuple[str, list[str]]]:
+    """Yield up to `most` folders from the top down, each with its Markdown files.
+
+    Hidden and linked folders are left out, and so is code: packages and other repositories.
+    """
+    folders = [top]
+    for folder in folders:
+        items = visible_items(folder)
+        yield folder, [i.path for i in items if i.name.lower().endswith((".md", ".markdown")) and i.is_file()]
+        for item in items:
+            is_own = item.is_dir(follow_symlinks=False) and item.name not in PACKAGE_FOLDERS
+            if is_own and len(folders) < most and item.path not in without:
+                folders += [] if os.path.lexists(os.path.join(item.path, ".git")) else [item.path]
 
 
 def find_named(folder: str, name: str) -> str | None:

@@ -7,17 +7,17 @@ def unread(home):
 
 
 def test_markdown_that_no_store_reads_is_named(home):
-    claw = home / ".openclaw/workspace"
-    for name in ("MEMORY.md", "memory/a/b.md", "reports/x.md", "app/node_modules/p/README.md", ".trash/y.md"):
-        write(claw / name, "- A fact\n")
-    write(claw / "clone/.git/HEAD", "")
-    write(claw / "clone/README.md", "Code\n")
-    (claw / "reports/same.md").symlink_to(claw / "MEMORY.md")
+    vault = home / ".katana/memory"
+    for name in ("user.md", "reports/x.md", "app/node_modules/p/README.md", ".trash/y.md"):
+        write(vault / name, "- A fact\n")
+    write(vault / "clone/.git/HEAD", "")
+    write(vault / "clone/README.md", "Code\n")
+    (vault / "reports/same.md").symlink_to(vault / "user.md")
     write(home / ".katana/memory/soul.md", "- A rule\n")
     write(home / ".katana/memory/Tasks.MD", "- A task\n")
     write(home / ".claude/CLAUDE.md", "- A rule\n")
     write(home / ".claude/plugins/p/README.md", "Not a memory\n")
-    assert unread(home) == [".katana/memory/Tasks.MD", ".openclaw/workspace/reports/x.md"]
+    assert unread(home) == [".katana/memory/Tasks.MD", ".katana/memory/reports/x.md"]
 
 
 def test_the_sample_has_only_its_conflict_copy_unread(workspace):
@@ -27,6 +27,6 @@ def test_the_sample_has_only_its_conflict_copy_unread(workspace):
 
 def test_a_folder_of_unread_files_is_named_once(workspace, home):
     for name in ("reports/a.md", "reports/b/c.md", "skills/one/SKILL.md"):
-        write(home / ".openclaw/workspace" / name, "Text\n")
-    [report] = workspace.reports.sources(source="openclaw")
+        write(home / ".katana/memory" / name, "Text\n")
+    [report] = workspace.reports.sources(source="katana")
     assert report.unread_names == ["reports/ (2 files)", "skills/one/SKILL.md"]

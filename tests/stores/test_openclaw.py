@@ -154,3 +154,24 @@ def test_a_save_to_user_md_says_when_it_was_observed(claw, claw_folder, before):
     assert now == [*known, ("Prefer short updates.", "stored", "2026-12-25")] and saved.date == "2026-12-25"
     claw.undo()
     assert path.read_bytes() == before.encode()
+
+
+def test_all_of_the_workspace_is_read_but_for_code(claw_folder, claw):
+    read = ("MEMORY.md", "skills/tides/SKILL.md", "tools/kb/README.md", "reports/week-2026-02-08.md")
+    for name in (*read, "app/node_modules/p/README.md", "clone/README.md", ".trash/old.md"):
+        write(claw_folder / name, f"- About {name}\n")
+    write(claw_folder / "clone/.git/HEAD", "")
+    assert sorted(entry.text for entry in claw.entries()) == sorted(f"About {name}" for name in read)
+    report = find(claw, "reports/")
+    assert (report.date, report.loads) == ("2026-02-08", "on-demand") and Flag.LOG in report.flags
+    for name in read[1:]:
+        write(claw_folder / name, f"- About {name}\n- More on {name}\n")
+    assert [item.text for item in claw.waiting()] == [f"More on {name}" for name in read[1:3]]
+
+
+def test_a_workspace_inside_another_is_its_own(home, claw_folder, claw):
+    agents = '[{id: "main"}, {id: "ops", workspace: "~/.openclaw/workspace/ops"}]'
+    write(home / ".openclaw/openclaw.json", f"{{agents: {{list: {agents}}}}}")
+    write(claw_folder / "ops/SOUL.md", "Terse.")
+    write(claw_folder / "SOUL.md", "Warm.")
+    assert Flag.PERSONA in find(claw, "Terse").flags and len(claw.entries()) == 2

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from memo_tui.config import Environment
-from memo_tui.files.folders import files_in, find_named, folders_in
+from memo_tui.files.folders import PACKAGE_FOLDERS, files_in, find_named, folders_in
 from memo_tui.loading import surveys
 from memo_tui.loading.places import is_below
 from memo_tui.model import Store, StoreFile, Watch
@@ -15,7 +15,6 @@ INSTRUCTIONS, IMPORTED, NOTES, DIARY = "instructions", "imported", "notes", "dia
 _MARKDOWN = (".md", ".markdown")
 _RULES = (*_MARKDOWN, ".mdc", ".txt", "")  # an agent's settings can name a file of any kind
 _FOLDER_DEPTH = 4
-_NOT_NOTES = ("node_modules", "venv", "site-packages", "__pycache__")
 
 
 def discover(environment: Environment) -> list[Store]:
@@ -88,4 +87,4 @@ def _folders_of_notes(top: str) -> Iterator[str]:
     for _ in range(_FOLDER_DEPTH):
         yield from level
         inner = (path for folder in level for path in folders_in(folder))
-        level = [p for p in inner if os.path.basename(p) not in _NOT_NOTES and not os.path.islink(p)]
+        level = [p for p in inner if os.path.basename(p) not in PACKAGE_FOLDERS and not os.path.islink(p)]

@@ -1,9 +1,11 @@
 """Find OpenClaw's workspaces, each with a persona, a user profile, long-term memory, notes and daily logs."""
 
 import os
+import re
+from collections.abc import Iterable
 
 from memo_tui.config import Environment
-from memo_tui.files.folders import find_named
+from memo_tui.files.folders import find_named, outside_code
 from memo_tui.loading.openclaw_workspaces import settings_path, shared_folders, workspaces
 from memo_tui.model import Store, StoreFile, Watch
 from memo_tui.stores.discovery import markdown_in
@@ -18,7 +20,9 @@ _ROLES = {
     **dict.fromkeys(("agents.md", "identity.md", "bootstrap.md", "boot.md", "heartbeat.md"), PERSONA),
     "dreams.md": DAILY,
 }
-_DEPTHS = {"": 0, "memory": 8, "users": 2}
+_DEPTHS = {"memory": 8, "users": 2}  # OpenClaw's own folders, which may be links or repositories
+_MOST_FOLDERS = 200  # of the others, which every look-up lists
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def discover(environment: Environment) -> list[Store]:
@@ -28,31 +32,34 @@ def discover(environment: Environment) -> list[Store]:
     for root in shared_folders(environment, agents):
         if root not in found and os.path.isdir(root):  # no agent uses it now, and it still holds memories
             found[root] = os.path.basename(root)
-    return [_store(root, agent, Watch(folder, (name,))) for root, agent in found.items()]
+    return [_store(root, agent, found, Watch(folder, (name,))) for root, agent in found.items()]
 
 
 def claim(environment: Environment, folder: str) -> Store | None:
     for root in (folder, os.path.join(folder, "workspace")):
         has_soul = find_named(root, "SOUL.md") and not find_named(root, "memories")  # as Hermes has
         if has_soul or (find_named(root, "MEMORY.md") and find_named(root, "memory")):
-            return _store(root, "")
+            return _store(root, "", ())
     return None
 
 
+def day_of(path: str) -> str:
+    return found[0] if (found := _DAY.search(os.path.basename(path))) else ""
+
+
 def file_of(root: str, path: str) -> StoreFile:
-    name = path[path.rfind(os.sep) + 1 :]
-    if name[4:8:3] == "--" and (name[:4] + name[5:7] + name[8:10]).isdigit():
-        role = DAILY
-    else:
-        role = _ROLES.get(name.lower(), NOTES) if os.path.dirname(path) == root else NOTES
+    folder, name = os.path.split(path)
+    role = DAILY if _DAY.search(name) else _ROLES.get(name.lower(), NOTES) if folder == root else NOTES
     return StoreFile(NAME, path, role, READERS, reviewed=role != DAILY)
 
 
-def _store(root: str, agent: str, *more: Watch) -> Store:
+def _store(root: str, agent: str, workspaces: Iterable[str], *more: Watch) -> Store:
+    """List all of a workspace's Markdown, but for code and the other workspaces inside it."""
     label = f"OpenClaw ({agent})" if agent else "OpenClaw"
-    files, watches = [], list(more)
-    for name, depth in _DEPTHS.items():
-        for folder, paths in markdown_in(os.path.join(root, name) if name else root, depth).items():
-            watches.append(Watch(folder, ("*",) if depth else ("*.md",)))
-            files += [file_of(root, path) for path in paths]
-    return Store(NAME, root, label, tuple(files), tuple(watches), READERS, exists=os.path.isdir(root))
+    own = {os.path.join(root, name): depth for name, depth in _DEPTHS.items()}
+    folders = dict(outside_code(root, _MOST_FOLDERS, {*workspaces, *own}))
+    for top, depth in own.items():
+        folders |= markdown_in(top, depth)
+    files = tuple(file_of(root, path) for paths in folders.values() for path in paths)
+    watches = (*more, *(Watch(folder, ("*",)) for folder in folders))
+    return Store(NAME, root, label, files, watches, READERS, exists=os.path.isdir(root))

@@ -30,7 +30,16 @@ from memo_tui.model import (
 )
 from memo_tui.stores.ids import derive_ids
 from memo_tui.stores.markdown_source import MarkdownSource
-from memo_tui.stores.openclaw import DAILY, FILE_NAMES, PERSONA, READERS, bookkeeping, file_of, settings
+from memo_tui.stores.openclaw import (
+    DAILY,
+    FILE_NAMES,
+    PERSONA,
+    READERS,
+    bookkeeping,
+    day_of,
+    file_of,
+    settings,
+)
 from memo_tui.stores.protocols import Budgeted
 
 _OWN_FIELDS = ("observed", "status", "importance", "openclaw")  # the rest say something to any agent
@@ -51,7 +60,7 @@ class OpenClaw(MarkdownSource, Budgeted):
     def entries(self, file: StoreFile, document: Document) -> list[Entry]:
         kept = bookkeeping.attach(document)
         ids = derive_ids(file.path, [each.words for each in kept])
-        day = leading_date(os.path.basename(file.path)[:10]) if file.role == DAILY else None
+        day = leading_date(day_of(file.path))
         entries = []
         for entry, block, each, id in zip(
             super().entries(file, document), document.blocks, kept, ids, strict=True
