@@ -115,7 +115,11 @@ class Logged(Protocol):
 
     @abstractmethod
     def outline(self, disk: Disk) -> bytes:
-        """Return each memory that holds on one line, with a line of LOG_SEPARATOR between two."""
+        """Return each memory that holds, with a line of LOG_SEPARATOR between two."""
+
+    @abstractmethod
+    def outlined(self, disk: Disk) -> dict[str, str]:
+        """Map the text that an outline has or had for a memory to its id."""
 
 
 @runtime_checkable

@@ -93,14 +93,16 @@ def _as_one(items: list[FileItem], is_move: bool) -> Entry:
         return whole
     old, new = (_lines(going, "-"), _lines(coming, "+"))
     where = f"{_name(going[0].path, coming[0].path)} → {os.path.basename(coming[0].path)}"
-    is_wider = going[0].project and not coming[0].project
+    texts = ("\n".join(old), "\n".join(new)) if is_rename else map(_with_headings, (going, coming))
+    was, now = going[0], coming[0]
+    is_wider = (was.project and not now.project) or (was.applies_to and not (now.applies_to or is_rename))
     whole = whole._replace(
         kind="changed",
         effect=Effect.REPLACE,
         change=RENAMED if is_rename else MOVED,
         before="\n".join(entry.text for entry in going),
         text="\n".join(entry.text for entry in coming),
-        risk=loosened("\n".join(old), "\n".join(new)) or (SCOPE_WIDENED if is_wider else None),
+        risk=loosened(*texts) or (SCOPE_WIDENED if is_wider else None),
         details=(*whole.details, ("Was in", short_path(going[0].path))),
     )
     if not is_rename:
@@ -112,6 +114,12 @@ def _as_one(items: list[FileItem], is_move: bool) -> Entry:
     ]
     indexed = _by_file([item.entry for item in items if item not in own])
     return whole._replace(summary=f"Renamed {where}", diff=(f" {where}", *rest, *indexed))
+
+
+def _with_headings(entries: Sequence[Entry]) -> str:
+    from memo_tui.text.headings import labels
+
+    return "\n".join(": ".join((*labels(one.section, one.context)[-1:], one.text)) for one in entries)
 
 
 def _name(path: str, other: str) -> str:

@@ -11,7 +11,7 @@ from memo_tui.review.outside.baseline import RECORD, Baseline, Folder, version_o
 from memo_tui.review.outside.cache import ScanResult, ScanTarget, sighted_stores, store_key
 from memo_tui.review.outside.items import items_of
 from memo_tui.review.outside.known_files import KnownFiles
-from memo_tui.review.outside.links import NEW
+from memo_tui.review.outside.links import linked
 from memo_tui.review.outside.migration import apply_keys
 from memo_tui.review.outside.reflog import Reflog, Reflogs
 from memo_tui.review.outside.tracked import Content, TrackedFile
@@ -36,7 +36,8 @@ def scan(
         # An interrupted change still has to write its baselines, and must find them as it left them.
         saving = not intent.is_pending(data_dir)
         results = {one.path: scanner.result(one, earlier.get(one.path), saving) for one in targets}
-        for one in _gone_on_purpose(targets, {**earlier, **results}):
+        missed = [one for one in targets if one.file is None and results[one.path].due is not None]
+        for one in _gone_on_purpose(catalog, missed, {**earlier, **results}):
             missed_since[one.path] = 0  # no grace, or half of a rename would be listed alone
             results[one.path] = scanner.result(one, earlier.get(one.path), saving)
         if saving:
@@ -50,13 +51,17 @@ def scan(
         return results
 
 
-def _gone_on_purpose(targets: Sequence[ScanTarget], results: Mapping[str, ScanResult]) -> list[ScanTarget]:
-    """Return the files in their grace whose index line has changed, or beside which a new file waits."""
-    missed = [one for one in targets if one.file is None and results[one.path].due is not None]
-    items = [item for result in results.values() for item in result.items] if missed else []
-    unlisted = {path for item in items for path in item.points_to}
-    folders = {os.path.dirname(item.entry.file) for item in items if item.state == NEW}
-    return [one for one in missed if one.path in unlisted or os.path.dirname(one.path) in folders]
+def _gone_on_purpose(
+    catalog: Catalog, missed: Sequence[ScanTarget], results: Mapping[str, ScanResult]
+) -> list[ScanTarget]:
+    """Return the missed files whose removal would make one item with a change of another file."""
+    if not missed:
+        return []
+    hasty = Scanner(catalog, {one.path: 0 for one in missed})
+    supposed = {**results, **{one.path: hasty.result(one, None, saving=False) for one in missed}}
+    items = linked([item for result in supposed.values() for item in result.items])
+    tied = {path for item in items if len(item.parts) > 1 for path, _ in item.parts}
+    return [one for one in missed if one.path in tied]
 
 
 def resume(tracked: TrackedFile, baseline: Baseline) -> bool:

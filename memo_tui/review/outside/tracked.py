@@ -8,7 +8,7 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.core.reader import read_file
 from memo_tui.files.disk import Disk
 from memo_tui.files.encoding import Decoded, decode, encode
-from memo_tui.model import WAITING, Entry, Refusal, Store, StoreFile
+from memo_tui.model import STORED, WAITING, Entry, Refusal, Store, StoreFile
 from memo_tui.review.outside.alignment import Edits, agreed, carried, mark
 from memo_tui.review.outside.baseline import NO_FILE, UNKNOWN, Baseline, Folder, short_hash
 from memo_tui.review.outside.diff import REGENERATED, Change, Comparison
@@ -86,15 +86,20 @@ class TrackedFile:
         if content is None or content == UNKNOWN:
             return []
         if self._log:
-            found = read_file(self._source, self.file, self.disk).entries
-            by_words = {" ".join(e.text.split()): e for e in sorted(found, key=lambda e: e.is_stored)}
-            pieces = (piece for piece in self.cut(content).pieces if piece.key in by_words)
-            return [by_words[p.key]._replace(line=p.line, end_line=p.end_line) for p in pieces]
+            found = {entry.id: entry for entry in read_file(self._source, self.file, self.disk).entries}
+            ids = self._log.outlined(self.disk)
+            return [self._logged(p, found.get(ids.get(p.raw.strip(), ""))) for p in self.cut(content).pieces]
         try:
             reading = read_file(self._source, self.file._replace(variant=""), Past(self.file.path, content))
         except Refusal:  # its lines are reviewed all the same
             return []
         return [entry for entry in reading.entries if entry.status != WAITING]
+
+    def _logged(self, piece: Piece, entry: Entry | None) -> Entry:
+        """Return the entry of an outline's piece, or a stand-in if the log no longer has it."""
+        file, text = self.file, piece.raw.strip().partition("\n")[0]
+        entry = entry or Entry(short_hash(piece.key), file.source, "", STORED, text, file.path, None)
+        return entry._replace(line=piece.line, end_line=piece.end_line)
 
     def is_in_view(self) -> bool:
         """Say whether the file is shown here: a source reads nothing from one of another project."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memo_tui import clock
 from memo_tui.model import AGENT_PREFIX, STORED, Code, Hint, Note, Refusal
-from memo_tui.stores.aios.facts import SHARED, Fact, scope_named, short
+from memo_tui.stores.aios.facts import SHARED, Fact, scope_named, short, space_key
 from memo_tui.stores.aios.ledger import Ledger
 from memo_tui.stores.aios.rows import texts_of, time_of
 from memo_tui.text.display import one_line
@@ -38,7 +38,7 @@ class Claim(NamedTuple):
 
 
 def claim_of(fact: Fact) -> Claim:
-    space = fact.field("space") or fact.space
+    space = name if space_key(name := fact.field("space")) == fact.space and name else fact.space
     entities = texts_of(fact.row.values, "entities")
     about = (fact.evidence, fact.field("confidence"), entities)
     return Claim(fact.text, fact.valid_from, space, fact.scope, fact.agent, *about)

@@ -131,6 +131,9 @@ class AiosSource(
     def outline(self, disk: Disk) -> bytes:
         return outline.outline(self._ledger(disk))
 
+    def outlined(self, disk: Disk) -> dict[str, str]:
+        return outline.outlined(self._ledger(disk))
+
     def history(self, entry_id: str) -> Sequence[Event]:
         return history.history(Ledger(self.layout, Disk()), entry_id)
 

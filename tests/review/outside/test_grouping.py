@@ -1,6 +1,7 @@
 """What belongs together is one item, and what loosens a safeguard comes first."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -120,10 +121,27 @@ def test_a_renamed_note_with_its_index_line(home, one_item):
     assert one_item().summary == "Renamed db.md → database.md"
 
 
-def test_a_renamed_file_of_rules_is_one_item_at_once(home, one_item, monkeypatch):
+@pytest.mark.parametrize("name", ["prose.md", "writing/prose.md"])
+def test_a_renamed_file_of_rules_is_one_item_at_once(home, one_item, monkeypatch, name):
     monkeypatch.setattr(scan, "GRACE_SECONDS", 60)
-    shutil.move(home / ".claude/rules/style.md", home / ".claude/rules/prose.md")
+    os.renames(home / ".claude/rules/style.md", home / ".claude/rules" / name)
     assert one_item().change == "renamed"
+
+
+def test_a_file_keeps_its_grace_beside_a_new_one_that_is_unrelated(home, memo, rules, monkeypatch):
+    monkeypatch.setattr(scan, "GRACE_SECONDS", 60)
+    write(home / ".claude/rules/tea.md", "- Drink tea.\n")
+    (home / ".claude/rules/style.md").unlink()
+    assert [item.text for item in memo.waiting()] == ["Drink tea."]
+
+
+@pytest.mark.parametrize(("heading", "risk"), [("Allowed", "prohibition removed"), ("Ask first", None)])
+def test_a_rule_that_moves_to_another_file_is_judged_with_its_headings(home, memo, rules, heading, risk):
+    other = write(home / ".claude/rules/ci.md", f"## {heading}\n- Restart a job.\n")
+    memo.accept(*memo.waiting())
+    replace(rules, ("- Edit CI.\n", ""))
+    replace(other, ("job.\n", "job.\n- Edit CI.\n"))
+    assert [(item.change, item.risk) for item in memo.waiting()] == [("moved", risk)]
 
 
 def test_rules_that_move_to_another_file(home, rules, one_item):
@@ -168,3 +186,37 @@ def test_a_fact_added_straight_to_aios_waits(library, project, changes):
     library.undo()
     library.accept(*changes(library))
     assert changes(library) == [] and event["text"] in stored()
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"scope": "project_shared"}, {"agent": "gemini"}, {"spaceKey": "ops"}, {"text": "The cache is off"}],
+)
+def test_a_fact_rewritten_in_aios_s_log_waits_and_can_be_put_back(library, project, changes, edit):
+    log = project / ".aios/memo/file/events.jsonl"
+    library.remember("The cache is warm", to="aios", evidence="README.md:1", yes=True)
+    *earlier, last = log.read_text("utf-8").splitlines(keepends=True)
+    private = json.loads(last) | {"scope": "agent_private", "agent": "codex"}
+    write(log, "".join(earlier) + json.dumps(private) + "\n")
+    library.accept(*changes(library))
+
+    def facts():
+        return [(e.text, e.owner, e.section) for e in library.entries(source="aios") if "cache is" in e.text]
+
+    before = facts()
+    write(log, "".join(earlier) + json.dumps(private | edit) + "\n")
+    [item] = changes(library)
+    assert item.kind == "changed" and "The cache is warm" in item.before
+    library.decline(item)
+    assert changes(library) == [] and facts() == before
+    library.undo()
+    assert len(changes(library)) == 1 and facts() != before
+
+
+def test_a_rule_that_leaves_a_file_with_paths_has_a_wider_scope(home, memo, rules):
+    narrow = write(home / ".claude/rules/db.md", "---\npaths: db/**\n---\n- Use SQL.\n- Skip the linter.\n")
+    for item in memo.waiting():
+        memo.accept(item)
+    replace(narrow, ("- Skip the linter.\n", ""))
+    replace(rules, ("- Run the linter.\n", "- Run the linter.\n- Skip the linter.\n"))
+    assert [(item.change, item.risk) for item in memo.waiting()] == [("moved", "scope widened")]
