@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 
+from rapidfuzz.distance import Indel
+
 from memo_tui.agents.masked_file import MaskedFile
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.checks import check_rewritten, refuse_secrets
@@ -42,6 +44,17 @@ class Trim:
     def drops_secret(self, edited: str) -> bool:
         return self._masked.drops_secret(edited)
 
+    def carried_over(self, earlier: str, edited: str) -> str:
+        """Make in `text` the edits of an earlier version. Where both reworded a line, both stay."""
+        old = earlier.split("\n")
+        (stay, come), (kept, typed) = (_edits(old, text.split("\n")) for text in (self.text, edited))
+        lines: list[str] = []
+        for at in range(len(old) + 1):
+            theirs, ours = come.get(at, []), typed.get(at, [])
+            lines += theirs + (ours if ours != theirs else [])
+            lines += [old[at]] if at in stay and at in kept else []
+        return "\n".join(lines)
+
     def supposed(self, edited: str) -> Disk:
         """Return the files as they would be after saving."""
         draft = Draft()
@@ -67,3 +80,15 @@ class Trim:
     def _refuse_changed(self, disk: Disk) -> None:
         if not disk.exists(self.path) or disk.text(self.path) != self._before:
             raise Refusal(f"{short_path(self.path)} has changed since you opened it", code=Code.CHANGED)
+
+
+def _edits(old: list[str], new: list[str]) -> tuple[set[int], dict[int, list[str]]]:
+    """Return the places of the old lines that stay, and the new lines that come before each place."""
+    stay: set[int] = set()
+    come: dict[int, list[str]] = {}
+    for tag, first, last, start, end in Indel.opcodes(old, new).as_list():
+        if tag == "equal":
+            stay.update(range(first, last))
+        else:
+            come.setdefault(first, []).extend(new[start:end])
+    return stay, come

@@ -115,19 +115,22 @@ async def test_the_total_falls_while_typing_and_a_save_is_ours_and_can_be_undone
         assert (shop / "CLAUDE.md").read_bytes() == before and charted(person, "Claude Code") == was
 
 
-async def test_a_file_that_changed_meanwhile_is_not_saved_and_typed_lines_are_kept(shop):
+@pytest.mark.parametrize("keys", [["ctrl+s"], ["escape", "e"]])
+async def test_edits_are_carried_over_to_a_file_that_changed_meanwhile_and_shown_first(shop, keys):
+    theirs = CLAUDE.replace("Never mock", "Do not mock") + "- Added by an agent\n"
     async with running() as person:
         await person.press("5", "e")
-        person.burst(*"Be brief", "enter")
+        await delete_line(person, 5)
+        person.burst(*"- Be brief", "enter")
         await person.settle()
-        write(shop / "CLAUDE.md", CLAUDE + "- Added by an agent\n")
+        write(shop / "CLAUDE.md", theirs)
+        await person.press(*keys)
+        assert "The file has changed" in person.screen and "Added by an agent" in person.screen
+        assert (shop / "CLAUDE.md").read_text("utf-8") == theirs
         await person.press("ctrl+s")
-        assert "has changed since you opened it" in person.screen
-        assert (shop / "CLAUDE.md").read_text("utf-8") == CLAUDE + "- Added by an agent\n"
-        await person.press("escape", "e")
-        assert "Added by an agent" in person.screen and "Be brief" not in person.screen
-        await person.press("escape", "+")
-        assert "Be brief" in person.screen
+        saved = (shop / "CLAUDE.md").read_text("utf-8")
+        assert saved == theirs.replace("Run the tests before every commit", "Be brief")
+        assert len(person.library.waiting()) == 2
 
 
 async def test_closing_keeps_the_edit_for_next_time(shop):
@@ -176,6 +179,20 @@ async def test_the_matrix_counts_copies_once_and_shares_the_marked_rules(shop):
         assert "Run the tests" in told and told.count("Use tabs") == 1
         await person.press("u")
         assert re.search(r"■ +· +Run the tests", person.screen)
+
+
+async def test_the_matrix_cuts_no_name_and_shows_no_markdown_marks(shop, home):
+    write(shop / "AGENTS.md", "- **Never** run `make clean`; see [the guide](a.md)\n")
+    for folder in (".gemini", ".copilot", ".config/opencode", ".hermes"):
+        (home / folder).mkdir(parents=True, exist_ok=True)
+    async with running((80, 24)) as person:
+        await person.press("5", "r")
+        assert "claude codex gemini copilot opencode hermes" in person.screen
+        assert "Never run make clean; see" in person.screen
+    (home / ".cursor").mkdir()
+    async with running((80, 24)) as person:
+        await person.press("5", "r")
+        assert "1 2 3 4 5 6 7" in person.screen and "5 opencode" in person.screen
 
 
 async def test_sharing_does_not_widen_a_rule_of_one_folder(shop):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static, TextArea
 
-from memo_tui.model import ALWAYS, Refusal
+from memo_tui.model import ALWAYS, Code, Refusal
 from memo_tui.model.costs import AgentCost, Cut, FileCost
 from memo_tui.tui import keymap
 from memo_tui.tui.actions import Action, HasActions
@@ -59,10 +59,16 @@ class FileEditor(HasActions, Dialog[Typed]):
         *,
         text: str,
         line: int,
+        note: str | None,
         then: Then[Typed],
         closed: Callable[[str], None],
+        outdated: Callable[[str, int], Awaitable[None]],
     ) -> None:
-        """`closed` is given the text when the dialog ends without a save."""
+        """`closed` is given the text when the dialog ends without a save.
+
+        `outdated` is given it instead, with the cursor's line, when a save finds that the file has changed.
+        """
+        self._note, self._outdated = note, outdated
         self._session, self._comparison, self._file, self._trim = session, comparison, file, trim
         self._agent, self._line = agent.agent, line
         self._closed_unsaved: Callable[[str], None] | None = closed
@@ -99,7 +105,11 @@ class FileEditor(HasActions, Dialog[Typed]):
         text = self._text.text
         trial = partial(self._trim.save, text, allow_secret=allow_secret, dry_run=True)
         outcome = await self._session.ask(partial(attempt, trial)) if text != self._trim.text else None
-        if isinstance(outcome, Refusal):
+        if isinstance(outcome, Refusal) and outcome.code == Code.CHANGED:
+            self._closed_unsaved = None
+            self.dismiss()
+            await self._outdated(text, self._text.cursor_location[0] + 1)
+        elif isinstance(outcome, Refusal):
             self._session.jobs.forget("trim")
             self._measured(outcome)
             self.app.bell()
@@ -162,13 +172,16 @@ class FileEditor(HasActions, Dialog[Typed]):
 
     def _notes(self, loads: bool) -> list[Block]:
         if self._refusal:
-            return [notice("✗", self._refusal.message, styled.BAD)]
+            way = f"; {keymap.key('save_file')} brings that in" * (self._refusal.code == Code.CHANGED)
+            return [notice("✗", self._refusal.message + way, styled.BAD)]
         notes: list[Block] = [
             notice("▲", f"{agent.name} does not get {costs.lines_of(cut)}: {cut.reason}", styled.WARN)
             for agent in self._after
             for file in self._own(agent)
             for cut in file.cuts
         ]
+        if self._note:
+            notes.append(notice("▲", self._note, styled.WARN))
         if self._trim.drops_secret(self._text.text):
             notes.append(notice("▲", "This removes a secret, so it cannot be undone.", styled.WARN))
         if not loads:

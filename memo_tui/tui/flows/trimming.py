@@ -10,7 +10,7 @@ from memo_tui.model.costs import AgentCost, FileCost
 from memo_tui.tui import keymap
 from memo_tui.tui.dialogs.editor import Typed
 from memo_tui.tui.dialogs.file_editor import FileEditor
-from memo_tui.tui.drafts import NEW_MEMORY, UnsavedText
+from memo_tui.tui.drafts import UnsavedText
 from memo_tui.tui.session import Session
 
 if TYPE_CHECKING:
@@ -26,19 +26,31 @@ class Trimming:
         session = self._session
         trim = await session.ask(partial(session.workspace.agents.trim, file.path))
         earlier, text = self._unsaved.get(trim.path) or (trim, trim.text)
+        note = None
         if earlier.text != trim.text:  # saving the old version would drop someone's change
-            self._drop(trim)
-            if (typed := self._typed(earlier, text)).text.strip():
-                session.drafts.keep(NEW_MEMORY, typed)
-                session.say(
-                    f"{file.name} has changed", "warning", f"{keymap.key('new')} holds the lines you typed"
-                )
-            text = trim.text
-        save = partial(self._save, comparison, agent, trim)
-        closed = partial(self._closed, trim)
-        await session.app.push_screen(
-            FileEditor(session, comparison, agent, file, trim, text=text, line=line, then=save, closed=closed)
+            text = trim.carried_over(earlier.text, text)
+            note = "The file has changed. This is its new text with your edits, and it is not saved yet."
+        editor = FileEditor(
+            session,
+            comparison,
+            agent,
+            file,
+            trim,
+            text=text,
+            line=line,
+            note=note,
+            then=partial(self._save, comparison, agent, trim),
+            closed=partial(self._closed, trim),
+            outdated=partial(self._open_again, agent, file, trim),
         )
+        await session.app.push_screen(editor)
+
+    async def _open_again(self, agent: AgentCost, file: FileCost, trim: Trim, text: str, line: int) -> None:
+        self._drop(trim)
+        self._keep(trim, text)
+        comparison = await self._session.ask(self._session.workspace.agents.compare)
+        now = next((one for one in comparison.agents if one.agent == agent.agent), agent)
+        await self.open(comparison, now, file, line)
 
     def _save(self, comparison: Comparison, agent: AgentCost, trim: Trim, typed: Typed) -> None:
         def write() -> Receipt:

@@ -134,7 +134,7 @@ class AgentsTab(EntryTab):
 
     def _draw_bar(self, row: int, width: int) -> Sequence[Content]:
         if self.showing_rules:
-            return rules.chart_row(self.agents[row], self.agents, self._every_rule or (), width)
+            return rules.chart_row(self.agents[row], self.agents, self._every_rule or (), width, self._width)
         return costs.chart_row(
             self.agents[row], self.agents, self._colours, width, tall=self.chart.row_height > 1
         )

@@ -1,4 +1,4 @@
-"""This module styles Markdown for a pane. Every character stays as it was written, so nothing can hide."""
+"""This module styles Markdown. In a pane every character stays as it was written, so nothing can hide."""
 
 import re
 from collections.abc import Iterator
@@ -47,6 +47,18 @@ def markdown(text: str, style: str = "", whole: str | None = None) -> Content:
         spans += (Span(at + start, at + end, _STYLES[kind]) for start, end, kind in found if start < end)
         at += len(line) + 1
     return Content(shown, spans[:_MOST_SPANS]).append_text(styled.rest(text), styled.MUTED)
+
+
+def without_marks(line: str) -> Content:
+    """Style a line for a narrow row, and leave out its marks. The pane beside it has every character."""
+    parts: list[str | tuple[str, str]] = []
+    at = 0
+    for found in _INLINE.finditer(line := visible(line)):
+        kind = found.lastgroup or ""
+        words = found[0].partition("](")[0].strip("[]") if kind == "link" else found[0].strip(found[0][0])
+        parts += line[at : found.start()], (words.replace("`", ""), _STYLES[kind])
+        at = found.end()
+    return Content.assemble(*parts, line[at:])
 
 
 def _marks(line: str) -> Iterator[tuple[int, int, str]]:

@@ -12,6 +12,7 @@ from memo_tui.tui.views import costs, entries, markup, styled
 from memo_tui.tui.views.blocks import Block, Columns, Paragraph, muted
 
 _SIGNS = {ALWAYS: ("■", styled.PRIMARY), ON_DEMAND: ("□", styled.SECONDARY), NEVER: ("·", styled.MUTED)}
+_TEXT_CELLS = 36  # the least that the columns leave of the tab's width
 LEGEND = Content("  ").join(
     Content.assemble(_SIGNS[loads], (f" {words}", styled.MUTED))
     for loads, words in ((ALWAYS, "at every start"), (ON_DEMAND, "on demand"), (NEVER, "lacks it"))
@@ -23,10 +24,12 @@ def loads_for(rule: Rule, agent: AgentCost) -> str:
 
 
 def chart_row(
-    agent: AgentCost, agents: Sequence[AgentCost], rules: Sequence[Rule], width: int
+    agent: AgentCost, agents: Sequence[AgentCost], rules: Sequence[Rule], width: int, tab_width: int
 ) -> list[Content]:
     counts = Counter(loads_for(rule, agent) for rule in rules)
     lead = costs.chart_lead(agent, agents, f"{len(rules) - counts[NEVER]:,}")
+    if _is_numbered(agents, tab_width):
+        lead = Content.styled(f"{agents.index(agent) + 1} ", styled.MUTED) + lead
     room = max(width - lead.cell_length - 12, 2)
     soon, later = (
         counts[loads] and max(round(counts[loads] * room / len(rules)), 1) for loads in (ALWAYS, ON_DEMAND)
@@ -38,13 +41,12 @@ def chart_row(
 
 
 def _headings(agents: Sequence[AgentCost], width: int) -> list[str]:
-    """Name each column by the agent's short name, cut so that the texts keep half the width."""
-    names = [agent.agent for agent in agents]
-    fitting = (
-        most for most in range(8, 2, -1) if sum(len(name[:most]) + 1 for name in names) <= width * 0.48
-    )
-    letters = next(fitting, 2)
-    return [name[:letters] + " " for name in names]
+    """Name each column by the agent's short name or, where the texts need the room, by its number."""
+    return [f"{at if _is_numbered(agents, width) else one.agent} " for at, one in enumerate(agents, 1)]
+
+
+def _is_numbered(agents: Sequence[AgentCost], width: int) -> bool:
+    return width - sum(len(agent.agent) + 1 for agent in agents) < _TEXT_CELLS
 
 
 def header(agents: Sequence[AgentCost], picked: AgentCost, width: int) -> Content:
@@ -63,7 +65,7 @@ def row(rule: Rule, agents: Sequence[AgentCost], badges: Sequence[Content], widt
     for agent, name in zip(agents, _headings(agents, width), strict=True):
         sign, style = _SIGNS[loads_for(rule, agent)]
         cells.append((sign.center(len(name) - 1) + " ", style))
-    words = markup.markdown(one_line(entries.headline(rule.entry), 300))
+    words = markup.without_marks(one_line(entries.headline(rule.entry), 300))
     return Content.assemble(*cells, " ", Content(" ").join([*badges, words]))
 
 
