@@ -112,11 +112,16 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def elsewhere(self) -> dict[str, int]:
+        """Count the items that wait in each known project that is not in view. This loads no writer."""
+        self.catalog.current()
+        return self._outside.elsewhere()
+
     def watch(self, on_change: Callable[[], None], stop: threading.Event) -> None:
         """Block until `stop` is set; refresh and call `on_change` when a store or the journal changes."""
         from memo_tui.core.watch import watch
 
-        watch(self.catalog, self._outside.next_due, on_change, stop)
+        watch(self.catalog, self._outside.next_due, self._outside.other_projects, on_change, stop)
 
     def recover(self) -> str | None:
         """Complete a change that a crash interrupted, and say so. Every write does this first."""

@@ -20,7 +20,8 @@ def overview(context: Context, options: Namespace) -> int:
     filters = {"source": options.source, "project": options.project}
     if getattr(options, "short", False) and not context.json:
         waiting, stored = context.workspace.reports.counts(**filters)
-        context.print(f"{waiting:,} waiting · {stored:,} stored")
+        others = 0 if options.source or options.project else sum(context.workspace.elsewhere().values())
+        context.print(f"{waiting:,} waiting · {stored:,} stored" + f" · {others:,} elsewhere" * bool(others))
         return 0
     figures = context.workspace.history.overview(**filters)
     context.warn_of_problems()

@@ -191,14 +191,9 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
     stating = (item for item in page.entries if not item.change and item.effect != Effect.REMOVE)
     related = {item.id: workspace.health.related(item) for item in stating}
     rows = list(file_rows(workspace.review.by_file(page.entries), style, related))
-    if options.file and number is None:
-        real = os.path.realpath(workspace.catalog.environment.expand(options.file))
-        paths = {path for item in waiting for path in dict(item.parts)}
-        for path in sorted(
-            p for p in paths if os.path.realpath(p) == real or p.endswith(os.sep + options.file)
-        ):
-            rows += ["", *render.diff_lines([workspace.review.file_diff(path)], style, most=None)]
-    elsewhere = {} if options.file or options.source or options.project else workspace.review.elsewhere()
+    if options.file and number is None and (diffs := workspace.review.file_diffs(options.file)):
+        rows += ["", *render.diff_lines(diffs, style, most=None)]
+    elsewhere = {} if options.file or options.source or options.project else workspace.elsewhere()
     footer = ["Nothing is waiting here" if elsewhere else "Nothing is waiting"]
     if waiting:
         by_file = " or --file PATH" * any(item.origin == OUTSIDE for item in page.entries)

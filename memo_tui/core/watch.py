@@ -3,11 +3,13 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.model import Refusal, Watch
+from memo_tui.model.reports import OtherProjects
 from memo_tui.storage import journal, watcher
 
 _RECHECK_SECONDS = 60  # for what sends no event: a new day, or a network drive
@@ -16,6 +18,7 @@ _RECHECK_SECONDS = 60  # for what sends no event: a new day, or a network drive
 def watch(
     catalog: Catalog,
     next_due: Callable[[], float | None],
+    other_projects: Callable[[], OtherProjects],
     on_change: Callable[[], None],
     stop: threading.Event,
 ) -> None:
@@ -24,8 +27,10 @@ def watch(
     journalled = _size(journal_path)
     shown = catalog.environment.all_projects
     due = time.monotonic() + _RECHECK_SECONDS
+    others = OtherProjects({})
     while not stop.is_set():
-        for paths in watcher.changes(lambda: _watches(catalog), stop):
+        watched = others.watches
+        for paths in watcher.changes(partial(_watches, catalog, watched), stop):
             overdue = time.monotonic() >= due
             if paths is None or paths or overdue:
                 due = time.monotonic() + _RECHECK_SECONDS
@@ -35,14 +40,18 @@ def watch(
                     journalled, before = _size(journal_path), journalled
                     if changed or overdue or journalled != before:
                         on_change()
-                    if (wait := next_due()) is not None:
-                        due = time.monotonic() + wait
-            if shown != catalog.environment.all_projects:
+                    others, counted = other_projects(), others.counts
+                    if others.counts != counted:
+                        on_change()
+                    if waits := [wait for wait in (next_due(), others.due) if wait is not None]:
+                        due = time.monotonic() + min(waits)
+            if shown != catalog.environment.all_projects or watched != others.watches:
                 shown = catalog.environment.all_projects
                 break
 
 
-def _watches(catalog: Catalog) -> Iterator[Watch]:
+def _watches(catalog: Catalog, more: Iterable[Watch]) -> Iterator[Watch]:
+    yield from more
     yield Watch(catalog.environment.data_dir, (journal.FILE_NAME,))
     yield from catalog.watches()
     for store in catalog.stores:

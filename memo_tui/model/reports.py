@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memo_tui.model.entries import Entry, Problem
 from memo_tui.model.refusals import Code, Refusal
-from memo_tui.model.stores import Note, Store
+from memo_tui.model.stores import Note, Store, Watch
 
 
 class Diff(NamedTuple):
@@ -162,3 +162,11 @@ class SyncStatus(NamedTuple):
     lines: tuple[str, ...]  # one for each of those files, with what a sync would do
     diffs: tuple[Diff, ...]  # unified, from the remote's version to the local one
     warnings: tuple[str, ...]
+
+
+class OtherProjects(NamedTuple):
+    """This is what waits in the known projects that are out of view, and how to learn when that changes."""
+
+    counts: dict[str, int]  # by project; "" is no project
+    watches: tuple[Watch, ...] = ()
+    due: float | None = None  # in how many seconds it may change although no file does

@@ -68,8 +68,18 @@ class Review:
 
     def in_file(self, name: str) -> list[Entry]:
         """Return all that waits in a file. A bare name will do where only one such file has items."""
-        files = [(item, {item.path, *dict(item.parts)}) for item in self._catalog.waiting()]
-        paths = {path for _, own in files for path in own}
+        waiting = self._catalog.waiting()
+        named = self._named(name, waiting)
+        return [item for item in waiting if named & {item.path, *dict(item.parts)}]
+
+    def file_diffs(self, name: str) -> list[Diff]:
+        """Return all that others changed in that file since the person saw it, masked."""
+        waiting = self._catalog.waiting()
+        changed = {path for item in waiting for path, _ in item.parts}
+        return [self._outside.queue.diff(path) for path in sorted(self._named(name, waiting) & changed)]
+
+    def _named(self, name: str, waiting: Sequence[Entry]) -> set[str]:
+        paths = {path for item in waiting for path in (item.path, *dict(item.parts))}
         real = os.path.realpath(self._catalog.environment.expand(name))
         named = {path for path in paths if os.path.realpath(path) == real}
         if not (named or os.path.lexists(real)):
@@ -78,17 +88,7 @@ class Review:
                 raise Refusal(f"{one_line(name)} could be {' or '.join(map(short_path, sorted(named)))}")
         if not named:
             raise Refusal(f"Nothing is waiting in {one_line(short_path(real))}", code=Code.NOTHING)
-        return [item for item, own in files if own & named]
-
-    def file_diff(self, path: str) -> Diff:
-        """Return all that others changed in a file since the person saw it, as one masked diff."""
-        self._catalog.current()
-        return self._outside.queue.diff(path)
-
-    def elsewhere(self) -> dict[str, int]:
-        """Count the items that wait in each known project that is not in view."""
-        self._catalog.current()
-        return self._outside.elsewhere()
+        return named
 
     def decide(
         self,

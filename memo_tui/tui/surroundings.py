@@ -33,7 +33,7 @@ class Surroundings:
 
     def _count(self) -> dict[bool, Mapping[str, int]]:
         workspace = self._session.workspace
-        return {workspace.catalog.environment.all_projects: workspace.review.elsewhere()}
+        return {workspace.catalog.environment.all_projects: workspace.elsewhere()}
 
     def _keep_counts(self, counts: dict[bool, Mapping[str, int]]) -> None:
         if counts != self._counts:

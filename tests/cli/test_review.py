@@ -87,5 +87,6 @@ def test_other_projects_are_counted(home, monkeypatch, run, value):
     write(home / "blog/AGENTS.md", CHANGED)
     assert "Nothing is waiting here\n3 waiting in 1 other project (blog 3)" in run("review")[1]
     assert "3 waiting in other projects" in run("overview")[1]
+    assert run("overview --short")[1] == "0 waiting · 3 stored · 3 elsewhere\n"
     assert (value("overview")["waiting"], value("overview")["elsewhere"]) == (0, 3)
     assert len(value("review --all")) == 3

@@ -1,5 +1,6 @@
 """Review reads like a diff of files, and knows of the whole machine."""
 
+import asyncio
 import re
 
 import pytest
@@ -203,6 +204,19 @@ async def test_what_waits_in_another_project_is_counted_and_decided_one_key_away
         await person.press("d")
         await person.sees("Nothing is waiting")
     assert not (notes / "stops.md").exists()
+
+
+async def test_the_count_of_other_projects_follows_their_files(ferry, home):
+    other, notes = repository(home, "tram")
+    write(other / "AGENTS.md", "- Ring the bell\n")
+    assert not look(cwd=other)
+    async with running(size=(80, 24)) as person:
+        await person.sees("Nothing is waiting")
+        await asyncio.sleep(1)  # until the reloads of the start are over
+        write(notes / "stops.md", note("stops", "There are 12 stops."))
+        await person.sees("1 waiting in 1 other project")
+        (other / "AGENTS.md").unlink()  # which counts only after a moment
+        await person.sees("2 waiting in 1 other project")
 
 
 async def test_the_first_day_says_what_was_found_and_leads_to_the_worst(home, monkeypatch):

@@ -16,6 +16,8 @@ from memo_tui.review.outside.cache import ScanCache, ScanResult
 if TYPE_CHECKING:
     from memo_tui.core.catalog import Catalog
     from memo_tui.core.transaction import Transaction
+    from memo_tui.model.reports import OtherProjects
+    from memo_tui.review.outside.elsewhere import Elsewhere
     from memo_tui.review.outside.queue import OutsideQueue
 
 OWN_STORE = "seen"  # parts of this name are undone by `Outside.reversing`
@@ -43,9 +45,10 @@ class Outside:
         return self._cache.waiting()
 
     def elsewhere(self) -> dict[str, int]:
-        from memo_tui.review.outside.elsewhere import count_elsewhere
+        return self.other_projects().counts
 
-        return count_elsewhere(self._catalog, self.waiting, partial(ScanCache, scan=_scan))
+    def other_projects(self) -> OtherProjects:
+        return self._elsewhere.look()
 
     def next_due(self) -> float | None:
         """Say in how many seconds `waiting` may answer differently although no watched file has changed."""
@@ -73,6 +76,12 @@ class Outside:
 
     def clear_cache(self) -> None:
         self._cache.clear()
+
+    @cached_property
+    def _elsewhere(self) -> Elsewhere:
+        from memo_tui.review.outside.elsewhere import Elsewhere
+
+        return Elsewhere(self._catalog, self.waiting, partial(ScanCache, scan=_scan))
 
     @cached_property
     def queue(self) -> OutsideQueue:

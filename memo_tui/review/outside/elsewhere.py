@@ -1,6 +1,7 @@
 """This module counts what waits in the known projects that are not in view, without indexing them."""
 
 import os
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
@@ -11,42 +12,77 @@ from zlib import crc32
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk, stamp_of
-from memo_tui.model import WAITING, Entry, Refusal
+from memo_tui.loading import AGENTS
+from memo_tui.loading.places import home_of
+from memo_tui.model import WAITING, Entry, Refusal, Watch
+from memo_tui.model.reports import OtherProjects
 from memo_tui.review.outside.cache import ELSEWHERE, ScanCache, read_cache, write_cache
 
 _CLOCK_TICK = 0.02
 
 
-def count_elsewhere(
-    catalog: Catalog, waiting_here: Callable[[], list[Entry]], cache_of: Callable[[Catalog], ScanCache]
-) -> dict[str, int]:
-    """Return each project's count. It is kept until a stamp changes, so asking again only costs those."""
-    environment = catalog.environment
-    if environment.all_projects or environment.only_folder:
-        return {}
-    path = os.path.join(environment.cache_dir, ELSEWHERE)
-    saved, view = read_cache(path), crc32(os.fsencode("\0".join((environment.cwd, *catalog.files))))
-    if saved.get("view") == view and all(stamp_of(p) == s for p, s in saved["stamps"].items()):
-        return dict(saved["counts"])
-    machine, started = Catalog(environment._replace(all_projects=True), catalog.actor), time.time()
-    with closing(machine):
-        machine.discover()
-        in_view = {p for p, (_, file) in catalog.files.items() if machine.files.get(p, (_, None))[1] == file}
-        stamps = {name: stamp_of(name) for name in set(_sources_of_news(catalog, machine, in_view))}
-        is_settled = not any(stamp and _changed_since(name, started) for name, stamp in stamps.items())
-        scans, here = cache_of(machine), {item.id for item in waiting_here()}
-        counts = Counter(
-            item.project or "" for item in scans.waiting() if item.id not in here and item.file not in in_view
-        )
-        queues = _proposals(catalog, machine, saved.get("queues", {}))
-        for _, projects in queues.values():
-            counts.update(projects)
-        dependencies = scans.dependencies(without=in_view)
-    stamps |= dependencies or {}
-    # An unsettled count is kept for no view, so that it is made again.
-    kept_for = view if is_settled and dependencies is not None else None
-    write_cache(path, {"view": kept_for, "stamps": stamps, "counts": counts, "queues": queues})
-    return dict(counts)
+class Elsewhere:
+    """The counts are kept until a stamp changes, so asking again only costs those."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        waiting_here: Callable[[], list[Entry]],
+        cache_of: Callable[[Catalog], ScanCache],
+    ) -> None:
+        self._catalog, self._waiting_here, self._cache_of = catalog, waiting_here, cache_of
+        self._lock = threading.Lock()  # so that the app and its watcher do not both count
+
+    def look(self) -> OtherProjects:
+        environment = self._catalog.environment
+        if environment.all_projects or environment.only_folder:
+            return OtherProjects({})
+        path = os.path.join(environment.cache_dir, ELSEWHERE)
+        view = crc32(os.fsencode("\0".join((environment.cwd, *self._catalog.files))))
+        with self._lock:
+            saved, due = read_cache(path), None
+            if saved.get("view") != view or any(stamp_of(p) != s for p, s in saved["stamps"].items()):
+                saved, due = self._count(view, saved.get("queues", {}))
+                write_cache(path, saved)
+        watches = tuple(Watch(folder, tuple(patterns)) for folder, patterns in saved.get("watches", ()))
+        return OtherProjects(dict(saved["counts"]), watches, due)
+
+    def _count(self, view: int, queues: dict[str, Any]) -> tuple[dict[str, Any], float | None]:
+        catalog, started = self._catalog, time.time()
+        with closing(Catalog(catalog.environment._replace(all_projects=True), catalog.actor)) as machine:
+            machine.discover()
+            files = machine.files
+            in_view = {p for p, (_, file) in catalog.files.items() if files.get(p, (_, None))[1] == file}
+            stamps = {name: stamp_of(name) for name in set(_sources_of_news(catalog, machine, in_view))}
+            is_settled = not any(stamp and _changed_since(name, started) for name, stamp in stamps.items())
+            scans, here = self._cache_of(machine), {item.id for item in self._waiting_here()}
+            counts = Counter(
+                item.project or ""
+                for item in scans.waiting()
+                if item.id not in here and item.file not in in_view
+            )
+            queues = _proposals(catalog, machine, queues)
+            for _, projects in queues.values():
+                counts.update(projects)
+            dependencies = scans.dependencies(without=in_view)
+            due = scans.next_due() if dependencies is None else None
+        return {
+            "view": view if is_settled and dependencies is not None else None,  # None is counted again
+            "stamps": stamps | (dependencies or {}),
+            "counts": counts,
+            "queues": queues,
+            "watches": sorted(set(_watches(machine, in_view))),
+        }, due
+
+
+def _watches(machine: Catalog, in_view: Container[str]) -> Iterator[Watch]:
+    """Yield the stores' folders, and those where agents keep notes. Whole work trees would be too many."""
+    homes = tuple(home_of(agent, machine.environment) + os.sep for agent in AGENTS)
+    yield from (watch for watch in machine.watches() if watch.folder.startswith(homes))
+    yield from (watch for store in machine.stores for watch in store.watches)
+    for path, (_, file) in machine.files.items():
+        for name in () if path in in_view else (path, *file.depends):
+            yield Watch(os.path.dirname(name), ("*" + os.path.splitext(name)[1],))
 
 
 def _sources_of_news(catalog: Catalog, machine: Catalog, in_view: Container[str]) -> Iterator[str]:

@@ -32,7 +32,7 @@ def repository(home):
 def look(folder, **options):
     """Return what waits in view, and the counts of the other projects."""
     with Library.open(cwd=folder, actor=PERSON, **options) as library:
-        return [item.text for item in library.waiting()], workspace_of(library).review.elsewhere()
+        return [item.text for item in library.waiting()], workspace_of(library).elsewhere()
 
 
 def claude_runs_in(home, folder):
@@ -55,10 +55,10 @@ def test_another_projects_items_are_counted_until_they_are_decided(repository):
 
 
 def test_another_projects_memo_in_a_shared_store_is_counted(workspace, home):
-    assert workspace.review.elsewhere() == {}
+    assert workspace.elsewhere() == {}
     [memo] = (home / ".copilot/memo").glob("*lantern-web*")
     write(memo, memo.read_text("utf-8") + "\nSkip the locale tests.\n")
-    assert sum(workspace.review.elsewhere().values()) == 1
+    assert sum(workspace.elsewhere().values()) == 1
 
 
 def test_a_project_that_only_an_agent_knows_is_watched_from_its_first_sight(home, repository):
