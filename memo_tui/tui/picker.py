@@ -79,10 +79,10 @@ class Picker(App[Entry]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,ctrl+c,ctrl+g", "quit", priority=True),
-        Binding("down,ctrl+n,tab", "move(1)"),
-        Binding("up,ctrl+p", "move(-1)"),
-        Binding("pagedown", f"move({ROWS})"),
-        Binding("pageup", f"move(-{ROWS})"),
+        Binding("down,ctrl+n,tab", "move(1)", priority=True),
+        Binding("up,ctrl+p", "move(-1)", priority=True),
+        Binding("pagedown", f"move({ROWS})", priority=True),
+        Binding("pageup", f"move(-{ROWS})", priority=True),
     ]
 
     def __init__(self, workspace: Workspace, query: str, filters: dict[str, Any]) -> None:
@@ -111,7 +111,25 @@ class Picker(App[Entry]):
         yield Static(id="status")
 
     def on_mount(self) -> None:
+        self.screen.set_focus(self.query_one(Input))
         self._search()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Finish each key before the next. Textual would run `ctrl+u` after the letters that follow it."""
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        self.app_focus = True
+        if isinstance(event, events.Paste):
+            self._type(one_line(event.text, MAX_QUERY_CHARACTERS))
+        elif event.is_printable and event.character:
+            self._type(event.character)
+        elif (active := self.screen.active_bindings.get(event.key)) and active.enabled:
+            await self.run_action(active.binding.action, active.node)
+
+    def _type(self, text: str) -> None:
+        field = self.query_one(Input)
+        field.replace(text[: MAX_QUERY_CHARACTERS - len(field.value)], *field.selection)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._paint)

@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from textual import events
+from textual.widgets import Input
 
 from memo_tui.tui.picker import Picker
 from memo_tui.workspace import Workspace
@@ -33,7 +35,7 @@ async def test_typing_filters_and_enter_picks(facts):
         await settle(pilot)
         assert "searched for “deploy”" in str(picker.query_one("#status").content)
         assert "[/var/log] [/" in str(picker.query_one("#rows").content)
-        await pilot.press("down", "down", "enter")
+        await pilot.press("down", "down", "up", "tab", "enter")
     assert picker.return_value == facts.catalog.search("deplyo").entries[1]
 
 
@@ -67,3 +69,25 @@ def test_without_a_terminal_it_says_so(facts):
     done = memo("recall", "-i", "cats", start_new_session=True)
     assert (done.returncode, done.stdout) == (1, "")
     assert "needs a terminal" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "burst",
+    [
+        ["x", "ctrl+u", *"cats"],
+        ["ctrl+w", *"catz", "backspace", "s"],
+        ["ctrl+u", *"ts", "home", events.Paste("two\nca")],
+    ],
+)
+async def test_a_burst_of_keys_keeps_its_order(facts, burst):
+    picker = Picker(facts, "deploy", {})
+    async with picker.run_test() as pilot:
+        await settle(pilot)
+        for key in burst:
+            picker.post_message(
+                events.Key(key, key if len(key) == 1 else None) if isinstance(key, str) else key
+            )
+        await settle(pilot)
+        assert picker.query_one(Input).value.removeprefix("two ") == "cats"
+        await pilot.press("enter")
+    assert picker.return_value.text == "Has two cats"
