@@ -25,7 +25,9 @@ _SIGNS = frozenset(":=?$")
 _VERBS = frozenset({"is", "are", "has", "have", "runs", "uses", "needs", "must", "should", "be"})
 _LINKS = frozenset({"to", "from", "in", "on", "for", "with", "by", "of", "into", "is", "are", "and", "as"})
 CONDITIONS = word_set("if when whenever unless while until except because")
-_BEFORE_NAME = re.compile(r"(?:lives? in|works? at|called|\w is(?: now)?|(?:is|are) \w+ed (?:in|on|by|to))\Z")
+_BEFORE_NAME = re.compile(
+    r"(?:lives? in|works? at|called|\w is(?: now)?|(?:is|are) \w+(?:ed|en|[lnp]t) (?:in|on|by|to|through))\Z"
+)
 _PAST_VERB = re.compile(r"[a-z]{2,}[^e]ed\Z")
 
 

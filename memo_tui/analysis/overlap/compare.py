@@ -2,11 +2,14 @@
 
 from enum import Enum
 
+from memo_tui.analysis import word_lists
 from memo_tui.analysis.overlap.claims import CHOICE, CONDITIONS, FAMILIES, Claim, read_claim
 from memo_tui.analysis.overlap.statements import LONGEST_COMPARED, Statement, have_rival_headings, same_place
 from memo_tui.analysis.overlap.words import size_of, word_set
 
 _NARROWING = CONDITIONS | word_set("only before after non or")
+_WHEN = word_set("when whenever")  # "when merging" is "on merge"
+_LINKING = word_set(" ".join(word_lists.words("overlap_links")))
 _STANDS_ALONE = 5  # words; a shorter text means what its heading makes of it
 _STANDS_ALONE_IN_ITS_FILE = 9  # sections of one file are often alike on purpose
 
@@ -83,7 +86,7 @@ def _disagree(a: Claim, b: Claim, excused: frozenset[str]) -> Verdict | None:
     ours, theirs = a.words - b.words - excused, b.words - a.words - excused
     if a.negated != b.negated:
         # "Never push without a review" leaves room for "Push".
-        is_plain = not (ours or theirs or (a if a.negated else b).rejected or _swaps_roles(a, b))
+        is_plain = ours | theirs <= _WHEN and not ((a if a.negated else b).rejected or _swaps_roles(a, b))
         return Verdict.NEGATION if is_plain else None
     ruled_out = [ours <= b.rejected, theirs <= a.rejected]  # "pnpm, not npm" beside "npm"
     if ours and theirs and (all(ruled_out) or (any(ruled_out) and len(ours) == len(theirs))):
@@ -97,12 +100,14 @@ def _differ_in_one_value(a: Claim, b: Claim, ours: frozenset[str], theirs: froze
         return False
     (one,), (other,) = given
     rest = (ours | theirs) - {one, other}
+    if not (ours & _LINKING and theirs & _LINKING):  # two different ones may name two settings
+        rest -= _LINKING
     if a.values[one] != b.values[other]:
         return False
     if a.values[one] == CHOICE:
         return any(one in tools and other in tools and rest <= job for tools, job in FAMILIES.items())
     is_more_exact = one.startswith(other + ".") or other.startswith(one + ".")
-    return not (rest or is_more_exact) and len(a.words) > 1
+    return not (rest or is_more_exact) and bool(a.words & b.words)
 
 
 def _swaps_roles(a: Claim, b: Claim) -> bool:

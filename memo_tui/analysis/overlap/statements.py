@@ -20,6 +20,7 @@ _STAMP = re.compile(rf"[\[(*_ ]{{0,3}}({_DATE})[\])*_:,.\s—–-]{{0,9}}", re.I
 _BOOKKEEPING = re.compile(
     r"<!--.{0,500}?-->|(?:\s#[^\W\d][\w-]{0,40}){1,9}\s{0,9}\Z|\[\w{1,20}=[^\[\]]{1,300}\]\Z|\ANEW: ", re.S
 )
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")  # "Last synced: 2026-04-14T21:32" sets nothing
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SLUG = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)+")
 _CLAUSE_END = re.compile(r"[.!][*_]{0,2}\s|[;,] | [-—–] | \(| (?:because|since|so that) |[。；（]")
@@ -64,7 +65,7 @@ class Statement:
     @property
     def is_passing(self) -> bool:
         """Tell whether it is a record of its day, which later days do not contradict."""
-        is_dated = bool(self.day) or any(map(_STAMP.match, self.headings))
+        is_dated = bool(self.day or _MOMENT.search(self.text)) or any(map(_STAMP.match, self.headings))
         return is_dated or not _PASSING.isdisjoint(self.entry.flags) or self.entry.status == "done"
 
     @cached_property
