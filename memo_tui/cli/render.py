@@ -27,7 +27,7 @@ from memo_tui.text.headings import wording
 from memo_tui.text.results import first_near, passage_of, under_headings
 
 _MOST_DIFF_LINES = 40
-_RELATIONS = {"similar": "≈ repeats", "conflict": "≠ contradicts", "copy": "= also in"}
+_RELATIONS = {"similar": "≈ similar to", "conflict": "≠ contradicts", "copy": "= also in"}
 
 
 def place(entry: Entry) -> str:

@@ -20,7 +20,7 @@ def kind(*entries):
     return "distinct" if not verdict else "conflict" if verdict.is_conflict else "duplicate"
 
 
-@pytest.mark.parametrize(("name", "least"), [("pairs", 17), ("pairs-hard", 75)])
+@pytest.mark.parametrize(("name", "least"), [("pairs", 19), ("pairs-hard", 82)])
 def test_labelled_pairs_are_claimed_rightly_or_not_at_all(name, least):
     judged = [(pair, kind(pair["a"], pair["b"])) for pair in labelled(name)]
     flagged = [(pair, found) for pair, found in judged if found != "distinct"]
@@ -53,6 +53,13 @@ def test_labelled_pairs_are_claimed_rightly_or_not_at_all(name, least):
         ("2026-01-05: The queue limit is 10", "2026-03-09: The queue limit is 20", "distinct"),
         ("Always ask before pushing", "Never ask before pushing", "conflict"),
         ("Use named exports", "Don't use named exports, they hide dead code", "conflict"),
+        ("Always rebase when pulling", "Never rebase on pull", "conflict"),
+        ("The proxy listens on port 81", "The proxy is on port 82", "conflict"),
+        ("Tracing is on in staging", "Tracing is turned off in staging", "conflict"),
+        ("Alerts are sent through Opsgenie", "Alerts are sent through Pushover", "conflict"),
+        ("The host port is 81", "The port is 82", "distinct"),
+        ("The build is on Jenkins", "The build is not enabled", "distinct"),
+        ("*Last synced: 2026-04-14T21:32:19Z*", "*Last synced: 2026-04-14T21:32:18Z*", "distinct"),
         ("Run lint before tests", "Run tests before lint", "distinct"),
         ("Never push without asking", "Ask before pushing", "duplicate"),
         ("Avoid unnecessary abstractions", "Prefer simplicity over clever abstractions", "distinct"),
@@ -161,3 +168,16 @@ TEXTS = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=
 @given(TEXTS, TEXTS)
 def test_the_order_of_two_texts_does_not_matter(a, b):
     assert kind(a, b) == kind(b, a)
+
+
+def test_two_long_notes_are_not_similar_for_one_line():
+    def long(name, opening, line):
+        text = f"{opening}\n\n- {name} has a shelf\n- {name} needs gloves on\n- {line}\n"
+        return entry(text, name, file=f"/{name}.md", summary=name)
+
+    firing = long("Firing", "Big kilns heat slowly overnight", "Shelves are stacked beside the north door")
+    glazing = long("Glazing", "Copper turns glazes green", "Shelves are stored beside the north door")
+    assert relate(firing, [glazing]) == []
+    assert [one.kind for one in relate(entry("Shelves are piled beside the north door"), [glazing])] == [
+        "similar"
+    ]

@@ -12,6 +12,7 @@ from memo_tui.text.headings import labels
 
 _KINDS = ("conflict", "similar", "copy")
 _MOST_PASSAGES = 20
+_FEW_PASSAGES = 3
 _MOST_NEAR = 4
 
 
@@ -38,7 +39,8 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
             or not (other.is_stored and is_compared(other))
         ):
             continue
-        pairs = [(a, b) for b in statements_of(other) for a in own]
+        theirs = statements_of(other)
+        pairs = [(a, b) for b in theirs for a in own]
         verdicts = {verdict for pair in pairs if (verdict := judge(*pair))}
         is_opposed = any(verdict.is_conflict for verdict in verdicts)
         elsewhere = entry.readers and other.readers and set(entry.readers).isdisjoint(other.readers)
@@ -50,7 +52,9 @@ def relate(entry: Entry, candidates: Sequence[Entry], embed: Embed | None = None
             is_needed = elsewhere or (entry.is_stored and set(entry.readers) - set(other.readers))
             found.append(Relation("copy" if further and is_needed else "similar", other, further))
         elif not (elsewhere and entry.is_stored):
-            closest = max(pairs, key=lambda pair: common_share(*pair))
+            # Any two long notes of a project have a line in common, so only their openings count.
+            are_long = min(len(own), len(theirs)) > _FEW_PASSAGES
+            closest = pairs[0] if are_long else max(pairs, key=lambda pair: common_share(*pair))
             if is_askable(*closest) or (not entry.is_stored and _is_near_miss(*closest)):
                 near.append(closest)
     rated = zip(interests(near, embed), near, strict=True)
