@@ -142,6 +142,7 @@ def test_paths_without_evidence_are_left_alone(kiln):
         "- Query it when src/index.py exists\n"
         "- Confirmed in `G:/My Drive/src/old.py`\n"
         "- `src/old.py` 已删除\n"
+        "- Antes había una copia en `src/old.py`\n"
         "- ~~Timers live in `src/old.py`~~\n"
         "- The client is `src/made.py`\n"
         "- The speed is set in `fan.py`\n"
@@ -282,7 +283,9 @@ def test_an_old_section_that_calls_itself_recent_is_one_finding(kiln):
 
 
 def test_finished_to_dos(kiln):
-    kiln.commit("src/scheduler.py", "docs/exporter.md", message="Add a cache\n\nCloses #7")
+    kiln.commit(
+        "src/scheduler.py", "docs/exporter.md", message="Add a cache\n\nCloses #7. Closes #8 (partly)"
+    )
     kiln.rules(
         "## Next steps\n- [x] Order clay\n- Write the scheduler\n- Write the exporter\n- Speed it up (#7)\n"
         "- Add retries to `src/app.py` (#8)\n\n## Features\n- [x] Dark mode\n"
@@ -395,3 +398,9 @@ def test_a_finished_to_do_that_introduces_a_list_is_found_at_its_own_line(kiln):
     with Library.open() as library:
         (finding,) = library.doctor()
     assert (finding.line, finding.fixes[0].action) == (3, "edit")
+
+
+def test_a_fact_about_something_else_is_not_forgotten_by_default(kiln):
+    kiln.had("ci/deploy.yml")
+    kiln.rules("- `API_BASE` (set in `ci/deploy.yml`) is the worker\n- See `ci/deploy.yml`\n")
+    assert [finding.fixes[0].action for finding in kiln.stale()] == ["edit", "forget"]

@@ -14,7 +14,9 @@ MOST_COMMITS = 3000
 _SECONDS = 10
 _TIPS = ("HEAD", "--branches", "--")  # an agent's notes are shared by all local branches
 _MOST_RENAMES = 200  # files in one commit that git compares by content
-_CLOSES = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b", re.IGNORECASE)
+_CLOSES = re.compile(
+    r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b(?!\W{0,3}(?:in )?part)", re.IGNORECASE
+)
 
 
 class Departure(NamedTuple):

@@ -190,10 +190,11 @@ def _says_little_else(dead: _Dead) -> bool:
     if dead.excerpt.passage.kind == FENCE:
         return text[0].isascii() and text[0] not in "|+`"  # a branch of a tree may have others below it
     starts = tuple(loss.written for loss in dead.losses)
-    return (
-        text.lstrip("*`[|_ ").startswith(starts)
-        or len(re.findall(r"[a-zA-Z]+|[^\W\d]", CODE.sub("", text))) <= _FEW_WORDS
-    )
+    if text.lstrip("*`[|_ ").startswith(starts):
+        return True
+    # In "`API_BASE` (set in deploy.yml)", the subject is what comes first, and that may live on.
+    other_code = any(not any(name in span for name in starts) for span in CODE.findall(text) if starts)
+    return not other_code and len(re.findall(r"[a-zA-Z]+|[^\W\d]", CODE.sub("", text))) <= _FEW_WORDS
 
 
 def _renaming(dead: Sequence[_Dead], losses: Sequence[Loss]) -> list[Fix]:
