@@ -123,6 +123,11 @@ def excerpts_of(entry: Entry) -> list[Excerpt]:
     return [Excerpt(entry, one, False, lead) for one, lead in zip(found, (*leads, False), strict=True)]
 
 
+def whole_of(entry: Entry) -> Excerpt:
+    """Return all of an entry as one excerpt."""
+    return Excerpt(entry, passages(entry)[0]._replace(text=entry.text, start=0, end=len(entry.text)), True)
+
+
 def _leads(entry: Entry, passage: Passage, following: Passage) -> bool:
     """Return whether the next passage belongs to this one. An entry that is a bullet has lost its marker."""
     heads_a_bullet = (

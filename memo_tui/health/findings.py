@@ -3,10 +3,12 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from memo_tui.core.catalog import Catalog
+from memo_tui.files.disk import Disk
 from memo_tui.health.excerpts import Excerpt, excerpts_of
-from memo_tui.model import Entry, Finding, Fix, FixAction
+from memo_tui.model import Entry, Finding, Fix, FixAction, Refusal
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import wording
 
@@ -26,6 +28,12 @@ def finding_id(*parts: str) -> str:
 
 def dismissals_file(catalog: Catalog) -> str:
     return os.path.join(catalog.environment.data_dir, "dismissed.txt")
+
+
+def dismissed_ids(catalog: Catalog) -> set[str]:
+    with suppress(Refusal):
+        return set(Disk().text(dismissals_file(catalog)).split())
+    return set()
 
 
 def about_entries(

@@ -183,3 +183,29 @@ def test_fifteen_questions_are_asked_at_a_time(home):
     assert [one.kind for one in first] == ["overlap"] * 15
     memo_json("doctor", "--dismiss", *(one.id for one in first))
     assert len(findings()) == 2
+
+
+def copied(kiln, own=""):
+    rules = "".join(f"## Kiln {n}\n- Fire kiln {n} slowly\n- Before {n}:\n  - Sweep\n\n" for n in "ABCDEF")
+    return write(kiln / "CLAUDE.md", rules), write(kiln / ".claude/rules/copy.md", rules + own)
+
+
+def test_a_copy_of_a_file_is_one_finding_whose_fix_keeps_what_it_adds(kiln):
+    rules, copy = copied(kiln, "## Own\n- Sign tags\n")
+    before = rules.read_text(), copy.read_text()
+    (finding,) = findings()
+    assert "repeats 12 memories" in finding.message
+    answer("merge")
+    both = rules.read_text() + copy.read_text()
+    assert (both.count("slowly"), both.count("Sweep"), both.count("Sign tags")) == (6, 6, 1)
+    with Library.open(actor=PERSON) as library:
+        library.undo()
+    assert (rules.read_text(), copy.read_text()) == before
+
+
+def test_a_dismissed_copy_stays_dismissed_when_it_grows(kiln):
+    files = copied(kiln)
+    memo_json("doctor", "--dismiss", findings()[0].id)
+    for file in files:
+        write(file, file.read_text() + "- Open the lid below 200 degrees\n")
+    assert findings() == []

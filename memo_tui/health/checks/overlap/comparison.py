@@ -1,7 +1,7 @@
 """A comparison sets all passages against each other, and weighs each verdict by who loads them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from memo_tui.analysis.overlap.compare import Verdict, judge
 from memo_tui.analysis.overlap.relations import are_linked
 from memo_tui.analysis.overlap.statements import Statement, is_compared, is_log
 from memo_tui.analysis.secrets.scan import MASK
-from memo_tui.health.excerpts import Excerpt
+from memo_tui.health.excerpts import Excerpt, whole_of
 from memo_tui.health.scan import Scan
 from memo_tui.loading.reach import Reach
 from memo_tui.markdown.document import HEADING
@@ -36,9 +36,10 @@ class Item(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, left_out: Container[int]) -> None:
+        """`left_out` has the `id()` of each entry that is reported with its file."""
         self._catalog = scan.catalog
-        self._excerpts = list(_compared(scan))
+        self._excerpts = [one for one in _compared(scan) if id(one.entry) not in left_out]
         self._item = cache(self._build)  # only those that meet another are built
         outlines = scan.kept(Outlines).of([(one.entry, one.text) for one in self._excerpts])
         self._pairs = sorted(candidate_pairs(outlines))
@@ -98,9 +99,8 @@ class Comparison:
 
     def _keep_first(self, at: int) -> tuple[object, ...]:
         item = self._item(at)
-        excerpt, reach = item.excerpt, item.reach
+        excerpt, widest = item.excerpt, widest_first(item.reach)
         is_block = excerpt.is_whole and "\n" in excerpt.text
-        widest = reach.loads != ALWAYS, bool(reach.project), bool(reach.applies_to), -len(reach.agents)
         is_note = {Flag.PERSONA, Flag.PREFERENCE}.isdisjoint(excerpt.entry.flags)  # an agent may rewrite it
         return not is_block, *widest, excerpt.removal() is not None, is_note, -item.size, at
 
@@ -171,7 +171,7 @@ def _compared(scan: Scan) -> Iterator[Excerpt]:
         if is_log(entry) or not is_compared(entry):
             continue
         if not excerpt.is_whole and copies[entry.text] > 1 and passage.start == 0 and MASK not in entry.text:
-            yield Excerpt(entry, passage._replace(text=entry.text, end=len(entry.text)), True)
+            yield whole_of(entry)
         # Two different secrets look alike once they are masked.
         if not (
             MASK in passage.text
@@ -179,6 +179,10 @@ def _compared(scan: Scan) -> Iterator[Excerpt]:
             or passage.text.rstrip("*_ ").endswith((":", "："))
         ):
             yield excerpt
+
+
+def widest_first(reach: Reach) -> tuple[bool, bool, bool, int]:
+    return reach.loads != ALWAYS, bool(reach.project), bool(reach.applies_to), -len(reach.agents)
 
 
 def _statement(excerpt: Excerpt) -> Statement:
