@@ -71,7 +71,13 @@ def _shown(hunk: Hunk, shorten: Callable[[str], str], known: Known) -> list[str]
         above = [old.pop(0)]
         new.pop(0)
     above = [line for line in above if line.strip("`~ \t") and len(line) <= _LONGEST_CONTEXT]
-    return _marked(" ", above, known) + _marked("-", old, known) + _marked("+", new, known)
+    gone, come = _marked("-", old, known), _marked("+", new, known)
+    # The equal lines at the end go only after masking, since they may be what gives a secret away.
+    while (
+        old and new and old[-1] == new[-1] and gone[-1:] == [f"-{old[-1]}"] and come[-1:] == [f"+{new[-1]}"]
+    ):
+        del old[-1], new[-1], gone[-1], come[-1]
+    return _marked(" ", above, known) + gone + come
 
 
 def _marked(sign: str, lines: Sequence[str], known: Known) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memo_tui.model import CHORES, Finding, Fix, FixAction
+from memo_tui.model import CHORES, EntryAction, Finding, Fix, FixAction
 from memo_tui.text.display import plural
 
 OWN = ("merge", "edit", "move", "forget", "purge", "open")  # as in Memories
@@ -26,6 +26,8 @@ def by_action(finding: Finding) -> dict[str, Fix]:
             names = [verb] if verb in OWN else SPARE
         if name := next((name for name in names if name not in keyed), None):
             keyed[name] = fix
+    if editable := tuple(side.entry.id for side in finding.sides if EntryAction.EDIT in side.entry.actions):
+        keyed.setdefault("edit", Fix(FixAction.EDIT, "Edit", editable))
     return keyed
 
 
@@ -46,7 +48,7 @@ def batch(marked: Sequence[Finding], name: str) -> list[tuple[Finding, Fix]]:
     """Return what an action does to the marked findings. The first spare one applies each default fix.
 
     What only the person can answer is left out. So is a second finding about a passage, which the
-    first fix may take away.
+    first fix may take away, and what cannot be undone, unless all of the batch is like that.
     """
     chosen: list[tuple[Finding, Fix]] = []
     touched: set[object] = set()
@@ -56,7 +58,7 @@ def batch(marked: Sequence[Finding], name: str) -> list[tuple[Finding, Fix]]:
         if fix and is_automatic(fix) and not finding.check.needs_choice and touched.isdisjoint(passages):
             chosen.append((finding, fix))
             touched |= passages
-    return chosen
+    return [pair for pair in chosen if not is_final(pair[1])] or chosen
 
 
 def short_label(finding: Finding, name: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 from memo_tui import Library
 from tests.health.test_overlap import BOARD, CONNECTED, RESERVED
-from tests.support import snapshot, write
+from tests.support import memo_json, snapshot, write
 from tests.tui.driving import running
 
 RULES = "# Rules\n- Always ask before pushing\n- Never ask before pushing\n"
@@ -15,6 +15,7 @@ async def test_a_conflict_is_side_by_side_and_one_key_keeps_a_side(home):
     rules = write(home / ".claude/CLAUDE.md", RULES)
     async with running() as person:
         await person.press("3")
+        assert "a keep this  b that  d both  e edit" in person.footer
         (line,) = [line for line in person.lines[:-1] if "Always ask" in line and "Never ask" in line]
         await person.press("a" if line.index("Always") < line.rindex("Never") else "b")
         assert rules.read_text() == "# Rules\n- Always ask before pushing\n"
@@ -35,9 +36,18 @@ async def test_a_small_pane_opens_on_the_passage_and_forgetting_takes_only_that(
     async with running(size=(80, 24)) as person:
         await person.press("3")
         assert "▌ - The audit" in person.screen and "Step 3 " not in person.screen
-        assert re.search(r"│ - [- ]*The audit", person.screen)  # what the default fix would do
+        assert re.search(r"│ +- [- ]*The audit", person.screen)  # what the default fix would do
         await person.press("x")
         assert note.read_text() == text.replace(line + "\n", "")
+        assert "description" not in person.status
+        await person.press("4", "z")
+        assert "- - The audit" in person.screen and "- - Step" not in person.screen
+
+
+def test_a_fix_that_outdates_a_description_says_so(home):
+    long_note(home, "- The review of operations is due 2020-06-01")
+    (finding,) = [one for one in memo_json("doctor", code=1) if one["kind"] == "stale"]
+    assert "description still reads" in str(memo_json("doctor", "--fix", finding["id"], "--yes"))
 
 
 async def test_the_editor_opens_at_the_passage(home):
@@ -86,14 +96,16 @@ async def test_a_batch_leaves_what_needs_an_answer_and_says_what_it_saved(home):
         assert len(person.tab.items) == 3
 
 
-async def test_a_redaction_in_a_batch_leaves_the_other_fixes_undoable(home):
+async def test_a_redaction_stays_out_of_a_mixed_batch_and_asks_first(home):
     due = "- The report is due 2020-06-01\n"
     rules = write(home / ".claude/CLAUDE.md", f"# Rules\n{due}\n# Keys\n- The db password: hunter2Xk9$mQ7\n")
     async with running() as person:
         await person.press("3", "A", "a")
-        assert due not in rules.read_text()
-        await person.press("u")
-        assert due in rules.read_text() and "hunter2" not in rules.read_text()
+        assert due not in rules.read_text() and "hunter2" in rules.read_text()
+        await person.press("a")
+        assert "cannot be undone" in person.screen and "hunter2" in rules.read_text()
+        await person.press("y")
+        assert "hunter2" not in rules.read_text() and "to undo" not in person.status
 
 
 async def test_settling_a_conflict_names_and_updates_the_copies(home):

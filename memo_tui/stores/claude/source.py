@@ -1,6 +1,7 @@
 """Read and change Claude Code's notes. A note and its index line are one memory, and change together."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -43,6 +44,13 @@ from memo_tui.stores.markdown_source import MarkdownSource
 from memo_tui.stores.protocols import Budgeted, Guarded, Repairable
 from memo_tui.text.display import one_line, short_path
 from memo_tui.text.headings import unsaid
+
+
+def _may_outdate(description: str, old: str, new: str) -> bool:
+    """Tell whether an edit takes away a word that the description has, or much of the note."""
+    said, had, has = (set(re.findall(r"\w+", text.casefold())) for text in (description, old, new))
+    lost = had - has
+    return bool(lost & said) or len(lost) * 4 > len(had)
 
 
 class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
@@ -188,7 +196,7 @@ class Claude(MarkdownSource, Guarded, Budgeted, Repairable):
                 draft.splice(entry.path, notes.body_replacement(document.text, text.strip()))
             if entry.summary == notes.describe(entry.text):
                 self._redescribe(entry, notes.describe(text), draft)
-            elif entry.summary:
+            elif entry.summary and _may_outdate(entry.summary, entry.text, text):
                 warnings = (f"Its description still reads {one_line(entry.summary, 80)!r}",)
         edited = self._note(entry.path, draft)
         return self.receipt("edit", f"Edited {self.place(edited)}", edited)._replace(warnings=warnings)

@@ -211,7 +211,7 @@ class Editor(HasActions, Dialog[Typed]):
             "choose_target",
             "ctrl+t",
             "choose",
-            "Choose a new memory's file and section",
+            "Choose who gets a new memory and where, or a file",
             lambda editor: editor.action_choose_target(),
             when=lambda editor: editor.has_targets(),
             silent=True,

@@ -168,15 +168,27 @@ class HealthTab(MarkingTab[Finding]):
     async def action_fix(self, name: str) -> None:
         chosen = self._chosen_fixes(name)
         self._clean_up.begin()
-        if not fix_keys.is_automatic(chosen[0][1]):
+        fix, settled = chosen[0][1], [finding for finding, _ in chosen]
+        if not fix_keys.is_automatic(fix):
             await self._by_hand(*chosen[0])
             return
-        left = len(self.take_chosen()) - len(chosen)
-        # What cannot be undone goes first and by itself, or it would keep the rest from being undone.
-        for is_final in (True, False):
-            if pairs := [pair for pair in chosen if fix_keys.is_final(pair[1]) == is_final]:
-                work = partial(self._fix_all, pairs, left)
-                self._settle([finding for finding, _ in pairs], work, undoable=not is_final)
+        work = partial(self._fix_all, chosen, len(self.chosen) - len(chosen))
+
+        def go() -> None:
+            self.clear_marks()
+            self._settle(settled, work, undoable=not fix_keys.is_final(fix))
+
+        if fix_keys.is_final(fix):
+            await self._confirm_redaction(settled, go)
+        else:
+            go()
+
+    async def _confirm_redaction(self, secrets: Sequence[Finding], go: Callable[[], None]) -> None:
+        from memo_tui.tui.dialogs.reader import Reader
+
+        title, blocks = styled.line(f"Redact {plural(len(secrets), 'secret')}?"), findings.redaction(secrets)
+        reader = Reader(title, blocks, agree="redact for good", then=lambda _: go())
+        await self.app.push_screen(reader.add_class("-grave"))
 
     def _fix_all(self, pairs: Sequence[tuple[Finding, Fix]], left: int) -> list[Receipt]:
         receipts = self.workspace.health.fix_all(pairs)
@@ -253,6 +265,8 @@ class HealthTab(MarkingTab[Finding]):
             named = (one for one in chosen if receipts and receipts[-1].id in (one.id, *one.ids))
             self._refusals[next(named, chosen[0]).id] = refusal
 
+        if len(chosen) > 1:
+            self.session.say(f"Settling {len(chosen):,} findings…", "working")
         self.session.writes.add(run, undoable=undoable, refused=badge)
         for finding in chosen:
             self._refusals.pop(finding.id, None)

@@ -135,7 +135,7 @@ class MemoriesTab(Browser):
             "move",
             "t",
             "move",
-            "Move to another section, file or store",
+            "Move to other agents, another scope or a file",
             action_move,
             when=any_chosen_allows("move"),
             footer=counted("move"),

@@ -397,7 +397,7 @@ class ReviewTab(EntryTab):
             "retarget",
             "t",
             "target",
-            "Choose the file and section that it goes to",
+            "Choose who gets it and where, or a file",
             action_retarget,
             when=any_chosen_allows("retarget"),
             footer=True,

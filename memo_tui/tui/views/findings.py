@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -21,6 +21,7 @@ _ASKED = {
     FindingKind.OVERLAP: "These are on one subject. Do you need both?",
 }
 MOST_ENTRIES = 12
+_INDENT = Content("   ")  # under the label of a key
 _SIDE_LINES = 6  # so that two fit one above the other on a small screen
 _SIDE_CHARACTERS = 170
 _CHANGED_LINES = 4  # of each file, until the pane is unfolded
@@ -45,7 +46,7 @@ def row(finding: Finding, refused: bool) -> list[Content]:
         one, other = (styled.tint_code(styled.line(side.text)) for side in finding.sides)
         return [
             Content.styled("? ", f"bold {styled.SECONDARY}") + styled.dotted([marks, one]),
-            other.pad_left(2),
+            other.stylize_before(styled.MUTED).pad_left(2),
         ]
     paths = [entry.path for entry in finding.entries] or [finding.path or ""]
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
@@ -88,9 +89,7 @@ def detail(finding: Finding, refusal: Refusal | None, previews: Previews) -> lis
     others = [_passage(entry) for entry in rest[:MOST_ENTRIES]]
     if len(rest) > MOST_ENTRIES:
         others.append([muted(f"and {len(rest) - MOST_ENTRIES:,} more")])
-    also = (
-        [muted(f"Also in {', '.join(map(line_of, rest[:MOST_ENTRIES]))}")] if finding.sides and rest else []
-    )
+    also = [muted(f"Also at {', '.join(map(line_of, rest[:MOST_ENTRIES]))}")] if rest else []
     return diffs.spaced(
         [Paragraph(styled.prose(said, "bold"))],
         [notice("✗", refusal.message, styled.BAD)] if refusal else [],
@@ -113,7 +112,7 @@ def _facts(entry: Entry) -> Paragraph:
     if not day:
         with suppress(OSError):
             day = f"file of {date.fromtimestamp(os.path.getmtime(entry.path))}"
-    return Paragraph(styled.dotted([day, styled.place(os.path.dirname(entry.path))]), lines=1)
+    return Paragraph(styled.dotted([day, short_path(os.path.dirname(entry.path))]), lines=1)
 
 
 def _passage(entry: Entry) -> list[Block]:
@@ -150,20 +149,29 @@ def _would_change(preview: diffs.Preview | None, path: str | None) -> list[Block
     if not preview or isinstance(preview, Refusal):
         return diffs.warnings(preview or ())
     short: list[Block] = []
-    changed = list(dict.fromkeys(diff for receipt in preview for diff in receipt.diffs))
-    for diff in changed:
+    changed: dict[str, list[str]] = {}
+    for diff in dict.fromkeys(diff for receipt in preview for diff in receipt.diffs):
         old, new = ("\n".join(line[1:] for line in diff.lines if line[:1] == sign) for sign in "-+")
-        lines = [line for line in changes.between(old, new) if line[:1] != " " and line[1:].strip()]
-        if len(changed) > 1 or diff.path != path:
-            short.append(Paragraph(styled.line(styled.place(diff.path), styled.MUTED), lines=1))
+        changed.setdefault(diff.path, []).extend(
+            line for line in changes.between(old, new) if line[:1] != " " and line[1:].strip()
+        )
+    for file, lines in changed.items():
+        if len(changed) > 1 or file != path:
+            short.append(Paragraph(styled.line(f"in {styled.place(file)}", styled.MUTED), _INDENT, lines=1))
         short += [
-            block._replace(lines=block.lines or 2, focus=False)
+            block._replace(lead=_INDENT + block.lead, lines=block.lines or 2, focus=False)
             for block in resolved(changes.shown(lines[:_CHANGED_LINES]), whole=False)
             if isinstance(block, Paragraph)
         ]
         if len(lines) > _CHANGED_LINES:
             short.append(folds.marker(plural(len(lines) - _CHANGED_LINES, "more line")))
     return [*diffs.warnings(preview), *([Fold(short, lambda: diffs.written(preview))] if short else [])]
+
+
+def redaction(secrets: Sequence[Finding]) -> list[Block]:
+    warning = "This cannot be undone. The value leaves its file and memo's history; copy it if you need it."
+    listed = [Paragraph(styled.line(_without_place(one)), Content("− "), lines=2) for one in secrets]
+    return diffs.spaced([notice("▲", warning, styled.WARN)], listed)
 
 
 def saved(sentence: str) -> Content:

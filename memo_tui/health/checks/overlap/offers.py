@@ -103,6 +103,8 @@ def _keep(kept: Sequence[Item], dropped: Sequence[Item]) -> list[Fix]:
         is_elsewhere = set(one.reach.agents) - {agent for item in kept for agent in item.reach.agents}
         can_reword = not (one.statement.forbidden or one.excerpt.text.startswith("|"))
         if is_elsewhere and can_reword and hold_alike(one, kept[0]):
+            if kept[0].excerpt.text.startswith("|"):
+                return []  # a row means nothing away from its table
             edits[at] = one.excerpt.reworded(_said(kept[0].excerpt)) or edits[at]
     return [Fix(FixAction.KEEP, label, ids, edits=tuple(filter(None, edits)), keeps=kept[0].excerpt.shown)]
 
