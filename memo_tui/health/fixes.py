@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from memo_tui.analysis.hidden_text import strip_hidden
-from memo_tui.analysis.secrets.scan import Known, mask
+from memo_tui.analysis.secrets.scan import REDACTED, Known, mask
 from memo_tui.core.catalog import Catalog
 from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
@@ -18,7 +18,6 @@ from memo_tui.model import Code, Entry, Finding, Fix, FixAction, Hint, Receipt, 
 from memo_tui.review.inbox import Review
 from memo_tui.stores.protocols import repairable, writable
 
-REDACTED = "[redacted]"
 Item = TypeVar("Item", str, tuple[Finding, Fix])
 Cleaner = Callable[[str, Known], str]
 _CLEANERS: dict[str, Cleaner] = {

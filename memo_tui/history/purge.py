@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from memo_tui.analysis.secrets.scan import REDACTED
 from memo_tui.core.catalog import Catalog, Ref
 from memo_tui.core.runner import PURGE, ChangeRunner
 from memo_tui.core.timeline import chain
@@ -72,26 +73,20 @@ class Purger:
         return receipt if dry_run else receipt._replace(diffs=())
 
     def wipe_removed_secrets(self, transaction: Transaction, receipt: Receipt) -> Receipt:
-        """Make an edit that takes a secret out of its file wipe our copies of the secret too."""
+        """Make a redaction wipe our copies of the secret too. Any other edit can still be undone."""
         opened, draft = transaction.opened, transaction.draft
         if opened and not any(Flag.SECRET in shown.flags for shown, _ in opened):
             return receipt
+        if not any(map(_redacts, _writes(transaction))):
+            reworded = (one not in (receipt.text or "") for _, old in opened for one in secrets_in(old.text))
+            is_gone = any(reworded) or _secrets_gone(transaction)
+            kept = "The secret is kept, masked, so that this can be undone; to wipe it, undo and redact it"
+            return receipt.warned(kept if is_gone else None)
         for shown, entry in opened:
             source = self._catalog.source(self._catalog.locate(shown)[0])
             if source.append_only and isinstance(source, Erasable):
                 source.erase(Wording((), secrets_in(entry.text)).wipe, draft)
-        writes = [step for step in draft.change().steps if isinstance(step, Write)]
-        before = (write.before.decode(errors="replace") for write in writes if write.before)
-        texts = (*before, *(entry.text for _, entry in opened))
-        after = [draft.bytes(write.path) or b"" for write in writes]
-        secrets = {secret for text in texts for secret in secrets_in(text)}
-        if not (
-            gone := [
-                one
-                for one in secrets
-                if not any(one.encode(errors="surrogateescape") in content for content in after)
-            ]
-        ):
+        if not (gone := _secrets_gone(transaction)):
             return receipt
         wording = Wording((), gone)
         transaction.journalled |= {"final": True}
@@ -176,10 +171,27 @@ def _records_of(records: Sequence[Record], ids: set[str]) -> list[Record]:
     return [record for record in records if ids & {*record.ids, record.result} and len(record.reverses) <= 1]
 
 
+def _writes(transaction: Transaction) -> list[Write]:
+    return [step for step in transaction.draft.change().steps if isinstance(step, Write)]
+
+
+def _redacts(write: Write) -> bool:
+    return (write.after or b"").count(REDACTED.encode()) > (write.before or b"").count(REDACTED.encode())
+
+
+def _secrets_gone(transaction: Transaction) -> list[str]:
+    """Return the secrets that a change takes out of all the files that it writes."""
+    writes = _writes(transaction)
+    before = (write.before.decode(errors="replace") for write in writes if write.before)
+    after = b"\0".join(transaction.draft.bytes(write.path) or b"" for write in writes)
+    texts = (*before, *(entry.text for _, entry in transaction.opened))
+    secrets = {secret for text in texts for secret in secrets_in(text)}
+    return [secret for secret in secrets if secret.encode(errors="surrogateescape") not in after]
+
+
 def _saved_in_deleted_files(transaction: Transaction, records: Sequence[Record]) -> set[str]:
     """Return the copies that go with a memory and had a file of their own, which is named after its words."""
-    steps = transaction.draft.change().steps
-    deleted = {step.path for step in steps if isinstance(step, Write) and step.after is None}
+    deleted = {write.path for write in _writes(transaction) if write.after is None}
     return {
         record.result
         for record in records

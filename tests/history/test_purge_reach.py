@@ -106,7 +106,7 @@ def test_an_outside_change_can_be_purged(memo, home, change):
 
 
 @pytest.mark.parametrize("way", ["redact", "edit", "rewrite"])
-def test_taking_a_secret_out_wipes_our_copies_of_it(memo, home, way):
+def test_redacting_a_secret_wipes_our_copies_of_it(memo, home, way):
     rules = write(home / ".claude/CLAUDE.md", f"- One rule\n- {SECRET}\n")
     memo.waiting()
     neighbour = memo.remember("Rebase before a merge", to=str(rules), yes=True)
@@ -116,9 +116,10 @@ def test_taking_a_secret_out_wipes_our_copies_of_it(memo, home, way):
         [finding] = [finding for finding in memo.doctor() if finding.kind == "secret"]
         workspace_of(memo).health.fix(finding, finding.fixes[0])
     elif way == "rewrite":
-        workspace_of(memo).memories.rewrite(entry, rules.read_text(), rules.read_text().replace(PASSWORD, ""))
+        text = rules.read_text()
+        workspace_of(memo).memories.rewrite(entry, text, text.replace(PASSWORD, "[redacted]"))
     else:
-        memo.edit(entry, "The relay has a password.")
+        memo.edit(entry, "The relay has the password [redacted].")
     assert holders(home, PASSWORD) == memo.waiting() == []
     assert unsaved.read_text().startswith("Mine. The relay uses")
     with pytest.raises(Refusal, match="final"):
@@ -151,9 +152,12 @@ def test_logs_are_wiped_and_other_projects_are_searched(library, home):
     assert {f"{short_path(str(path))} still holds the text" for path in (daily, other)} <= {*receipt.warnings}
 
 
-def test_an_edit_that_keeps_the_secret_can_be_undone(memo, home):
+@pytest.mark.parametrize("text", [SECRET.replace("relay", "proxy"), "The relay has a password."])
+def test_any_other_edit_of_a_secret_can_be_undone(memo, home, text):
     rules = write(home / ".claude/CLAUDE.md", f"- {SECRET}\n")
-    memo.edit(memo.entries()[0], SECRET.replace("relay", "proxy"), allow_secret=True)
+    receipt = memo.edit(memo.entries()[0], text, allow_secret=True)
+    assert ("redact it" in " ".join(receipt.warnings)) == (PASSWORD not in text)
+    assert PASSWORD not in repr((receipt, memo.history()))
     memo.undo()
     assert rules.read_text() == f"- {SECRET}\n"
 

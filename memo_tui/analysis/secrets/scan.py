@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memo_tui.model import reworded
 
 MASK = "••••••••"
+REDACTED = "[redacted]"
 
 _SHORTEST_TOKEN = 16
 _NUMBER = re.compile(r"\d\d[\d -]{4}")
@@ -25,9 +26,7 @@ _LAYOUT = re.compile(r"[\n|:：=→–—]| [-/]")
 # Without a label, only a word with a digit, a sign or a capital inside can be a password.
 _UNUSUAL_WORD = re.compile(r"[a-z][A-Z0-9!#$%&*@^]|\d[A-Za-z]|[A-Z]\d|\d{6}")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,11}")
-_UNSEEN = re.compile(
-    "[\x1b\x9b\u200b-\u200f\u2060\ufeff]"
-)  # they can split a label, or part it from its value
+_UNSEEN = re.compile("[\x1b\x9b\u200b-\u200f\u2060\ufeff]")  # they can hide a label
 
 
 class Secret(NamedTuple):

@@ -13,7 +13,7 @@ from memo_tui.history.git_traces import FileHistory
 from memo_tui.model import Entry, EntryAction, Finding, FindingKind, Fix, FixAction, Flag, Refusal, StoreFile
 from memo_tui.stores.contract import Source
 
-_REDACT_FILE = Fix(FixAction.REDACT_FILE, "Redact the file's secrets")
+_REDACT_FILE = Fix(FixAction.REDACT_FILE, "Redact the file's secrets (cannot be undone)")
 
 
 def find(scan: Scan) -> Iterator[Finding]:
@@ -50,7 +50,7 @@ def _in_entries(source: Source, file: StoreFile, flagged: Sequence[Entry]) -> It
 
 def _fixes(entry: Entry, real: Entry) -> Iterator[Fix]:
     if EntryAction.EDIT in entry.actions and entry.is_stored and entry.text != real.text:
-        yield Fix(FixAction.REDACT, "Redact the secret", (entry.id,))
+        yield Fix(FixAction.REDACT, "Redact the secret (cannot be undone)", (entry.id,))
     elif EntryAction.OPEN in entry.actions:
         yield _REDACT_FILE._replace(ids=(entry.id,))
     if EntryAction.FORGET in entry.actions or EntryAction.DECLINE in entry.actions:
