@@ -12,7 +12,6 @@ from memo_tui.core.transaction import Transaction
 from memo_tui.loading.context import ALWAYS
 from memo_tui.memories import delivery, router, targets, transfer
 from memo_tui.memories.editor import Editor
-from memo_tui.memories.options import without_unheld
 from memo_tui.memories.proposals import lacking
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
 from memo_tui.model import Entry, Note, Receipt, Refusal, audience
@@ -60,16 +59,16 @@ class Mover(Editor):
             note = source.as_note(entry, transaction.draft)._replace(
                 to=place.target.name, section=one_line(section or "") or None, author=self._catalog.actor
             )
-            note = without_unheld(note._replace(quote=note.quote and mask(note.quote)), place.target)
+            note = note._replace(quote=note.quote and mask(note.quote))
             if place.target.path == entry.path and not (copy or entry.summary):
                 note = note._replace(text=entry.text)
             note = note._replace(
                 text=writable(source).standalone(entry, note, place.target, transaction.draft)
             )
             # A copy has its original to point to, for a store that asks where a fact comes from.
-            cites_original = copy and "evidence" in place.target.options
+            cites_original = copy and "evidence" in place.target.options and "evidence" not in note.options
             if proof := evidence or (cites_original and f"{short_path(entry.path)}:{entry.line or 1}"):
-                note = note._replace(options={"evidence": proof, **note.options})
+                note = note._replace(options={**note.options, "evidence": proof})
             refuse_bad_bytes(entry.short_id, entry.text, entry.summary, note.text, note.quote)
             note = transfer.fitted(note, entry, place.target)
             if place.target.path != entry.path:

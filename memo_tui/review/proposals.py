@@ -10,11 +10,13 @@ from memo_tui.core.reader import masked
 from memo_tui.core.transaction import Transaction, editable_text
 from memo_tui.files.disk import Disk
 from memo_tui.memories import delivery, router, targets
+from memo_tui.memories.options import folded
 from memo_tui.memories.proposals import fingerprint, lacking
 from memo_tui.memories.targets import TargetResolver
-from memo_tui.model import Decision, Entry, EntryAction, Flag, Receipt, Refusal, audience
+from memo_tui.model import Decision, Entry, EntryAction, Flag, Note, Receipt, Refusal, audience
 from memo_tui.model.audience import PROJECT
-from memo_tui.stores.protocols import perform, reviewable
+from memo_tui.stores.contract import Source
+from memo_tui.stores.protocols import perform, reviewable, writable
 from memo_tui.text.display import one_line
 from memo_tui.text.headings import fitting
 
@@ -46,7 +48,7 @@ class ProposalQueue:
             if goes_to.path == old.path and not own:
                 decision = decision._replace(section=old.section)
         if not (decision.to or entry.target):
-            return reviewable(source).accept(entry, decision, transaction.draft)
+            return _accept_in_place(source, entry, decision, transaction)
         # An agent that is named alone gets it where it was to hold.
         wanted = audience.parse(entry.target or "")
         where = wanted.where if wanted else PROJECT if source.store.project else None
@@ -55,9 +57,7 @@ class ProposalQueue:
             source.store.source,
             source.store.root,
         ):
-            return reviewable(source).accept(
-                entry, decision._replace(to=place.target.name), transaction.draft
-            )
+            return _accept_in_place(source, entry, decision._replace(to=place.target.name), transaction)
         retargeted = place.target.name != note.to
         evidence = {"evidence": decision.evidence} if decision.evidence else {}
         note = note._replace(
@@ -99,6 +99,17 @@ class ProposalQueue:
             if entry.is_stored and one_line(entry.text, 300) == old_text:
                 return entry, ()
         return None, (f"{old_id} has changed or is out of view, so it was not replaced",)
+
+
+def _accept_in_place(source: Source, entry: Entry, decision: Decision, transaction: Transaction) -> Receipt:
+    """Accept an item into its own store. Evidence that the store has no place for joins the text."""
+    warning = None
+    if decision.evidence:
+        note = Note(decision.text or entry.text, options={"evidence": decision.evidence})
+        own = writable(source).targets(transaction.draft)[0]
+        note, warning = folded(note, own._replace(label=source.store.label))
+        decision = decision._replace(text=note.text) if warning else decision
+    return reviewable(source).accept(entry, decision, transaction.draft).warned(warning)
 
 
 def _replaces_line(decision: Decision) -> str:

@@ -12,8 +12,9 @@ _SENTENCE_START = re.compile(r"(?:^|(?<=\w[.!?] ))[^\W\d_](?:[^\W\d_]|['’])*+(
 _FULL_STOP = re.compile(r"(?<=[\w`\")])[.。]\Z")
 # What a store puts in front of a saved text.
 _LEAD = re.compile(r"(?:NEW: )?(?:\d{4}-\d\d-\d\d: )?")
-# What a store or a save puts behind it: a tag such as `[Task 1]`, or the evidence.
-_TRAIL = re.compile(r"(?:\s+(?:\[[^][\n]{1,40}\]|\(evidence: .*\)))*\Z")
+# What is put behind it: the evidence, where a store has no place for that, and tags such as `[Task 1]`.
+_EVIDENCE = re.compile(r"\s\(evidence: .*\)\Z")
+_TAGS = re.compile(r"(?: \[[^][\n]{1,40}\]){1,9}\Z")
 
 
 def plain(text: str) -> str:
@@ -27,16 +28,17 @@ def plain(text: str) -> str:
 
 
 def says_the_same(known: str, text: str) -> bool:
-    """Tell whether `known` says `text`. Only `known` may have a store's date or `NEW:` in front of it."""
+    """Tell whether `known` says `text`. Only `known` may have a store's date, `NEW:` or the evidence."""
     return plain(text.removeprefix("NEW: ")) in (
-        plain(known.removeprefix("NEW: ")),
-        plain(_LEAD.sub("", known, count=1)),
+        plain(form)
+        for one in {known, _EVIDENCE.sub("", known)}
+        for form in (one.removeprefix("NEW: "), _LEAD.sub("", one, count=1))
     )
 
 
 def statement(text: str) -> str:
     """Return what copies of a text share, without the date, tags and full stop that each store may add."""
-    return _FULL_STOP.sub("", _TRAIL.sub("", text.removeprefix(store_lead(text)).rstrip()))
+    return _FULL_STOP.sub("", _EVIDENCE.sub("", _TAGS.sub("", text.removeprefix(store_lead(text)))).rstrip())
 
 
 def store_lead(text: str) -> str:

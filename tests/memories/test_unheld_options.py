@@ -36,8 +36,17 @@ def test_a_move_keeps_the_section_that_a_log_cannot_hold(library):
     assert library.move(saved.id, "work", section="Harbour").text.startswith("Harbour: ")
 
 
-def test_an_agents_evidence_is_for_the_reviewer_and_stays_out_of_the_text(library):
+def test_an_agents_evidence_is_shown_and_kept_and_a_repeat_is_still_known(library):
     note = Note("Moor at the buoy", "soul", options={"evidence": "docs/x.md"}, author="agent:claude")
     waiting = workspace_of(library).memories.propose(note)
     assert ("Evidence", "docs/x.md") in library.get(waiting.id).details
-    assert library.accept(waiting.id).text.endswith("Moor at the buoy")
+    assert library.accept(waiting.id).text.endswith("Moor at the buoy (evidence: docs/x.md)")
+    assert workspace_of(library).memories.propose(note).message.startswith("Already")
+
+
+@pytest.mark.parametrize("source", ["amplifier", "mem-auto", "aios", "gemini-memory", "hermes"])
+@pytest.mark.parametrize("to", [None, "global-agents"])
+def test_evidence_given_with_an_accept_is_kept(library, source, to):
+    item = next(item for item in library.waiting(source=source) if "retarget" in item.actions)
+    saved = library.get(library.accept(item, to=to, evidence="docs/zeppelin.md").id)
+    assert repr((saved.text, saved.details)).count("docs/zeppelin.md") == 1
