@@ -90,14 +90,14 @@ class Merger(Editor):
         return receipts if dry_run else [self._under_new_id(receipts[0], next(iter(texts))), *receipts[1:]]
 
     def _with_asides(self, kept: Entry, others: Sequence[Entry]) -> str | None:
-        """Return the survivor's text with what only the others' titles, summaries, ticks and dates say."""
+        """Return the survivor's text with what only the others' titles, headings, ticks and dates say."""
 
         def asides(entry: Entry) -> Sequence[str]:
             return writable(self._source_of(entry)).asides(entry, Disk())
 
         said = " ".join([kept.text, *asides(kept), *(other.text for other in others)])
         extra = unsaid([aside for other in others for aside in asides(other)], said)
-        if not (extra := [*extra, *transfer.lost_marks(kept, others)]):
+        if not (extra := [*extra, *transfer.lost_marks(kept, others), *transfer.lost_headings(kept, others)]):
             return None
         text = self.editable_text(kept)
         return text + ("\n\n" if "\n" in text else " ") + f"({'; '.join(extra)})"

@@ -85,7 +85,30 @@ def test_the_day_from_which_an_aios_fact_holds_comes_along(library):
     fact = library.remember(
         "The queue is RabbitMQ", to="aios", evidence="a.py:1", date="2026-03-04", yes=True
     )
-    assert library.move(fact.id, "global-agents").text == "2026-03-04: In tide-api: The queue is RabbitMQ"
+    assert library.move(fact.id, "global-agents").text == (
+        "2026-03-04: In tide-api: The queue is RabbitMQ (evidence: a.py:1)"
+    )
+
+
+@pytest.mark.parametrize(("text", "is_dated"), [("The freeze starts next week", True), ("Tag it", False)])
+def test_words_that_count_from_the_day_of_writing_take_that_day_along(library, text, is_dated):
+    saved = library.remember(text, to="copilot", yes=True)
+    day = library.get(saved.id).date
+    assert library.move(saved.id, "agents").text == f"{day}: " * is_dated + text
+
+
+@pytest.mark.parametrize(
+    ("kept", "other", "remark"),
+    [
+        ("api", "web", " (also under “web”)"),
+        ("On Windows", "Notes", " (not only under “On Windows”)"),
+        ("Notes", "On Windows", ""),
+    ],
+)
+def test_a_merge_does_not_narrow_a_rule_to_the_survivors_heading(app, memo, kept, other, remark):
+    path = write(app / "AGENTS.md", f"## {kept}\n- Pin each version\n\n## {other}\n- Pin every version\n")
+    workspace_of(memo).memories.merge(find(memo, "each"), [find(memo, "every")])
+    assert f"- Pin each version{remark}\n" in path.read_text() and "every" not in path.read_text()
 
 
 def test_a_notes_name_description_and_hook_come_along(home, app, memo):
