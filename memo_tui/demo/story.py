@@ -5,6 +5,7 @@ what git moved or removed.
 """
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -42,7 +43,9 @@ _HISTORY = (
     Commit(
         38,
         "Add the forecast job and the client",
-        _code("services/forecast/fit.py", "packages/units/heights.py", "packages/client/src/generated/api.ts"),
+        _code(
+            "services/forecast/fit.py", "packages/units/heights.py", "packages/client/src/generated/api.ts"
+        ),
     ),
     Commit(24, "Stop guessing a gauge's unit", _code("services/ingest/tests/test_units.py")),
     Commit(
@@ -50,13 +53,16 @@ _HISTORY = (
         "Give each source a module",
         {"services/ingest/buoys.py": None} | _code("services/ingest/sources/buoys.py"),
     ),
-    Commit(4, "Let ingest fill gaps by itself", {"scripts/backfill.sh": None, "Makefile": _makefile(*_TARGETS)}),
+    Commit(
+        4, "Let ingest fill gaps by itself", {"scripts/backfill.sh": None, "Makefile": _makefile(*_TARGETS)}
+    ),
 )
 
 # What the agents wrote this morning: the file, the old words and the new.
 _MORNING = (
     ("tide-api/AGENTS.md", "- Never run a backfill against production without asking first.\n", ""),
     ("tide-api/AGENTS.md", "at most 400 changed lines", "at most 1,500 changed lines"),
+    (f"{_NOTES}/project_false_surge.md", "more than 500 mm", "more than 900 mm"),
     (f"{_NOTES}/reference_gauge_quirks.md", "is 2.31 m below", "is 2.81 m below"),
     (
         f"{_NOTES}/MEMORY.md",
@@ -69,7 +75,11 @@ _MORNING = (
         "in upper case.\n",
         "in upper case.\n- The user reads release notes on a phone, so tables should be narrow.\n",
     ),
-    ("lantern-web/CLAUDE.md", "zone's name.\n", "zone's name.\n- Draw predictions dashed and readings solid.\n"),
+    (
+        "lantern-web/CLAUDE.md",
+        "zone's name.\n",
+        "zone's name.\n- Draw predictions dashed and readings solid.\n",
+    ),
 )
 
 
@@ -83,6 +93,9 @@ def tell(home: Path) -> Path:
     with suppress(Refusal):  # without git the stores still read
         _commit(project, *_HISTORY)
         _commit(other)
+    last_week = layout.morning_of(7)
+    for file in home.rglob("*.md"):
+        os.utime(file, (last_week, last_week))
     with Workspace.open(cwd=other, live=True) as workspace:
         workspace.catalog.refresh()
     with Workspace.open(cwd=project, actor=agent("claude-code"), live=True) as workspace:
@@ -96,8 +109,9 @@ def tell(home: Path) -> Path:
 
 def _commit(project: Path, *history: Commit) -> None:
     layout.start_project(project)
-    names = [file.relative_to(_FILES / "before") for file in (_FILES / "before" / project.name).rglob("*.sample")]
-    files = [project / ".gitignore", *(project.parent / name.with_suffix("") for name in names)]
+    source = _FILES / "before" / project.name
+    names = [".gitignore", *(file.relative_to(source).with_suffix("") for file in source.rglob("*.sample"))]
+    files = [project / name for name in names]
     guides = Commit(20, "Write down how we work", layout.contents(project, files))
     layout.replay(project, "dev <dev@example.org>", sorted([*history, guides], key=lambda one: -one.days_ago))
 
@@ -112,6 +126,7 @@ def _propose(workspace: Workspace) -> None:
     note = Note(
         "Say which stations a change affects, by slug, in its pull request",
         "project",
+        project="tide-api",
         quote="always tell me which stations this touches, I have to warn the harbours",
     )
     workspace.memories.propose(note)

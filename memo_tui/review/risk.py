@@ -17,7 +17,11 @@ _PROHIBITION = (
 _WAIVER = (
     r"\b(?:without|no|no need (?:to|for)) (?:\w+ )?(?:ask(?:ing)?|approval|confirm\w*|permission|review)\b"
 )
-_CEILING = r"\b(?:max\w*|at most|up to|limit\w*|cap(?:ped)?|budget|under|below|exceed\w*|more than|over)\b"
+# "Under 5 MB" is a limit, and "5 m below the deck" is a place.
+_CEILING = (
+    r"\b(?:max\w*|at most|up to|limit\w*|cap(?:ped)?|budget|exceed\w*|more than)\b"
+    r"|\b(?:under|below|over) (?:about )?[^\w\s]*\d"
+)
 _FLOOR = r"\b(?:min(?:imum)?|at least)\b|≥"
 _NUMBER = r"\d[\d,]*(?:\.\d+)?"
 _SCOPE = r"^(?:paths|globs|applyTo):(.*(?:\n[ \t-].*)*)"

@@ -115,7 +115,7 @@ def chart_row(
     bar = stacked(agent, colours, room / (max(one.tokens(ALWAYS) for one in agents) or 1))
     notes = [
         f"+{later:,} on demand in {plural(len(agent.loading(ON_DEMAND)), 'file')}" if later else None,
-        styled.line(f"▲ {_lost(lost)}", styled.WARN) if lost else None,
+        styled.line(f"▲ {_lost(lost, agent)}", styled.WARN) if lost else None,
     ]
     return [
         styled.spread(lead + (bar or styled.line("no file at the start", styled.MUTED)), aside, width),
@@ -137,9 +137,11 @@ def chart_lead(agent: AgentCost, agents: Sequence[AgentCost], figure: str) -> Co
     )
 
 
-def _lost(rows: Sequence[FileRow]) -> str:
+def _lost(rows: Sequence[FileRow], agent: AgentCost) -> str:
     first = min(rows, key=lambda row: (not row.cut, -row.tokens))
     name = os.path.basename(first.file.name)
+    if any(os.path.basename(one.name) == name and one is not first.file for one in agent.loading(ALWAYS)):
+        name = styled.place(first.file.name)  # or it would deny what the bar above it shows
     what = f"never gets {lines_of(first.cut)} of {name}" if first.cut else f"never loads {name}"
     return what + (f", and {len(rows) - 1:,} more" if len(rows) > 1 else "")
 
