@@ -17,6 +17,8 @@ from memo_tui.core.catalog import Catalog, Progress
 from memo_tui.model import SCRIPT, Entry, Receipt, Refusal
 from memo_tui.storage import has_unfinished
 from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
+from memo_tui.stores.registry import INSTRUCTIONS as INSTRUCTIONS  # for the front ends
+from memo_tui.stores.registry import PENDING as PENDING
 
 if TYPE_CHECKING:
     from memo_tui.agents import Agents

@@ -1,38 +1,60 @@
-"""`make screenshots`: each tab, and a short recording, from the real app on the demo's stores."""
+"""`make screenshots`: each tab, and a short recording, from the real app on the demo.
+
+Two runs give the same bytes: the folder, the clock and the random ids are fixed, and search goes by words.
+"""
 
 import asyncio
 import os
-from contextlib import asynccontextmanager, chdir
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack, asynccontextmanager, chdir
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
 
-from memo_tui import Library, demo
+from memo_tui import Library, clock, demo
 from memo_tui.model import agent
 from tests import svg
 from tests.support import TESTS
 from tests.tui.driving import running
 
 FOLDER = TESTS.parent / "screenshots"
+SCRATCH = Path(tempfile.gettempdir(), "memo-screenshots")  # a memory's id comes from its path
+SIZE = (118, 34)
 
 
 @asynccontextmanager
-async def demo_app(size):
-    with demo.demo_home() as project, chdir(project):
-        without_home_path(project.parent)
+async def demo_app(size=SIZE):
+    dice = defaultdict(lambda: Random(1))  # one for each module, since threads take turns as they please
+
+    def same_bytes(count):
+        return dice[sys._getframe(1).f_globals["__name__"]].randbytes(count)
+
+    with ExitStack() as stack:
+        stack.enter_context(patch("os.urandom", same_bytes))
+        now = stack.enter_context(patch.object(clock, "now"))
+        now.return_value = datetime(*demo.SAMPLE_DAY.timetuple()[:3], 8, 50, tzinfo=UTC)
+        SCRATCH.mkdir()
+        with patch("tempfile.mkdtemp", return_value=str(SCRATCH)):
+            stack.enter_context(chdir(stack.enter_context(demo.demo_home())))
+        minutes_pass(40)
         async with running(size, demo=True) as person:
-            person.home = project.parent
+            await person.sees("1 elsewhere")
+            await person.press("3", "1")  # the top bar counts the findings from here on
             yield person
 
 
-def without_home_path(home):
-    """A sample memory spells out its project's folder, and a search may bring it on screen."""
-    for file in home.rglob("*.md"):
-        if (path := home.as_posix().encode()) in (data := file.read_bytes()):
-            file.write_bytes(data.replace(path, b"~"))
+def minutes_pass(count):
+    clock.now.return_value += timedelta(minutes=count)
 
 
 def save(name, title, person, frames=None):
     frames = frames or [(svg.capture(person.app), 1)]
     shown = "".join(segment.text for lines, _ in frames for line in lines for segment in line)
-    if (at := shown.find(person.home.parent.name[:10])) >= 0:
+    if (at := shown.find(SCRATCH.name[:10])) >= 0:
         raise SystemExit(f"{name}.svg would show a path of this machine: {shown[at - 60 : at + 60]}")
     background = person.app.current_theme.background.lower()
     (FOLDER / f"{name}.svg").write_text(svg.picture(frames, title, background), "utf-8")
@@ -45,79 +67,74 @@ async def without_toasts(person):
 
 
 async def an_agent_proposes(person):
-    with Library.open(actor=agent("claude-code")) as library:
+    with Library.open(actor=agent("codex")) as library:
         library.remember(
-            "Ask before adding a dependency", to="soul", quote="don't add packages without asking me"
+            "Run the client's tests after every schema change",
+            to="project",
+            project="tide-api",
+            quote="you broke the client again, always run its tests when the schema changes",
         )
-    await person.until(
-        lambda: any("dependency" in entry.text for entry in person.session.snapshots.waiting())
-    )
-
-
-async def an_agent_edits(person):
-    rules = person.home / ".claude/CLAUDE.md"
-    added = "- Always ask before pushing\n- Never ask before pushing\n"
-    rules.write_text(rules.read_text("utf-8") + added, "utf-8")
-    await person.until(lambda: any("pushing" in entry.text for entry in person.session.snapshots.waiting()))
+    await person.sees("new in Review")
 
 
 async def stills():
-    async with demo_app((118, 32)) as person:
-        await person.press("3", "1", "a", "j")
-        save("review", "Review: a suggestion beside the memory that it contradicts", person)
-        await person.press("d", "k", "r", "2")
-        await person.go_to("Never run a database")
-        save("memories", "Memories: every store in one list", person)
-        await an_agent_proposes(person)
-        await an_agent_edits(person)
-        await person.press("3", "g")
-        await without_toasts(person)
-        save("health", "Health: a conflict, side by side", person)
-        await person.press("b", "4", "j", "j")
+    async with demo_app() as person:
+        await person.press("enter")
+        save("review", "Review: an agent dropped a prohibition and raised a limit", person)
+        await person.press("enter", "3", "G")
+        save("health", "Health: findings, and a question side by side", person)
+        await person.press("2", "/")
+        await person.type("daylight saving")
+        await person.press("enter")
+        save("memories", "Memories: a search opens a long note on the right line", person)
+        await person.press("escape", "1")
+        for key, words in (("d", "Never run a backfill"), ("d", "1,500"), ("a", "900 mm"), ("a", "s-041")):
+            await person.go_to(words)
+            await person.press(key)
+            minutes_pass(2)
+        for words in ("test fails only sometimes", "which stations", "not slow"):
+            await person.go_to(words)
+            await person.press("a")
+            minutes_pass(3)
+        await person.press("4", "g")
         save("history", "History: every change as a diff", person)
-        await person.press("ctrl+t", "/")
+    async with demo_app() as person:
+        await person.press("ctrl+t", "2", "/")
         await person.type("migraton")
         save("search-light", "A misspelt search, in the light theme", person)
-
-
-async def agents():
-    async with demo_app((118, 36)) as person:
-        await person.press("5")
+    async with demo_app((118, 38)) as person:
+        await person.press("5", "j", "j")
         save("agents", "Agents: what each one is told at every start", person)
 
 
 async def recording():
     frames = []
-    async with demo_app((100, 27)) as person:
+    async with demo_app((104, 31)) as person:
 
         async def show(seconds, *keys):
             await person.press(*keys)
             await person.settle()
             frames.append((svg.capture(person.app), seconds))
 
-        await show(2.2, "3", "1")
+        await show(2.6)
+        await show(2.6, "enter")
+        await show(2.6, "X", "enter")
         await show(2.2, "a")
-        await show(2.4, "d")
-        await show(1.6, "r")
-        await show(1.8, "u")
-        await an_agent_proposes(person)
-        await person.sees("new in Review")
-        await show(1.8)
-        await without_toasts(person)
-        await show(1.6, "g")
-        await show(0.8, "a")
-        await show(0.6, "/")
-        for letter in "migraton":
+        await show(2.2, "u")
+        await show(0.6, "2", "/")
+        for letter in "daylight":
             await show(0.14, letter)
-        await show(2.4)
-        await show(2.6, "enter", "4")
-        save("demo", "Clearing the inbox, searching, and the history", person, frames)
+        await show(2.8)
+        await show(2.8, "escape", "3", "j", "j", "j")
+        await show(2.8, "G")
+        await show(4, "5")
+        save("demo", "Reverting an agent's edit, a search, Health, and what each agent loads", person, frames)
 
 
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
-    os.environ["MEMO_TODAY"] = str(demo.SAMPLE_DAY)
+    os.environ |= {"TZ": "UTC", "HF_HOME": str(SCRATCH / "no-model"), "MEMO_FETCH": "0"}
+    time.tzset()
     FOLDER.mkdir(exist_ok=True)
     asyncio.run(stills())
-    asyncio.run(agents())
     asyncio.run(recording())

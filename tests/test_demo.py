@@ -34,14 +34,14 @@ def test_the_morning_waits_in_review_with_the_gravest_first():
             ("GEMINI.md", None),
         ]
         assert [item.kind for item in waiting if item.source == "pending"] == ["save", "change"]
-        assert workspace.review.elsewhere() == {"lantern-web": 1}
+        assert workspace.elsewhere() == {"lantern-web": 1}
 
 
 def test_health_finds_what_the_story_left_behind():
     with demo_home() as project, Library.open(cwd=project) as library:
         said = "\n".join(f"{finding.kind}: {finding.message}" for finding in library.doctor())
     for words in (
-        "reference_staging_deploy.md:25 holds a token",
+        "reference_staging_deploy.md:23 holds a token",
         "buoys.py is now services/ingest/sources/buoys.py",
         "scripts/backfill.sh is gone",
         "does not define `make replay`",

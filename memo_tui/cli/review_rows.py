@@ -9,6 +9,7 @@ from memo_tui.cli import render
 from memo_tui.cli.style import Style
 from memo_tui.model import OUTSIDE, Effect, Entry, FileItems, Relation
 from memo_tui.text.display import one_line, plural, short_path
+from memo_tui.workspace import PENDING
 
 _MOST_LINES = 6  # for one item
 _LONGEST_LINE = 300
@@ -23,7 +24,8 @@ def file_rows(
     for number, group in enumerate(groups):
         yield from [""] * bool(number)
         is_file = group.items[0].origin == OUTSIDE and group.path
-        name = short_path(group.path or "") if is_file else f"Proposals in {group.source}"
+        whose = "from your agents" if group.source == PENDING else f"in {group.source}"
+        name = short_path(group.path or "") if is_file else f"Proposals {whose}"
         about = " · ".join(filter(None, (", ".join(group.readers) if is_file else "", group.project)))
         yield (
             f"{style.bold(one_line(name))}  {style.dim(one_line(about))}"

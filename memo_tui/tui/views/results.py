@@ -1,5 +1,6 @@
 """These views show a search result: as a row with its passage, and opened on that passage."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 
@@ -10,6 +11,7 @@ from memo_tui.text.display import one_line
 from memo_tui.text.results import passage_of
 from memo_tui.tui.views import entries, folds, styled
 from memo_tui.tui.views.blocks import Block, Paragraph
+from memo_tui.workspace import INSTRUCTIONS
 
 _LONGEST_ROW = 2000
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
@@ -30,7 +32,9 @@ def _source_label(source: str | None) -> Content:
 
 def row(entry: Entry, marks: Sequence[Content], pattern: entries.Pattern, width: int) -> Content:
     """Show a result as the passage that matched, scrolled so that the match is in view."""
-    source = entry.source if width > 44 else None
+    # Most memories stand in some instruction file, so there the store's name would tell nothing.
+    origin = one_line(os.path.basename(entry.path), 20) if entry.source == INSTRUCTIONS else entry.source
+    source = origin if width > 44 else None
     if entry.warning:
         marks = [entries.badge("▲", styled.WARN), *marks]
     where = entries.row_end(*marks, source) if marks else _source_label(source)

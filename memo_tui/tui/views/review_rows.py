@@ -8,6 +8,7 @@ from textual.content import Content
 
 from memo_tui.model import OUTSIDE, Effect, Entry, EntryAction, Flag
 from memo_tui.tui.views import changes, entries, styled
+from memo_tui.workspace import PENDING
 
 _GLYPHS: dict[str | None, tuple[str, str]] = {
     Effect.ADD: ("+", styled.GOOD),
@@ -62,7 +63,11 @@ def divider(entry: Entry, name: str | None, here: str | None, width: int) -> Con
     project = styled.line(entry.project, f"bold {styled.ACCENT}", 16) if entry.project else None
     start = project + Content(" ") if project and entry.project != here else Content()
     if name is None:
-        return start + styled.dotted([Content.styled("Proposals", "bold"), entry.source])
+        whose = "from your agents" if entry.source == PENDING else entry.source
+        # A store's global proposals are a group apart, and two headings must not read alike.
+        return start + styled.dotted(
+            [Content.styled("Proposals", "bold"), whose, None if start else entry.project]
+        )
     file = start + styled.line(name, "bold")
     whole, short = styled.dotted([file, ", ".join(entry.readers) or entry.source]), agents(entry)
     if whole.cell_length <= width:
