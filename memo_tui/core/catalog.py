@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from memo_tui import stores
 from memo_tui.config import Environment
@@ -35,12 +36,15 @@ from memo_tui.model import (
 from memo_tui.text.display import one_line, plural
 
 if TYPE_CHECKING:
+    from memo_tui.core.worker import Worker
     from memo_tui.loading.reach import Reach
     from memo_tui.stores.contract import Source
 
+T = TypeVar("T")
 Ref = str | Entry
 Progress = Callable[[int, int], None]
 Say = Callable[[str], None]  # shows a line of progress
+Sight = tuple[Environment, str, list[str], int]  # with the actor, faulty settings and the count of refreshes
 # For each connection. The app has one for each thread, and leaves more to the system's cache.
 _PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
 
@@ -73,17 +77,28 @@ class Catalog:
         self.live = live
         self.citations = Citations(environment.data_dir)
         self.faulty_settings: list[str] = []  # what only a front end can judge, such as the app's keys
+        self.changes = 0  # how often a refresh has found one, or the model has learnt something
+        self._kept: dict[object, object] = {}
+        self._worker: Worker | None = None
         self._evidence: list[Evidence] = []
         self._undiscovered: list[Problem] = []
         self._progress = progress
-        self._refreshed = False
+        self._refreshed = 0  # times
         self._refreshing = threading.RLock()
         self._on_change = on_change
         self._extra_waiting = extra_waiting
         self._in_order = in_order
 
     def close(self) -> None:
+        if self._worker:
+            self._worker.close()
         self.index.close()
+
+    def kept(self, build: Callable[[], T]) -> T:
+        """Return a cache that lasts as long as the catalog, building it the first time."""
+        if build not in self._kept:
+            self._kept[build] = build()
+        return cast(T, self._kept[build])
 
     def source(self, store: Store) -> Source:
         return stores.open_source(store, self.environment)
@@ -113,7 +128,8 @@ class Catalog:
             )
             if changed and any(file.reviewed for file in files):
                 self._on_change()
-            self._refreshed = True
+            self._refreshed += 1
+            self.changes += changed
             return changed
 
     def watches(self) -> Iterator[Watch]:
@@ -159,10 +175,33 @@ class Catalog:
 
     def prepare_meaning(self, say: Say | None = None) -> str | None:
         """Fetch the model if it is wanted, and embed what waits. The first failed fetch gives a notice."""
-        notice = self.index.fetch_model(_fetching(say))
-        if self.index.has_model():
-            self.current().embed_backlog(say and (lambda done, of: say(f"Embedding {done:,} of {of:,}")))
+        if not (self.index.lacks_model() or (self.index.has_model() and self.current().has_backlog())):
+            return None
+        notice = self._run(_prepare_meaning, (), say or (lambda _: None))
+        self.changes += 1
         return notice
+
+    def use_worker(self) -> None:
+        """From now on, run the model in a second process."""
+        from memo_tui.core.worker import Worker
+
+        self._worker = Worker()
+
+    def with_model(self, work: Callable[..., T], *arguments: object) -> T:
+        """Return `work(catalog, *arguments)`, from the worker if there is one. It must only read."""
+        return self._run(work, arguments) if self.index.has_model() else work(self, *arguments)
+
+    def _run(self, work: Callable[..., T], arguments: tuple[object, ...], say: Say | None = None) -> T:
+        if self._worker:
+            from memo_tui.core.worker import WorkerError
+
+            environment = self.environment._replace(variables=dict(self.environment.variables))
+            sight = environment, self.actor, self.faulty_settings, self._refreshed
+            with suppress(WorkerError):  # then it runs here, where an error can be told
+                return cast(T, self._worker.call(_in_worker, sight, work, arguments, bool(say), say=say))
+            if self._worker.is_closed:
+                raise Refusal("The app is closing")
+        return work(self, *arguments, *filter(None, [say]))
 
     # Reading
 
@@ -183,13 +222,11 @@ class Catalog:
         return self._in_order(queued) if queued else []
 
     def search(self, query: str, *, source: str | None = None, **filters: Any) -> Results:
-        return self.for_look_up().search(
-            query,
-            source=known_source(source),
-            current_project=self.environment.project,
-            agent=self.agent,
-            **filters,
-        )
+        filters |= {"source": known_source(source), "current_project": self.environment.project}
+        if not self._worker or filters.get("words_only"):
+            return _search(self, query, filters)
+        found = _search(self, query, filters | {"words_only": True})
+        return self.with_model(_search, query, filters) if found.tentative else found
 
     def shelves(self) -> list[SectionCount]:
         return self.current().shelves()
@@ -257,6 +294,34 @@ class Catalog:
     def allowed(self, entries: list[Entry]) -> list[Entry]:
         agent = self.agent
         return entries if agent is None else [entry for entry in entries if entry.owner in (None, agent)]
+
+
+def _search(catalog: Catalog, query: str, filters: dict[str, Any]) -> Results:
+    return catalog.for_look_up().search(query, agent=catalog.agent, **filters)
+
+
+def _prepare_meaning(catalog: Catalog, say: Say) -> str | None:
+    notice = catalog.index.fetch_model(_fetching(say))
+    if catalog.index.has_model():
+        catalog.current().embed_backlog(lambda done, of: say(f"Embedding {done:,} of {of:,}"))
+    return notice
+
+
+_twin: list[tuple[Catalog, Sight]] = []
+_following = threading.Lock()
+
+
+def _in_worker(
+    sight: Sight, work: Callable[..., T], arguments: tuple[object, ...], says: bool, say: Say
+) -> T:
+    """Run work on the worker's own catalog, which looks at the files whenever the app's has."""
+    with _following:
+        catalog, last = _twin.pop() if _twin else (Catalog(*sight[:2], live=True), None)
+        if sight != last:
+            catalog.environment, _, catalog.faulty_settings, _ = sight
+            catalog.refresh()
+        _twin.append((catalog, sight))
+    return work(catalog, *arguments, *[say] * says)
 
 
 def _fetching(say: Say | None) -> Progress | None:

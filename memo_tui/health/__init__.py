@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memo_tui.analysis.overlap.candidates import Outlines, search_queries
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _CANDIDATES = 20
 _READ_THROUGH = 2000
 _MOST_RELATED = 12
+_KEPT_RELATED = 16  # answers, so that an idle app does not wake the model to give them again
 _MOST_QUESTIONS = 15
 
 
@@ -32,15 +34,14 @@ class Health:
     def __init__(self, catalog: Catalog, fixer: Callable[[], Fixer]) -> None:
         self._catalog = catalog
         self._fixer = fixer
-        self._kept: dict[object, object] = {}
-        self._outlines = Outlines()
+        self._related = lru_cache(_KEPT_RELATED)(lambda entry, *_: catalog.with_model(_related, entry))
         self._last_found: dict[str, Finding] = {}
 
     def findings(self) -> list[Finding]:
         """Return what is wrong and not dismissed, the most harmful first, and then the best questions."""
         found: dict[str, Finding] = {}
         last: dict[str, str] = {}
-        for finding in checks.run(Scan(self._catalog, self._kept)):
+        for finding in self._catalog.with_model(_check):
             name = last.get(finding.id, finding.id)  # equal passages of one file each get the next id
             while name in found:
                 name = finding_id(name)
@@ -91,33 +92,41 @@ class Health:
         """Return the stored memories that an entry repeats, contradicts or copies."""
         if Flag.SECRET in entry.flags:
             return []
-        # An outside change is in its file already, and a replacement shows what it replaces anyway.
-        others = {
-            (other.file, other.id): other
-            for other in self._candidates(entry)
-            if entry.is_stored or not _is_same_place(entry, other)
-        }
-        found = relate(entry, list(others.values()), self._catalog.index.embedder())[:_MOST_RELATED]
-        reach = self._catalog.reach
-
-        def told(relation: Relation) -> tuple[str, ...]:
-            wherever = reach(relation.entry).readers_throughout(reach(entry))
-            return tuple(name for name in relation.known_to if name in wherever)
-
-        return [one._replace(known_to=told(one)) if one.known_to else one for one in found]
-
-    def _candidates(self, entry: Entry) -> Iterator[Entry]:
-        """Yield memories on the same subject. Search knows no synonyms, so a small store is read through."""
-        catalog = self._catalog
-        for query in search_queries(entry.text):
-            yield from catalog.search(query, limit=_CANDIDATES, loosely=True).entries
-        if sum(shelf.count for shelf in catalog.index.shelves()) <= _READ_THROUGH:
-            yield from self._outlines.on_subject(entry, catalog.entries())
+        self._catalog.current()
+        return list(self._related(entry, self._catalog.changes, self._catalog.index.has_model()))
 
     def _dismissed(self) -> set[str]:
         with suppress(Refusal):
             return set(Disk().text(dismissals_file(self._catalog)).split())
         return set()
+
+
+def _check(catalog: Catalog) -> list[Finding]:
+    return list(checks.run(Scan(catalog)))
+
+
+def _related(catalog: Catalog, entry: Entry) -> list[Relation]:
+    # An outside change is in its file already, and a replacement shows what it replaces anyway.
+    others = {
+        (other.file, other.id): other
+        for other in _candidates(catalog, entry)
+        if entry.is_stored or not _is_same_place(entry, other)
+    }
+    found = relate(entry, list(others.values()), catalog.index.embedder())[:_MOST_RELATED]
+
+    def told(relation: Relation) -> tuple[str, ...]:
+        wherever = catalog.reach(relation.entry).readers_throughout(catalog.reach(entry))
+        return tuple(name for name in relation.known_to if name in wherever)
+
+    return [one._replace(known_to=told(one)) if one.known_to else one for one in found]
+
+
+def _candidates(catalog: Catalog, entry: Entry) -> Iterator[Entry]:
+    """Yield memories on the same subject. Search knows no synonyms, so a small store is read through."""
+    for query in search_queries(entry.text):
+        yield from catalog.search(query, limit=_CANDIDATES, loosely=True).entries
+    if sum(shelf.count for shelf in catalog.index.shelves()) <= _READ_THROUGH:
+        yield from catalog.kept(Outlines).on_subject(entry, catalog.entries())
 
 
 def _is_same_place(waiting: Entry, stored: Entry) -> bool:

@@ -1,29 +1,25 @@
 """A scan is what every check looks at: the files, entries and passages of all stores, read once."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar, cast
 
 from memo_tui.core.catalog import Catalog
 from memo_tui.health.excerpts import Excerpt, excerpts_of
 from memo_tui.model import Entry, StoreFile
 from memo_tui.stores.contract import Source
 
-Kept = TypeVar("Kept")
-
 
 class Scan:
     """A scan is one run of the checks. All of its entries are masked."""
 
-    def __init__(self, catalog: Catalog, kept: dict[object, object]) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.entries = catalog.entries(status="all")
         self.stored = [entry for entry in self.entries if entry.is_stored]
         self.by_file: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self.by_file[entry.file].append(entry)
-        self._kept = kept
+        self.kept = catalog.kept  # caches that last from one scan to the next
 
     @cached_property
     def files(self) -> list[tuple[Source, StoreFile, list[Entry]]]:
@@ -39,9 +35,3 @@ class Scan:
     def excerpts(self) -> list[Excerpt]:
         """These are the passages of the stored entries, in order."""
         return [excerpt for entry in self.stored for excerpt in excerpts_of(entry)]
-
-    def kept(self, build: Callable[[], Kept]) -> Kept:
-        """Return a cache that lasts from one scan to the next, building it the first time."""
-        if build not in self._kept:
-            self._kept[build] = build()
-        return cast(Kept, self._kept[build])

@@ -195,6 +195,14 @@ class Index:
         """Whether search by meaning is on and its model was fetched. This loads nothing."""
         return self._switch.has_model()
 
+    def lacks_model(self) -> bool:
+        """Whether `fetch_model` has something to do."""
+        return self._switch.lacks_model()
+
+    def has_backlog(self) -> bool:
+        """Whether a passage in view has no vector."""
+        return self._ask(_has_backlog)
+
     def fetch_model(self, progress: Progress | None = None) -> str | None:
         """Fetch the model if it is wanted and not here, counting bytes. The first failure gives a notice."""
         return self._switch.fetch_if_wanted(progress)
@@ -207,7 +215,7 @@ class Index:
                 progress(done, total)
             return not self._switch.closed.is_set()
 
-        if self.has_model() and self._ask(_has_backlog) and (vectors := self._switch.vectors()):
+        if self.has_model() and self.has_backlog() and (vectors := self._switch.vectors()):
             self._embed(vectors, [], goes_on, wait=True)
 
     def use_semantic(self, on: bool, *, model: str | None = None, progress: Progress | None = None) -> None:

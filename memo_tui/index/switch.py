@@ -77,9 +77,13 @@ class Switch:
         except OSError as error:
             raise Refusal(f"{self._turned_off} cannot be deleted ({error.strerror})") from error
 
+    def lacks_model(self) -> bool:
+        """Whether the model is wanted, may be fetched and is not here."""
+        return self.is_on and os.environ.get("MEMO_FETCH") != "0" and not self._is_here()
+
     def fetch_if_wanted(self, progress: Progress | None) -> str | None:
         """Fetch the model unless it is off or here. Only the first failure gives a notice."""
-        if not self.is_on or os.environ.get("MEMO_FETCH") == "0" or self._is_here():
+        if not self.lacks_model():
             return None
         try:
             self._fetch(None, progress)

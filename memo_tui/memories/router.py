@@ -59,9 +59,8 @@ def _to_named(places: TargetResolver, note: Note, name: str, split: bool) -> lis
         name, classified = own[0].name, []
     if not classified:
         return [note._replace(to=name)]
-    embed = places.catalog.index.embedder()
     whole = not split or note.section or _LEAD_IN.search(note.text)
-    guesses = [(note.text, _guess(places, note))] if whole else classifier.split(note.text, embed)
+    guesses = [(note.text, _guess(places, note))] if whole else places.catalog.with_model(_split, note.text)
     return [note._replace(text=text, to=guess.label, doubtful=guess.doubtful) for text, guess in guesses]
 
 
@@ -127,8 +126,16 @@ def _is_project_fact(places: TargetResolver, note: Note, *, surely: bool) -> boo
 
 def _guess(places: TargetResolver, note: Note) -> Guess:
     if note.text not in places.guesses:
-        places.guesses[note.text] = classifier.classify(note.text, places.catalog.index.embedder())
+        places.guesses[note.text] = places.catalog.with_model(_classify, note.text)
     return places.guesses[note.text]
+
+
+def _classify(catalog: Catalog, text: str) -> Guess:
+    return classifier.classify(text, catalog.index.embedder())
+
+
+def _split(catalog: Catalog, text: str) -> list[tuple[str, Guess]]:
+    return classifier.split(text, catalog.index.embedder())
 
 
 def _with_project(places: TargetResolver, note: Note) -> Note:

@@ -33,6 +33,7 @@ def chosen_keys(workspace: Workspace) -> dict[str, tuple[str, ...]]:
 def run(workspace: Workspace, *, demo: bool = False) -> int:
     """Open the app on a live workspace, and return its exit code."""
     tune_for_keys()
+    workspace.catalog.use_worker()
     try:
         from memo_tui.tui.app import MemoApp
 

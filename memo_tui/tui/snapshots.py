@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from memo_tui import clock
 from memo_tui.model import Code, Entry, Finding, Problem, Refusal, SectionCount, Store
 from memo_tui.tui.arrivals import Arrivals
 from memo_tui.tui.entry_key import EntryKey
@@ -25,6 +26,7 @@ class Snapshot(NamedTuple):
     unseen: int = 0
     writes: int = 0  # how many of our writes had finished when it was read
     gone: Sequence[EntryKey] = ()  # refused entries that no store holds any more
+    version: object = None  # differs when a file or the day has changed
 
     @property
     def stored(self) -> int:
@@ -106,6 +108,7 @@ class Snapshots:
 
     def _read(self, *, first: bool = False) -> Snapshot:
         workspace, writes = self._workspace, self._writes.done
+        version = workspace.catalog.changes, clock.today()
         return Snapshot(
             workspace.catalog.waiting(),
             workspace.catalog.shelves(),
@@ -114,6 +117,7 @@ class Snapshots:
             0 if first else workspace.history.unseen(),  # the journal can wait for the first frame
             writes,
             [key for key in list(self._writes.refusals) if self._is_gone(key)],
+            version,
         )
 
     def _is_gone(self, key: EntryKey) -> bool:

@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 
 from memo_tui import Library
+from memo_tui.core.worker import IDLE_SECONDS
 from memo_tui.tui import tune_for_keys
-from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row, scratch_home
+from tests.bench.harness import MEMO, Row, as_installed, fill_vault, median_times, ratio_row, scratch_home
 from tests.bench.terminal import COLUMNS, LINES, terminal
-from tests.support import workspace_of, write
+from tests.support import write
 
 RUNS = 9
 KEYS = 40
@@ -33,6 +34,7 @@ for _ in watchfiles.watch(sys.argv[1]):
     print("changed", flush=True)
 """
 DOWN = "\x1b[B"
+UNSAID = "shipping software"  # no entry has both words
 QUESTIONS = (
     "how do we run the database migration on staging",
     "what did I decide about the release notes",
@@ -54,6 +56,7 @@ def _beside_a_bare_app(home):
     with Library.open() as library:
         library.remember("Waiting for the first frame", to="soul")
         library.waiting()
+    as_installed()
     bare_app = (sys.executable, "-c", BARE_APP)
     ours, bare = [], []
     for _ in range(RUNS + 1):  # the first compiles what an installer would have
@@ -95,7 +98,14 @@ def _beside_a_bare_app(home):
 
         app.wait_for("match", app.send("/" + texts[0][:20]))
         app.rest(0.5)
-        yield ratio_row("memory after browsing and searching", app.megabytes(), other.megabytes(), 2, "MB")
+        app.wait_for(" near", app.send(f"\x15{UNSAID}"))
+        app.rest(0.5)
+        yield Row(
+            "memory of the worker, just after a search by meaning", f"{app.children_megabytes():.0f} MB"
+        )
+        app.idle(IDLE_SECONDS + 2)
+        ours = app.megabytes() + app.children_megabytes()
+        yield ratio_row("memory after browsing and searching, at rest", ours, other.megabytes(), 2, "MB")
 
 
 def _written(path, text):
@@ -113,8 +123,7 @@ def _typing(home):
     if not shutil.which("fzf"):
         return Row(name, "not measured: fzf is not installed")
     texts = fill_vault(home, 100_000, 1_000)
-    with Library.open() as library:
-        workspace_of(library).catalog.refresh()
+    as_installed(embedded=False)  # so the worker is embedding all the while
     times = asyncio.run(_keystrokes())
     (fzf,) = median_times(["fzf", "--filter", "database migration"], stdin="\n".join(texts).encode())
     return ratio_row(name, statistics.quantiles(times, n=20)[-1], fzf, 0.5)
@@ -127,9 +136,15 @@ async def _keystrokes():
     from tests.tui.driving import running
 
     painted = asyncio.Event()
-    wanted = None
+    wanted = prepare = None
 
     class Timed(MemoApp):
+        def __init__(self, workspace, **options):
+            workspace.catalog.use_worker()
+            super().__init__(workspace, **options)
+            nonlocal prepare  # `running` waits for every job, so this one starts afterwards
+            prepare, self.session.snapshots.on_live = self.session.snapshots.on_live, lambda: None
+
         def _display(self, screen, renderable):
             if renderable is None:
                 return
@@ -140,8 +155,10 @@ async def _keystrokes():
 
     times = []
     async with running((COLUMNS, LINES), app_class=Timed) as person:
+        prepare()
         for question in QUESTIONS:
-            await person.press("/")
+            person.burst("/")
+            await asyncio.sleep(1)
             for length in range(1, len(question) + 1):
                 wanted = question[:length]
                 painted.clear()
@@ -151,5 +168,5 @@ async def _keystrokes():
                 times.append((time.perf_counter() - start) * 1000)
                 await asyncio.sleep(0.05)
             wanted = None
-            await person.press("escape")
+            person.burst("escape")
     return times

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from memo_tui import Library
 from memo_tui.analysis import word_lists
-from tests.bench.harness import MEMO, Row, fill_vault, median_times, ratio_row
+from tests.bench.harness import MEMO, Row, as_installed, fill_vault, median_times, ratio_row, scratch_home
 from tests.support import workspace_of, write
 
 SIZES = {10_000: 200, 100_000: 1000}
@@ -28,6 +28,7 @@ words = " OR ".join(f'"{word}"' for word in sys.argv[2].rstrip("?").split())
 search = "SELECT text FROM t WHERE t MATCH ? ORDER BY rank LIMIT 10"
 print(sqlite3.connect(sys.argv[1]).execute(search, (words,)).fetchall())
 """
+RUNTIME = [sys.executable, "-c", "import numpy, onnxruntime, tokenizers"]
 PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
@@ -51,22 +52,60 @@ class Vault:
         os.chdir(self.home)
 
     def build(self):
-        """CPU seconds and peak megabytes of `memo index`."""
+        """The cost of the first look-up, which indexes the words and embeds nothing."""
         self.enter()
-        done = subprocess.run(
-            [sys.executable, "-c", PEAK_MEMORY, MEMO, "index"], capture_output=True, check=True
-        )
-        return tuple(map(float, done.stdout.split()))
+        return cost_of(MEMO, "recall", self.texts[0])
+
+
+def cost_of(*command):
+    """CPU seconds and peak megabytes."""
+    done = subprocess.run([sys.executable, "-c", PEAK_MEMORY, *command], capture_output=True, check=True)
+    return tuple(map(float, done.stdout.split()))
 
 
 def run(options):
     small, large = map(Vault, SIZES)
-    asked = questions(small.texts, 9)
     (small_time, small_memory), (large_time, large_memory) = small.build(), large.build()
     yield ratio_row("first index, CPU time, 100,000 / 10,000", large_time, small_time, 12, "s")
     yield ratio_row("first index, peak memory, 100,000 / 10,000", large_memory, small_memory, 10, "MB")
-    yield from look_ups(small, large, asked)
-    yield from in_process(large, asked, large_time)
+    large.enter()
+    as_installed(embedded=False)
+    small.enter()
+    as_installed()
+    answered, unanswered = by_need(questions(small.texts, 120))
+    yield with_meaning(unanswered[:9])
+    large.enter()
+    yield from look_ups(small, large, by_need(answered)[0][:9])
+    yield from in_process(large, questions(small.texts, 9), large_time)
+    yield appended(large.texts)
+
+
+def by_need(asked):
+    """The questions that words answer here, and those that need meaning."""
+    with Library.open(live=True) as library:
+        search = workspace_of(library).catalog.search
+        needs = {question: search(question, words_only=True).tentative for question in asked}
+    return [one for one in asked if not needs[one]], [one for one in asked if needs[one]]
+
+
+def with_meaning(asked):
+    times = (median_times([MEMO, "recall", question], RUNTIME, runs=3) for question in asked)
+    medians = map(statistics.median, zip(*times, strict=True))
+    return ratio_row("memo recall by meaning at 10,000 / importing the runtime", *medians, 2)
+
+
+def appended(texts):
+    """The first index is that of the words alone, since embedding would make any ratio small."""
+    with scratch_home() as home:
+        as_installed(embedded=False)
+        path = write(home / ".claude/CLAUDE.md", "".join(f"- {text}\n" for text in texts))
+        first, _ = cost_of(MEMO, "recall", texts[0])
+        with path.open("a") as file:
+            file.write("- Tried a zeppelin\n")
+        again, _ = cost_of(MEMO, "recall", "zeppelin")
+    return ratio_row(
+        "a line appended to 100,000 in one file / the first index", again, first, 0.2, "s of CPU"
+    )
 
 
 def questions(texts, count):
@@ -103,7 +142,9 @@ def look_ups(small, large, asked):
         times["fzf"] += other_tool("fzf", ["--filter", question], large.lines)
         times["rg"] += other_tool("rg", ["-F", question], large.lines)
     median = {name: statistics.median(taken) for name, taken in times.items() if taken}
-    yield ratio_row("memo recall at 10,000 / a bare FTS5 process", median["small"], median["bare"], 2.5)
+    yield ratio_row(
+        "memo recall by words at 10,000 / a bare FTS5 process", median["small"], median["bare"], 1.5
+    )
     yield ratio_row("memo recall, 100,000 / 10,000", median["large"], median["small"], 1.5)
     if "fzf" in median:
         yield ratio_row("memo recall / fzf --filter, at 100,000", median["large"], median["fzf"], 1)
@@ -133,7 +174,7 @@ def in_process(vault, asked, build_seconds):
     with Library.open(live=True, progress=lambda done, total: read.append(total)) as library:
         workspace_of(library).catalog.refresh()
         taken = [
-            milliseconds(workspace_of(library).catalog.search, question[:length], limit=100)
+            milliseconds(workspace_of(library).catalog.search, question[:length], limit=100, words_only=True)
             for question in asked
             for length in range(1, len(question) + 1)
         ]

@@ -3,21 +3,28 @@
 import itertools
 import os
 import random
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir, closing, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from memo_tui import demo
+from memo_tui.config import own_folder
+from memo_tui.index.database import FILE_NAME
+from memo_tui.workspace import Workspace
 from tests.support import TESTS, labelled, write
 
 MEMO = str(Path(sys.executable).with_name("memo"))
 FLOOR = [sys.executable, "-c", "import sqlite3, argparse, json, pathlib"]
+VECTORS = TESTS.parent / ".venv" / "bench-vectors.sqlite"  # kept, since 10,000 take a minute to make
+_MANY = "SELECT count(*) >= 10000 FROM vectors"
+_SAME_FORMAT = "SELECT its.model FROM kept.state its JOIN main.state USING (format)"
 
 
 class Row(NamedTuple):
@@ -76,6 +83,35 @@ def fill_vault(home, entries, files):
         ]
         write(home / f".katana/memory/projects/project-{number}/sessions.md", "\n".join(blocks))
     return texts
+
+
+def as_installed(*, embedded=True):
+    """Index this home and fetch the model, as `memo setup` does. Without the model no figure would count."""
+    with Workspace.open() as workspace:
+        catalog = workspace.catalog
+        catalog.refresh()
+        if (notice := catalog.index.fetch_model()) or not catalog.index.has_model():
+            raise RuntimeError(notice or "the model is turned off")
+        if embedded:
+            index = Path(own_folder("cache"), FILE_NAME)
+            if VECTORS.exists():
+                _copy_vectors(VECTORS, index)
+            if catalog.index.has_backlog():
+                catalog.prepare_meaning()
+                with closing(sqlite3.connect(index)) as source, closing(sqlite3.connect(VECTORS)) as kept:
+                    if source.execute(_MANY).fetchone()[0]:
+                        source.backup(kept)
+
+
+def _copy_vectors(source, index):
+    """Those of this index's passages, if the same version made them. The index drops another model's."""
+    with closing(sqlite3.connect(index)) as database, database:
+        database.execute("ATTACH ? AS kept", (str(source),))
+        for (model,) in database.execute(_SAME_FORMAT).fetchall():
+            database.execute("UPDATE state SET model = ?", (model,))
+            for table in ("vectors", "tokens"):
+                ours = "key IN (SELECT gist_key FROM main.passages)"
+                database.execute(f"REPLACE INTO main.{table} SELECT * FROM kept.{table} WHERE {ours}")
 
 
 def median_times(*commands, runs=15, stdin=b""):

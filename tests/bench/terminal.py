@@ -59,6 +59,11 @@ class Terminal:
         command = ["ps", "-o", "rss=", "-p", str(self.process.pid)]
         return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
 
+    def children_megabytes(self):
+        listed = subprocess.run(["ps", "-A", "-o", "ppid=,rss="], capture_output=True, check=True).stdout
+        rows = (map(int, line.split()) for line in listed.splitlines())
+        return sum(size for parent, size in rows if parent == self.process.pid) / 1024
+
     def cpu_seconds(self):
         """Linux only, since `ps` counts whole seconds."""
         with open(f"/proc/{self.process.pid}/stat") as file:
