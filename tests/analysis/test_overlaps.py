@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from memo_tui.analysis.overlap.candidates import Outlines, candidate_pairs
 from memo_tui.analysis.overlap.compare import judge
+from memo_tui.analysis.overlap.questions import is_disputed
 from memo_tui.analysis.overlap.relations import relate, statements_of
 from memo_tui.model import Entry, Flag
 from tests.bench.harness import sentences
@@ -181,3 +182,17 @@ def test_two_long_notes_are_not_similar_for_one_line():
     assert [one.kind for one in relate(entry("Shelves are piled beside the north door"), [glazing])] == [
         "similar"
     ]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("Default port in run.sh is 5555", "| `PORT` | Default 8080 |", True),
+        ("No penalty below half strength", "Penalty of ten below half strength", True),
+        ("Turn-based, no dice", "No dice, outcomes from reasoning", False),
+        ("Avoid blocking delays in timer code", "Timer code calls back", False),
+        ("| Gyro clock line | 33 |", "| Gyro data wire | 27 |", False),
+    ],
+)
+def test_a_dispute_is_about_something_that_both_name(a, b, expected):
+    assert is_disputed(*(statements_of(entry(one))[0] for one in (a, b))) == expected

@@ -20,6 +20,7 @@ class Outline(NamedTuple):
 
     words: tuple[str, ...]
     frames: tuple[int, ...]  # hashes of the words without the values, and likewise of the first clause
+    denied: tuple[str, ...]  # the names that it rules out
 
 
 class Outlines:
@@ -45,7 +46,8 @@ class Outlines:
 def _outline(statement: Statement) -> Outline:
     claims = (statement.claim, *statement.heads[:1])
     frames = {hash(claim.words.difference(claim.values, ALTERNATIVES)) for claim in claims}
-    return Outline(tuple(statement.claim.words | statement.claim.rejected), tuple(frames))
+    claim = statement.claim
+    return Outline(tuple(claim.words | claim.rejected), tuple(frames), tuple(claim.denied))
 
 
 def candidate_pairs(outlines: Sequence[Outline]) -> set[Pair]:
@@ -74,6 +76,9 @@ def _with_rare_words(outlines: Sequence[Outline]) -> Iterator[Pair]:
         words = set(outline.words)
         for other, count in Counter(chain.from_iterable(rarest)).items():
             if other != at and (count > 1 or len(words) < 6) and _are_close(words, outlines[other].words):
+                yield at, other
+        for other in chain.from_iterable(rare.get(name, ()) for name in outline.denied):
+            if other != at and len(words.intersection(outlines[other].words)) > 2:
                 yield at, other
 
 

@@ -47,6 +47,11 @@ class Claim(NamedTuple):
     def size(self) -> float:
         return size_of(self.words | self.rejected)
 
+    @property
+    def denied(self) -> frozenset[str]:
+        """These are the names and the code that it rules out."""
+        return (self.rejected - self.words) & self.specifics
+
 
 def read_claim(text: str) -> Claim:
     written = tokens(text)

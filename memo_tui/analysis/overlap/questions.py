@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from memo_tui.analysis.overlap.claims import CONDITIONS
+from memo_tui.analysis.overlap.claims import CONDITIONS, Claim
 from memo_tui.analysis.overlap.compare import by_words
 from memo_tui.analysis.overlap.statements import Statement, have_rival_headings, same_place
 from memo_tui.analysis.overlap.words import size_of
@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 Embed = Callable[[Sequence[str]], "Vectors"]
 WORTH_A_LOOK = 0.7  # as a cosine of all-MiniLM-L6-v2; the share of common words is scaled to match
-_MERE_REPEAT = 0.9  # however alike, so that a dispute can rank above it
+_BESIDE = 2  # words on each side of a number, which say what it counts
 _SHORT = 6  # words
 _CHANGE = re.compile(r"(?:\w+ ){0,2}(?:moved|switched|changed|now|no longer)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w:] )[A-Z][\w-]*(?: [A-Z][\w-]*)*")
 _LIKE_A_CHANGE = 0.25  # added to the likeness of "Moved to Lisbon" and "Lives in Berlin"
+_SAME_NAMES = 0.05  # added where they have several names in common, which the model hardly reads
 _DISPUTED = 0.15  # added where values or negations differ, since a contradiction harms more than a repeat
 
 
@@ -44,11 +45,28 @@ def may_replace(a: Statement, b: Statement) -> bool:
 
 def is_disputed(a: Statement, b: Statement) -> bool:
     """Tell whether they differ as a contradiction would: in a negation, a value, or a rejected name."""
-    ways = ((a.claim, b.claim), (b.claim, a.claim))
-    ours, theirs = ({word[0].isdigit() or x.values.get(word) for word in x.words - y.words} for x, y in ways)
-    values = any(ours & theirs)
-    rejects = any((x.rejected - x.words) & x.specifics & y.words and not y.negated for x, y in ways)
-    return a.claim.negated != b.claim.negated or values or rejects or may_replace(a, b)
+    one, other = a.claim, b.claim
+    values = not _valued(one, other).isdisjoint(_valued(other, one))
+    return values or _denies(one, other) or _denies(other, one) or may_replace(a, b)
+
+
+def _valued(claim: Claim, other: Claim) -> set[str]:
+    """Return what has a value that the other lacks: the words around a number, and the kind of a setting."""
+    found = set()
+    for at, word in enumerate(claim.order):
+        if word not in other.words:
+            found.update(claim.order[max(0, at - _BESIDE) : at + _BESIDE + 1] * word[0].isdigit())
+            found.add(f"={claim.values.get(word, 'number')}")
+    return found - {"=number"}
+
+
+def _denies(claim: Claim, other: Claim) -> bool:
+    """Tell whether it rules out something that the other says, and not merely anything."""
+    if other.negated:
+        return False
+    if claim.negated and not other.rejected and not other.words.isdisjoint(claim.order[:1]):
+        return True
+    return not claim.denied.isdisjoint(other.words - other.rejected)
 
 
 def is_askable(a: Statement, b: Statement) -> bool:
@@ -94,8 +112,10 @@ def interests(pairs: Sequence[tuple[Statement, Statement]], embed: Embed | None)
         for at, cosine in enumerate(((named + unnamed) / 2).tolist()):
             if all(_is_understood(one.text) for one in pairs[at]):
                 shares[at] = max(cosine + _LIKE_A_CHANGE * changes[at], (cosine + shares[at]) / 2)
+                names = frozenset.intersection(*(one.claim.specifics for one in pairs[at]))
+                shares[at] += _SAME_NAMES * (len(names) > 2)
     return [
-        min(max(share, WORTH_A_LOOK * bool(by_words(*pair))), _MERE_REPEAT) + _DISPUTED * is_disputed(*pair)
+        max(share, WORTH_A_LOOK * bool(by_words(*pair))) + _DISPUTED * is_disputed(*pair)
         for share, pair in zip(shares, pairs, strict=True)
     ]
 

@@ -15,13 +15,14 @@ from memo_tui.analysis.secrets.scan import MASK
 from memo_tui.health.excerpts import Excerpt, whole_of
 from memo_tui.health.scan import Scan
 from memo_tui.loading.reach import Reach
-from memo_tui.markdown.document import HEADING
+from memo_tui.markdown.document import HEADING, ROW
 from memo_tui.model import ALWAYS, Flag
 
 _LONGEST_QUARREL = 3  # more values than this for one thing are a list of things
 _MOST_RATED = 200
 _MOST_CHANGES, _MOST_FACTS = 10, 100
 _ALIKE = 0.1  # off the rate of each further pair from the same two sections
+_MISLEADS = 0.2  # onto the rate of a dispute, which harms more than any repeat
 _NEAR = 0.55  # between the index's vectors, which include the headings
 
 
@@ -120,12 +121,15 @@ class Comparison:
         settled |= {at for at, leader in self._reported.items() if at != leader}
         ranked, taken, between = [], set[tuple[int, bool]](), Counter[object]()
         for rate, pair in sorted(zip(rates, pairs, strict=True), key=lambda one: -one[0]):
-            parts = {(at, questions.is_disputed(*self._statements(pair))) for at in pair}
+            is_disputed = questions.is_disputed(*self._statements(pair))
+            parts = {(at, is_disputed) for at in pair}
             if rate >= questions.WORTH_A_LOOK and settled.isdisjoint(pair) and taken.isdisjoint(parts):
                 taken |= parts
                 # Two tables that were copied from each other must not fill the list.
                 sections = tuple((one.entry.file, one.headings) for one in self._statements(pair))
-                ranked.append((between[sections] * _ALIKE - rate, pair))
+                costs_nothing = not all(_is_always_prose(self._item(at)) for at in pair)
+                harm = _MISLEADS if is_disputed else -_ALIKE * costs_nothing
+                ranked.append((between[sections] * _ALIKE - rate - harm, pair))
                 between[sections] += 1
         return ((self._item(a), self._item(b)) for _, (a, b) in sorted(ranked))
 
@@ -187,6 +191,11 @@ def widest_first(reach: Reach) -> tuple[bool, bool, bool, int]:
 
 def _statement(excerpt: Excerpt) -> Statement:
     return Statement(excerpt.entry, excerpt.text, excerpt.headings)
+
+
+def _is_always_prose(item: Item) -> bool:
+    """Tell whether dropping it would save tokens at each start. A table needs all of its rows."""
+    return item.reach.loads == ALWAYS and item.excerpt.passage.kind != ROW
 
 
 def _are_comparable(one: Item, other: Item) -> bool:
