@@ -67,7 +67,10 @@ class Wording:
         return any(clue in content for clue in self._clues)
 
     def is_in(self, content: bytes) -> bool:
-        return self.may_be_in(content) and self.wipe(text := content.decode(errors="replace")) != text
+        if not self.may_be_in(content):
+            return False
+        text = content.decode(errors="replace")
+        return any(self.wipe(form) != form for form in {text, text.replace("\n+", "\n")})  # as in a patch
 
 
 class Eraser:

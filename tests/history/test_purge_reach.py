@@ -235,3 +235,11 @@ def test_a_proposed_change_that_quotes_it_loses_the_words(library, workspace, ho
     library.forget(entry, purge=True)
     assert holders(home, entry.text) == holders(home, "Zebulon") == []
     assert "Ask first" in [item.text for item in library.waiting()]
+
+
+def test_a_copy_that_a_patch_wraps_is_named(library, home):
+    patch = next(home.glob(".gemini/tmp/*/memory/.inbox/private/*.patch"))
+    write(patch, patch.read_text().replace("only hourly\n+- A drifting", "only hourly, and\n+  a drifting"))
+    [fact] = library.waiting(source="gemini-memory")
+    saved = library.remember(" ".join(fact.text.split()), to="agents", yes=True)
+    assert short_path(str(patch)) in " ".join(library.forget(saved.id, purge=True).warnings)
