@@ -33,6 +33,16 @@ class Merger(Editor):
         reaches = self._reaches(entries)
         kept, *also = needed = _needed(entries, reaches)
         gone = [entry for entry in entries if entry not in needed]
+        if (
+            text is None
+            and entries[0] in gone
+            and unsaid([entries[0].text], " ".join(e.text for e in needed))
+        ):
+            raise Refusal(
+                f"{kept.short_id} reaches further and would stay, so the wording of {entries[0].short_id} "
+                "would be lost; make that one the survivor, or give the merged wording",
+                code=Code.WOULD_LOSE,
+            )
         texts = dict.fromkeys(needed, text) if text is not None else {kept: self._with_asides(kept, gone)}
         if not gone and all(text is None or text.strip() == entry.text for entry in needed):
             only = next(r for r in reaches[also[0]].live if not reaches[kept].includes(Reach((r,))))

@@ -235,3 +235,11 @@ def test_a_merge_keeps_the_twins_tick_and_date(app, memo, first, merged):
     kept, twin = memo.entries()
     workspace_of(memo).memories.merge(kept, [twin])
     assert path.read_text() == f"- {merged}\n"
+
+
+def test_a_survivor_does_not_give_way_to_other_words(home, app, memo):
+    write(app / "CLAUDE.local.md", "- Use uv, never pip\n")
+    write(home / ".claude/CLAUDE.md", "- Use uv\n")
+    wider = next(entry for entry in memo.entries() if entry.text == "Use uv")
+    with pytest.raises(Refusal, match=r"wording .* would be lost"):
+        workspace_of(memo).memories.merge(find(memo, "pip"), [wider])
