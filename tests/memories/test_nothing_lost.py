@@ -16,6 +16,14 @@ SHAPES = (
     "ERROR {0} failed at 12:00:01\nTraceback shows {1}\n\n- then {2}",
 )
 REMOVING = ("edit", "forget", "decline", "expire", "merge", "purge")
+NEEDS = {
+    "copy": "move",
+    "share": "move",
+    "merge": "forget",
+    "purge": "forget",
+    "rewrite": "open",
+    "change": "edit",
+}
 SOURCES = (
     "katana",
     "amplifier",
@@ -26,6 +34,9 @@ SOURCES = (
     "openclaw",
     "hermes",
     "instructions",
+    "codex-memory",
+    "gemini-memory",
+    "vscode",
 )
 
 
@@ -41,20 +52,27 @@ def listed(library):
     return [*library.entries(), *library.waiting()]
 
 
-def act(library, action, entry, other, given, to):
+def act(library, action, entry, other, given, to, proof):
     memories = workspace_of(library).memories
     match action:
         case "remember":
             library.remember(given, to=to, yes=True, **({"evidence": "README.md:1"} if to == "aios" else {}))
         case "move" | "copy":
-            library.move(entry, to, copy=action == "copy", evidence="README.md:1")
+            library.move(entry, to, copy=action == "copy", evidence=proof)
         case "accept":
-            library.accept(entry, to=to, evidence="README.md:1")
+            library.accept(entry, to=to, evidence=proof)
         case "edit":
             library.edit(entry, given)
         case "rewrite":
             before = memories.file_text(entry)
             memories.rewrite(entry, before, f"{before.rstrip()}\n- {given}\n")
+        case "share":
+            memories.share(entry, "gemini")
+        case "change":
+            change = workspace_of(library).review.propose_change(
+                entry, entry.text, f"{entry.text} {given}", "More"
+            )
+            library.accept(change.id)
         case "merge":
             memories.merge(other, [entry])
         case "purge":
@@ -72,21 +90,22 @@ def test_every_word_is_still_there(home, library, workspace, source):
     steps = [("remember", own)] * 2 * len(SHAPES) + [(leaving, to) for to in targets.values()]
     steps += [("expire", None), ("accept", None), ("accept", "global-agents")]
     steps += [(action, "global-agents") for action in ("copy", "done", "reopen", "cite", "rewrite")]
+    steps += [("share", None), ("change", None)]
     steps += [(action, None) for action in REMOVING if action != "expire"]
     after = listed(library)
     for number, (action, to) in enumerate(steps):
         before = after
-        needs = {"copy": "move", "merge": "forget", "purge": "forget", "rewrite": "open"}.get(action, action)
+        needs = NEEDS.get(action, action)
         among = library.entries(source=source, status="all") if action == "reopen" else before
         able = [entry for entry in among if entry.source == source and needs in entry.actions]
         if not able and action != "remember":
             continue
         entry, other = chance.choices(able or before, k=2)
-        shape = SHAPES[0 if action == "rewrite" else number % len(SHAPES)]
+        shape = SHAPES[0 if action in ("rewrite", "change") else number % len(SHAPES)]
         given = shape.format(*(f"{stem}{number}" for stem in ("ka", "lo", "mi")))
         files = snapshot(home)
         try:
-            act(library, action, entry, other, given, to)
+            act(library, action, entry, other, given, to, f"proof{number}.md:1")
         except Refusal:
             assert snapshot(home) == files, f"a refused {action} wrote something"
             continue
@@ -100,7 +119,14 @@ def test_every_word_is_still_there(home, library, workspace, source):
         lost = said(kept) - said(after)
         ends = action in (*REMOVING, "done") or entry.kind == "remove"
         lost |= set() if ends else said([entry]) - said(after) - places - {"new"}
-        lost |= words(given) - said(after) - places if action in ("remember", "edit", "rewrite") else set()
+        lost |= (
+            words(given) - said(after) - places
+            if action in ("remember", "edit", "rewrite", "change")
+            else set()
+        )
+        if action in ("move", "copy", "accept"):
+            details = words(*(value for one in after for _, value in one.details))
+            lost |= {f"proof{number}"} - said(after) - details
         assert not lost, f"{action} of {entry.text!r} to {to}"
         if done[action] == 1 and action != "purge":
             library.undo()
