@@ -39,7 +39,7 @@ async def test_a_filter_unmarks_the_rows_that_it_hides(project):
         assert before - texts(person.library.waiting()) == {shown.text}
 
 
-@pytest.mark.parametrize("key", ["e", "E", "m", "f"])
+@pytest.mark.parametrize("key", ["e", "E", "m", "D"])
 async def test_text_for_a_box_that_did_not_open_is_not_run(project, key):
     async with running() as person:
         await person.press("2")
