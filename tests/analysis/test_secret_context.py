@@ -87,3 +87,17 @@ def test_what_only_stands_near_a_label_passes(text):
 )
 def test_a_plain_word_under_a_clear_label_is_a_password(layout, word):
     assert mask(layout.replace("@", word)) == layout.replace("@", MASK)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_secret"),
+    [
+        ('```python\nuser = make_user(password="password123")\n```', False),
+        ("```ts\nawait login({\n  password: 'SecurePass123!',\n})\n```", False),
+        ('```python\nconnect(password="Tr0ub4dor&3x")\n```', True),
+        ('```yaml\npassword: "password123"\n```', True),
+        ('```python\nrun()\n```\nThe admin password is "SecurePass123!"', True),
+    ],
+)
+def test_a_stock_password_in_a_sample_program_is_none(text, is_secret):
+    assert bool(find_secrets(text)) == is_secret

@@ -78,6 +78,8 @@ def find_secrets(text: str, known: Known = ()) -> list[Secret]:
         hidden = (*_candidates(seen), *occurrences(seen, known))
         candidates += (Secret(places[start], places[end - 1] + 1, kind) for start, end, kind in hidden)
     for secret in sorted(candidates, key=lambda secret: secret.start):
+        if secret.kind == "password" and _is_sample(text, secret):
+            continue
         if found and secret.start < found[-1].end:
             found[-1] = found[-1]._replace(end=max(found[-1].end, secret.end))
         else:
@@ -97,6 +99,16 @@ def mask(text: str, replacement: str = MASK, known: Known = ()) -> str:
             at = secret.end
         text = reworded(text, "".join(pieces) + text[at:])
     return text
+
+
+def _is_sample(text: str, secret: Secret) -> bool:
+    """Tell whether a password is a stock one, such as "password123", in a string of a fenced program."""
+    start, end, _ = secret
+    if text[start - 1 : start] + text[end : end + 1] not in ('""', "''"):
+        return False
+    from memo_tui.analysis.secrets.values import is_in_program, is_stock_password
+
+    return is_stock_password(text[start:end]) and is_in_program(text, start)
 
 
 def _as_seen(text: str) -> tuple[str, list[int]]:
