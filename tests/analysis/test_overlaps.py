@@ -196,3 +196,14 @@ def test_two_long_notes_are_not_similar_for_one_line():
 )
 def test_a_dispute_is_about_something_that_both_name(a, b, expected):
     assert is_disputed(*(statements_of(entry(one))[0] for one in (a, b))) == expected
+
+
+def test_a_name_that_one_passage_rules_out_meets_the_one_that_uses_it():
+    used = (
+        "For every interrupt handler, `board.h` wraps `vendor.h` and keeps `FAST_CALL` working across builds"
+    )
+    for words, pairs in (("with no", {(0, 1)}), ("beside", set())):
+        status = (
+            f"The second phase gave `board.h` a linker section of its own for `FAST_CALL`, {words} `vendor.h`"
+        )
+        assert candidate_pairs(Outlines().of([(entry(text), text) for text in (used, status)])) == pairs

@@ -215,10 +215,3 @@ def test_a_dispute_is_asked_before_a_closer_repeat(home):
     write(home / ".claude/CLAUDE.md", BOARD + "\n# Notes\n- Kiln suite: 1567 passing tests, high coverage\n")
     write(home / ".claude/rules/checks.md", "- Expect 2129 passing tests from the nightly kiln suite\n")
     assert ["suite" in one.sides[0].text for one in findings()] == [True, False]
-
-
-def test_a_name_that_one_passage_rules_out_meets_the_one_that_uses_it(home):
-    write(home / ".claude/CLAUDE.md", "- `board.h` wraps `vendor_attr.h` to define `FAST_CALL`\n")
-    status = "- Last month `board.h` got its own way to define `FAST_CALL`, with no `vendor_attr.h`\n"
-    write(home / ".claude/rules/status.md", status)
-    assert [one.kind for one in findings()] == ["overlap"]
