@@ -196,7 +196,7 @@ def _list(context: Context, options: Namespace, number: int | None) -> int:
     elsewhere = {} if options.file or options.source or options.project else workspace.elsewhere()
     footer = ["Nothing is waiting here" if elsewhere else "Nothing is waiting"]
     if waiting:
-        by_file = " or --file PATH" * any(item.origin == OUTSIDE for item in page.entries)
+        by_file = " or --file PATH" * any(item.changed_file for item in page.entries)
         footer = ["", page.footer, f"memo review accept|decline|skip ID…{by_file}"]
     context.print(*rows, *map(style.dim, footer), *map(style.warning, _elsewhere_lines(elsewhere)))
     return 0

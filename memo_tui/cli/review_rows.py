@@ -23,7 +23,7 @@ def file_rows(
 ) -> Iterator[str]:
     for number, group in enumerate(groups):
         yield from [""] * bool(number)
-        is_file = group.items[0].origin == OUTSIDE and group.path
+        is_file = group.items[0].changed_file
         whose = "from your agents" if group.source == PENDING else f"in {group.source}"
         name = short_path(group.path or "") if is_file else f"Proposals {whose}"
         about = " · ".join(filter(None, (", ".join(group.readers) if is_file else "", group.project)))

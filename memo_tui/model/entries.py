@@ -115,6 +115,12 @@ class Entry(NamedTuple):
     diff: tuple[str, ...] = ()  # an outside change's lines, each after `+`, `-` or a space
     parts: tuple[tuple[str, str], ...] = ()  # each file that an outside change is in, with its key there
     points_to: str | None = None  # the file that a pointer leads to, which is shown with it
+    rewords: str | None = None  # the file in which a proposed change would be made
+
+    @property
+    def changed_file(self) -> str | None:
+        """This is the file that a waiting item is listed under. A new memory has none yet."""
+        return self.path if self.origin == OUTSIDE else self.rewords
 
     @property
     def goes_to(self) -> str | None:

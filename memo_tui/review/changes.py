@@ -178,6 +178,7 @@ def _as_now(item: Entry, subjects: "_Subjects") -> Entry:
         section=entry.section,
         readers=entry.readers,
         related=(entry.id,),
+        rewords=entry.path,
         risk=risk_of(entry, rewording),
     )
 

@@ -53,11 +53,11 @@ class Review:
         """Group items under their file, keeping their order. A store's proposals make one group."""
         groups: dict[tuple[str, str | None], list[Entry]] = {}
         for item in items:
-            key = (item.path, None) if item.origin == OUTSIDE else (item.source, item.project)
+            key = (item.changed_file, None) if item.changed_file else (item.source, item.project)
             groups.setdefault(key, []).append(item)
         return [
             FileItems(
-                found[0].path if all(item.path == found[0].path for item in found) else None,
+                found[0].changed_file or (found[0].path if len({item.path for item in found}) == 1 else None),
                 found[0].source,
                 tuple(dict.fromkeys(reader for item in found for reader in item.readers)),
                 found[0].project,
@@ -70,7 +70,7 @@ class Review:
         """Return all that waits in a file. A bare name will do where only one such file has items."""
         waiting = self._catalog.waiting()
         named = self._named(name, waiting)
-        return [item for item in waiting if named & {item.path, *dict(item.parts)}]
+        return [item for item in waiting if named & _files_of(item)]
 
     def file_diffs(self, name: str) -> list[Diff]:
         """Return all that others changed in that file since the person saw it, masked."""
@@ -79,7 +79,7 @@ class Review:
         return [self._outside.queue.diff(path) for path in sorted(self._named(name, waiting) & changed)]
 
     def _named(self, name: str, waiting: Sequence[Entry]) -> set[str]:
-        paths = {path for item in waiting for path in (item.path, *dict(item.parts))}
+        paths = {path for item in waiting for path in _files_of(item)}
         real = os.path.realpath(self._catalog.environment.expand(name))
         named = {path for path in paths if os.path.realpath(path) == real}
         if not (named or os.path.lexists(real)):
@@ -262,3 +262,7 @@ def _summary(receipts: Sequence[Receipt]) -> Receipt:
     names = {receipt.path or "" for receipt in receipts}
     where = os.path.basename(*names) if len(names) == 1 else plural(len(names), "file")
     return Receipt(receipts[0].action, f"{what} in {where}")
+
+
+def _files_of(item: Entry) -> set[str]:
+    return {item.changed_file or item.path, *dict(item.parts)}

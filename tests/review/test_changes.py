@@ -238,3 +238,26 @@ def test_a_damaged_file_can_be_declined(person):
     assert "cannot be read" in item.warning
     person.review.decline(item)
     assert person.catalog.waiting() == []
+
+
+def test_changes_are_listed_and_decided_under_the_file_that_they_change(person, rules, note):
+    for old, new in (("Fridays", "Mondays"), ("syslog", "the journal"), ("3 retries", "2 retries")):
+        propose(person, old, new)
+    groups = person.review.by_file(changes(person))
+    assert {group.path: len(group.items) for group in groups} == {str(rules): 2, str(note): 1}
+    memo("review", "accept", "--file", "CLAUDE.md")
+    assert rules.read_text() == RULES.replace("Fridays", "Mondays").replace("3 retries", "2 retries")
+    assert note.read_text() == NOTE
+
+
+def test_removing_a_repeated_prohibition_is_no_risk_unless_both_would_go(rules, note):
+    rule = "Never push to main without asking"
+    write(note, f"{NOTE}\n- {rule}\n")
+    with Workspace.open(actor=PERSON) as person:
+        copy, original = sorted(
+            (e for e in person.catalog.entries() if rule in e.text), key=lambda e: not e.summary
+        )
+        person.review.propose_change(copy.id, rule, "", "It is in CLAUDE.md")
+        assert [item.risk for item in changes(person)] == [None]
+        person.review.propose_change(original.id, rule, "", "It is in a note")
+        assert [item.risk for item in changes(person)] == ["prohibition removed"] * 2

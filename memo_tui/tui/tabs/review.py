@@ -36,7 +36,7 @@ def _nothing_to_replace() -> str:
 
 
 def _not_in_a_file() -> str:
-    return "This key works on changes that were made to a file outside memo"
+    return "This key works on changes to a file, not on new memories"
 
 
 class ReviewTab(EntryTab):
@@ -98,7 +98,7 @@ class ReviewTab(EntryTab):
         return entry._replace(target=to) if to else entry
 
     def _divider(self, entry: Entry) -> Content:
-        name = self._file_names[entry.path] if entry.origin == OUTSIDE else None
+        name = entry.changed_file and self._file_names[entry.changed_file]
         return review_rows.divider(
             entry, name, self.workspace.catalog.environment.project, self.rows.width - 3
         )
@@ -142,7 +142,7 @@ class ReviewTab(EntryTab):
     def _file_items(self) -> list[Entry]:
         """Return the listed changes of the file under the cursor."""
         entry = self.current
-        return self._groups[review_rows.group_of(entry)] if entry and entry.origin == OUTSIDE else []
+        return self._groups[review_rows.group_of(entry)] if entry and entry.changed_file else []
 
     def _title(self) -> Content:
         if not (self.items and (count := sum((self._around.elsewhere or {}).values()))):
@@ -161,7 +161,7 @@ class ReviewTab(EntryTab):
         in_file = self._file_items()
         if self._shows_file and len(in_file) > 1:
             self.session.arrivals.unvisited.difference_update(map(key_of, in_file))
-            name = styled.line(self._file_names[entry.path], "bold")
+            name = styled.line(self._file_names[entry.changed_file or ""], "bold")
             self.detail.set_titles(styled.dotted([name, plural(len(in_file), "change")]))
             self.detail.show(review.whole_file(in_file, entry), (key_of(entry), "file"))
             return

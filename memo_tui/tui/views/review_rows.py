@@ -21,7 +21,7 @@ Group = tuple[str, str | None]
 
 def group_of(entry: Entry) -> Group:
     """Name what an item is listed under: its file, or for a proposal its store."""
-    return (entry.path, None) if entry.origin == OUTSIDE else (entry.source, entry.project)
+    return (entry.changed_file, None) if entry.changed_file else (entry.source, entry.project)
 
 
 class Order:
@@ -42,10 +42,11 @@ class Order:
 
 def file_names(items: Sequence[Entry]) -> dict[str, str]:
     """Name each changed file. Where two have one name, those not at a project's top get their folder."""
-    names = {item.path: os.path.basename(item.path) for item in items if item.origin == OUTSIDE}
+    projects = {item.changed_file: item.project for item in items if item.changed_file}
+    names = {path: os.path.basename(path) for path in projects}
     times = Counter(names.values())
     folders = {path: os.path.basename(os.path.dirname(path)) for path in names}
-    on_top = {item.path for item in items if item.project and folders.get(item.path) == item.project}
+    on_top = {path for path, project in projects.items() if folders[path] == project}
     return {
         path: name if times[name] == 1 or path in on_top else os.path.join(folders[path], name)
         for path, name in names.items()
