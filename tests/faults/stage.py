@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from memo_tui import Library, stores
 from memo_tui.model import PERSON
+from memo_tui.stores.gemini import patch
 from tests.faults.injection import points_of
-from tests.faults.scenes import ALSO_INVOLVED, PURGED, SCENES
+from tests.faults.places import FACTS_COPY, PINS, PINS_COPY, PLACES
+from tests.faults.scenes import PURGED, SCENES
 from tests.stores.aios.conftest import Files
 from tests.stores.amplifier.conftest import check_store
 from tests.stores.test_hermes import REAL_HERMES, real_hermes
@@ -31,7 +33,10 @@ class State(NamedTuple):
 
     @property
     def restorable(self):
-        return {name: data for name, data in self.files.items() if ".aios" not in name}, self.texts
+        """AIOS's logs take an undo as further events."""
+        return {
+            n: data for n, data in self.files.items() if ".aios" not in n or n.endswith(".md")
+        }, self.texts
 
 
 def opened():
@@ -65,8 +70,20 @@ def check_owners(home, names, *, committed=True):
         assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
         promoted = {receipt.get("promotedEventId") for receipt in files.receipts()}
         assert all(event["eventId"] in promoted for event in events if "promotionOf" in event)
+        if (home / FACTS_COPY).exists():
+            copied = {row["text"] for row in files.rows(home / FACTS_COPY)}
+            assert copied == set(files.live().values())
+            assert not committed or (home / PINS_COPY).read_bytes() == (home / PINS).read_bytes()
     if any(".hermes" in name for name in names):
         _check_hermes(home / ".hermes")
+    if any(".codex" in name for name in names):
+        assert (home / ".codex/memories/memory_summary.md").read_text("utf-8").startswith("v1\n")
+    if any(".gemini" in name for name in names):
+        for path in home.glob(".gemini/tmp/*/memory/.inbox/*/*.patch"):
+            for part in patch.parse(path.read_text("utf-8")):
+                assert (
+                    patch.applied(part.hunks, patch.lines_of(Path(part.path).read_text("utf-8"))) is not None
+                )
 
 
 _read_by_hermes = set()
@@ -104,21 +121,35 @@ class Stage:
     def __init__(self, home, name):
         self.home, self.name = home, name
         # Each run reads the stores several times, so those that have no part in the action are off.
-        involved = [*name.split("-", 1), "pending", "katana", *ALSO_INVOLVED.get(name, ())]
+        places = [PLACES[place] for place in SCENES[name].places]
+        involved = ["pending", "katana", *(place.source for place in places)]
         disabled = [source for source in stores.PACKAGES if source not in involved]
         write(home / ".config/memo-tui/config.toml", f"disabled = {json.dumps(disabled)}\n")
+        for place in places:
+            if place.lay_out:
+                place.lay_out(home)
         with opened() as library:
             library.waiting()
-            self._act = SCENES[name](library)
+            self._act = SCENES[name].prepare(library)
             self.before = state_of(library, home)
         self._saved = {path: (_bytes(path), os.stat(path).st_mode) for path in _files(home)}
         self.act()
         with opened() as library:
             self.after = state_of(library, home)
+            self._texts = self._texts_by_step(library)
         files = self.before.files, self.after.files
         self.touched = [name for name in files[0] | files[1] if files[0].get(name) != files[1].get(name)]
         self.reset()
         self.points = points_of(self.act)
+
+    def _texts_by_step(self, library):
+        """What there is after each number of events. A batch may end between two of its steps."""
+        texts = {state.events: state.texts for state in (self.before, self.after)}
+        steps = library.history(self.after.events - self.before.events)
+        for undone, event in enumerate(steps[:-1], 1):
+            library.undo(event.id)
+            texts[self.after.events - undone] = state_of(library, self.home).texts
+        return texts
 
     def act(self):
         with opened() as library:
@@ -143,11 +174,11 @@ class Stage:
         for number, name in enumerate(names):
             line = f"- [m-9{number:02}] {THEIRS}\n" if ".amplifier" in name else f"\n- {THEIRS}\n"
             with open(self.home / name, "a", encoding="utf-8") as file:
-                file.write(f"\n§\n{THEIRS}" if ".hermes" in name else line)
+                file.write(f"\n§\n{THEIRS}" if ".hermes/memories" in name else line)
         return names
 
     def check(self):
-        """Start again with a mere look-up. The action is then whole or absent, and says which."""
+        """Start again with a mere look-up. Each step is then whole or absent, and History says which."""
         with self._restarted() as library:
             now = state_of(library, self.home)
             assert workspace_of(library).history.problems() == []
@@ -155,34 +186,41 @@ class Stage:
             if now.events == self.before.events:
                 assert now == self.before
                 return "absent"
-            assert (now.events, now.texts, now.shape) == (
-                self.after.events,
-                self.after.texts,
-                self.after.shape,
-            )
+            assert now.texts == self._texts[now.events]
+            assert now.events < self.after.events or now.shape == self.after.shape
             if self.name.startswith("purge"):
                 ours = [path for folder in (".local", ".cache") for path in (self.home / folder).rglob("*")]
                 assert [
                     path for path in ours if path.is_file() and PURGED.encode() in path.read_bytes()
                 ] == []
             else:
-                library.undo(library.history(1)[0].id)
+                self._undo(library)
                 undone = state_of(library, self.home)
                 if self.name != "cite-amplifier":  # its record of use is only appended to
                     assert undone.restorable == self.before.restorable
-        return "whole"
+        return self._outcome(now)
 
     def check_beside(self, appended):
         """The same, when another has appended to these files since the fault."""
         with self._restarted() as library:
             now = state_of(library, self.home)
-            whole = now.events > self.before.events
-            self._check_lines(now, self.after if whole else self.before, appended)
+            self._check_lines(now, self._texts[now.events], appended)
             check_owners(self.home, self.touched, committed=False)
-            if whole and not self.name.startswith("purge"):
-                library.undo(library.history(1)[0].id)
-                self._check_lines(state_of(library, self.home), self.before, appended)
-        return "whole" if whole else "absent"
+            if now.events > self.before.events and not self.name.startswith("purge"):
+                self._undo(library)
+                self._check_lines(state_of(library, self.home), self.before.texts, appended)
+        return self._outcome(now)
+
+    @property
+    def outcomes(self):
+        return {"absent", "whole", *["some steps"] * (len(self._texts) > 2)}
+
+    def _outcome(self, now):
+        return {self.after.events: "whole", self.before.events: "absent"}.get(now.events, "some steps")
+
+    def _undo(self, library):
+        """One undo takes back every step that a batch has made."""
+        library.undo(None if len(self._texts) > 2 else library.history(1)[0].id)
 
     def _restarted(self):
         opened().close()
@@ -195,7 +233,7 @@ class Stage:
         for (source, status, text), count in now.texts.items():
             if THEIRS not in text:
                 texts[source, status, text] += count
-        assert texts - expected.texts == Counter()
+        assert texts - expected == Counter()
         # A record of several lines may have taken their line in as its last.
-        for source, _, text in expected.texts - texts:
+        for source, _, text in expected - texts:
             assert any(found[0] == source and text in found[2] and THEIRS in found[2] for found in now.texts)

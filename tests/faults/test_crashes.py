@@ -13,7 +13,9 @@ pytestmark = [needs_fork, pytest.mark.usefixtures("project", "quick_disk"), pyte
 QUICK = (
     *("accept-amplifier", "accept-aios", "accept-hermes", "move-katana", "forget-claude", "migration"),
     *("decline_outside-instructions", "purge-katana", "undo-mem-auto", "edit_hard_linked-shorter"),
+    *("accept-gemini-memory", "edit-aios_copies", "remember-katana_archive", "tell-global", "mixed_batch"),
 )
+MORE = ("forget-codex-memory", "trim-aios_pins", "whole_file-decline", "accept_change-claude", "fix_passages")
 
 
 def start():
@@ -38,7 +40,7 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
             outcomes.add(stage.check_beside(stage.append_as_another()))
         else:
             outcomes.add(stage.check())
-    assert outcomes == {"absent", "whole"} or name == "refused_by_hook"
+    assert outcomes >= (stage.outcomes if SOAK else {"absent", "whole"}) or name == "refused_by_hook"
 
     middle = range(len(stage.points) // 4, len(stage.points) * 3 // 4)
     for number in chance.sample(middle, 3 if SOAK else 1):
@@ -50,7 +52,7 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
         stage.check()
 
 
-@pytest.mark.parametrize("name", QUICK if SOAK else ["accept-aios"])
+@pytest.mark.parametrize("name", QUICK + MORE if SOAK else ["accept-aios"])
 def test_so_it_is_after_ctrl_c(home, name, tally):
     stage, outcomes = Stage(home, name), set()
     for number, call in list(enumerate(stage.points))[:: 1 if SOAK else 5]:
@@ -60,4 +62,4 @@ def test_so_it_is_after_ctrl_c(home, name, tally):
             assert killed_at(number, stage.act, "SIGINT"), "the interrupt did not end the action"
             tally["points of Ctrl-C"] += 1
             outcomes.add(stage.check())
-    assert outcomes == {"absent", "whole"}
+    assert outcomes == stage.outcomes

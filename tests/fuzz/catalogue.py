@@ -1,16 +1,21 @@
 """Every fuzz target with its samples. It needs the sample home, as `prepare` leaves it."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
+from tests.faults.places import FACTS_COPY, PINS_COPY, second_copies
+from tests.fuzz import loader_targets as loaders
 from tests.fuzz import store_targets as stores
 from tests.fuzz import text_targets as texts
 from tests.fuzz.store_targets import sample
 from tests.fuzz.text_targets import PARTS
 from tests.markdown.strategies import LINES
+from tests.review.outside.test_every_byte import HANDBOOK
 from tests.support import labelled, write
 
 PENDING = ".local/share/memo-tui/inbox/20261222T100000-p-abc123.md"
+PATCH = ".gemini/tmp/*/memory/.inbox/private/extraction.patch"
 JOURNAL = ".local/share/memo-tui/journal.jsonl"
 # By target: the source, and the file that the target's bytes replace.
 STORE_FILES = {
@@ -36,12 +41,55 @@ STORE_FILES = {
     "hermes_pending": ("hermes", ".hermes/pending/memory/7b9f30ad.json"),
     "hermes_settings": ("hermes", ".hermes/config.yaml"),
     "instructions": ("instructions", ".claude/CLAUDE.md"),
+    "katana_archive": ("katana", ".katana/memory/work-archive.md"),
+    "aios_user": ("aios", ".aios/USER.md"),
+    "aios_facts_copy": ("aios", FACTS_COPY),
+    "aios_pins_copy": ("aios", PINS_COPY),
+    "hermes_soul": ("hermes", ".hermes/SOUL.md"),
+    "codex_summary": ("codex-memory", ".codex/memories/memory_summary.md"),
+    "codex_handbook": ("codex-memory", ".codex/memories/MEMORY.md"),
+    "gemini_notes": ("gemini-memory", ".gemini/tmp/*/memory/MEMORY.md"),
+    "gemini_inbox": ("gemini-memory", PATCH),
+    "vscode": ("vscode", ".vscode-server/data/User/globalStorage/*/memory-tool/memories/editor.md"),
+}
+# By target: the agents whose loaders read the file, and the file.
+LOADED_FILES = {
+    "imports": ("claude gemini copilot codex", "tide-api/CLAUDE.md"),
+    "claude_rule": ("claude copilot vscode", "tide-api/.claude/rules/api.md"),
+    "claude_settings": ("claude", ".claude/settings.json"),
+    "claude_state": ("claude", ".claude.json"),
+    "codex_settings": ("codex", ".codex/config.toml"),
+    "gemini_settings": ("gemini", ".gemini/settings.json"),
+    "gemini_projects": ("gemini", ".gemini/projects.json"),
+    "copilot_rule": ("copilot vscode", "tide-api/.github/instructions/api.instructions.md"),
+    "cursor_rule": ("cursor", "tide-api/.cursor/rules/api.mdc"),
+    "opencode_settings": ("opencode", "tide-api/opencode.json"),
+    "vscode_settings": ("vscode", "tide-api/.vscode/settings.json"),
+    "openclaw_settings": ("openclaw", ".openclaw/openclaw.json"),
+    "hermes_settings": ("hermes", ".hermes/config.yaml"),
 }
 _MORE_SAMPLES = {
     PENDING: '---\ncreated: "2026-12-22"\nto: "work"\nreaders: [Katana]\noptions: {a: b}\n---\nA fact\n',
     ".hermes/config.yaml": "memory:\n  memory_char_limit: 2200\n  user_char_limit: 1375\n",
     ".openclaw/openclaw.json": "{agents: {defaults: {bootstrapMaxChars: 900}, // one\n"
     "list: [{id: 'b', workspace: \"b\"},]}}",
+    ".katana/memory/work-archive.md": "# Work Log Archive\n\n### 2026-01-05 [tide]\nShipped the importer\n",
+}
+# Only the loaders' targets have these, since they change who loads what.
+_LOADED_SAMPLES = {
+    "imports": "# Rules\n\n@AGENTS.md\n- See @GEMINI.md, `@not.md` and @~/.agents/AGENTS.md\n<!-- a note -->\n",
+    "claude_rule": '---\npaths:\n  - "src/**/*.{ts,py}"\n  - docs/[a-c]*/\n---\n- Name each route\n',
+    "claude_settings": '{"autoMemoryDirectory": "~/notes", "autoMemoryEnabled": true, "env": {"A": "1"},\n'
+    '"claudeMdExcludes": ["**/{a,b}/CLAUDE.md"], "permissions": {"additionalDirectories": ["../b"]}}',
+    "claude_state": '{"projects": {"$HOME/tide-api": {"hasClaudeMdExternalIncludesApproved": true}}}',
+    "codex_settings": 'project_doc_max_bytes = 200\nproject_doc_fallback_filenames = ["TEAM.md"]\n'
+    'project_root_markers = [".git"]\n[features]\nmemories = true\n[memories]\nversion = "v1"\n'
+    '[projects."$HOME/tide-api"]\ntrust_level = "trusted"\n',
+    "gemini_settings": '{"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}} // one',
+    "copilot_rule": '---\napplyTo: "**/*.py,docs/{a,b}/**"\nexcludeAgent: code-review\n---\n- Name each route\n',
+    "cursor_rule": "---\ndescription: Routes\nglobs: *.py,src/**\nalwaysApply: false\n---\n- Name each route\n",
+    "opencode_settings": '{"instructions": ["AGENTS.md", ".memories/**/*.{md,txt}", "~/.agents/*.md"],}',
+    "vscode_settings": '{"chat.instructionsFilesLocations": {".memories": true, "~/.agents": false}} // one',
 }
 
 
@@ -55,6 +103,7 @@ def prepare():
     """Add the files that the samples lack."""
     for pattern, text in _MORE_SAMPLES.items():
         write(sample(pattern), text)
+    second_copies(Path.home())
 
 
 def _files(*patterns, then=b""):
@@ -74,9 +123,20 @@ def _messy(parts):
     return lambda: [PARTS.join((pieces * 2)[start : start + parts]) for start in range(7)]
 
 
+def _loaded(name, pattern):
+    if name not in _LOADED_SAMPLES:
+        return _files(pattern)
+    return lambda: [_LOADED_SAMPLES[name].replace("$HOME", Path.home().as_posix()).encode()]
+
+
 def _three_versions():
     log = sample(STORE_FILES["mem_auto_log"][1]).read_bytes()
     return [PARTS.join((log, log + b"- [Candidate] [10:00] Ours\n", log + b"- Theirs\n  and more\n"))]
+
+
+def _two_versions():
+    changed = HANDBOOK.replace("- Edit CI.\n", "").replace("Deploy.", "Deploy it.\n\n## More\n- One")
+    return [HANDBOOK.encode() + PARTS + changed.encode()]
 
 
 def _journal():
@@ -91,6 +151,9 @@ _WHOLE = [pattern for name, (_, pattern) in STORE_FILES.items() if name != "ampl
 _NEW = PARTS + b"A new text\nof two lines"
 _TRANSCRIPTS = (".claude/projects/*/*.jsonl", ".codex/sessions/*/*/*/*.jsonl")
 _NOTES = (STORE_FILES["copilot"][1], STORE_FILES["claude_note"][1])
+_LABELLED = (
+    "@a.md\n\n<rules>\n\n**Stack**\n\nNever:\n- push\n  - or pull\n\n</rules>\n\nName: Sam\nRole: lead\n"
+)
 _REPLY = "Done.\n<!--memory: verified=yes, useful=m-004,m-008, conclusion=The seed needs Redis-->"
 
 TARGETS = {
@@ -99,6 +162,18 @@ TARGETS = {
     ),
     "markdown": Target(texts.markdown, _messy(1)),
     "markdown_splices": Target(texts.markdown_splices, _messy(2), 150),
+    "entries": Target(texts.entries, lambda: _messy(1)() + _given(_LABELLED, HANDBOOK)(), 150),
+    "passages": Target(texts.passages, lambda: _messy(1)() + _given(_LABELLED, HANDBOOK)()),
+    "pieces": Target(texts.pieces, lambda: _messy(2)() + _two_versions(), 100),
+    "masked_file": Target(texts.masked_file, _given(HANDBOOK + "password: hunter2-Blue!\r\n"), 100),
+    "gemini_patch": Target(texts.gemini_patch, lambda: _files(PATCH)() + _two_versions()),
+    "keys": Target(
+        stores.keys,
+        _given('[keys]\naccept = ["v", "ctrl+g"]\ndecline = "shift+f2"\nundo = ["^z", ","]\n'),
+        60,
+    ),
+    "filters": Target(stores.filters, _given('cache is:stored agent:Codex project:"tide api" "is:x"'), 100),
+    "tidy_answer": Target(stores.tidy_answer, stores.tidy_answers, 20),
     "frontmatter": Target(texts.frontmatter_values, _files(*_NOTES, then=_NEW)),
     "yaml": Target(texts.yaml, _given("a: 2026-01-01\nb: [1, 0x1f, 1:30]\nc: {d: !!bool no, e: !!int 1}\n")),
     "json_config": Target(
@@ -136,6 +211,10 @@ TARGETS = {
     **{
         name: Target(stores.reader(source, pattern), _files(pattern, then=_NEW), 50)
         for name, (source, pattern) in STORE_FILES.items()
+    },
+    **{
+        f"loaded_{name}": Target(loaders.loader(agents.split(), pattern), _loaded(name, pattern), 30)
+        for name, (agents, pattern) in LOADED_FILES.items()
     },
     "whole": Target(
         stores.whole(_WHOLE),

@@ -1,5 +1,6 @@
 """Readers of stores and of our own files, on the sample home. Each check puts its file back."""
 
+import json
 import os
 from collections import Counter
 from contextlib import contextmanager, suppress
@@ -7,11 +8,15 @@ from functools import cache
 from pathlib import Path
 
 from memo_tui import Library, stores
+from memo_tui.agents import judge
+from memo_tui.agents.tidy.run import Tidier
 from memo_tui.config import load_environment
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import split_lines
-from memo_tui.model import PERSON, Refusal
+from memo_tui.model import PERSON, Batch, Decision, Judge, Refusal
+from memo_tui.text import filters as filtering
+from memo_tui.tui import rebinding
 from tests.fuzz.text_targets import PARTS, text_of
 from tests.support import workspace_of, write
 
@@ -70,7 +75,10 @@ def _check_changes(source, file, entries, entry, text):
     others = Counter(
         _ascii(other.text) for other in entries if other is not entry and other.kind == entry.kind
     )
-    for action, arguments in (("forget", ()), ("edit", (text,)), ("decline", (None,)), ("done", ())):
+    actions = {"forget": (), "edit": (text,), "decline": (None,), "done": ()}
+    if file.path.endswith(".patch"):  # deciding one fact writes the patch anew for the others
+        actions["accept"] = (Decision(),)
+    for action, arguments in actions.items():
         if action not in entry.actions:
             continue
         draft = Draft()
@@ -117,6 +125,49 @@ def query(data):
     text = data.decode(errors="surrogateescape")[:1000]
     found = workspace_of(library()).catalog.search(text, limit=3).entries
     assert len(found) <= 3 and len({(entry.file, entry.id) for entry in found}) == len(found)
+
+
+def filters(data):
+    """A filter only narrows, and what it lets through holds it."""
+    text = text_of(data)[:1000]
+    parts = filtering.split(text)
+    assert len(parts.words) <= len(text) and all(name in filtering.NAMES for name, _ in parts.pairs)
+    with suppress(Refusal):
+        for entry in workspace_of(library()).finder.find(text, limit=3, findings=list).entries:
+            assert parts.admits(entry), entry
+
+
+def keys(data):
+    """Each line of `[keys]` is used or named, and what is used passes the check again."""
+    with holding(Path(load_environment().config_path), data):
+        wanted = dict(load_environment().config.keys)
+    chosen, faults = rebinding.checked(wanted)
+    assert len(chosen) + len(faults) == len(wanted) and all(len(f.splitlines()) == 1 for f in faults)
+    assert rebinding.checked(chosen) == (chosen, [])
+
+
+def _to_tidy():
+    return tuple(library().entries(source="instructions")[:2])
+
+
+def tidy_answers():
+    answers = [{"id": e.id, "old": e.text[5:25], "new": "it", "reason": "Shorter"} for e in _to_tidy()]
+    return [json.dumps(answers).encode(), json.dumps({"result": json.dumps(answers[:1])}).encode()]
+
+
+def tidy_answer(data):
+    """Whatever the agent answers, it only ever waits in Review, where it can be declined."""
+    workspace, agent = workspace_of(library()), Judge("codex", "Codex", ("codex",))
+    entries = _to_tidy()
+    before = [Path(entry.path).read_bytes() for entry in entries]
+    tidier = Tidier(workspace.catalog, workspace.tidy._runner, workspace.review, agent)
+    with suppress(Refusal):
+        tidier._queue(Batch((), entries), judge.objects_in(text_of(data), "old", agent))
+    changes = [item for item in library().waiting(source="pending") if item.kind == "change"]
+    assert {item.id for item in changes} == tidier._new
+    for item in changes:
+        assert item.text.encode() and library().decline(item).ok
+    assert [Path(entry.path).read_bytes() for entry in entries] == before
 
 
 def own_config(data):

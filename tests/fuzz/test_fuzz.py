@@ -13,7 +13,10 @@ from tests.fuzz.mutating import mutated
 from tests.support import TESTS
 
 SOAK = bool(os.environ.get("MEMO_SOAK"))
-SECONDS = int(os.environ.get("MEMO_FUZZ_SECONDS", "20"))
+SECONDS = int(os.environ.get("MEMO_FUZZ_SECONDS", "20"))  # for each target, guided by coverage
+TIMES = int(
+    os.environ.get("MEMO_FUZZ_TIMES", "10" if SOAK else "1")
+)  # as many damaged samples as `make test`
 
 
 @pytest.fixture(params=TARGETS)
@@ -23,10 +26,12 @@ def name(request, project, monkeypatch):
     return request.param
 
 
-def test_damaged_samples(name):
+def test_damaged_samples(name, record_property):
     check, samples, runs = TARGETS[name]
     chance, samples = random.Random(name), samples()
-    for _ in range(runs * (10 if SOAK else 1)):
+    record_property("fuzz targets", 1)
+    record_property("fuzz runs on damaged samples", runs := runs * TIMES)
+    for _ in range(runs):
         data = mutated(chance.choice(samples), chance)
         try:
             check(data)

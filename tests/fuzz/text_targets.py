@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from memo_tui.agents import judge
 from memo_tui.agents.declaration import find_declaration
+from memo_tui.agents.masked_file import MaskedFile
 from memo_tui.agents.setup.json_text import JsonText
 from memo_tui.agents.setup.toml_text import TomlText
 from memo_tui.agents.transcripts import read_turns
@@ -24,11 +25,15 @@ from memo_tui.files.encoding import decode, encode, split_lines
 from memo_tui.files.settings import load_yaml
 from memo_tui.index.periods import find_period
 from memo_tui.index.words import fold
-from memo_tui.markdown import frontmatter, splices
+from memo_tui.markdown import cutting, frontmatter, splices
 from memo_tui.markdown.dates import split_date
-from memo_tui.markdown.document import HEADING
+from memo_tui.markdown.document import HEADING, PARAGRAPH
 from memo_tui.markdown.parser import parse
-from memo_tui.model import Judge, Refusal, Splice
+from memo_tui.markdown.passages import passages as passages_of
+from memo_tui.model import Entry, Judge, Refusal, Splice
+from memo_tui.review.outside.diff import Comparison
+from memo_tui.review.outside.pieces import cut
+from memo_tui.stores.gemini import patch
 from memo_tui.stores.mem_auto.log import Log
 from memo_tui.stores.mem_auto.merge import merge_entries
 from memo_tui.text.display import one_line, visible
@@ -79,26 +84,76 @@ def markdown_splices(data):
     text, new = texts_of(data, 2)
     document = parse(text)
 
-    def entries(text):
+    def blocks_of(text):
         return [block.text for block in parse(text).blocks if block.kind != HEADING]
 
     blocks = [block for block in document.blocks if block.kind != HEADING]
     before = [block.text for block in blocks]
     with suppress(Refusal):
-        after = entries(splices.applied(text, splices.add(document, new, new[-12:])))
+        after = blocks_of(splices.applied(text, splices.add(document, new, new[-12:])))
         assert any(after[:at] + after[at + 1 :] == before for at in range(len(after)))
     if blocks:
         at = len(data) % len(blocks)
         others = before[:at] + before[at + 1 :]
         with suppress(Refusal):
-            assert entries(splices.applied(text, splices.remove(document, blocks[at]))) == others
+            assert blocks_of(splices.applied(text, splices.remove(document, blocks[at]))) == others
         with suppress(Refusal):
             splice = splices.replace(document, blocks[at], new)
-            after = entries(splices.applied(text, splice))
+            after = blocks_of(splices.applied(text, splice))
             assert after[:at] + after[at + 1 :] == others
             if letters(after[at]) != letters(new) and "[x]" not in new.lower():
                 # A comment on a line of its own is written, but belongs to no entry.
                 assert "<!--" in new and letters(after[at]) in letters(new) == letters(splice.text)
+
+
+def entries(data):
+    """Entries are whole lines in order, and the cut leaves out no bullet, row or fence."""
+    document = cutting.read(text := text_of(data))
+    lines = split_lines(text)
+    assert all(first.end <= second.start for first, second in pairwise(document.blocks))
+    for block in document.blocks:
+        assert "".join(lines[block.line - 1 : block.end_line]) == text[block.start : block.end]
+    for part in document.parts:
+        assert part.kind == PARAGRAPH or any(b.start <= part.start < b.end for b in document.blocks)
+
+
+def passages(data):
+    """Passages are whole lines in order, and each word is in one or among its headings."""
+    if text := text_of(data).replace("\r", "\n").strip():
+        found = passages_of(Entry("a", "claude", "memory", "stored", text, "a.md", line=1))
+        assert found and all(first.end <= second.start for first, second in pairwise(found))
+        assert all(one.start == 0 or text[one.start - 1] == "\n" for one in found)
+        held = letters(" ".join(part for one in found for part in (one.text, *one.headings)))
+        assert all(word in held for word in text.split() if word.isalpha())
+
+
+def pieces(data):
+    """Pieces hold every word, any difference is a change, and deciding all changes gives one version."""
+    for separator in ("", "§"):
+        old, new = (cut(text, separator) for text in texts_of(data, 2))
+        assert letters("".join(piece.raw for piece in old.pieces)) == letters(old.text)
+        comparison = Comparison(old, new)
+        assert bool(comparison.changes) == (old.keys != new.keys)
+        assert cut(comparison.without_declined(comparison.changes), separator).keys == old.keys
+        assert cut(comparison.with_accepted(comparison.changes), separator).keys == new.keys
+
+
+def masked_file(data):
+    """A file that is opened for trimming and saved untouched keeps its bytes."""
+    with suppress(Refusal):
+        file = MaskedFile("a.md", text := decode(data, "it")[0])
+        assert file.restored(file.text) == text
+
+
+def gemini_patch(data):
+    """A patch is read or refused, and one that we write leads from one text to the other."""
+    old, new = map(patch.lines_of, texts_of(data.replace(b"\r", b""), 2))
+    with suppress(ValueError):
+        for part in patch.parse(text_of(data)):
+            patch.applied(part.hunks, old, loosely=True)
+    if old != new:
+        (part,) = patch.parse(patch.written("/a.md", old, new))
+        assert patch.applied(part.hunks, old) == new
 
 
 def letters(text):
