@@ -24,6 +24,7 @@ class Trim:
 
     def __init__(self, catalog: Catalog, runner: Callable[[], ChangeRunner], path: str) -> None:
         self._catalog, self._runner = catalog, runner
+        catalog.current()
         real = os.path.realpath(path)
         found = catalog.files.get(path) or next(
             (located for name, located in catalog.files.items() if os.path.realpath(name) == real), None

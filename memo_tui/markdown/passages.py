@@ -90,6 +90,8 @@ def _labelled(pieces: list[_Piece]) -> Iterator[tuple[_Piece, tuple[str, ...]]]:
             labels = [label for label in labels if label[0] < _LEAD_IN]
         label = " ".join(piece.text.split())
         labels_next = following is not None and 0 < piece.rank < (following.rank or _PARENT + 1)
+        if piece.kind == _HEADER:
+            labels_next = following is not None and following.kind == ROW
         if piece.kind == ITEM or not labels_next or len(label) > _LONGEST_LABEL:
             kind = ROW if piece.kind == _HEADER else piece.kind
             yield piece._replace(kind=kind), tuple(title for _, title in labels if title)

@@ -321,8 +321,9 @@ def untidy(library):
         "About the harbour office:\n\n- Tide gauges are recalibrated every spring by the coastguard\n"
         "- The gauge freeze lasts until 2026-01-10\n- The night desk closes at ten\n"
         "- Tide gauges are recalibrated every spring by the coastguard",
-        "## Buoys\n\n- The buoy trial runs until 2026-02-03\n- Damaged buoys are towed to the north pier for repair"
-        "\n\n## Later\n\n- Damaged buoys are towed to the south pier for repair",
+        "## Buoys\n\n- The buoy trial runs until 2026-02-03\n"
+        "- Damaged buoys are towed to the north pier for repair\n\n"
+        "## Later\n\n- Damaged buoys are towed to the south pier for repair",
     )
     for text in notes:
         workspace_of(library).memories.save([note(library, "claude", text)])

@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from memo_tui import Library, Refusal
-from memo_tui.core import catalog
 from memo_tui.model import PERSON
 from memo_tui.storage import locks
 from tests.faults.injection import SOAK, killed_at, needs_fork
@@ -96,7 +95,7 @@ def test_a_lock_that_another_has_taken_since_the_crash_stays(home, project, monk
     stage, lock = Stage(home, "accept-aios"), project / ".aios/memo/.locks/canonical-events.lock"
     crash_before(stage, "fsync", "tide-api/.aios/memo/file/events.jsonl")
     lock.write_text('{"lockId": "theirs"}\n')
-    monkeypatch.setattr(catalog, "_START_WAIT_SECONDS", 0)
+    monkeypatch.setattr("memo_tui.workspace._START_WAIT_SECONDS", 0)
     monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
     with opened() as library:
         assert library.entries() and workspace_of(library).recovered is None
@@ -196,7 +195,9 @@ def test_a_journal_line_with_values_of_the_wrong_kind_is_named(library, workspac
     wrong = [record | {name: 5} for name in ("id", "time", "actor", "parts")]
     journal.write_text("".join(json.dumps(line) + "\n" for line in (record, *wrong)))
     assert [problem.line for problem in workspace.history.problems()] == [2, 3, 4, 5]
-    assert workspace.history.overview().written and library.undo().ok
+    with pytest.raises(Refusal, match="may be your last change"):
+        library.undo()
+    assert workspace.history.overview().written and library.undo(record["id"]).ok
 
 
 @posix

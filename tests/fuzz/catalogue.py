@@ -77,8 +77,8 @@ _MORE_SAMPLES = {
 }
 # Only the loaders' targets have these, since they change who loads what.
 _LOADED_SAMPLES = {
-    "imports": "# Rules\n\n@AGENTS.md\n- See @GEMINI.md, `@not.md` and @~/.agents/AGENTS.md\n<!-- a note -->\n",
-    "claude_rule": '---\npaths:\n  - "src/**/*.{ts,py}"\n  - docs/[a-c]*/\n---\n- Name each route\n',
+    "imports": "# Rules\n\n@AGENTS.md\n- See @GEMINI.md, `@no.md` and @~/.agents/AGENTS.md\n<!-- a -->\n",
+    "claude_rule": '---\npaths:\n  - "src/**/*.{ts,py}"\n  - docs/[a-c]*/\n---\n- Be brief\n',
     "claude_settings": '{"autoMemoryDirectory": "~/notes", "autoMemoryEnabled": true, "env": {"A": "1"},\n'
     '"claudeMdExcludes": ["**/{a,b}/CLAUDE.md"], "permissions": {"additionalDirectories": ["../b"]}}',
     "claude_state": '{"projects": {"$HOME/tide-api": {"hasClaudeMdExternalIncludesApproved": true}}}',
@@ -86,8 +86,8 @@ _LOADED_SAMPLES = {
     'project_root_markers = [".git"]\n[features]\nmemories = true\n[memories]\nversion = "v1"\n'
     '[projects."$HOME/tide-api"]\ntrust_level = "trusted"\n',
     "gemini_settings": '{"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}} // one',
-    "copilot_rule": '---\napplyTo: "**/*.py,docs/{a,b}/**"\nexcludeAgent: code-review\n---\n- Name each route\n',
-    "cursor_rule": "---\ndescription: Routes\nglobs: *.py,src/**\nalwaysApply: false\n---\n- Name each route\n",
+    "copilot_rule": '---\napplyTo: "**/*.py,docs/{a,b}/**"\nexcludeAgent: code-review\n---\n- Be brief\n',
+    "cursor_rule": "---\ndescription: Routes\nglobs: *.py,src/**\nalwaysApply: false\n---\n- Be brief\n",
     "opencode_settings": '{"instructions": ["AGENTS.md", ".memories/**/*.{md,txt}", "~/.agents/*.md"],}',
     "vscode_settings": '{"chat.instructionsFilesLocations": {".memories": true, "~/.agents": false}} // one',
 }

@@ -15,6 +15,7 @@ from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.encoding import split_lines
 from memo_tui.model import PERSON, Batch, Decision, Judge, Refusal
+from memo_tui.stores.protocols import Budgeted, Guarded, Writable
 from memo_tui.text import filters as filtering
 from memo_tui.tui import rebinding
 from tests.fuzz.text_targets import PARTS, text_of
@@ -55,7 +56,8 @@ def _check_store(source, path, text, choice):
     files = source.store.files
     for file in [file for file in files if path in (file.path, *file.depends)] or files[:1]:
         with suppress(Refusal):
-            source.budget(file, Disk())
+            if isinstance(source, Budgeted):
+                source.budget(file, Disk())
             entries = source.read(file, Disk()).entries
             lines = len(split_lines(Disk().text(path)))
             for entry in entries:
@@ -66,7 +68,8 @@ def _check_store(source, path, text, choice):
                 _check_changes(source, file, entries, entries[choice % len(entries)], text)
     with suppress(Refusal):
         source.check(Disk())
-        source.targets(Disk())
+        if isinstance(source, Writable):
+            source.targets(Disk())
 
 
 def _check_changes(source, file, entries, entry, text):
@@ -83,7 +86,8 @@ def _check_changes(source, file, entries, entry, text):
             continue
         draft = Draft()
         with suppress(Refusal):
-            source.ensure_writable(draft, action)
+            if isinstance(source, Guarded):
+                source.ensure_writable(draft, action)
             draft.begin(source.store)
             getattr(source, action)(entry, *arguments, draft)
             after = source.read(file, draft).entries if draft.exists(file.path) else ()

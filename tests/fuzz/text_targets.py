@@ -14,10 +14,11 @@ from memo_tui.agents.masked_file import MaskedFile
 from memo_tui.agents.setup.json_text import JsonText
 from memo_tui.agents.setup.toml_text import TomlText
 from memo_tui.agents.transcripts import read_turns
-from memo_tui.analysis import hidden_text, stale
+from memo_tui.analysis import hidden_text
 from memo_tui.analysis.classify import classifier
 from memo_tui.analysis.classify.preferences import find_preferences
 from memo_tui.analysis.secrets.scan import find_secrets, mask
+from memo_tui.analysis.stale.deadlines import passed_deadline
 from memo_tui.analysis.summary import condense
 from memo_tui.cli import hook
 from memo_tui.files import patches as patching
@@ -236,7 +237,7 @@ def dates(data):
     day, rest = split_date(text := text_of(data))
     assert text.endswith(rest) and (day is None or date.fromisoformat(day))
     for written in (None, date.min, date(2026, 1, 31), date.max):
-        assert (stale.passed_deadline(text, date(2026, 12, 25), written) or date.min) <= date(2026, 12, 25)
+        assert (passed_deadline(text, date(2026, 12, 25), written) or date.min) <= date(2026, 12, 25)
     if period := find_period(query := fold(text[:1000])):
         assert 0 <= period.start < period.end <= len(query)
 
