@@ -159,7 +159,7 @@ class Machine(RuleBasedStateMachine):
                 refusable="more than once",
             )
 
-    @rule(audience=st.sampled_from(["global", "project", "codex", "claude+gemini:project"]))
+    @rule(audience=st.sampled_from(["project", "codex", "claude+codex+gemini", "claude+gemini:project"]))
     def tell(self, audience):
         word = self.fresh()
         told = partial(self.library.remember, f"Note {word}", to=audience, yes=True)
