@@ -49,6 +49,10 @@ def test_a_note_is_cut_with_its_headings_and_lines():
     ]
 
 
+def test_a_table_header_without_rows_is_a_passage():
+    assert [one.text for one in cut("| Port | 80 |\n|---|---|\n\nMore")] == ["| Port | 80 |", "More"]
+
+
 def test_a_span_is_whole_lines():
     assert [NOTE[one.start : one.end] for one in cut(NOTE)[2:4]] == ["  - on port 5555\n", "- SQLite\n"]
 

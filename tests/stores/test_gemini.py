@@ -54,6 +54,14 @@ def outcome(path):
     return found
 
 
+@pytest.mark.parametrize("more", ["  with two replicas\n", "  - on port 6379\n"])
+def test_a_new_fact_does_not_take_the_lines_that_the_one_above_has_gained(memo, notes, more):
+    propose(notes, {notes / "MEMORY.md": INDEX + "- Canary first\n"})
+    write(notes / "MEMORY.md", INDEX + more)
+    memo.accept(item(memo, "Canary"))
+    assert (notes / "MEMORY.md").read_text() == INDEX + more + "- Canary first\n"
+
+
 def test_one_fact_is_accepted_and_the_rest_is_a_valid_patch(memo, notes):
     new = "# Notes\n\n- Builds take four minutes\n\n## Deploys\n\n- Canary first\n- Ship on Monday\n"
     waiting, start = propose(notes, {notes / "MEMORY.md": new}), snapshot(notes)

@@ -28,8 +28,8 @@ class Waiting:
                 added = patch.applied(part.hunks, [])
                 result, is_exact = added and [*lines, "", *added], False
             else:
-                is_exact = patch.applied(part.hunks, lines) is not None
                 result = patch.applied(part.hunks, lines, loosely=True)
+                is_exact = patch.applied(part.hunks, lines) == result
             if result is None:
                 self.outdated.append(part._replace(path=target))
             else:

@@ -3,7 +3,12 @@
 import re
 from collections.abc import Sequence
 from difflib import unified_diff
+from itertools import takewhile
 from typing import NamedTuple
+
+from memo_tui.markdown.document import FENCE
+from memo_tui.markdown.lines import HEADING_MARKER, ITEM_MARKER
+from memo_tui.markdown.parser import parse as parse_markdown
 
 NO_FILE = "/dev/null"
 MAX_CHARACTERS = 256 * 1024
@@ -94,12 +99,31 @@ def applied(hunks: Sequence[Hunk], lines: Sequence[str], *, loosely: bool = Fals
                 ]  # with no landmark left, it goes last
             if fits and (not (a or b) or len(fits) == 1):
                 at = min(fits, key=lambda at: abs(at - start))
-                result += [*lines[floor:at], *(row[1:] for row in kept if row[0] != "-")]
-                floor = at + len(old)
+                new, end = [row[1:] for row in kept if row[0] != "-"], at + len(old)
+                rest = _rest_of_entry(kept, lines, end) if loosely else []
+                split = len(new) - len(_added_last(kept))
+                result += [*lines[floor:at], *new[:split], *rest, *new[split:]]
+                floor = end + len(rest)
                 break
         else:
             return None
     return [*result, *lines[floor:]]
+
+
+def _added_last(rows: Sequence[str]) -> list[str]:
+    return [row[1:] for row in takewhile(lambda row: row[0] == "+", reversed(rows))][::-1]
+
+
+def _rest_of_entry(rows: Sequence[str], lines: Sequence[str], end: int) -> Sequence[str]:
+    """Return the lines that an entry has gained where a hunk adds another, which would take them over."""
+    added = _added_last(rows)
+    if not (added and end < len(lines) and "".join(rows[-len(added) - 1 : -len(added)]).startswith(" ")):
+        return []
+    if added[0] and not (ITEM_MARKER.match(added[0]) or HEADING_MARKER.match(added[0])):
+        return []
+    blocks = parse_markdown("".join(line.replace("\r", " ") + "\n" for line in lines)).blocks
+    last = (one.end_line for one in blocks if one.line <= end < one.end_line and one.kind != FENCE)
+    return lines[end : next(last, end)]
 
 
 def written(path: str, old: Sequence[str] | None, new: Sequence[str]) -> str:
