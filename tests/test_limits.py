@@ -39,7 +39,11 @@ def capped(*arguments, stdin=subprocess.DEVNULL):
 def problems():
     """By path, from the health check, which reads every file in every way."""
     findings = json.loads(capped("doctor", "--json").stdout)
-    return {finding["path"]: finding["message"] for finding in findings if finding["kind"] == "broken"}
+    broken = [finding for finding in findings if finding["kind"] == "broken"]
+    return {
+        path: " ".join(finding["message"] for finding in broken if finding["path"] == path)
+        for path in {finding["path"] for finding in broken}
+    }
 
 
 def swell(path, size):
@@ -55,7 +59,7 @@ def test_an_oversized_file_of_any_store_is_named_and_the_rest_reads(project):
     capped("list")  # so that outside changes have something to compare with
     # Amplifier's usage log only adds statistics, so it is no fault of the store.
     patterns = [pattern for name, (_, pattern) in STORE_FILES.items() if name != "amplifier_usage"]
-    paths = [swell(sample(pattern), size) for pattern in (*patterns, CONFIG)]
+    paths = [swell(sample(pattern), size) for pattern in patterns]
     swell(sample(STORE_FILES["amplifier_usage"][1]), size)
     named = problems()
     assert [path for path in paths if "32 MB" not in named.get(str(path), "")] == []
@@ -66,6 +70,13 @@ def test_an_oversized_file_of_any_store_is_named_and_the_rest_reads(project):
         refused = capped("remember", "A fact", "--to", target, "--evidence", "a.py:1", "--yes")
         assert refused.returncode == 1 and "32 MB" in refused.stderr
     assert {path.stat().st_size for path in paths} == {size}
+
+
+@needs_caps
+def test_an_oversized_config_is_named_and_turns_no_store_on(project):
+    path = swell(sample(CONFIG), 4 * MEMORY_CAP)
+    assert "32 MB" in problems()[str(path)]
+    assert json.loads(capped("list", "--json").stdout) == []
 
 
 @needs_caps
@@ -101,16 +112,16 @@ def test_yaml_that_would_explode_is_named_wherever_it_stands(project, yaml, caus
     ids=["arrays", "key", "table", "number"],
 )
 def test_toml_that_would_explode_is_named(project, toml):
-    paths = [write(sample(pattern), toml) for pattern in (CONFIG, STORE_FILES["katana_settings"][1])]
-    named = problems()
-    assert all("TOML" in named[str(path)] for path in paths)
+    for pattern in (STORE_FILES["katana_settings"][1], CONFIG):
+        path = write(sample(pattern), toml)
+        assert "TOML" in problems()[str(path)]
 
 
 @needs_caps
 def test_json_of_any_depth_is_named(project):
     prepare()
     names = ("aios_events", "aios_receipts", "hermes_pending", "openclaw_settings")
-    paths = [write(sample(STORE_FILES[name][1]), '{"workspace":' * 200_000) for name in names]
+    paths = [write(sample(STORE_FILES[name][1]), '{"agents":{"workspace":' * 100_000) for name in names]
     assert problems().keys() >= set(map(str, paths))
 
 
@@ -169,7 +180,7 @@ def test_what_stands_beside_a_text_has_a_limit_too(library, home):
 
 def test_a_text_and_a_query_at_the_limit_work(library):
     text = ("tide " * MAX_TEXT_BYTES)[: MAX_TEXT_BYTES - 1] + "x"
-    assert library.get(library.remember(text, to="agents", yes=True).id).text == text
+    assert library.get(library.remember(text, to="soul", yes=True).id).text == text
     assert library.recall(text[:MAX_QUERY_CHARACTERS])
     with pytest.raises(Refusal, match="1,000"):
         library.recall(text[: MAX_QUERY_CHARACTERS + 1])

@@ -7,6 +7,7 @@ import pytest
 from memo_tui import Library, stores
 from memo_tui.config import load_environment
 from memo_tui.markdown import frontmatter, splices
+from memo_tui.stores.amplifier.source import AmplifierSource
 from memo_tui.stores.katana.settings import read_settings
 from memo_tui.stores.katana.source import KatanaSource
 from tests.fuzz.catalogue import JOURNAL, STORE_FILES, prepare
@@ -107,7 +108,7 @@ def test_a_fault_in_finding_one_store_leaves_the_others(library, workspace, monk
 
 @pytest.mark.parametrize("method", ["check", "targets", "budget", "activity"])
 def test_a_fault_in_describing_one_store_leaves_the_others(library, workspace, monkeypatch, method):
-    monkeypatch.setattr(KatanaSource, method, lambda *_: 1 / 0)
+    monkeypatch.setattr(AmplifierSource, method, lambda *_: 1 / 0)
     assert (
         workspace.reports.sources()
         and library.doctor()

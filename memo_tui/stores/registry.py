@@ -48,7 +48,17 @@ PACKAGES = {
         has_single_files=True,
     ),
     "mem-auto": Package("mem_auto", (), ("MEM_SYNC_REMOTE",), ("candidate",)),
-    "claude": Package("claude", ("claude",), ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME")),
+    "claude": Package(
+        "claude",
+        ("claude",),
+        (
+            "CLAUDE_CONFIG_DIR",
+            "CLAUDE_CODE_PROJECT_DIR_NAME",
+            "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
+            "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+            "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+        ),
+    ),
     "openclaw": Package(
         "openclaw",
         ("openclaw",),
@@ -69,7 +79,17 @@ PACKAGES = {
     "instructions": Package(
         "instructions",
         ("codex", "gemini"),
-        ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG"),
+        (
+            "CODEX_HOME",
+            "COPILOT_HOME",
+            "GEMINI_CLI_HOME",
+            "OPENCODE_CONFIG_DIR",
+            "OPENCODE_CONFIG",
+            "OPENCODE_DISABLE_CLAUDE_CODE",
+            "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT",
+            "OPENCODE_DISABLE_PROJECT_CONFIG",
+            "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
+        ),
         ("agents",),
         borrows=True,
     ),

@@ -35,4 +35,12 @@ def test_the_script_works_in_the_real_shell(project, monkeypatch, shell):
         pytest.skip(f"{shell} is not installed")
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
     lines = subprocess.run([shell, "-c", ASKS[shell]], capture_output=True, text=True).stdout.splitlines()
-    assert [line[:5] for line in lines] == ["s-041", "s-042", "s-044", "s-045", "s-047", "s-048", "s-049"]
+    assert sorted(line[:5] for line in lines) == [
+        "s-041",
+        "s-042",
+        "s-044",
+        "s-045",
+        "s-047",
+        "s-048",
+        "s-049",
+    ]

@@ -60,6 +60,9 @@ def test_sync_outside_a_repository_is_one_clear_line():
 
 
 def test_a_handoff_is_closed_by_its_slug(project):
-    assert memo_json("done", "cursor-paging")[0]["ok"]
-    assert not (project / ".memories/handoffs/2026-12-21__cursor-paging.md").exists()
-    assert "No entry has the id" in memo("done", "cursor-paging").stderr
+    assert "fits 2" in memo("done", "cursor-paging").stderr  # a Copilot memo has that name too
+    assert memo_json("done", "stale-forecasts")[0]["ok"]
+    assert [path.name for path in (project / ".memories/handoffs").iterdir()] == [
+        "2026-12-21__cursor-paging.md"
+    ]
+    assert "No entry has the id" in memo("done", "stale-forecasts").stderr

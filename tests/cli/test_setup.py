@@ -122,9 +122,13 @@ def test_names_the_way_out():
 
 
 def test_codex_passes_on_every_variable_that_a_source_reads():
-    code = "".join(path.read_text("utf-8") for path in Path(memo_tui.__file__).parent.glob("stores/**/*.py"))
-    read = set(re.findall(r'(?:folder_from|variables\.get)\("([A-Z_]+)"', code))
-    assert "HERMES_HOME" in read and read <= set(VARIABLES)
+    root = Path(memo_tui.__file__).parent
+    paths = [path for name in ("stores", "loading") for path in (root / name).rglob("*.py")]
+    code = "".join(path.read_text("utf-8") for path in paths if path.name != "registry.py")
+    read = set(re.findall(r'"([A-Z]{2,}(?:_[A-Z]+)+)"', code))
+    assert "HERMES_HOME" in read
+    # AIOS's names are put together from a start and an ending.
+    assert [name for name in read if name not in VARIABLES and f"{name}_PATH" not in VARIABLES] == []
 
 
 def test_agent_names_complete(home):
