@@ -104,7 +104,8 @@ async def test_m_asks_which_of_three_duplicates_survives(home):
     rules = write(home / ".claude/CLAUDE.md", "".join(f"## {name}\n\n{line}\n" for name in "ABC"))
     async with running() as person:
         await person.press("3")
-        assert "a merge → CLAUDE.md:3  b merge → CLAUDE.md:7" in person.footer
+        assert "a merge here  b there" in person.footer
+        assert "a  CLAUDE.md:3" in person.screen and "b  CLAUDE.md:7" in person.screen
         await person.press("m", "down", "enter")
     assert rules.read_text("utf-8").count(line) == 1
     assert f"## B\n\n{line}" in rules.read_text("utf-8")

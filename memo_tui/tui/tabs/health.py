@@ -34,7 +34,7 @@ def _fix_action(name: str, keys: str, help: str) -> Action["HealthTab"]:
         lambda tab: tab.action_fix(name),
         when=lambda tab: tab._chosen_fixes(name),
         footer=lambda tab: tab._label(name),
-        opens=name in fix_keys.OWN and name not in fix_keys.IN_BATCHES,
+        opens=name in fix_keys.OWN and name != "forget",
     )
 
 
@@ -168,6 +168,17 @@ class HealthTab(MarkingTab[Finding]):
     async def action_fix(self, name: str) -> None:
         chosen = self._chosen_fixes(name)
         self._clean_up.begin()
+        finding = chosen[0][0]
+        ways = [fix for fix in finding.fixes if fix.action == name]
+        if len(ways) > 1 and not self.marks:
+            from memo_tui.tui.dialogs.chooser import Choice, Chooser
+
+            choices = [Choice([(finding, fix)], fix.label) for fix in ways]
+            await self.app.push_screen(Chooser(Content("Which one?"), choices, self._apply))
+        else:
+            await self._apply(chosen)
+
+    async def _apply(self, chosen: Sequence[tuple[Finding, Fix]]) -> None:
         fix, settled = chosen[0][1], [finding for finding, _ in chosen]
         if not fix_keys.is_automatic(fix):
             await self._by_hand(*chosen[0])
