@@ -129,7 +129,10 @@ class AiosSource(
         return self.file_at(self.layout.events)
 
     def outline(self, disk: Disk) -> bytes:
-        return outline.outline(self._ledger(disk))
+        ledger = self._ledger(disk)
+        # The facts of a file that cannot be read would all seem to be removed.
+        _refuse_faults([problem for problem in ledger.problems if problem.line is None])
+        return outline.outline(ledger)
 
     def outlined(self, disk: Disk) -> dict[str, str]:
         return outline.outlined(self._ledger(disk))
