@@ -77,8 +77,7 @@ class Fusion:
         for match, score in zip(matches, first, strict=True):
             match.score = float(score) - 10  # below all that are read closely
         least = NEAR + NEAR_PER_TENFOLD * math.log10(max(1, len(space.rows) / 100))
-        # A shared word is no reason to show a passage once the model has found nothing near.
-        shown = dict.fromkeys(found if near.max() >= least or any(not m.loose for m in found) else ())
+        shown = dict.fromkeys(found)
         for match, score, its_nearness in zip(chosen, scores, near, strict=True):
             match.score = float(score)
             match.loose = match.loose and bool(its_nearness < least + SURE)

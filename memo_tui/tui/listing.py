@@ -93,9 +93,6 @@ def read_results(
         )
     except Refusal as error:  # a filter is unknown until its last letter is typed
         found, refusal = Results(), error.message
-    if request.with_meaning and not found.entries:  # what words found must not vanish from under the cursor
-        by_words = read_results(workspace, request._replace(with_meaning=False), writes, findings)
-        return by_words._replace(request=request, tentative=False)
     pages, pattern = _paged(found.entries), styled.matcher(found.highlights)
     told = found.corrected, found.notice, found.tentative, refusal
     return Listing(request, pages, len(found.entries), writes, pattern, *told)

@@ -153,9 +153,7 @@ class Picker(App[Entry]):
             self.refusal = found.outcome
             self.exit()
         elif found.typed == self._typed:
-            if self._answered == found.typed and not found.outcome.entries:  # meaning adds nothing
-                self._results = self._results._replace(tentative=False)
-            elif self._answered == found.typed and self._cursor:  # meaning joins in below the cursor
+            if self._answered == found.typed and self._cursor:  # meaning joins in below the cursor
                 kept = self._results.entries[: self._cursor + 1]
                 self._results = found.outcome._replace(entries=tuple(joined(kept, found.outcome.entries)))
             else:

@@ -251,3 +251,13 @@ def test_a_save_with_a_target_does_not_load_the_model(model, monkeypatch):
         library.remember(FACTS[0], to="soul", yes=True)
         library.remember(FACTS[1], to="soul")
         assert (len(library.entries()), len(library.waiting())) == (1, 1)
+
+
+def test_meaning_keeps_what_words_found_when_it_finds_nothing_near(meaningful, monkeypatch):
+    monkeypatch.setattr("memo_tui.index.fusion.NEAR", 1)
+    text = "Redis fails over through Sentinel"
+    meaningful.hold(*FACTS, text)
+    meaningful.index.embed_backlog()
+    query = "sentinel quorum"
+    assert meaningful.found(query) == meaningful.found(query, words_only=True) == [text]
+    assert meaningful.index.search(query).entries[0].loose
