@@ -11,7 +11,7 @@ from memo_tui.core.catalog import Catalog, known_source
 from memo_tui.model import AGENT_PREFIX, NOT_STORED, STORED, Code, Entry, Flag, Refusal, Results
 from memo_tui.stores.registry import AGENTS, PACKAGES
 from memo_tui.text.display import one_line
-from memo_tui.text.filters import AGENT, IS, NAMES, PROJECT, RISKY, SOURCE, Filters, agent_name, split
+from memo_tui.text.filters import AGENT, IS, PROJECT, RISKY, SOURCE, Filters, agent_name, split
 
 if TYPE_CHECKING:
     from memo_tui.model import Finding
@@ -31,15 +31,10 @@ class Finder:
         self._catalog = catalog
         self._findings = findings
 
-    def parse(self, query: str, names: Sequence[str] = NAMES) -> Filters:
-        """Split a query, and refuse a filter whose value is unknown or that is not among `names`."""
+    def parse(self, query: str) -> Filters:
+        """Split a query, and refuse a filter whose value is unknown."""
         filters = split(query)
         for name, value in filters.pairs:
-            if name not in names:
-                raise Refusal(
-                    f"This list has no filter {name}:, only {', '.join(f'{one}:' for one in names)}",
-                    code=Code.UNKNOWN_FILTER,
-                )
             known = () if name == PROJECT else self._choices(name)
             if known and (agent_name(value) if name == AGENT else value) not in known:
                 raise Refusal(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memo_tui.model import Entry
 
-IS, AGENT, PROJECT, SOURCE = NAMES = "is", "agent", "project", "source"
+IS, AGENT, PROJECT, SOURCE = "is", "agent", "project", "source"
 RISKY = "risky"
 # A phrase comes first, so that nothing in quotes is a filter. A value starts like a name, unlike `is:/tmp`.
 _PART = r'(?i)"[^"]*"|(?<!\S)(is|agent|project|source):(?:"([^"]+)"?|(\w\S*))'
