@@ -86,8 +86,9 @@ class Query:
             self._split(term)
         self._join_neighbours()
         for term in list(self.terms):
-            if not term.is_found:
+            if not (term.is_found or is_unspaced(term.word)):
                 self._explain(term)
+        self._weigh_pairs()
         if self.period:
             self._look_up_period(self.period)
         everything = [*self.terms, *filter(None, [self.when])]
@@ -196,6 +197,8 @@ class Query:
             return
         if exact.total > MOST_ROWS:
             return
+        if not word.isascii() and len(word) > SHORTEST_PREFIX:
+            self._add(term, self._other_endings(word), SYNONYM)
         if not exact.rows and term.need:
             self._add(term, scope.stems_starting(word, _MOST_STEMS), COMPLETED, start=word)
         elif unfinished or len(word) > SHORTEST_PREFIX:
@@ -205,6 +208,11 @@ class Query:
         if word.isalpha() and len(term.stem) >= 5 and word not in OWN_STEMS:
             shorter = [word[:length] for length in range(max(5, len(word) - 4), len(word))]
             self._add(term, scope.stems_starting(term.stem, _FEW_STEMS) + scope.stems_of(shorter), RELATED)
+
+    def _other_endings(self, word: str) -> list[str]:
+        """No stemmer reads other alphabets, so words that differ only in a short ending count as one."""
+        root = word[: -2 if len(word) > 5 else -1]
+        return [one for one in self._scope.stems_starting(root, _MOST_STEMS) if len(one) <= len(root) + 3]
 
     def _add(
         self,
@@ -230,6 +238,8 @@ class Query:
             if stems := self._scope.stems_of([first + second, stem(first) + second]):
                 for term in filter(None, (by_word.get(first), by_word.get(second))):
                     self._add(term, stems, COMPLETED)
+                    if not term.need:  # `time` only frames a question, but `time out` is its subject
+                        term.need = term.weight = 1
 
     def _split(self, term: Term) -> None:
         """`oncall` finds `on-call`, and `rollback` finds `rolled back`."""
@@ -244,6 +254,14 @@ class Query:
             self.split_stems += pairs
             self._add(term, pairs, SYNONYM if held else COMPLETED)
 
+    def _weigh_pairs(self) -> None:
+        if pairs := [term for term in self.terms if is_unspaced(term.word)]:
+            from memo_tui.index.scripts import needs
+
+            by_pair = needs({term.word: term.is_found for term in pairs})
+            for term in pairs:
+                term.need = by_pair[term.word]
+
     def _add_characters(self) -> None:
         """In a script without spaces, one character of a pair often has much of its meaning."""
         words = [term.word for term in self.terms]
@@ -256,13 +274,8 @@ class Query:
                 term.postings.append((self._scope.postings(any_of([character]), _FEW_ROWS), 1.0))
 
     def _explain(self, term: Term) -> None:
-        """A word that is in no entry may be half of a pair of characters, half typed, or misspelt."""
+        """A word that is in no entry may be half typed, or misspelt."""
         word = term.word
-        if is_unspaced(word):
-            from memo_tui.index.scripts import need_of_missing
-
-            term.need = need_of_missing(word)
-            return
         if (
             word in self._quoted
             or word in OWN_STEMS

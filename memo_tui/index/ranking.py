@@ -24,8 +24,8 @@ COMPANY = 0.4  # for a word that only another passage of the same story has
 NEIGHBOURS = 0.2  # more, when that passage is next to it
 RUNNER_UP = 0.3  # what an entry's second best passage adds to its best
 LIFT = 1.15  # each for pinned, cited and the current project
+LOG = 0.75  # a log mentions in passing what a lasting memory states
 PROMOTED = 0.7  # a log's line gives way to its lasting copy
-_PROMOTED_MARK = f" {mark('t', 'promoted')} "
 SMALLEST_POOL = 150
 _MOST_TIES = 1000
 _BENEFIT_OF_DOUBT = 0.35  # a completed or repaired word meets a need in full, and a related one nearly
@@ -65,10 +65,12 @@ class Ranking:
         self._scope = scope
         self._lifts = [mark("f", Flag.PINNED), mark("f", Flag.CITED)]
         if current_project:
-            name = fold(current_project)
-            self._lifts.append(mark("n", name))
+            self._lifts.append(mark("n", fold(current_project)))
         self._terms = [*query.terms, *filter(None, [query.when])]
-        self._padded_lifts = [f" {lift} " for lift in self._lifts]
+        factors = dict.fromkeys(self._lifts, LIFT) | {mark("t", "promoted"): PROMOTED}
+        if not query.when:  # a question about a period is one for the logs
+            factors[mark("f", Flag.LOG)] = LOG
+        self._factors = [(f" {name} ", factor) for name, factor in factors.items()]
         self._sequence = f" {query.telling} " if " " in query.telling else None
         # One word ranks by how often it occurs, which its phrase has to outweigh.
         self._phrase_lift = PHRASE if len(query.terms) > 1 else PHRASE**2
@@ -138,7 +140,7 @@ class Ranking:
             rows = self._scope.postings(every, size, counted=False).rows
             totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
 
-    def without_sure_strays(self, rows: list[int]) -> list[int]:
+    def without_lone_words(self, rows: list[int]) -> list[int]:
         """Beside a row with every needed word, only files where one has two can give a result."""
         query = self._query
         needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]
@@ -164,10 +166,10 @@ class Ranking:
     def _match(
         self, row: int, entry: int, date: str, marks: str, title: str, body: str, around: str
     ) -> Match:
-        lift = PROMOTED if _PROMOTED_MARK in marks else 1.0
-        for lifted in self._padded_lifts:
-            if lifted in marks:
-                lift *= LIFT
+        lift = 1.0
+        for name, factor in self._factors:
+            if name in marks:
+                lift *= factor
         match = Match(row, entry, date, marks, lift)
         for apart, joined in self._joins:
             title, body, around = (

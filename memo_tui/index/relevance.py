@@ -9,7 +9,7 @@ from memo_tui.index.words import fold
 
 ANSWERING_WORDS = 3  # of a question; fewer do not tell what it asks
 # The share of the query that makes a match sure, when it has one word, two, or more.
-SURE = 0.51, 0.5, 0.3
+SURE = 0.8, 0.5, 0.3
 LONE_WORD = 0.3  # the share that one word must be, in a store that lacks the others
 WEAKEST = 0.25  # of the best score
 _MOST_TRIED = 10

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 PAIR, GRAMMAR_PAIR = 0.6, 0.3
+UNKNOWN_CHARACTER = 0.25  # a character is half a word, and is in two pairs
 
 # Thai and Lao, Myanmar, Khmer, kana, Han, and Hangul, whose particles cling to the word.
 _UNSPACED = (
@@ -12,6 +14,7 @@ _UNSPACED = (
 )
 # Particles, pronouns and question words of Chinese, and particles of Korean.
 _GRAMMAR = "的了吗呢吧是在和什么怎哪谁我你他她它们不没为这那个些几就都也还把被은는이가을를에의"
+_GRAMMAR += "嗎麼誰們沒為這個幾還"  # those that traditional characters write otherwise
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # its vowel signs are not letters to `\w`
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _RUN = re.compile(f"([{_UNSPACED}]+)")
@@ -49,11 +52,27 @@ def is_grammar(word: str) -> bool:
 
 def weight_of(pair: str) -> float:
     """What a pair of characters counts for beside a word with spaces around it. Pairs overlap."""
-    return GRAMMAR_PAIR if any(character in _GRAMMAR for character in pair) else PAIR
+    return GRAMMAR_PAIR if _has_grammar(pair) else PAIR
 
 
-def need_of_missing(pair: str) -> float:
-    """How much it matters that no entry has this pair. Many pairs straddle two words, or are grammar."""
-    if all("\u30a1" <= character <= "\u30ff" for character in pair):
-        return 1  # inside one word of katakana
-    return 0 if any("\u3041" <= character <= "\u309f" or character in _GRAMMAR for character in pair) else 0.3
+def needs(pairs: Mapping[str, bool]) -> dict[str, float]:
+    """How much a passage that lacks each pair is missing, given which of them any entry has.
+
+    Many pairs straddle two words, so one that no entry has counts only for its unknown characters.
+    """
+    known = "".join(pair for pair, is_found in pairs.items() if is_found and not _has_grammar(pair))
+
+    def need(pair: str, is_found: bool) -> float:
+        if is_found:
+            return GRAMMAR_PAIR if _has_grammar(pair) else 1
+        if all("\u30a1" <= character <= "\u30ff" for character in pair):
+            return 1  # inside one word of katakana
+        if _has_grammar(pair) or any("\u3041" <= character <= "\u309f" for character in pair):
+            return 0
+        return UNKNOWN_CHARACTER * sum(character not in known for character in pair)
+
+    return {pair: need(pair, is_found) for pair, is_found in pairs.items()}
+
+
+def _has_grammar(pair: str) -> bool:
+    return any(character in _GRAMMAR for character in pair)

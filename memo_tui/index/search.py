@@ -36,7 +36,7 @@ def search(
         return Found(_literally(text.strip(), scope, limit), [])
     ranking = Ranking(query, scope, current_project)
     pool = ranking.pool(limit)
-    scored = ranking.matches(pool if strays or fusion else ranking.without_sure_strays(pool))
+    scored = ranking.matches(pool if strays or fusion else ranking.without_lone_words(pool))
     matches = relevance.relevant(scored, query, scope, strays=strays)
     has_meaning = query.terms and len(query.text) >= SHORTEST_PREFIX and not (named or query.phrases)
     tentative = bool(has_meaning) and not fusion and not relevance.words_answer(matches, query)
@@ -70,11 +70,11 @@ def _in_order(matches: list[Match], query: Query, scope: Scope) -> list[Match]:
         first.all_in_title = first.all_in_title or match.all_in_title
         if first.in_title and first.row == first.entry and match.coverage >= first.coverage > 0:
             first.row = match.row  # the summary is shown anyway
-    return _sure_first(list(best.values()))
+    return _marked_by_rank(list(best.values()))
 
 
-def _sure_first(matches: list[Match]) -> list[Match]:
-    """Draw one line under the sure matches. One that outranks a sure one near the top is as sure."""
+def _marked_by_rank(matches: list[Match]) -> list[Match]:
+    """Mark the matches so that the sure ones are at the top. One that just outranks a sure one is as sure."""
     line = 0
     for at, match in enumerate(matches):
         if at >= line + _MOST_VOUCHED_FOR + 1:

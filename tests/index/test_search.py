@@ -398,7 +398,7 @@ def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch, pool):
     monkeypatch.setattr(Ranking, "matches", lambda self, rows: scored.extend(rows) or real(self, rows))
 
     quick, few = [shelved.found(query) for query in queries], len(scored)
-    monkeypatch.setattr(Ranking, "without_sure_strays", lambda self, rows: rows)
+    monkeypatch.setattr(Ranking, "without_lone_words", lambda self, rows: rows)
     assert [shelved.found(query) for query in queries] == quick
     assert few < len(scored) - few
 
@@ -424,3 +424,38 @@ def test_an_ordinary_extra_word_does_not_hide_the_answer(shelved, query, wanted)
     others = ["Branch names are short", "Use named exports", "Name tests well", "The message queue is slow"]
     shelved.hold(*others, wanted)
     assert wanted in shelved.found(query)[: 1 + ("commit" in query)]
+
+
+def test_a_lasting_memory_leads_a_log_unless_a_period_is_asked_for(shelved):
+    rule = {"text": "Links are never posted in the team channel", "date": "2026-03-01"}
+    log = {"text": "Links posted, channel quiet", "date": "2026-03-01", "flags": ["log"]}
+    shelved.hold(log, rule)
+    assert shelved.found("channel links") == [rule["text"], log["text"]]
+    assert shelved.found("channel links 2026-03-01") == [log["text"], rule["text"]]
+
+
+@pytest.mark.parametrize("query", ["which timezone is Noor in?", "公司的報稅截止日"])
+def test_one_word_of_a_question_is_no_sure_answer(shelved, query):
+    shelved.hold("Noor reviews the budget", "協助公司的客戶")
+    assert all(entry.loose for entry in shelved.index.search(query).entries)
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [("备份放在机房", "为什么这个备份还没在机房"), ("備份放在機房", "為什麼這個備份還沒在機房")],
+)
+def test_both_ways_to_write_chinese_have_their_question_words(shelved, text, query):
+    shelved.hold("為什麼這個還沒有", "为什么这个还没有", text)
+    assert [(one.text, one.loose) for one in shelved.index.search(query).entries] == [(text, False)]
+
+
+def test_a_framing_word_counts_as_half_of_a_compound(shelved):
+    shelved.hold("The timeout is 5 seconds", "Tests run in parallel")
+    assert "The timeout is 5 seconds" in shelved.found("tests time out")
+
+
+@pytest.mark.parametrize("query", ["базу", "тестов", "откат миграции базы"])
+def test_other_alphabets_match_across_endings(shelved, query):
+    shelved.hold(text := "Миграция идёт до того, как тесты видят, что база готова", "Базовый образ закреплён")
+    first = shelved.index.search(query).entries[0]
+    assert (first.text, first.loose) == (text, False)
