@@ -101,14 +101,15 @@ async def test_the_screen_is_drawn_again_after_a_suspension(home, monkeypatch):
 
 async def test_m_asks_which_of_three_duplicates_survives(home):
     line = "- Keep every commit small and focused\n"
-    rules = write(home / ".claude/CLAUDE.md", "".join(f"## {name}\n\n{line}\n" for name in "ABC"))
+    headings = "Rules", "Notes", "General"  # others would name different subjects
+    rules = write(home / ".claude/CLAUDE.md", "".join(f"## {name}\n\n{line}\n" for name in headings))
     async with running() as person:
         await person.press("3")
         assert "a merge here  b there" in person.footer
         assert "a  CLAUDE.md:3" in person.screen and "b  CLAUDE.md:7" in person.screen
         await person.press("m", "down", "enter")
     assert rules.read_text("utf-8").count(line) == 1
-    assert f"## B\n\n{line}" in rules.read_text("utf-8")
+    assert f"## Notes\n\n{line}" in rules.read_text("utf-8")
 
 
 async def test_an_over_budget_store_warns_and_its_fix_counts_what_it_forgets(project, home):
