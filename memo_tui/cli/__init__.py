@@ -1,5 +1,6 @@
 """This package is the command line."""
 
+import os
 import sys
 
 
@@ -10,13 +11,9 @@ def main(arguments: list[str] | None = None) -> int:
 
         if exits_early(arguments):
             return 0
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin, and our sums are small
     if arguments[:1] == ["recall"] == sys.argv[1:2]:
-        import atexit
-        import gc
-
-        # A look-up is mostly imports, which leave no garbage to search for, then or at exit.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        _look_up(arguments)
     if arguments == ["mcp"] == sys.argv[1:]:
         import gc
 
@@ -24,3 +21,18 @@ def main(arguments: list[str] | None = None) -> int:
     from memo_tui.cli.dispatch import dispatch
 
     return dispatch(arguments)
+
+
+def _look_up(arguments: list[str]) -> None:
+    """Run a look-up as the whole process. It is mostly imports, which need neither collecting nor undoing."""
+    import gc
+    from contextlib import suppress
+
+    gc.set_threshold(100_000)
+    from memo_tui.cli.dispatch import dispatch
+
+    code = dispatch(arguments)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)

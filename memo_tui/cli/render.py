@@ -1,7 +1,10 @@
 """This module turns entries, receipts and events into lines for people, and makes their text safe."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from memo_tui.cli.hints import worded
 from memo_tui.cli.style import Style
@@ -14,7 +17,6 @@ from memo_tui.model import (
     WAITING,
     Diff,
     Entry,
-    Event,
     Flag,
     Hint,
     Hinted,
@@ -25,6 +27,9 @@ from memo_tui.model import (
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import wording
 from memo_tui.text.results import first_near, passage_of, under_headings
+
+if TYPE_CHECKING:
+    from memo_tui.model import Event
 
 _MOST_DIFF_LINES = 40
 _RELATIONS = {"similar": "≈ similar to", "conflict": "≠ contradicts", "copy": "= also in"}

@@ -46,7 +46,7 @@ Progress = Callable[[int, int], None]
 Say = Callable[[str], None]  # shows a line of progress
 Sight = tuple[Environment, str, list[str], int]  # with the actor, faulty settings and the count of refreshes
 # For each connection. The app has one for each thread, and leaves more to the system's cache.
-_PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 2_000
+_PAGE_CACHE_KB, _APP_PAGE_CACHE_KB = 12_000, 500
 
 
 class Catalog:

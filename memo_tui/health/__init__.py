@@ -11,9 +11,7 @@ from memo_tui.analysis.overlap.candidates import Outlines, search_queries
 from memo_tui.analysis.overlap.relations import relate
 from memo_tui.core.catalog import Catalog
 from memo_tui.files.disk import Disk
-from memo_tui.health import checks
 from memo_tui.health.findings import dismissals_file, finding_id
-from memo_tui.health.scan import Scan
 from memo_tui.model import Code, Entry, Finding, Fix, Flag, Hint, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line
 
@@ -39,6 +37,8 @@ class Health:
 
     def findings(self) -> list[Finding]:
         """Return what is wrong and not dismissed, the most harmful first, and then the best questions."""
+        from memo_tui.health.checks import harm
+
         found: dict[str, Finding] = {}
         last: dict[str, str] = {}
         for finding in self._catalog.with_model(_check):
@@ -51,7 +51,7 @@ class Health:
         dismissed = self._dismissed()
         standing = [one for one in found.values() if dismissed.isdisjoint((one.id, *one.aliases))]
         claims = sum(not one.check.is_question for one in standing)
-        return sorted(standing, key=checks.harm)[: claims + _MOST_QUESTIONS]
+        return sorted(standing, key=harm)[: claims + _MOST_QUESTIONS]
 
     def fix(self, finding: Finding, fix: Fix, *, dry_run: bool = False) -> list[Receipt]:
         """Carry out a fix. `edit` needs the wording as its `text`, and `move` the target."""
@@ -102,6 +102,9 @@ class Health:
 
 
 def _check(catalog: Catalog) -> list[Finding]:
+    from memo_tui.health import checks
+    from memo_tui.health.scan import Scan
+
     return list(checks.run(Scan(catalog)))
 
 

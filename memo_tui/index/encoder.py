@@ -3,6 +3,9 @@
 import atexit
 import os
 import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,15 +33,11 @@ class Encoder:
         self.name = ascii((graph, os.path.getsize(graph), os.path.getmtime(graph)))
         try:
             with _in_runtime:
-                import onnxruntime
                 from tokenizers import Tokenizer
 
-                options = onnxruntime.SessionOptions()
-                options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
-                options.log_severity_level = 4
-                self._tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER)).compile()
-                self._session = onnxruntime.InferenceSession(
-                    graph, options, providers=["CPUExecutionProvider"]
+                path = os.path.join(folder, TOKENIZER)
+                self._tokenizer, self._session = _side_by_side(
+                    lambda: Tokenizer.from_file(path).compile(), lambda: _session(graph)
                 )
                 self._inputs = [given.name for given in self._session.get_inputs()]
                 self.size = self.states(self.tokens("")).shape[1]
@@ -68,6 +67,32 @@ class Encoder:
         with _in_runtime:
             output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
         return np.atleast_2d(output[0]).astype(np.float32)
+
+
+def _session(graph: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _side_by_side(first: Callable[[], Any], second: Callable[[], Any]) -> tuple[Any, Any]:
+    """Run both at once. Importing `concurrent.futures` would cost much of what that saves."""
+    made = []
+
+    def attempt() -> None:
+        with suppress(Exception):  # it is tried again below, where its error can be raised
+            made.append(first())
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    try:
+        other = second()
+    finally:
+        thread.join()
+    return made[0] if made else first(), other
 
 
 def unit(vectors: Floats) -> Floats:

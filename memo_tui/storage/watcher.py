@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 
 from memo_tui.files.folders import folded
 from memo_tui.model import Watch
@@ -65,8 +66,12 @@ def _existing(watches: Iterable[Watch]) -> Folders:
     for watch in watches:
         wanted.setdefault(watch.folder, set()).update(map(folded, watch.patterns))
     folders: Folders = {}
+    resolved = cache(os.path.realpath)  # most folders share their parent
     for named, patterns in wanted.items():
-        folder = os.path.realpath(named)  # macOS reports a change under the resolved path
+        # macOS reports a change under the resolved path.
+        above, name = os.path.split(named)
+        is_plain = name.strip(".") and not os.path.islink(named)
+        folder = os.path.join(resolved(above), name) if is_plain else resolved(named)
         while not os.path.isdir(folder) and (parent := os.path.dirname(folder)) != folder:
             folder, patterns = parent, {folded(os.path.basename(folder))}
         folders.setdefault(folder, set()).update(patterns)
