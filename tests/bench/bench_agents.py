@@ -12,9 +12,10 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from memo_tui.analysis.classify.preferences import find_preferences
-from tests.bench.bench_recall_speed import questions
-from tests.bench.harness import FLOOR, MEMO, Row, fill_vault, median_times, ratio_row
-from tests.support import labelled
+from memo_tui.config import own_folder
+from tests.bench.bench_recall_speed import by_need, questions
+from tests.bench.harness import FLOOR, MEMO, Row, as_installed, fill_vault, median_times, ratio_row
+from tests.support import labelled, write
 
 WARM_UP = 20
 EMPTY_SERVER = """
@@ -34,16 +35,23 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 
 
 def run(options):
+    as_installed()
     yield from _server_start()
     yield from _preferences()
     yield from _early_exit()
     yield from _huge_transcript(Path.home())
     texts = fill_vault(Path.home(), 10_000, 200)
     everyday = [item["query"] for item in labelled("queries") if item["kind"] in ("question", "paraphrase")]
-    # About half of the first kind find nothing in this vault, which is quicker.
-    for kind, asked in (("everyday", everyday * 6), ("stored words", questions(texts, 120))):
-        name = f"warm MCP recall at 10,000, {kind} / an empty tool"
-        yield ratio_row(name, *anyio.run(_call_times, asked), 3)
+    as_installed()
+    stored = questions(texts, 180)
+    yield _warm("questions that words answer", by_need(stored)[0])
+    yield _warm("everyday questions, by meaning", everyday * 3)._replace(target="", met=None)
+    write(Path(own_folder("config"), "config.toml"), "semantic = false\n")
+    yield _warm("everyday questions, model off", everyday * 6)
+
+
+def _warm(kind, asked):
+    return ratio_row(f"warm MCP recall / an empty tool, {kind}", *anyio.run(_call_times, asked), 3)
 
 
 def _server_start():

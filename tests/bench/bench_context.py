@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tests.bench.harness import MEMO, median_times, ratio_row
+from tests.bench.harness import MEMO, as_installed, median_times, ratio_row
 from tests.support import git, write
 
 FILES = 50_000
@@ -22,6 +22,7 @@ def run(options):
     empty = Path.home() / "empty"
     write(empty / "AGENTS.md", (top / "AGENTS.md").read_text())
     git(empty, "init", "-q")
+    as_installed()
     recalls = (["sh", "-c", 'cd "$1" && exec "$0" recall UTC', MEMO, str(folder)] for folder in (top, empty))
     yield ratio_row("a warm recall among 50,000 files / in an empty repository", *median_times(*recalls), 1.2)
     os.chdir(top)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memo_tui.config import load_environment
 from memo_tui.stores import copilot
-from tests.bench.harness import MEMO, Row, median_times, sentences
+from tests.bench.harness import MEMO, Row, as_installed, median_times, sentences
 from tests.support import git, write
 
 MEMOS = 1000
@@ -33,6 +33,7 @@ def run(options):
     git(project, "remote", "add", "origin", "git@example.com:example-org/tide-api.git")
     wanted = fill(Path.cwd() / ".copilot" / "memo")
     with chdir(project):
+        as_installed(embedded=False)
         yield Row(f"Discovery of {MEMOS:,} memos", f"{discovery_time():.1f} ms")
         name = f"memo recall over {MEMOS:,} memos against a grep loop"
         if not (shell := shutil.which("bash")):

@@ -11,7 +11,7 @@ from memo_tui import Library
 from memo_tui.loading.places import claude_key
 from memo_tui.model import PERSON
 from tests.bench.bench_app import BARE_APP
-from tests.bench.harness import MEMO, Row, ratio_row, scratch_home, sentences
+from tests.bench.harness import MEMO, Row, as_installed, ratio_row, scratch_home, sentences
 from tests.bench.terminal import terminal
 from tests.support import git, workspace_of, write
 
@@ -101,6 +101,7 @@ def _many_projects(home):
             yield Row("Counting their items after one has changed, CPU", f"{cpu_ms(count):,.0f} ms")
             assert count() == {"project-1": 1}
         if sys.platform != "win32":
+            as_installed()
             yield from _the_app()
 
 
@@ -122,7 +123,7 @@ def _idle():
     with terminal(MEMO) as many, scratch_home(), terminal(MEMO) as none:
         apps = many, none
         for app in apps:
-            app.idle(10)
+            app.idle(12)  # by then its worker has ended
         before = [app.cpu_seconds() for app in apps]
         for app in apps * (IDLE_SECONDS // 2):
             app.idle(1)
