@@ -5,6 +5,7 @@ Two runs give the same bytes: the folder, the clock and the random ids are fixed
 
 import asyncio
 import os
+import re
 import sys
 import tempfile
 import time
@@ -15,15 +16,14 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from memo_tui import Library, clock, demo
-from memo_tui.model import agent
+from memo_tui import clock, demo
 from tests import svg
 from tests.support import TESTS
 from tests.tui.driving import running
 
 FOLDER = TESTS.parent / "screenshots"
 SCRATCH = Path(tempfile.gettempdir(), "memo-screenshots")  # a memory's id comes from its path
-SIZE = (118, 34)
+SIZE = (118, 36)
 
 
 @asynccontextmanager
@@ -54,27 +54,13 @@ def minutes_pass(count):
 def save(name, title, person, frames=None):
     frames = frames or [(svg.capture(person.app), 1)]
     shown = "".join(segment.text for lines, _ in frames for line in lines for segment in line)
-    if (at := shown.find(SCRATCH.name[:10])) >= 0:
-        raise SystemExit(f"{name}.svg would show a path of this machine: {shown[at - 60 : at + 60]}")
+    # Also the start of one that is cut short, and as Claude Code spells it.
+    if found := re.search(
+        rf".{{,60}}(?:{SCRATCH.name[:8]}|[/-]{re.escape(SCRATCH.parts[1])}[/-]).{{,60}}", shown
+    ):
+        raise SystemExit(f"{name}.svg would show a path of this machine: {found.group()}")
     background = person.app.current_theme.background.lower()
     (FOLDER / f"{name}.svg").write_text(svg.picture(frames, title, background), "utf-8")
-
-
-async def without_toasts(person):
-    await person.settle()  # a toast is shown only after the messages that are queued before it
-    person.app.clear_notifications()
-    await person.until(lambda: "new in Review" not in person.screen)
-
-
-async def an_agent_proposes(person):
-    with Library.open(actor=agent("codex")) as library:
-        library.remember(
-            "Run the client's tests after every schema change",
-            to="project",
-            project="tide-api",
-            quote="you broke the client again, always run its tests when the schema changes",
-        )
-    await person.sees("new in Review")
 
 
 async def stills():
@@ -83,11 +69,7 @@ async def stills():
         save("review", "Review: an agent dropped a prohibition and raised a limit", person)
         await person.press("enter", "3", "G")
         save("health", "Health: findings, and a question side by side", person)
-        await person.press("2", "/")
-        await person.type("daylight saving")
-        await person.press("enter")
-        save("memories", "Memories: a search opens a long note on the right line", person)
-        await person.press("escape", "1")
+        await person.press("1")
         for key, words in (("d", "Never run a backfill"), ("d", "1,500"), ("a", "900 mm"), ("a", "s-041")):
             await person.go_to(words)
             await person.press(key)
@@ -96,8 +78,14 @@ async def stills():
             await person.go_to(words)
             await person.press("a")
             minutes_pass(3)
-        await person.press("4", "g")
+        await person.press("4", "g", "j")
         save("history", "History: every change as a diff", person)
+    async with demo_app() as person:
+        await person.press("2", "/")
+        await person.type("ingest")
+        await person.press("enter")
+        await person.go_to("Partitioning the readings")
+        save("memories", "Memories: a search opens a long note on the right line", person)
     async with demo_app() as person:
         await person.press("ctrl+t", "2", "/")
         await person.type("migraton")
@@ -118,11 +106,10 @@ async def recording():
 
         await show(2.6)
         await show(2.6, "enter")
-        await show(2.6, "X", "enter")
-        await show(2.2, "a")
-        await show(2.2, "u")
+        await show(2.6, "X")
+        await show(2.4, "enter", "d")
         await show(0.6, "2", "/")
-        for letter in "daylight":
+        for letter in "migraton":
             await show(0.14, letter)
         await show(2.8)
         await show(2.8, "escape", "3", "j", "j", "j")

@@ -21,6 +21,7 @@ CORNERS = {
 }
 STROKES = {"─": "", "━": ' stroke-width="3"', "┄": ' stroke-dasharray="1.5"'}
 EIGHTHS = "▁▂▃▄▅▆▇█"
+LEFT_EIGHTHS = "▏▎▍▌▋▊▉"
 RUN = re.compile(r"([─━┄])\1*|[!-~]+(?: [!-~]+)*|\S")
 
 
@@ -55,7 +56,7 @@ def picture(frames, title, background):
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}">\n'
         f"<title>{escape(title)}</title>\n"
-        f"<style>text{{font:14.62px {FONTS};font-variant-ligatures:none}}path{{fill:none}}"
+        f"<style>text{{font:14.95px {FONTS};font-variant-ligatures:none}}path{{fill:none}}"
         "rect{shape-rendering:crispEdges}.b{font-weight:700}.i{font-style:italic}"
         f".u{{text-decoration:underline}}.s{{text-decoration:line-through}}{''.join(timing)}</style>\n"
         f"<defs>\n{definitions}\n</defs>\n"
@@ -95,8 +96,10 @@ def _run(text, x, ink, style):
         return f'<path d="M{x} 0{CORNERS[text]}" stroke="{ink}"/>'
     if text[0] in STROKES:
         return f'<path d="M{x} 9.5h{len(text) * WIDTH}" stroke="{ink}"{STROKES[text[0]]}/>'
-    if text == "▌":
-        return _box(x, WIDTH // 2, ink)
+    if text == "╸":
+        return f'<path d="M{x} 9.5h{WIDTH / 2}" stroke="{ink}"{STROKES["━"]}/>'
+    if text in tuple(LEFT_EIGHTHS):
+        return _box(x, WIDTH * (LEFT_EIGHTHS.index(text) + 1) // 8, ink)
     if text in tuple(EIGHTHS):
         return _box(x, WIDTH, ink, HEIGHT * (EIGHTHS.index(text) + 1) / 8)
     looks = {"b": style.bold, "i": style.italic, "u": style.underline, "s": style.strike}

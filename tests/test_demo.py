@@ -12,7 +12,7 @@ from memo_tui.workspace import Workspace
 def test_the_demo_is_dated_up_to_today_and_thrown_away(monkeypatch):
     monkeypatch.setenv("MEMO_TODAY", "2031-03-10")
     with demo_home() as project, Library.open(cwd=project) as library:
-        assert library.get("s-049").date == "2031-03-09" and len(library.waiting()) == 30
+        assert library.get("s-049").date == "2031-03-09" and len(library.waiting()) == 33
     assert not project.exists()
 
 
@@ -29,8 +29,11 @@ def test_the_morning_waits_in_review_with_the_gravest_first():
             ("AGENTS.md", "prohibition removed"),
             ("project_false_surge.md", "limit raised"),
             ("AGENTS.md", "limit raised"),
+            ("migrations.md", "scope widened"),
             ("feedback_flaky_tests.md", None),
             ("reference_gauge_quirks.md", None),
+            ("AGENTS.md", None),
+            ("AGENTS.md", None),
             ("GEMINI.md", None),
         ]
         assert [item.kind for item in waiting if item.source == "pending"] == ["save", "change"]

@@ -33,6 +33,6 @@ def test_the_wheel_opens_the_demo_with_its_own_styles_and_samples(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     *paths, waiting = done.stdout.splitlines()
-    assert waiting == "30" and len(paths) == 1 + len(list((ROOT / "styles").glob("*.tcss")))
+    assert waiting == "33" and len(paths) == 1 + len(list((ROOT / "styles").glob("*.tcss")))
     assert all(path.startswith(str(installed)) for path in paths)
     assert list(installed.rglob("SKILL.md"))

@@ -62,6 +62,17 @@ _HISTORY = (
 _MORNING = (
     ("tide-api/AGENTS.md", "- Never run a backfill against production without asking first.\n", ""),
     ("tide-api/AGENTS.md", "at most 400 changed lines", "at most 1,500 changed lines"),
+    (
+        "tide-api/AGENTS.md",
+        "Zero is a real height.\n",
+        "Zero is a real height.\n- Round a height only in the response, and half to even.\n",
+    ),
+    ("tide-api/AGENTS.md", "for a quarter of an hour", "for half an hour"),
+    (
+        "tide-api/.claude/rules/migrations.md",
+        '  - "migrations/**"\n',
+        '  - "migrations/**"\n  - "services/**"\n',
+    ),
     (f"{_NOTES}/project_false_surge.md", "more than 500 mm", "more than 900 mm"),
     (f"{_NOTES}/reference_gauge_quirks.md", "is 2.31 m below", "is 2.81 m below"),
     (

@@ -262,7 +262,7 @@ def test_a_refused_edit_keeps_what_was_typed(project, home, monkeypatch):
 
 
 def test_the_demo_leaves_the_real_home_alone(home):
-    assert memo_json("--or-demo")["waiting"] == 30
+    assert memo_json("--or-demo")["waiting"] == 33
     assert snapshot(home) == {}
     write(home / ".katana/memory/soul.md", "- Mine\n")
     assert memo_json("--or-demo")["stored"] == 1

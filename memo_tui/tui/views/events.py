@@ -1,5 +1,6 @@
 """These views show events of the history, as rows and in full."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -45,9 +46,10 @@ def row(event: Event, unseen: bool, width: int) -> list[Content]:
     ]
     actor = styled.line(who(event), styled.MUTED if event.actor == PERSON else styled.ACCENT)
     about = Content("  ") + styled.dotted([*marks, actor, event.message if event.text else event.action])
+    title = re.match(r"#+ (.+)\n", event.text or "")
+    said = title[1] if title else event.text or event.message
     return [
-        _glyph(event)
-        + styled.line(event.text or event.message, f"strike {styled.MUTED}" if event.undone else ""),
+        _glyph(event) + styled.line(said, f"strike {styled.MUTED}" if event.undone else ""),
         styled.spread(about, styled.line(styled.age(event.time), styled.MUTED), width),
     ]
 

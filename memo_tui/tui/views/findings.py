@@ -20,10 +20,13 @@ _ASKED = {
     FindingKind.CONFLICT: "These contradict each other. Which holds?",
     FindingKind.OVERLAP: "These are on one subject. Do you need both?",
 }
+# Their passage alone would not say what is wrong with it.
+_TOLD_BY_MESSAGE = (FindingKind.BROKEN, FindingKind.OVER_BUDGET, FindingKind.STALE)
 MOST_ENTRIES = 12
 _INDENT = Content("   ")  # under the label of a key
 _SIDE_LINES = 6  # so that two fit one above the other on a small screen
 _SIDE_CHARACTERS = 170
+_LEAD = 10  # characters that a row keeps before the first difference
 _CHANGED_LINES = 4  # of each file, until the pane is unfolded
 Previews = Mapping[str, diffs.Preview | None]  # by the action of a fix
 
@@ -43,20 +46,27 @@ def questions_divider(count: int) -> Content:
 def row(finding: Finding, refused: bool) -> list[Content]:
     marks = entries.badge("✗ refused", styled.BAD) if refused else None
     if finding.check.is_question:
-        one, other = (styled.tint_code(styled.line(side.text)) for side in finding.sides)
+        one, other = (styled.tint_code(styled.line(_from_difference(side))) for side in finding.sides)
         return [
             Content.styled("? ", f"bold {styled.SECONDARY}") + styled.dotted([marks, one]),
             other.stylize_before(styled.MUTED).pad_left(2),
         ]
     paths = [entry.path for entry in finding.entries] or [finding.path or ""]
     names = ", ".join(dict.fromkeys(map(os.path.basename, paths[:4])))
-    about = finding.entries and finding.kind not in (FindingKind.BROKEN, FindingKind.OVER_BUDGET)
+    about = finding.entries and finding.kind not in _TOLD_BY_MESSAGE
     gist = _headline(finding.entries[0]) if about else _without_place(finding)
     return [styled.dotted([kind(finding), marks, names]), Content("  ") + styled.tint_code(styled.line(gist))]
 
 
+def _from_difference(side: Side) -> str:
+    """Leave out a long start that both sides share, or their two lines would read alike."""
+    first = side.marks[0][0] if side.marks else 0
+    start = side.text.rfind(" ", 0, first - _LEAD) + 1 if first > 2 * _LEAD else 0
+    return "…" * bool(start) + side.text[start:]
+
+
 def _headline(entry: Entry) -> str:
-    return entry.passage or entries.headline(entry)
+    return re.sub(r"\A\s*(?:```|~~~).*\n", "", entry.passage or entries.headline(entry))
 
 
 def _without_place(finding: Finding) -> str:
@@ -112,7 +122,7 @@ def _facts(entry: Entry) -> Paragraph:
     if not day:
         with suppress(OSError):
             day = f"file of {date.fromtimestamp(os.path.getmtime(entry.path))}"
-    return Paragraph(styled.dotted([day, short_path(os.path.dirname(entry.path))]), lines=1)
+    return Paragraph(styled.dotted([day, os.path.dirname(styled.place(entry.path))]), lines=1)
 
 
 def _passage(entry: Entry) -> list[Block]:

@@ -63,7 +63,7 @@ def whole_file(items: Sequence[Entry], current: Entry) -> list[Block]:
         above: tuple[str | None, str | None] = None, None
         for item, own in zip(part, shown, strict=True):
             if (item.section, item.risk) != above:
-                blocks.append(heading(item.section) if item.section else GAP)
+                blocks.append(heading(item.section) if item.section and item.section != above[0] else GAP)
             above, is_current = (item.section, item.risk), item == current
             bar = _CURSOR if is_current else Content(" ")
             blocks += [
