@@ -84,7 +84,7 @@ async def stills():
         await person.press("2", "/")
         await person.type("ingest")
         await person.press("enter")
-        await person.go_to("Partitioning the readings")
+        await person.go_to("The night of the false surge")
         save("memories", "Memories: a search opens a long note on the right line", person)
     async with demo_app() as person:
         await person.press("ctrl+t", "2", "/")

@@ -1,4 +1,5 @@
 import os
+from contextlib import chdir
 
 import pytest
 
@@ -7,6 +8,7 @@ from memo_tui.demo import demo_home
 from memo_tui.git import GitFailed, run_git
 from memo_tui.model import OUTSIDE
 from memo_tui.workspace import Workspace
+from tests.tui.driving import running
 
 
 def test_the_demo_is_dated_up_to_today_and_thrown_away(monkeypatch):
@@ -32,9 +34,9 @@ def test_the_morning_waits_in_review_with_the_gravest_first():
             ("migrations.md", "scope widened"),
             ("feedback_flaky_tests.md", None),
             ("reference_gauge_quirks.md", None),
-            ("AGENTS.md", None),
-            ("AGENTS.md", None),
             ("GEMINI.md", None),
+            ("AGENTS.md", None),
+            ("AGENTS.md", None),
         ]
         assert [item.kind for item in waiting if item.source == "pending"] == ["save", "change"]
         assert workspace.elsewhere() == {"lantern-web": 1}
@@ -64,3 +66,26 @@ def test_the_demo_opens_without_git(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with demo_home() as project, Library.open(cwd=project) as library:
         assert library.waiting()[0].risk == "prohibition removed"
+
+
+async def test_each_row_of_the_demo_says_what_sets_it_apart():
+    with demo_home() as project, chdir(project):
+        async with running() as person:
+            await person.press("enter")
+            assert person.screen.count("Safety ─") == 1
+            await person.press("enter")
+            await person.go_to("900 mm")
+            await person.press("a")
+            await person.go_to("which stations")
+            assert "Proposals · from your agents" in person.screen
+            await person.press("3", "G")
+            for words in ('  curl -H "', "  scripts/backfill.sh is gone", "2026-12-11 · ~/.claude/…/memory"):
+                assert words in person.screen
+            assert "? …takes about 95 minutes" in person.screen and "…takes about 40 minutes" in person.screen
+            await person.press("4")
+            assert "✓ The night of the false surge  " in person.screen
+            await person.press("5")
+            assert "never loads services/ingest/AGENTS.md" in person.screen
+            await person.press("2", "/")
+            await person.type("lock_timeout")
+            assert any("lock_timeout" in line and "migrations.md" in line for line in person.lines)

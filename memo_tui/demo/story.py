@@ -137,6 +137,7 @@ def _propose(workspace: Workspace) -> None:
     note = Note(
         "Say which stations a change affects, by slug, in its pull request",
         "project",
+        section="Pull requests",
         project="tide-api",
         quote="always tell me which stations this touches, I have to warn the harbours",
     )
