@@ -180,7 +180,7 @@ def test_what_stands_beside_a_text_has_a_limit_too(library, home):
 
 def test_a_text_and_a_query_at_the_limit_work(library):
     text = ("tide " * MAX_TEXT_BYTES)[: MAX_TEXT_BYTES - 1] + "x"
-    assert library.get(library.remember(text, to="soul", yes=True).id).text == text
+    assert library.get(library.remember(text, to="soul", yes=True).id).text == f"NEW: {text}"
     assert library.recall(text[:MAX_QUERY_CHARACTERS])
     with pytest.raises(Refusal, match="1,000"):
         library.recall(text[: MAX_QUERY_CHARACTERS + 1])

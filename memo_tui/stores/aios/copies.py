@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from memo_tui.files.disk import Disk
 from memo_tui.files.draft import Draft
 from memo_tui.files.folders import files_in, folders_in, is_inside
+from memo_tui.model import Problem, Refusal
 from memo_tui.stores.aios import Layout, pinned
 from memo_tui.stores.aios.facts import POLICY, SHARED, Fact, space_key
 from memo_tui.stores.aios.ledger import Ledger
@@ -35,6 +36,14 @@ def fact_files(layout: Layout) -> list[str]:
 
 def pin_files(layout: Layout) -> list[str]:
     return [_path(layout, space, _PINS) for space in _spaces(layout)]
+
+
+def unreadable(layout: Layout, disk: Disk) -> Iterator[Problem]:
+    for path in (*fact_files(layout), *pin_files(layout)):
+        try:
+            disk.text(path)
+        except Refusal as refusal:
+            yield Problem(path, None, refusal.message)
 
 
 def mark_of(row: Row) -> tuple[str, str]:

@@ -144,6 +144,8 @@ class AiosSource(
         is_reported = any(file.role == "events" for file in self.store.files)
         ledger = Ledger(self.layout, disk)
         problems = [] if is_reported else list(ledger.problems)
+        if unreadable := list(copies.unreadable(self.layout, disk)):
+            return problems + unreadable
         if ledger.shown_retractions() or copies.outlived(ledger, disk):
             cause = "AIOS still shows facts that you forgot or edited, or the notes that retracted them"
             problems.append(Problem(self.layout.events, None, cause, "Hide them from AIOS"))
