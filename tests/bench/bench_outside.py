@@ -93,7 +93,7 @@ def _many_projects(home):
         write_notes(records / "memory", texts[:3])
     with chdir(projects[0]):
         with Library.open(actor=PERSON) as library:
-            count = workspace_of(library).review.elsewhere
+            count = workspace_of(library).elsewhere
             yield Row("The first sight of 300 known projects, CPU", f"{cpu_ms(count):,.0f} ms")
             for project in projects[:2]:
                 write(project / "AGENTS.md", bullets([*texts[3:], "Waiting for the first frame"]))
