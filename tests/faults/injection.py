@@ -1,6 +1,7 @@
 """Faults at the system calls that change a disk, put in from outside the product."""
 
 import errno
+import mmap
 import os
 import signal
 import subprocess
@@ -84,11 +85,15 @@ def points_of(work):
 
 
 def killed_at(number, work, by="SIGKILL"):
-    """Do the work in a child that gets a signal at that point. False when it ended before the point."""
-    points = iter(range(number, -1, -1))
+    """Do the work in a child that gets a signal at that point, and return the point's name.
+
+    It is empty when the work ended before. A cache that is written in one run only shifts the points.
+    """
+    points, reached = iter(range(number, -1, -1)), mmap.mmap(-1, 64)
 
     def at_point(name, start):
         if next(points, None) == 0:
+            reached.write(name.encode())
             start()
             signal.raise_signal(signal.Signals[by])
 
@@ -105,7 +110,7 @@ def killed_at(number, work, by="SIGKILL"):
             os._exit(1)
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     assert code in (0, 130, -signal.SIGKILL)
-    return code != 0
+    return reached[:].rstrip(b"\0").decode() if code else ""
 
 
 @contextmanager

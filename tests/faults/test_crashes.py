@@ -31,10 +31,11 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
         in_git = [point for point in points if point[1].startswith("git ")]
         points = [points[0], points[-1], *chance.sample(points, 6), *chance.sample(syncs, 3), *in_git[-5:]]
     outcomes = set()
-    for number, call in points:
-        print(f"killed at {number}: {call}")
+    for number, _ in points:
         stage.reset()
-        tally["crash points"] += killed_at(number, stage.act)
+        call = killed_at(number, stage.act)
+        print(f"killed at {number}: {call}")
+        tally["crash points"] += bool(call)
         if call == "fsync":  # the files are as at the next point, so here another process gets in as well
             tally["crash points followed by another's append"] += 1
             outcomes.add(stage.check_beside(stage.append_as_another()))
@@ -48,7 +49,7 @@ def test_after_a_crash_an_action_is_whole_or_absent(home, name, tally):
         killed_at(number, stage.act)
         for again in (chance.randrange(6), chance.randrange(20)):
             print(f"killed at {number}, and at {again} of the recovery")
-            tally["crashes during recovery"] += killed_at(again, start)
+            tally["crashes during recovery"] += bool(killed_at(again, start))
         stage.check()
 
 

@@ -131,7 +131,7 @@ def test_a_line_that_reached_the_replaced_file_survives_a_crash(user, home, quic
     count = len(points_of(edit))
     for number in range(count - 14, count + 1):
         fresh()
-        tally["crash points"] += killed_at(number, edit)
+        tally["crash points"] += bool(killed_at(number, edit))
         opened().close()
         assert user.read_text().count("- Late\n") == (home / "written").exists()
         assert leftovers(home) == []
