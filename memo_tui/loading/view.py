@@ -1,6 +1,7 @@
 """The files as a loader sees them: on disk, or as a Draft would leave them."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -172,6 +173,7 @@ class View:
             value = parse(text) if (text := self.text(path)).strip() else {}
         except (ValueError, RecursionError, Refusal) as error:
             message = f"it is not valid {language}, so its settings are left out"
-            self.problems[path] = Problem(path, getattr(error, "lineno", None), message)
+            line = re.search(r"(?:\bline |^<string>:)(\d+)", str(error))  # the rest may quote a secret
+            self.problems[path] = Problem(path, int(line[1]) if line else None, message)
             return {}
         return value if isinstance(value, dict) else {}

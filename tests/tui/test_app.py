@@ -96,7 +96,7 @@ async def test_no_run_of_keys_clicks_and_resizes_breaks_it(project, monkeypatch,
     choices = typed + ["escape", "enter"] * 8 + ["backspace", "[", "备", '"', "\\", "u", "u", "u"]
     async with running() as person:
         await person.press(keymap.key(f"show_{only or 'review'}"))
-        for _ in range(2000 if os.environ.get("MEMO_SOAK") else 50):
+        for _ in range(int(os.environ.get("MEMO_KEYS", 10_000 if os.environ.get("MEMO_SOAK") else 250)) // 5):
             person.burst(*chance.choices(choices, k=5))
             await person.drained()
             if chance.random() < 0.1:
