@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memo_tui.analysis.overlap.candidates import Outlines, search_queries
 from memo_tui.analysis.overlap.relations import relate
 from memo_tui.core.catalog import Catalog
-from memo_tui.files.disk import Disk
-from memo_tui.health.findings import dismissals_file, finding_id
+from memo_tui.health.findings import dismissed_ids, finding_id
 from memo_tui.model import Code, Entry, Finding, Fix, Flag, Hint, Receipt, Refusal, Relation
 from memo_tui.text.display import one_line
 
@@ -48,7 +46,7 @@ class Health:
             last[finding.id] = name
             found[name] = finding._replace(id=name)
         self._last_found = found
-        dismissed = self._dismissed()
+        dismissed = dismissed_ids(self._catalog)
         standing = [one for one in found.values() if dismissed.isdisjoint((one.id, *one.aliases))]
         claims = sum(not one.check.is_question for one in standing)
         return sorted(standing, key=harm)[: claims + _MOST_QUESTIONS]
@@ -63,11 +61,11 @@ class Health:
 
     def dismiss(self, finding_id: str) -> Receipt:
         """Hide a finding until this is undone. A passage that is reworded is judged afresh."""
-        return self._dismiss(finding_id, self._dismissed(), dry_run=False)
+        return self._dismiss(finding_id, dismissed_ids(self._catalog), dry_run=False)
 
     def dismiss_all(self, finding_ids: Sequence[str], *, dry_run: bool = False) -> list[Receipt]:
         """Dismiss findings as one step of undo. A refusal ends them as a last receipt that is not ok."""
-        dismissed = self._dismissed()
+        dismissed = dismissed_ids(self._catalog)
         return self._fixer().each("dismiss", finding_ids, lambda id: [self._dismiss(id, dismissed, dry_run)])
 
     def _dismiss(self, finding_id: str, dismissed: set[str], dry_run: bool) -> Receipt:
@@ -94,11 +92,6 @@ class Health:
             return []
         self._catalog.current()
         return list(self._related(entry, self._catalog.changes, self._catalog.index.has_model()))
-
-    def _dismissed(self) -> set[str]:
-        with suppress(Refusal):
-            return set(Disk().text(dismissals_file(self._catalog)).split())
-        return set()
 
 
 def _check(catalog: Catalog) -> list[Finding]:

@@ -21,6 +21,7 @@ class Excerpt(NamedTuple):
     passage: Passage
     is_whole: bool  # the entry has no other passage
     has_children: bool = False  # bullets or a fence stand under it, and would lose their meaning without it
+    is_generated: bool = False  # another program writes it, and would undo any fix
 
     @property
     def text(self) -> str:
@@ -69,9 +70,8 @@ class Excerpt(NamedTuple):
                 continue
             if text := " ".join(part.strip().removesuffix("\\") for part in lines[first : at + 1]).strip():
                 top, bottom = (min(passage.line + offset, passage.end_line) for offset in (first, at))
-                yield Excerpt(
-                    self.entry, Passage(FENCE, text, passage.headings, start, end, top, bottom), False
-                )
+                own = Passage(FENCE, text, passage.headings, start, end, top, bottom)
+                yield self._replace(passage=own, is_whole=False, has_children=False)
             start, first = end, at + 1
 
     def unchanged(self) -> PassageEdit:
@@ -111,7 +111,8 @@ class Excerpt(NamedTuple):
         return "\n".join(self.unchanged().old)
 
     def _allows(self, action: EntryAction) -> bool:
-        return action in self.entry.actions and (self.is_whole or len(self.entry.text) <= MAX_TEXT_BYTES)
+        fits = self.is_whole or len(self.entry.text) <= MAX_TEXT_BYTES
+        return action in self.entry.actions and fits and not self.is_generated
 
 
 def excerpts_of(entry: Entry) -> list[Excerpt]:
@@ -121,11 +122,6 @@ def excerpts_of(entry: Entry) -> list[Excerpt]:
         return [Excerpt(entry, found[0], True)]
     leads = [_leads(entry, one, following) for one, following in pairwise(found)]
     return [Excerpt(entry, one, False, lead) for one, lead in zip(found, (*leads, False), strict=True)]
-
-
-def whole_of(entry: Entry) -> Excerpt:
-    """Return all of an entry as one excerpt."""
-    return Excerpt(entry, passages(entry)[0]._replace(text=entry.text, start=0, end=len(entry.text)), True)
 
 
 def _leads(entry: Entry, passage: Passage, following: Passage) -> bool:

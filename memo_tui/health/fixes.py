@@ -10,7 +10,8 @@ from memo_tui.core.generated import lasting
 from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, real_entry
 from memo_tui.health.checks.broken import all_problems, problem_id
-from memo_tui.health.findings import dismissals_file, place
+from memo_tui.health.checks.overlap.copied_files import says_nothing_more
+from memo_tui.health.findings import dismissals_file, file_name, place
 from memo_tui.health.passage_editor import PassageEditor, replacing
 from memo_tui.history.events import History
 from memo_tui.memories import Memories
@@ -93,6 +94,8 @@ class Fixer:
             case ["redact" | "strip" as action, *whole_file], [entry]:
                 clean = self._clean_file if whole_file else self._clean_entry
                 return [clean(entry, _CLEANERS[action], dry_run)]
+            case ["delete", "copy"], [copy, kept]:
+                return [self._delete_copy(copy, kept, dry_run)]
             case ["mend"], _:
                 return [self._mend(finding, dry_run)]
         cause, hint = _BY_HAND.get(fix.action, ("is not one that this finding offers", None))
@@ -128,6 +131,19 @@ class Fixer:
             return writable(source).rewrite(
                 file, clean(transaction.draft.text(file.path), ()), transaction.draft
             )
+
+        return self._runner.run("edit", lasting(plan), dry_run=dry_run)
+
+    def _delete_copy(self, copy: Entry, kept: Entry, dry_run: bool) -> Receipt:
+        store, file = self._catalog.locate(copy)
+
+        def plan(transaction: Transaction) -> Receipt:
+            source, draft = transaction.enter(store), transaction.draft
+            if not says_nothing_more(draft.text(copy.file), draft.text(kept.file)):
+                raise Refusal(f"{file_name(copy.path)} has changed; look again and repeat", code=Code.CHANGED)
+            writable(source).restore(file, None, draft)
+            message = f"Deleted {place(copy.path, None)}, a copy of {file_name(kept.path)}"
+            return Receipt("edit", message, path=copy.path)
 
         return self._runner.run("edit", lasting(plan), dry_run=dry_run)
 

@@ -1,10 +1,12 @@
 """A scan is what every check looks at: the files, entries and passages of all stores, read once."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 from memo_tui.core.catalog import Catalog
+from memo_tui.core.generated import generated_lines
 from memo_tui.health.excerpts import Excerpt, excerpts_of
+from memo_tui.markdown.passages import passages
 from memo_tui.model import Entry, StoreFile
 from memo_tui.stores.contract import Source
 
@@ -19,6 +21,7 @@ class Scan:
         self.by_file: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self.by_file[entry.file].append(entry)
+        self._generated = cache(generated_lines)
         self.kept = catalog.kept  # caches that last from one scan to the next
 
     @cached_property
@@ -34,4 +37,14 @@ class Scan:
     @cached_property
     def excerpts(self) -> list[Excerpt]:
         """These are the passages of the stored entries, in order."""
-        return [excerpt for entry in self.stored for excerpt in excerpts_of(entry)]
+        return [self._marked(excerpt) for entry in self.stored for excerpt in excerpts_of(entry)]
+
+    def whole(self, entry: Entry) -> Excerpt:
+        """Return all of an entry as one excerpt."""
+        passage = passages(entry)[0]._replace(text=entry.text, start=0, end=len(entry.text))
+        return self._marked(Excerpt(entry, passage, True))
+
+    def _marked(self, excerpt: Excerpt) -> Excerpt:
+        spans = self._generated(excerpt.entry.path)
+        is_generated = spans and any(excerpt.line in lines for lines in spans)
+        return excerpt._replace(is_generated=True) if is_generated else excerpt

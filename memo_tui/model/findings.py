@@ -29,6 +29,7 @@ class FixAction(StrEnum):
     MOVE = "move"
     FORGET = "forget"
     FORGET_PASSAGE = "forget-passage"
+    DELETE_COPY = "delete-copy"
     RENAME = "rename"
     PURGE = "purge"
     DECLINE = "decline"

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import pytest
 
-from memo_tui import Library
+from memo_tui import Library, Refusal
 from memo_tui.cli.sides import side_by_side
 from memo_tui.cli.style import Style
 from memo_tui.model import PERSON
@@ -215,3 +215,27 @@ def test_a_dispute_is_asked_before_a_closer_repeat(home):
     write(home / ".claude/CLAUDE.md", BOARD + "\n# Notes\n- Kiln suite: 1567 passing tests, high coverage\n")
     write(home / ".claude/rules/checks.md", "- Expect 2129 passing tests from the nightly kiln suite\n")
     assert ["suite" in one.sides[0].text for one in findings()] == [True, False]
+
+
+def test_a_copy_that_adds_nothing_is_deleted_unless_it_has_grown_since(kiln):
+    rules, copy = copied(kiln)
+    text = rules.read_text()
+    with Library.open(actor=PERSON) as library:
+        (finding,) = library.doctor()
+        write(copy, text + "<!-- mine -->\n")
+        with pytest.raises(Refusal, match="has changed"):
+            workspace_of(library).health.fix(finding, finding.fixes[0])
+        write(copy, text)
+    answer("delete-copy")
+    assert (rules.read_text(), copy.exists()) == (text, False)
+    with Library.open(actor=PERSON) as library:
+        library.undo()
+    assert copy.read_text() == text
+
+
+def test_a_generated_line_is_the_one_that_a_merge_keeps(home):
+    rule = "- Freeze the clock in all slow tests\n"
+    block = f"<!-- BEGIN sync -->\n{rule}<!-- END sync -->\n"
+    rules = write(home / ".claude/CLAUDE.md", f"{rule}- Sign tags\n\n{block}")
+    answer("merge")
+    assert rules.read_text() == f"- Sign tags\n\n{block}"

@@ -32,7 +32,7 @@ CHECKS: dict[Check, Find] = {
         FindingKind.BROKEN, "Broken", "✗", MEDIUM, _fixes("mend migrate clean forget decline open")
     ): broken.find,
     Check(FindingKind.STALE, "Stale", "◷", MEDIUM, _fixes("rename forget forget-passage edit")): stale.find,
-    Check(FindingKind.DUPLICATE, "Duplicates", "≈", LOW, _fixes("merge edit open")): overlap.find,
+    Check(FindingKind.DUPLICATE, "Duplicates", "≈", LOW, _fixes("merge delete-copy edit open")): overlap.find,
     Check(
         FindingKind.OVERLAP,
         "Questions",

@@ -12,7 +12,7 @@ from memo_tui.analysis.overlap.compare import Verdict, judge
 from memo_tui.analysis.overlap.relations import are_linked
 from memo_tui.analysis.overlap.statements import Statement, is_compared, is_log
 from memo_tui.analysis.secrets.scan import MASK
-from memo_tui.health.excerpts import Excerpt, whole_of
+from memo_tui.health.excerpts import Excerpt
 from memo_tui.health.scan import Scan
 from memo_tui.loading.reach import Reach
 from memo_tui.markdown.document import HEADING, ROW
@@ -175,7 +175,7 @@ def _compared(scan: Scan) -> Iterator[Excerpt]:
         if is_log(entry) or not is_compared(entry):
             continue
         if not excerpt.is_whole and copies[entry.text] > 1 and passage.start == 0 and MASK not in entry.text:
-            yield whole_of(entry)
+            yield scan.whole(entry)
         # Two different secrets look alike once they are masked.
         if not (
             MASK in passage.text

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from memo_tui.analysis.overlap.statements import is_compared, is_log
+from memo_tui.files.disk import Disk
 from memo_tui.health.checks.overlap.comparison import widest_first
-from memo_tui.health.excerpts import whole_of
 from memo_tui.health.findings import (
     about_entries,
     allowed_fixes,
@@ -16,7 +17,7 @@ from memo_tui.health.findings import (
     place,
 )
 from memo_tui.health.scan import Scan
-from memo_tui.model import ALWAYS, Entry, Finding, FindingKind, Fix, FixAction, Flag
+from memo_tui.model import ALWAYS, Entry, Finding, FindingKind, Fix, FixAction, Flag, Refusal
 from memo_tui.text.headings import wording
 
 Copy = tuple[Entry, Entry]  # the entry that stays, and its needless copy
@@ -47,20 +48,34 @@ def copied_files(scan: Scan) -> Iterator[list[Copy]]:
 
 
 def copied_file(copies: Sequence[Copy], scan: Scan) -> Finding:
-    kept, copy = copies[0]
-    entries = [entry for pair in copies for entry in pair]
+    (kept, copy), (originals, repeats) = copies[0], zip(*copies, strict=True)
     own = sum(entry.is_stored for entry in scan.by_file[copy.file]) - len(copies)
     message = (
         f"{place(copy.path, None)} repeats {len(copies):,} memories of {place(kept.path, None)}, "
         f"which {listed(copy.readers)} load{'s' * (len(copy.readers) == 1)} too"
-    ) + (f"; its other {own:,} would stay" if own else "")
-    edits = [edit for a, b in copies for edit in (whole_of(a).unchanged(), whole_of(b).removal())]
+    ) + (f"; it has {own:,} more" if own else "")
+    entries = (kept, *repeats, *originals[1:])
     ids = tuple(dict.fromkeys(entry.id for entry in entries))
-    label = f"Keep them only in {file_name(kept.path)}"
-    merge = Fix(FixAction.MERGE, label, ids, edits=tuple(filter(None, edits)), keeps=kept)
-    fixes = allowed_fixes(copy, "open") if None in edits else [merge]
-    # A dismissal outlasts changes to either file.
-    id = finding_id(FindingKind.DUPLICATE, "file", kept.file, copy.file)
-    return Finding(
-        id, FindingKind.DUPLICATE, ids, message, tuple(entries), copy.path, copy.line, tuple(fixes)
-    )
+    edits = [edit for a, b in copies for edit in (scan.whole(a).unchanged(), scan.whole(b).removal())]
+    if None in edits:
+        fixes = allowed_fixes(copy, "open")
+    elif not own and _is_needless(copy, kept):
+        fixes = [Fix(FixAction.DELETE_COPY, f"Delete {file_name(copy.path)}", (copy.id, kept.id))]
+    else:
+        label = f"Keep them only in {file_name(kept.path)}"
+        fixes = [Fix(FixAction.MERGE, label, ids, edits=tuple(filter(None, edits)), keeps=kept)]
+    id = finding_id(FindingKind.DUPLICATE, "file", kept.file, copy.file)  # so a dismissal outlasts changes
+    return Finding(id, FindingKind.DUPLICATE, ids, message, entries, copy.path, copy.line, tuple(fixes))
+
+
+def _is_needless(copy: Entry, kept: Entry) -> bool:
+    with suppress(Refusal):
+        return says_nothing_more(Disk().text(copy.file), Disk().text(kept.file))
+    return False
+
+
+def says_nothing_more(copy: str, original: str) -> bool:
+    """Tell whether every line of one file stands in another. Its title may differ."""
+    lines = copy.strip().splitlines()
+    body = lines[1:] if copy.lstrip().startswith("# ") else lines
+    return {line.rstrip() for line in body} <= {"", *(line.rstrip() for line in original.splitlines())}
