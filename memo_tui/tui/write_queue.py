@@ -90,7 +90,7 @@ class WriteQueue:
             if self.done == done and self._feedback.said.tone != "working":
                 queued = self.asked - done
                 what = "write" if queued == 1 else f"make {queued:,} changes"
-                self._feedback.say(f"Waiting to {what}… a long batch, or another program holds the lock", "working")
+                self._feedback.say(f"Waiting to {what}… a long batch, or another program's lock", "working")
 
         if done < self.asked:
             self._feedback.app.set_timer(SLOW_WRITE_SECONDS, check)

@@ -52,7 +52,7 @@ def is_disputed(a: Statement, b: Statement) -> bool:
 
 def _valued(claim: Claim, other: Claim) -> set[str]:
     """Return what has a value that the other lacks: the words around a number, and the kind of a setting."""
-    found = set()
+    found = set[str]()
     for at, word in enumerate(claim.order):
         if word not in other.words:
             found.update(claim.order[max(0, at - _BESIDE) : at + _BESIDE + 1] * word[0].isdigit())
