@@ -8,7 +8,8 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any
 
-from memo_tui.index.encoder import GRAPHS, TOKENIZER
+from memo_tui.index.encoder import GRAPHS
+from memo_tui.index.model_files import TOKENIZER
 from memo_tui.model import Hint, Refusal
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

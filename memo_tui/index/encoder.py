@@ -4,16 +4,15 @@ import atexit
 import os
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memo_tui.index.model_files import TOKENIZER, open_session
 from memo_tui.model import Hint, Refusal
 
 MAX_TOKENS = 256
-TOKENIZER = "tokenizer.json"
 # The 8-bit form is a quarter of the download and three times as fast.
 GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _LARGE = 3.3  # the mean of a normal distribution beyond one deviation, over its mean within
@@ -26,19 +25,15 @@ atexit.register(_in_runtime.acquire)
 
 
 class Encoder:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, tokenizer: Callable[[], Any], cache_dir: str) -> None:
         graph = next(filter(os.path.isfile, (os.path.join(folder, name) for name in GRAPHS)), None)
         if graph is None or not os.path.isfile(os.path.join(folder, TOKENIZER)):
             raise Refusal(f"{folder} holds no model; it needs {TOKENIZER} and model.onnx")
         self.name = ascii((graph, os.path.getsize(graph), os.path.getmtime(graph)))
         try:
             with _in_runtime:
-                from tokenizers import Tokenizer
-
-                path = os.path.join(folder, TOKENIZER)
-                self._tokenizer, self._session = _side_by_side(
-                    lambda: Tokenizer.from_file(path).compile(), lambda: _session(graph)
-                )
+                self._session = open_session(graph, self.name, cache_dir)
+                self._tokenizer = tokenizer()
                 self._inputs = [given.name for given in self._session.get_inputs()]
                 self.size = self.states(self.tokens("")).shape[1]
         except Exception as error:  # neither library has a class for its errors
@@ -67,32 +62,6 @@ class Encoder:
         with _in_runtime:
             output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
         return np.atleast_2d(output[0]).astype(np.float32)
-
-
-def _session(graph: str) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # texts are short, and idle threads would spin
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def _side_by_side(first: Callable[[], Any], second: Callable[[], Any]) -> tuple[Any, Any]:
-    """Run both at once. Importing `concurrent.futures` would cost much of what that saves."""
-    made = []
-
-    def attempt() -> None:
-        with suppress(Exception):  # it is tried again below, where its error can be raised
-            made.append(first())
-
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    try:
-        other = second()
-    finally:
-        thread.join()
-    return made[0] if made else first(), other
 
 
 def unit(vectors: Floats) -> Floats:

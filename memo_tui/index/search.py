@@ -1,7 +1,5 @@
 """This module runs one search: an exact id, then a phrase in a summary, then the ranking."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from memo_tui.index import excerpts, lists, relevance
@@ -28,7 +26,7 @@ class Found(NamedTuple):
 
 
 def search(
-    text: str, scope: Scope, limit: int, current_project: str | None, fusion: Fusion | None, strays: bool
+    text: str, scope: Scope, limit: int, current_project: str | None, fusion: "Fusion | None", strays: bool
 ) -> Found:
     named = _named(text.strip(), scope)
     query = Query(text, scope, fusion.is_word if fusion else None)

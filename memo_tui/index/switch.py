@@ -102,19 +102,21 @@ class Switch:
         import json
 
         from memo_tui.index import download
-        from memo_tui.index.encoder import Encoder
-        from memo_tui.index.vectors import Vectors
 
         model = model or self._chosen().get("model") or download.DEFAULT_MODEL
         folder = download.locate(model, progress, self.closed)
-        encoder = Encoder(folder)
+        vectors = self._open(folder)
         name = folder if os.path.isdir(os.path.expanduser(model)) else model
-        chosen = {"model": name, "folder": folder, "other_scripts": "yes" * encoder.reads_other_scripts()}
+        chosen = {
+            "model": name,
+            "folder": folder,
+            "other_scripts": "yes" * vectors.encoder.reads_other_scripts(),
+        }
         _write(self._fetched, setting := json.dumps(chosen).encode())
         with suppress(OSError):
             os.unlink(self._failed)
         with self._loading:
-            self._loaded = setting, Vectors(self._database, encoder)
+            self._loaded = setting, vectors
 
     def _setting(self) -> bytes | None:
         return _read(self._fetched) if self.is_on else None
@@ -129,12 +131,18 @@ class Switch:
 
     def _load(self) -> Vectors | None:
         try:
-            from memo_tui.index.encoder import Encoder
-            from memo_tui.index.vectors import Vectors
-
-            return Vectors(self._database, Encoder(self._chosen()["folder"]))
+            return self._open(self._chosen()["folder"])
         except (Refusal, KeyError, ImportError):
             return None
+
+    def _open(self, folder: str) -> Vectors:
+        from memo_tui.index.model_files import start_tokenizer
+
+        tokenizer = start_tokenizer(folder)  # which takes as long as the imports below
+        from memo_tui.index.encoder import Encoder
+        from memo_tui.index.vectors import Vectors
+
+        return Vectors(self._database, Encoder(folder, tokenizer, os.path.dirname(self._database.path)))
 
 
 def _read(path: str) -> bytes | None:

@@ -168,11 +168,29 @@ def test_a_failed_fetch_gives_one_notice_and_no_look_up_fetches(shelved, fetches
     assert fetches == [download.DEFAULT_MODEL] * 2
 
 
-def test_the_program_ends_cleanly_while_a_thread_runs_the_model(model_folder):
+def test_the_models_quick_copy_is_made_again_when_damaged_and_is_not_needed(model_folder, tmp_path):
+    from memo_tui.index.encoder import Encoder
+    from memo_tui.index.model_files import start_tokenizer
+
+    def vector(cache):
+        encoder = Encoder(model_folder, start_tokenizer(model_folder), str(cache))
+        return encoder.states(encoder.tokens("two cats")).mean(axis=0).tolist()
+
+    older = write(tmp_path / "cache/model-0.ort", "of another model")
+    first = vector(older.parent)
+    (copy,) = older.parent.iterdir()
+    copy.write_bytes(b"damaged")
+    assert copy != older and vector(older.parent) == first and copy.stat().st_size > 10**7
+    assert vector(tmp_path / "missing") == pytest.approx(first, abs=1e-5)
+
+
+def test_the_program_ends_cleanly_while_a_thread_runs_the_model(model_folder, tmp_path):
     script = f"""
 import threading, time
 from memo_tui.index.encoder import Encoder
-encoder, running = Encoder({model_folder!r}), threading.Event()
+from memo_tui.index.model_files import start_tokenizer
+encoder = Encoder({model_folder!r}, start_tokenizer({model_folder!r}), {str(tmp_path)!r})
+running = threading.Event()
 def run():
     while True:
         encoder.states(encoder.tokens("word " * 100))
