@@ -97,7 +97,7 @@ async def stills():
 
 async def recording():
     frames = []
-    async with demo_app((104, 31)) as person:
+    async with demo_app((110, 34)) as person:
 
         async def show(seconds, *keys):
             await person.press(*keys)
@@ -114,7 +114,7 @@ async def recording():
         await show(2.8)
         await show(2.8, "escape", "3", "j", "j", "j")
         await show(2.8, "G")
-        await show(4, "5")
+        await show(4, "5", "j", "j")
         save("demo", "Reverting an agent's edit, a search, Health, and what each agent loads", person, frames)
 
 

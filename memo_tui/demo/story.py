@@ -146,6 +146,6 @@ def _propose(workspace: Workspace) -> None:
     workspace.review.propose_change(
         next(entry for entry in workspace.catalog.entries() if entry.text == old),
         old,
-        'Run the tests with `uv run pytest -m "not slow"`; CI runs the slow ones.',
+        'Run the tests with `uv run pytest -m "not slow"`.',
         "Your own CLAUDE.md skips the slow tests, and the full run takes 20 minutes.",
     )
