@@ -165,4 +165,6 @@ def _goes_on(above: Block, block: Block) -> bool:
 def _as_context(label: str) -> str:
     """Return a label on one line, ending as `text.headings.lead_in` expects."""
     line = " ".join(label[-MAX_LABEL:].split())
+    if len(label) > MAX_LABEL:
+        line = "…" + (line.partition(" ")[2] or line)  # not from the middle of a word
     return line if is_lead_in(line) or line.endswith("**") else f"{line}:"

@@ -128,3 +128,8 @@ def test_any_text_adds_exactly_one_entry(text, new, section):
     assert [
         b.text for b in after.blocks if b != added and b.kind != "heading" and not may_label(b)
     ] == entries(text)
+
+
+def test_a_long_lead_in_is_cut_between_words():
+    (_, context) = cut("Considerations " * 30 + "apply here:\n- Cool slowly")[1]
+    assert context.startswith("…Considerations ") and context.endswith("apply here:")
