@@ -17,7 +17,8 @@ from memo_tui.model import Flag
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_MATTERS = 0.4  # BM25's b
-TITLE = 2.0  # what a word in the summary counts for; one in a heading or project tag counts as in the text
+TITLE = 2.0  # what a word in the summary counts for, beside one in the text
+AROUND = 0.75  # and one in a heading, a project tag or the paths that it holds for
 TOGETHER = 0.25  # for two words of the query side by side, times the lesser one's weight
 PHRASE = 1.3  # for the whole query, word for word
 COMPANY = 0.4  # for a word that only another passage of the same story has
@@ -188,7 +189,7 @@ class Ranking:
             for number, count in in_title.items():
                 counts[number] = counts.get(number, 0.0) + count
         if not self._meanings.keys().isdisjoint(nearby := around.split()):
-            self._count(nearby, 1.0, counts, match.strengths, together)
+            self._count(nearby, AROUND, counts, match.strengths, together)
         if self._query.when and (strength := self._in_period(marks, words)):
             last = len(self._terms) - 1
             match.in_period = match.strengths[last] = counts[last] = strength

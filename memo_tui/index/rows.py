@@ -1,5 +1,6 @@
 """This module turns a file's entries into the rows that the index holds: one for each passage."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,11 +10,12 @@ from memo_tui.index.successors import subject_mark
 from memo_tui.index.words import Analyser, fold
 from memo_tui.markdown.passages import passages
 from memo_tui.model import SUPERSEDED, Entry, Flag
-from memo_tui.text.headings import labels
+from memo_tui.text.headings import labels, lead_in
 
 _HEADINGS_EMBEDDED = 2  # the nearest ones; more would drown a short passage
 _LONGEST_GIST = 2000  # characters, which is more than the model reads
 _MOST_PREDECESSORS = 10
+_EARLIER_SENTENCES = re.compile(r".*(?:[^\W\d]\w[`*_)]*[.!?][*_)]* |[。！？])(?=\S.{3})")
 
 
 class PassageRow(NamedTuple):
@@ -56,7 +58,12 @@ class RowMaker:
         marks = f"{marks_of(entry)}{sign_marks(text + title)} "
         if day:
             marks += f"{_date_marks(day)} {subject_mark(said, entry.project)} "
-        around = [*under, entry.project, *self._predecessors(entry)]
+        around = [
+            *map(_introducing, under),
+            entry.project,
+            *(entry.applies_to or ()),
+            *self._predecessors(entry),
+        ]
         gist = gist_of(entry, text, under, titled=bool(title))
         return PassageRow(
             marks,
@@ -102,7 +109,15 @@ def gist_of(entry: Entry, text: str, under: Sequence[str], *, titled: bool) -> s
     """What is embedded for a passage."""
     summary = entry.summary if titled and entry.summary and entry.summary not in text else ""
     said = _undated(text, entry)
-    return "\n".join(filter(None, (*under[-_HEADINGS_EMBEDDED:], summary, said)))[:_LONGEST_GIST]
+    nearest = map(_introducing, under[-_HEADINGS_EMBEDDED:])
+    return "\n".join(filter(None, (*nearest, summary, said)))[:_LONGEST_GIST]
+
+
+@lru_cache(maxsize=256)
+def _introducing(label: str) -> str:
+    """A heading, or the last sentence of a lead-in. Its other sentences are not about the list below."""
+    earlier = lead_in(label) and _EARLIER_SENTENCES.match(label)
+    return label[earlier.end() :] if earlier else label
 
 
 def day_of(entry: Entry) -> str:

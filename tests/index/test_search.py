@@ -459,3 +459,17 @@ def test_other_alphabets_match_across_endings(shelved, query):
     shelved.hold(text := "Миграция идёт до того, как тесты видят, что база готова", "Базовый образ закреплён")
     first = shelved.index.search(query).entries[0]
     assert (first.text, first.loose) == (text, False)
+
+
+@pytest.mark.parametrize(
+    "lead_in", ["The tests run at night. Each stage has a skill:", "测试在 tests 里。每个 stage 都有技能："]
+)
+def test_only_the_last_sentence_of_a_lead_in_speaks_for_its_list(shelved, lead_in):
+    shelved.hold(lead_in, {"text": "Write the design", "context": lead_in})
+    assert shelved.found("tests") == [lead_in]
+    assert "Write the design" in shelved.found("stage")
+
+
+def test_a_word_in_the_text_counts_for_more_than_one_in_a_heading(shelved):
+    shelved.hold({"text": "Keep it short", "section": "Releases"}, "Releases are signed")
+    assert shelved.found("releases") == ["Releases are signed", "Keep it short"]
