@@ -24,3 +24,8 @@ def lay_out(home, monkeypatch):
     facts += ["2026-01-02: The staging database is MySQL", "2026-03-04: The staging database is Postgres"]
     write(home / ".katana/memory/user.md", "".join(f"- {fact}\n" for fact in facts))
     monkeypatch.chdir(app)
+
+
+def nest(home):
+    write(home / "kiln/apps/panel/AGENTS.md", "- Poll the pyrometer each second\n")
+    git(home / "kiln", "add", ".")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -26,7 +25,7 @@ from memo_tui.model import (
 )
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import wording
-from memo_tui.text.results import first_near, passage_of, under_headings
+from memo_tui.text.results import file_and_line, first_near, passage_of, under_headings
 
 if TYPE_CHECKING:
     from memo_tui.model import Event
@@ -36,7 +35,7 @@ _RELATIONS = {"similar": "≈ similar to", "conflict": "≠ contradicts", "copy"
 
 
 def place(entry: Entry) -> str:
-    name = os.path.basename(entry.path) + (f":{entry.matched_at}" if entry.matched_at else "")
+    name = file_and_line(entry)
     if entry.status == WAITING:
         name = f"{entry.kind} → {short_path(entry.goes_to)}" if entry.goes_to else entry.kind
         name += f" in {short_path(entry.path)}" if entry.origin == OUTSIDE else ""

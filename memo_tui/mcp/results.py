@@ -87,6 +87,7 @@ def _memory(entry: Entry) -> dict[str, object]:
         "id": entry.short_id,
         "text": _shortened(entry),
         "under": _under(entry),
+        "applies_to": ", ".join(entry.applies_to or ()),
         "kind": next((flag for flag in _KINDS if flag in entry.flags), None),
         "status": "unreviewed" if entry.status == WAITING else None,
         "warning": entry.warning,
@@ -129,7 +130,8 @@ def _shortened(entry: Entry) -> str:
         return text
     start = text[:MAX_TEXT_CHARACTERS]
     if (passage := passage_of(entry, MAX_PASSAGE_CHARACTERS)) and passage not in start:
-        lead = start[: MAX_TEXT_CHARACTERS - MAX_PASSAGE_CHARACTERS]
+        # The first line says what the entry is. What follows it is on another subject than the passage.
+        lead = start.partition("\n")[0][: MAX_TEXT_CHARACTERS - MAX_PASSAGE_CHARACTERS]
         start = f"{lead}…\n{under_headings(entry, passage)}"
     elif entry.matched_line and entry.matched_line not in start:
         start = f"{start[: MAX_TEXT_CHARACTERS // 2]}…\n{entry.matched_line[: MAX_TEXT_CHARACTERS // 2]}"

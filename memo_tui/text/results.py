@@ -1,5 +1,6 @@
 """This module says which part of a search result to show, and where the near results begin."""
 
+import os
 from collections.abc import Sequence
 
 from memo_tui.model import Entry
@@ -23,6 +24,18 @@ def under_headings(entry: Entry, passage: str) -> str:
     """Put the nearest headings that a passage has inside its entry in front of it."""
     titles = [one for one in (entry.passage_under or "").split(" › ") if one and not passage.startswith(one)]
     return " › ".join([*(one_line(title, 60) for title in titles[-2:]), passage])
+
+
+def own_folder(entry: Entry) -> str:
+    """Return the folder of a nested instruction file, such as `apps/web/`, or nothing for any other file."""
+    folders = (glob.removesuffix("**") for glob in entry.applies_to or () if glob.endswith("/**"))
+    return next((one for one in folders if f"{os.path.dirname(entry.path)}/".endswith(f"/{one}")), "")
+
+
+def file_and_line(entry: Entry) -> str:
+    """Return where a result stands. In a monorepo, `AGENTS.md` alone could be any of thirty."""
+    line = f":{entry.matched_at}" if entry.matched_at else ""
+    return own_folder(entry) + os.path.basename(entry.path) + line
 
 
 def first_near(entries: Sequence[Entry]) -> int:

@@ -18,6 +18,7 @@ from textual.widgets import Input, Static
 
 from memo_tui.model import MAX_QUERY_CHARACTERS, Code, Entry, Refusal, Results
 from memo_tui.text.display import one_line
+from memo_tui.text.results import file_and_line
 from memo_tui.tui import themes
 from memo_tui.tui.listing import PAUSE_SECONDS, joined
 from memo_tui.tui.views import results, styled
@@ -224,7 +225,7 @@ class Picker(App[Entry]):
             return styled.line("Nothing matches" if self._typed.strip() else "No memories yet", styled.MUTED)
         entry = found[self._cursor]
         count = f"{self._cursor + 1} of {len(found)}{'+' * (len(found) == MOST_RESULTS)}"
-        place = os.path.basename(entry.path) + (f":{entry.matched_at}" if entry.matched_at else "")
+        place = file_and_line(entry)
         near = styled.line("only near", styled.WARN) if entry.loose else None
         repair = corrected and f"searched for “{corrected}”"
         return styled.dotted(

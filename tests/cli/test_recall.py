@@ -24,3 +24,9 @@ def test_filters_work_and_an_unknown_one_is_named():
     assert [entry["text"] for entry in memo_json("recall", "agent:codex")] == ["Deploy only from main"]
     refused = memo("recall", "deploy", "is:stail")
     assert refused.returncode == 1 and "is:stail; choose from" in refused.stderr
+
+
+def test_a_nested_file_is_named_with_its_folder_and_found_by_it(home):
+    searched.nest(home)
+    assert "apps/panel/AGENTS.md:1" in memo("recall", "pyrometer").stdout
+    assert [entry["loose"] for entry in memo_json("recall", "panel poll")] == [False]

@@ -28,7 +28,7 @@ TOOLS = {
 }
 ANSWER = texts("id status message target text reason")
 ALWAYS = {"id", "text", "source"}
-WHEN_KNOWN = {"under", "kind", "status", "warning", "date", "project"}
+WHEN_KNOWN = {"under", "applies_to", "kind", "status", "warning", "date", "project"}
 
 
 def arguments(schema):

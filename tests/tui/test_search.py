@@ -165,7 +165,14 @@ async def test_a_long_fence_opens_on_the_line_that_matched(home):
 
 
 async def test_what_words_found_stays_when_meaning_finds_nothing(model, monkeypatch):
-    monkeypatch.setattr("memo_tui.index.fusion.Fusion.fuse", lambda *_: [])
+    monkeypatch.setattr("memo_tui.index.fusion.NEAR", 1)
     async with running() as person:
         await person.type("/cats food brand")
         assert texts(person) == ["Has two cats"] and not person.tab.listing.tentative
+
+
+async def test_a_result_from_a_nested_file_shows_its_folder(home):
+    searched.nest(home)
+    async with running((120, 36)) as person:
+        await person.type("/pyrometer")
+        assert any("Poll the" in line and "apps/panel/" in line for line in person.screen.splitlines())

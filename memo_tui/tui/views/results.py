@@ -8,7 +8,7 @@ from textual.content import Content
 
 from memo_tui.model import Entry
 from memo_tui.text.display import one_line
-from memo_tui.text.results import passage_of
+from memo_tui.text.results import own_folder, passage_of
 from memo_tui.tui.views import entries, folds, styled
 from memo_tui.tui.views.blocks import Block, Paragraph
 from memo_tui.workspace import INSTRUCTIONS
@@ -16,6 +16,7 @@ from memo_tui.workspace import INSTRUCTIONS
 _LONGEST_ROW = 2000
 _LONGEST_MATCH = 30  # characters past a row's edge, so that a word which is cut there is still highlighted
 _MOST_PASSAGE_LINES = 4
+_LONGEST_ORIGIN = 20
 _NEAR = "≈ "
 
 
@@ -30,11 +31,17 @@ def _source_label(source: str | None) -> Content:
     return entries.row_end(source)
 
 
+def _origin(entry: Entry) -> str:
+    """Name the store. Of the many instruction files, the folder or the name tells more."""
+    if entry.source != INSTRUCTIONS:
+        return entry.source
+    name = one_line(own_folder(entry) or os.path.basename(entry.path))
+    return name if len(name) <= _LONGEST_ORIGIN else "…" + name[1 - _LONGEST_ORIGIN :]
+
+
 def row(entry: Entry, marks: Sequence[Content], pattern: entries.Pattern, width: int) -> Content:
     """Show a result as the passage that matched, scrolled so that the match is in view."""
-    # Most memories stand in some instruction file, so there the store's name would tell nothing.
-    origin = one_line(os.path.basename(entry.path), 20) if entry.source == INSTRUCTIONS else entry.source
-    source = origin if width > 44 else None
+    source = _origin(entry) if width > 44 else None
     if entry.warning:
         marks = [entries.badge("▲", styled.WARN), *marks]
     where = entries.row_end(*marks, source) if marks else _source_label(source)
