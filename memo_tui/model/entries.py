@@ -63,7 +63,6 @@ class Flag(StrEnum):
     WORK = "work"  # recent work, last in the digest
     LOG = "log"  # part of a dated log: never a conflict, a duplicate or stale
     SEARCHED = "searched"  # recalled although its status is not a stored one
-    ASIDE = "aside"  # in a document that its agent neither loads nor searches; lower in recall
     POINTER = "pointer"  # only leads to another file
     OUTDATED = "outdated"  # waiting, but what it would replace is gone
     SECRET = "secret"  # its text is masked

@@ -47,12 +47,6 @@ def day_of(path: str) -> str:
     return found[0] if (found := _DAY.search(os.path.basename(path))) else ""
 
 
-def is_aside(root: str, path: str) -> bool:
-    """Tell a report or a skill from the files at the top and in OpenClaw's own folders."""
-    folder, *inner = os.path.relpath(path, root).split(os.sep)
-    return bool(inner) and folder not in _DEPTHS
-
-
 def file_of(root: str, path: str) -> StoreFile:
     folder, name = os.path.split(path)
     role = DAILY if _DAY.search(name) else _ROLES.get(name.lower(), NOTES) if folder == root else NOTES

@@ -38,7 +38,6 @@ from memo_tui.stores.openclaw import (
     bookkeeping,
     day_of,
     file_of,
-    is_aside,
     settings,
 )
 from memo_tui.stores.protocols import Budgeted
@@ -62,7 +61,6 @@ class OpenClaw(MarkdownSource, Budgeted):
         kept = bookkeeping.attach(document)
         ids = derive_ids(file.path, [each.words for each in kept])
         day = leading_date(day_of(file.path))
-        aside = (Flag.ASIDE,) if is_aside(self.store.root, file.path) else ()
         entries = []
         for entry, block, each, id in zip(
             super().entries(file, document), document.blocks, kept, ids, strict=True
@@ -72,7 +70,6 @@ class OpenClaw(MarkdownSource, Budgeted):
             date = entry.date or leading_date(fields.get("observed", "")[:10]) or day
             # Away from its comment, a superseded rule would hold again.
             actions = tuple(action for action in entry.actions if (action, status) != ("move", SUPERSEDED))
-            entry = entry._replace(flags=(*entry.flags, *aside))
             entries.append(entry._replace(id=id, text=each.words, status=status, date=date, actions=actions))
         return entries
 
