@@ -204,14 +204,15 @@ async def test_sharing_does_not_widen_a_rule_of_one_folder(shop):
         assert "holds only for api/**" in person.status
 
 
-async def test_deleting_a_secrets_line_warns_first_and_leaves_no_copy(shop, home):
-    write(shop / "CLAUDE.md", f"- The token is {TOKEN}\n- Use tabs always\n")
+async def test_deleting_a_secrets_line_says_that_history_keeps_it_and_can_be_undone(shop):
+    path = write(shop / "CLAUDE.md", f"- The token is {TOKEN}\n- Use tabs always\n")
     async with running() as person:
         await person.press("5", "e", "ctrl+l")
-        assert "cannot be undone" in person.screen
+        assert "History will keep the secret" in person.screen
         await person.press("ctrl+s")
-        assert "to undo" not in person.status
-    assert not [path for path in home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+        assert "to undo" in person.status and TOKEN not in path.read_text("utf-8")
+        await person.press("u")
+        assert TOKEN in path.read_text("utf-8") and TOKEN not in person.screen
 
 
 async def test_a_filter_finds_the_rules_that_an_agent_has_from_any_copy(shop):

@@ -183,7 +183,8 @@ class FileEditor(HasActions, Dialog[Typed]):
         if self._note:
             notes.append(notice("▲", self._note, styled.WARN))
         if self._trim.drops_secret(self._text.text):
-            notes.append(notice("▲", "This removes a secret, so it cannot be undone.", styled.WARN))
+            kept = "History will keep the secret, for undo. To wipe it, redact it in Health first."
+            notes.append(notice("▲", kept, styled.WARN))
         if not loads:
             old, new = (self._trim.tokens(text, self._agent) for text in (self._trim.text, self._text.text))
             size = f"It has about {new:,} tokens" + f", was {old:,}" * (old != new)

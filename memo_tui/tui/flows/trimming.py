@@ -68,7 +68,7 @@ class Trimming:
         if typed.text == trim.text:
             self._session.say("Nothing was changed")
         else:
-            self._session.writes.add(write, undoable=not trim.drops_secret(typed.text), refused=refused)
+            self._session.writes.add(write, refused=refused)
 
     def _closed(self, trim: Trim, text: str) -> None:
         self._drop(trim)
