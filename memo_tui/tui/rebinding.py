@@ -67,6 +67,7 @@ def key_named(written: str) -> str:
     modifiers = {modifier.lower() for modifier in held}
     if len(key) > 1 or not key.isascii():
         key = _SPELLINGS.get(key.lower(), key.lower() if len(key) > 1 else key)
+    key = "space" if key == " " else key
     character = _sign(key) if key not in _NAMED else None
     if not (modifiers <= set(_MODIFIERS) and (key in _NAMED or character)):
         raise ValueError(f'{one_line(written, 40)!r} is no key; write one such as "v", "ctrl+g" or "f2"')

@@ -1,6 +1,7 @@
 """Faults at the system calls that change a disk, put in from outside the product."""
 
 import errno
+import gc
 import mmap
 import os
 import signal
@@ -99,6 +100,7 @@ def killed_at(number, work, by="SIGKILL"):
 
     if not (child := os.fork()):
         try:
+            gc.disable()  # a collection would copy every page that it shares with its parent
             signal.signal(signal.SIGINT, signal.default_int_handler)
             with intercepted(at_point):
                 work()

@@ -135,7 +135,7 @@ def filters(data):
     """A filter only narrows, and what it lets through holds it."""
     text = text_of(data)[:1000]
     parts = filtering.split(text)
-    assert len(parts.words) <= len(text) and all(name in filtering.NAMES for name, _ in parts.pairs)
+    assert len(parts.words) <= len(text) and all(value for _, value in parts.pairs)
     with suppress(Refusal):
         for entry in workspace_of(library()).finder.find(text, limit=3, findings=list).entries:
             assert parts.admits(entry), entry

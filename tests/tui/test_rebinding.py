@@ -54,6 +54,7 @@ def test_a_key_is_written_as_people_or_the_help_write_it(written, key):
         ({"undo": ["b"]}, "b is also the key of"),
         ({"save": ["s"]}, "s is needed for typing in the editor"),
         ({"save": ["space"]}, "needed for typing"),
+        ({"save": [" "]}, "space is needed for typing"),
         ({"clear_search": ["ctrl+w"]}, "^w is needed for typing while searching"),
     ],
 )
