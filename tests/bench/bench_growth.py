@@ -89,11 +89,12 @@ def _row(name, small, large):
 
 
 def _indexing(name, content, entries=1):
-    """Reading and indexing one file from nothing."""
+    """Reading and indexing one file from nothing. Embedding is linear, and would hide the rest."""
     with scratch_home() as home:
         write(home / name, content)
         with Library.open(home / name.partition("/")[0]) as library:
-            cost = _cost(workspace_of(library).catalog.rebuild_index)
+            catalog = workspace_of(library).catalog
+            cost = _cost(lambda: (catalog.index.clear(), catalog.refresh()))
             assert len(library.entries(status="all")) >= entries
     return cost
 

@@ -4,12 +4,11 @@ import json
 import shutil
 import statistics
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 from memo_tui import Library, Refusal
 from memo_tui.analysis.secrets.scan import find_secrets, mask
-from tests.bench.harness import Row, ratio_row, sentences
+from tests.bench.harness import Row, as_installed, ratio_row, scratch_home, sentences
 from tests.credentials import made_up
 from tests.support import labelled, workspace_of, write
 
@@ -17,6 +16,7 @@ from tests.support import labelled, workspace_of, write
 def run(options):
     yield from _secrets()
     yield from _growth()
+    yield _growth_with_the_model()
     for mode, least, most in (("lexical", 16, 2), ("semantic", 26, 3)):
         with Library.open() as library:
             if mode == "semantic" and (cause := _turn_on_semantic(library)):
@@ -32,8 +32,6 @@ def _store(texts):
 
 
 def _turn_on_semantic(library):
-    if not find_spec("onnxruntime"):
-        return "the extra is not installed"
     try:
         workspace_of(library).catalog.rebuild_index(semantic=True)
     except Refusal as refusal:
@@ -110,6 +108,20 @@ def _growth():
         "doctor, 100,000 entries against 10,000", seconds[100_000], seconds[10_000], 15, "s of CPU"
     )
     shutil.rmtree(Path.home() / ".claude")
+
+
+def _growth_with_the_model():
+    """At sizes that take less than a minute to embed."""
+    seconds = []
+    for count in (50, 500, 5_000):  # the first pays for the imports
+        with scratch_home():
+            _store(sentences(count))
+            as_installed()
+            with Library.open() as library:
+                seconds.append(_cpu_seconds(library.doctor))
+    return ratio_row(
+        "doctor with the model, 5,000 entries against 500", seconds[2], seconds[1], 15, "s of CPU"
+    )
 
 
 def _cpu_seconds(work, *arguments):
