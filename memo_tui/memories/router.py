@@ -78,7 +78,7 @@ def _by_words(places: TargetResolver, note: Note, split: bool) -> list[Note]:
         author = (note.author or "").removeprefix(AGENT_PREFIX).lower()
         own = tuple(agent for agent in everywhere if agent in author)[:1]
         where = _where(places, note, ())
-        guess = _guess(places, note).doubtful and bool(here and everywhere)
+        guess = bool(here and everywhere) and _guess(places, note).doubtful
         return [note._replace(to=Audience(own if where == GLOBAL else (), where).name, doubtful=guess)]
     return [_kept_local(places, part, bool(here)) for part in _to_named(places, note, default, split)]
 
