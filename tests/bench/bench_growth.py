@@ -115,7 +115,7 @@ def _working(count, texts):
             def review():
                 write(path, render(texts[-count:]) + f"- {time.time_ns()}\n")  # or the last answer is reused
                 with Library.open() as fresh:
-                    assert len(fresh.waiting()) >= count
+                    assert sum(len(item.text.splitlines()) for item in fresh.waiting()) >= count
 
             def doctor():
                 with Library.open() as fresh:
