@@ -24,8 +24,8 @@ def demo(context: Context, options: Namespace) -> int:
 
     context.close()  # a workspace that is open by now is the real home's
     options.dir = None
+    context.say("Demo: sample stores in a throw-away folder. Your own memories are not touched.")
     with demo_home() as project:
-        context.say("Demo: sample stores in a throw-away folder. Your own memories are not touched.")
         try:
             return _open(context, options, str(project))
         finally:

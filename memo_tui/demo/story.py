@@ -121,8 +121,8 @@ def tell(home: Path) -> Path:
 def _commit(project: Path, *history: Commit) -> None:
     layout.start_project(project)
     source = _FILES / "before" / project.name
-    names = [".gitignore", *(file.relative_to(source).with_suffix("") for file in source.rglob("*.sample"))]
-    files = [project / name for name in names]
+    files = [project / file.relative_to(source).with_suffix("") for file in source.rglob("*.sample")]
+    files.append(project / ".gitignore")
     guides = Commit(20, "Write down how we work", layout.contents(project, files))
     layout.replay(project, "dev <dev@example.org>", sorted([*history, guides], key=lambda one: -one.days_ago))
 
