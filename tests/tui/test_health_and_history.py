@@ -68,7 +68,7 @@ async def test_a_question_stands_apart_and_one_key_answers_it_for_good(home, key
         await person.press("3", "G")
         assert "Health 1 " in person.lines[0] and "1 question" in person.screen
         assert re.search(
-            r"(?s)a  CLAUDE.md:\d.*reserved for.*file of 20.*b  CLAUDE.md:\d.*connected", person.screen
+            r"(?s)a  CLAUDE.md:\d.*reserved for.*file saved 20.*b  CLAUDE.md:\d.*connected", person.screen
         )
         assert "a keep this  b that  d both  m merge  e edit" in person.footer
         await person.press(key)

@@ -121,7 +121,7 @@ def _facts(entry: Entry) -> Paragraph:
     day = entry.date and entry.date[:10]
     if not day:
         with suppress(OSError):
-            day = f"file of {date.fromtimestamp(os.path.getmtime(entry.path))}"
+            day = f"file saved {date.fromtimestamp(os.path.getmtime(entry.path))}"
     return Paragraph(styled.dotted([day, os.path.dirname(styled.place(entry.path))]), lines=1)
 
 
