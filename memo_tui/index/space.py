@@ -39,7 +39,7 @@ class Space:
         for slot, piece in zip(slots, pieces, strict=True):
             if rows_of(slot.key)[1] not in waiting:
                 self._whole[slot.digest] = piece
-        self._sample: NDArray[np.int32] | None = None
+        self._sample: tuple[NDArray[np.int32], Places] | None = None  # tokens, and the passage of each
 
     def is_of(self, view: View) -> bool:
         return self._content == _content(view)
@@ -61,12 +61,18 @@ class Space:
         mean: Floats = self.vectors.sum(axis=0) / max(1, len(self.rows) - len(self.missing)) * self._trust
         return mean
 
+    @cached_property
+    def _lengths(self) -> Floats:
+        """Of the vectors, seen from the mean."""
+        mean = self._mean
+        lengths: Floats = np.sqrt(np.maximum(1 - 2 * (self.vectors @ mean) + mean @ mean, 1e-6))
+        return lengths
+
     def nearness(self, vector: Floats) -> Floats:
         """Each passage's cosine to the vector, seen from the mean, so that what all share drops out."""
         mean = self._mean
         direction = unit(vector - mean)
-        lengths = np.sqrt(np.maximum(1 - 2 * (self.vectors @ mean) + mean @ mean, 1e-6))
-        cosines: Floats = (self.vectors @ direction - mean @ direction) / lengths * self.is_embedded
+        cosines: Floats = (self.vectors @ direction - mean @ direction) / self._lengths * self.is_embedded
         return cosines
 
     def blandness(self, places: Places) -> Floats:
@@ -80,9 +86,11 @@ class Space:
         rows = rows[:: -(-len(rows) // _SAMPLED) or 1]
         if self._sample is None:
             query = f"SELECT ids FROM passages JOIN tokens ON key = gist_key WHERE row IN ({listed(rows)})"
-            held = [token for (ids,) in connection.execute(query) for token in set(memoryview(ids).cast("i"))]
-            self._sample = np.array(held, dtype=np.int32)
-        counts = (self._sample[:, None] == np.array(tokens, dtype=np.int32)).sum(axis=0)
+            held = [ids for (ids,) in connection.execute(query)]
+            passages = np.repeat(np.arange(len(held)), np.array([len(ids) // 4 for ids in held], np.intp))
+            self._sample = np.frombuffer(b"".join(held), dtype=np.int32), passages
+        ids, passages = self._sample
+        counts = np.array([len(set(passages[ids == token].tolist())) for token in tokens])
         rarity: Floats = np.log(1 + len(rows) / (1 + counts))
         return rarity
 
