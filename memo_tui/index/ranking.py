@@ -26,7 +26,6 @@ NEIGHBOURS = 0.2  # more, when that passage is next to it
 RUNNER_UP = 0.3  # what an entry's second best passage adds to its best
 LIFT = 1.15  # each for pinned, cited and the current project
 LOG = 0.75  # a log mentions in passing what a lasting memory states
-ASIDE = 0.7  # and so does a document that its own agent never reads
 PROMOTED = 0.7  # a log's line gives way to its lasting copy
 SMALLEST_POOL = 150
 _MOST_TIES = 1000
@@ -70,7 +69,7 @@ class Ranking:
             self._lifts.append(mark("n", fold(current_project)))
         self._terms = [*query.terms, *filter(None, [query.when])]
         factors = dict.fromkeys(self._lifts, LIFT)
-        factors |= {mark("t", "promoted"): PROMOTED, mark("f", Flag.ASIDE): ASIDE}
+        factors |= {mark("t", "promoted"): PROMOTED}
         if not query.when:  # a question about a period is one for the logs
             factors[mark("f", Flag.LOG)] = LOG
         self._factors = [(f" {name} ", factor) for name, factor in factors.items()]
