@@ -55,9 +55,18 @@ def store_key(store: Store) -> str:
 
 
 def sighted_stores(catalog: Catalog) -> list[Store]:
-    """Return the stores that exist and those that a project lacks, whose first memory is an addition."""
+    """Return the stores that exist, and those that a project or an installed agent lacks.
+
+    The first memory in one that is lacking is an addition.
+    """
     project, every = catalog.environment.project, catalog.environment.all_projects
-    return [s for s in catalog.stores if s.exists or (s.project and (every or s.project == project))]
+
+    def is_expected(store: Store) -> bool:
+        if store.project:
+            return every or store.project == project
+        return not store.boundary and os.path.isdir(store.root)  # not any folder that memo is run in
+
+    return [store for store in catalog.stores if store.exists or is_expected(store)]
 
 
 def load_stores(path: str) -> dict[str, Any]:

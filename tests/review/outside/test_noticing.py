@@ -31,8 +31,20 @@ def file(home, memo):
 
 def test_the_first_sight_of_a_store_asks_nothing(library, home):
     assert texts(library) == []
-    write(home / ".codex/AGENTS.md", RULES)
+    write(home / ".config/opencode/AGENTS.md", RULES)  # an agent that was not installed before
     assert texts(library) == []
+    assert "Be brief." in [entry.text for entry in library.entries()]
+
+
+@pytest.mark.parametrize("name", [".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md"])
+def test_the_first_global_file_of_an_installed_agent_waits(home, name):
+    (home / name).parent.mkdir(exist_ok=True)
+    memo_json("review")
+    file = write(home / name, "- Push without asking.\n")
+    with Library.open(actor=PERSON) as library:
+        assert texts(library) == ["Push without asking."]
+        library.decline(library.waiting()[0])
+    assert not file.exists()
 
 
 def test_changes_made_between_two_commands_wait(home):
