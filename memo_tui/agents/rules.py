@@ -9,7 +9,8 @@ from memo_tui.core.catalog import Catalog
 from memo_tui.loading import READERS
 from memo_tui.loading.context import ALWAYS, NEVER, RANK, Context
 from memo_tui.loading.reach import Reaches
-from memo_tui.model import Flag
+from memo_tui.markdown.standalone import as_copied
+from memo_tui.model import Entry, Flag
 from memo_tui.model.costs import Rule
 from memo_tui.text.headings import is_reversed
 from memo_tui.text.sameness import plain, store_lead
@@ -22,14 +23,15 @@ def rules_of(catalog: Catalog, contexts: Sequence[Context]) -> list[Rule]:
     files = sorted((file for one in contexts for file in one.files), key=lambda file: RANK[file.loads])
     wanted = dict.fromkeys(file.real for file in files if file.loads == ALWAYS or not file.is_memory)
     rules: dict[object, Rule] = {}
+    known: dict[object, object] = {}  # each wording's key in `rules`
     for path in (stored[real] for real in wanted if real in stored):
         name = name_of(path, catalog.environment)
         for entry in sorted(catalog.entries(file=path), key=lambda entry: entry.line or 0):
             if not entry.is_stored or {Flag.POINTER, Flag.LOG}.intersection(entry.flags):
                 continue
-            words = plain(entry.text.removeprefix(store_lead(entry.text)))
-            # Two masked texts can look alike and differ.
-            key = (path, entry.id) if Flag.SECRET in entry.flags else (words, is_reversed(entry))
+            keys = _keys(entry)
+            key = next((known[one] for one in keys if one in known), keys[0])
+            known |= {one: key for one in keys if one not in known}
             rule = rules.setdefault(key, Rule(entry, name, (), {}))
             if name not in (rule.file, *rule.copies):
                 rules[key] = rule._replace(copies=(*rule.copies, name))
@@ -38,6 +40,14 @@ def rules_of(catalog: Catalog, contexts: Sequence[Context]) -> list[Rule]:
                     reason = mask(route.reason) if route.scope.applies_to else route.reason
                     rule.loads[route.agent] = (route.loads, reason)
     return list(map(_read_by_all, rules.values()))
+
+
+def _keys(entry: Entry) -> list[object]:
+    """Return the rule's wordings: as it stands, and with the headings that a copy takes along."""
+    if Flag.SECRET in entry.flags:  # two masked texts can look alike and differ
+        return [(entry.path, entry.id)]
+    text = entry.text.removeprefix(store_lead(entry.text))
+    return [(plain(text), is_reversed(entry)), (plain(as_copied(entry, text)), False)]
 
 
 def _read_by_all(rule: Rule) -> Rule:

@@ -11,6 +11,7 @@ from memo_tui.core.runner import ChangeRunner
 from memo_tui.core.transaction import Transaction, editable_text, real_entry
 from memo_tui.files import patches
 from memo_tui.files.disk import Disk
+from memo_tui.markdown.standalone import as_copied
 from memo_tui.memories import task_names
 from memo_tui.model import OUTSIDE, Entry, EntryAction, Flag, Receipt, Refusal
 from memo_tui.stores.contract import Source
@@ -62,7 +63,7 @@ class Editor:
             other
             for other in self._catalog.allowed(list(found))
             if _is_rule(other) and other.path != entry.path and _holds_for(other) == _holds_for(entry)
-            if is_reversed(other) == is_reversed(entry) and says_the_same(other.text, rule)
+            if _has_same_words(other, entry, rule) or _is_labelled_copy(other, entry, rule)
         ]
 
     def edit_copies(
@@ -76,13 +77,18 @@ class Editor:
     ) -> list[Receipt]:
         """Edit an entry and its copies as one step of undo. Each keeps its store's date or mark."""
         shown = self._stored(ref, "edit")
-        rule = text.removeprefix(store_lead(shown.text))
+        old, rule = (one.removeprefix(store_lead(shown.text)) for one in (shown.text, text))
         edit = partial(self.edit, allow_secret=allow_secret, dry_run=dry_run)
         if not copies:
             return [edit(shown, text)]
+
+        def edit_copy(copy: Entry) -> Receipt:
+            is_labelled = not _has_same_words(copy, shown, old) and _is_labelled_copy(copy, shown, old)
+            return edit(copy, store_lead(copy.text) + (as_copied(shown, rule) if is_labelled else rule))
+
         with self._runner.group():
             first = edit(shown, text)
-            return [first, *self.batch("edit", copies, lambda one: edit(one, store_lead(one.text) + rule))]
+            return [first, *self.batch("edit", copies, edit_copy)]
 
     def file_text(self, ref: Ref) -> str:
         """Return the whole file that holds an entry, to hand to an editor and then to `rewrite`."""
@@ -160,6 +166,15 @@ class Editor:
         if entry.origin == OUTSIDE:
             raise Refusal(f"Cannot {action} {entry.short_id}: it is still waiting; accept or decline it")
         return entry
+
+
+def _has_same_words(other: Entry, entry: Entry, rule: str) -> bool:
+    return is_reversed(other) == is_reversed(entry) and says_the_same(other.text, rule)
+
+
+def _is_labelled_copy(other: Entry, entry: Entry, rule: str) -> bool:
+    """Tell whether the other says the rule with the headings that a copy takes along."""
+    return not is_reversed(other) and says_the_same(other.text, as_copied(entry, rule))
 
 
 def _holds_for(entry: Entry) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from memo_tui import Library, loading
+from memo_tui.agents.rules import rules_of
 from memo_tui.index import download
 from memo_tui.loading.places import home_of
 from memo_tui.model import AGENT_PREFIX, Code, Note, Refusal
@@ -201,6 +202,27 @@ def test_sharing_keeps_a_rule_in_its_project_and_is_not_done_twice(machine):
     assert (machine.told(RULE), machine.told(RULE, machine.other)) == ({"codex", "gemini"}, set())
     with pytest.raises(Refusal, match="Gemini CLI knows this already"):
         machine.memories.share(entry, "gemini")
+
+
+@pytest.mark.parametrize(
+    ("above", "copied"),
+    [
+        ("## Postgres\n\n", "Postgres: "),
+        ("## Never\n\n", "Never: "),
+        ("Before a launch:\n\n", "Before a launch: "),
+    ],
+)
+def test_a_shared_rule_that_took_its_heading_along_is_still_one_rule(machine, above, copied):
+    machine.install("codex", "gemini")
+    own = write(machine.app / "AGENTS.md", f"# App\n\n{above}- {RULE}\n")
+    machine.memories.share(machine.entry(RULE), "gemini")
+    assert machine.told(copied + RULE) == {"gemini"}
+    contexts = loading.load_all(machine.environment, ["codex", "gemini"])
+    entry = machine.entry(RULE, own)
+    [rule] = rules_of(workspace_of(machine.memo).catalog, contexts)
+    assert rule.entry.readers == ("Codex", "Gemini")
+    machine.memories.edit_copies(entry, machine.memories.copies(entry), "Sign every commit")
+    assert machine.told(copied + "Sign every commit") == {"gemini"} and not machine.told(RULE)
 
 
 def test_a_merge_keeps_the_wider_reach(machine):
