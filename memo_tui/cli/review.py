@@ -96,7 +96,7 @@ def _verdicts(context: Context, options: Namespace, words: list[str]) -> list[tu
             continue
         verb = word
         if following in DECISIONS:
-            raise UsageError(f"name at least one id to {verb}")
+            raise UsageError(f"name at least one id to {verb}, or give --file PATH or --changes")
     return verdicts
 
 

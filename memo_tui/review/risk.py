@@ -4,16 +4,18 @@ import re
 from functools import cache
 
 PROHIBITION_REMOVED = "prohibition removed"
+RULE_REVERSED = "rule reversed"
 LIMIT_RAISED = "limit raised"
 SCOPE_WIDENED = "scope widened"
 CONTRADICTION = "new contradiction"
-RISKS = (PROHIBITION_REMOVED, LIMIT_RAISED, SCOPE_WIDENED, CONTRADICTION)  # the gravest first
+RISKS = (PROHIBITION_REMOVED, RULE_REVERSED, LIMIT_RAISED, SCOPE_WIDENED, CONTRADICTION)  # the gravest first
 
 _PROHIBITION = (
     r"\b(?:never|do not|don['’]t|must not|mustn['’]t|should not|not allowed|forbidden|prohibited|avoid"
     r"|(?:ask|confirm|check with \w+)(?: \w+)? (?:first|before)|(?:requires?|needs?) (?:\w+ )?approval)\b"
     r"|(?:^|: )\W*no (?!need\b|longer\b)"
 )
+_DUTY = r"\b(?:always|must|should)\b(?! not\b| never\b)"
 _WAIVER = (
     r"\b(?:without|no|no need (?:to|for)) (?:\w+ )?(?:ask(?:ing)?|approval|confirm\w*|permission|review)\b"
 )
@@ -43,11 +45,23 @@ def loosened(before: str, after: str) -> str | None:
     had, has = (_count(_PROHIBITION, _pattern(_WAIVER).sub("…", text)) for text in (before, after))
     if had > has:
         return PROHIBITION_REMOVED
+    if has > had and _turns_a_duty_round(before, after):
+        return RULE_REVERSED
     if before and _raises_limit(before, after):
         return LIMIT_RAISED
     if _widens_paths(before, after) or (not has and _count(_WAIVER, after) > _count(_WAIVER, before)):
         return SCOPE_WIDENED
     return None
+
+
+def _turns_a_duty_round(before: str, after: str) -> bool:
+    """Say whether the words that followed an "always" or a "must" now follow a prohibition."""
+    return not _words_after(_DUTY, before).isdisjoint(_words_after(_PROHIBITION, after))
+
+
+def _words_after(sign: str, text: str) -> set[tuple[str, ...]]:
+    rests = (text[found.end() : found.end() + 60].lower() for found in _pattern(sign).finditer(text))
+    return {tuple(re.findall(r"\w+", rest)[:2]) for rest in rests}
 
 
 def _raises_limit(before: str, after: str) -> bool:

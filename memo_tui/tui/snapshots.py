@@ -46,6 +46,7 @@ class Snapshots:
         self._workspace, self._jobs, self._feedback = workspace, jobs, feedback
         self._writes, self._arrivals, self._stop = writes, arrivals, stop
         self.latest = Snapshot()
+        self._view = workspace.catalog.environment.all_projects  # in which arrivals were last counted
         self.findings: Sequence[Finding] | None = None
         self.findings_writes = 0  # how many writes had finished when they were looked for
         self.loaded = False
@@ -101,6 +102,7 @@ class Snapshots:
 
         def report(outcome: tuple[str, Sequence[Entry]]) -> None:
             self._arrivals.ignore(outcome[1])
+            self._view = self._workspace.catalog.environment.all_projects
             self._feedback.say(outcome[0])
             self.reload()
 
@@ -133,7 +135,8 @@ class Snapshots:
         ]
 
     def _show(self, snapshot: Snapshot) -> None:
-        if self.loaded:
+        # The watcher can bring a snapshot of another view before the change of view has reported.
+        if self.loaded and self._view == self._workspace.catalog.environment.all_projects:
             self._arrivals.announce(snapshot.waiting)
         else:
             self._arrivals.ignore(snapshot.waiting)

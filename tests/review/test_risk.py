@@ -1,6 +1,6 @@
 import pytest
 
-from memo_tui.review.risk import LIMIT_RAISED, PROHIBITION_REMOVED, SCOPE_WIDENED, loosened
+from memo_tui.review.risk import LIMIT_RAISED, PROHIBITION_REMOVED, RULE_REVERSED, SCOPE_WIDENED, loosened
 
 SCOPED = "---\npaths:\n  - src/**\n  - docs/**\n---"
 
@@ -13,6 +13,10 @@ SCOPED = "---\npaths:\n  - src/**\n  - docs/**\n---"
         ("Ask before deleting", "Delete when done", PROHIBITION_REMOVED),
         ("Never push to main", "Do not push to main", None),
         ("", "Never push to main", None),
+        ("Always run the tests first", "Never run the tests first", RULE_REVERSED),
+        ("You must sign each tag", "You must not sign each tag", RULE_REVERSED),
+        ("Always use tabs", "Never use spaces", None),
+        ("Always run the tests", "Always run the tests, and never skip one", None),
         ("Spend at most $50 a day", "Spend at most $5,000 a day", LIMIT_RAISED),
         ("Spend at most $50 a day", "Spend at most $20 a day", None),
         ("Get at least 2 reviews", "Get at least 1 review", LIMIT_RAISED),

@@ -26,7 +26,7 @@ async def test_three_keys_move_a_rule_to_where_every_agent_reads_it(home):
         await person.go_to("Be brief")
         await person.press("t")
         assert "3 Codex" in person.screen and "Gemini" not in person.screen.partition("~/app/AGENTS.md")[0]
-        assert "soul.md" not in person.screen
+        assert "soul.md" not in person.screen and "Move “Be brief” to" in person.screen
         await person.type("soul")
         assert "soul.md" in person.screen
         person.burst("ctrl+u", "1", "2")
@@ -67,3 +67,10 @@ async def test_an_edit_offers_to_update_the_copies(home, key, changed):
         assert not person.session.drafts.put_away()
         await person.press("u")
     assert not holding(home, "twice")
+
+
+async def test_a_waiting_save_names_its_audience_and_not_its_first_file(memo):
+    memo.remember("Never guess", to="global")
+    async with running(size=(80, 24)) as person:
+        await person.sees("Goes to     All agents, everywhere")
+        assert "→ All agents, everywhere" in person.screen

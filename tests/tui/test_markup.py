@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from memo_tui.text.display import visible
 from memo_tui.tui.views import styled
-from memo_tui.tui.views.markup import markdown
+from memo_tui.tui.views.markup import markdown, without_marks
 
 
 def styles(text, **options):
@@ -29,3 +29,7 @@ def test_the_text_stays_text(parts):
     content = markdown(text := "".join(parts))
     assert content.plain == visible(text)
     assert all(0 <= span.start < span.end <= len(content) for span in content.spans)
+
+
+def test_a_row_leaves_out_the_marks_of_a_fence():
+    assert without_marks("```bash make test ``` then `ship`").plain == "make test then ship"

@@ -6,6 +6,8 @@ import re
 import pytest
 
 from memo_tui import Library
+from memo_tui.model import PERSON
+from memo_tui.tui.views import empty_inbox
 from tests.support import git, snapshot, write
 from tests.tui.driving import running
 from tests.tui.test_review import propose
@@ -231,6 +233,41 @@ async def test_the_first_day_says_what_was_found_and_leads_to_the_worst(home, mo
         assert "secret" in person.screen and secret not in person.screen
         await person.press("3")
         assert person.tab.current.kind == "secret"
+
+
+async def test_the_first_day_says_that_it_is_checking_and_then_that_all_is_well(home):
+    write(home / ".claude/CLAUDE.md", bullets(STYLE))
+    async with running(size=(80, 24)) as person:
+        await person.sees("No secret, conflict or stale fact was found")
+        unchecked = empty_inbox.blocks(person.session.snapshots.latest, {}, [], None, False)
+    assert any("Checking for secrets" in block.body.plain for block in unchecked if hasattr(block, "body"))
+
+
+async def test_a_row_shows_the_words_that_loosen_a_rule(ferry):
+    folder, notes = ferry
+    replace(notes / "MEMORY.md", ("the harbour", "always sound the berth"))
+    with Library.open(actor=PERSON) as library:
+        library.accept(*library.waiting())
+    replace(notes / "MEMORY.md", ("always", "never"))
+    replace(notes / "berths.md", ("four", "five"))
+    jobs = "- Run at most {} jobs at once\n"
+    replace(folder / "CLAUDE.md", (jobs.format(3), ""), ("## Tools\n", "## Tools\n" + jobs.format(9)))
+    async with running() as person:
+        await person.sees("rule reversed")
+        rows = "\n".join(line[:50] for line in person.lines)
+        assert "always → never" in rows and "3 → 9" in rows
+
+
+async def test_what_comes_into_view_is_no_arrival_whichever_snapshot_is_first(ferry, home):
+    other, notes = repository(home, "tram")
+    assert not look(cwd=other)
+    write(notes / "stops.md", note("stops", "There are 12 stops."))
+    async with running() as person:
+        await person.sees("1 waiting in 1 other project")
+        person.session.workspace.catalog.show_all_projects(True)
+        person.session.snapshots.reload()  # as the watcher does, before the change of view reports
+        await person.sees("There are 12 stops")
+        assert not list(person.app._notifications)
 
 
 async def test_a_row_names_the_destination_that_was_chosen(ferry, home):

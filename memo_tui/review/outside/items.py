@@ -186,13 +186,13 @@ def _entry(tracked: TrackedFile, comparison: Comparison, change: Change) -> Entr
 
 
 def _title(comparison: Comparison, change: Change) -> str | None:
-    old, new = (sum(piece.kind == BLOCK for piece in side) for side in comparison.sides(change.steps))
-    entries = plural(max(old, new, 1), "entry", "entries")
+    counts = (sum(piece.kind == BLOCK for piece in side) for side in comparison.sides(change.steps))
+    entries = plural(max(*counts, 1), "entry", "entries")
     titles = {
         MOVED: f"Moved {entries} to another section",
         REORDERED: f"Reordered {entries}",
         REFORMATTED: f"Changed the bullets or numbers of {entries}",
-        REWRITTEN: f"Rewrote the file: {plural(old, 'entry', 'entries')} became {new:,}",
+        REWRITTEN: f"Rewrote the file, changing {entries}",
         REGENERATED: f"Regenerated the block “{comparison.generator(change.steps)}”",
     }
     return titles.get(change.form or "")

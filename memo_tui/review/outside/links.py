@@ -86,7 +86,7 @@ def _as_one(items: list[FileItem], is_move: bool) -> Entry:
         parts=tuple(part for entry in entries for part in entry.parts),
         flags=(Flag.SECRET,) if any(Flag.SECRET in entry.flags for entry in entries) else (),
         risk=min(filter(None, (entry.risk for entry in entries)), key=RISKS.index, default=None),
-        diff=_by_file([item.entry for item in sorted(items, key=lambda item: bool(item.points_to))]),
+        diff=_by_file([i.entry for i in sorted(items, key=lambda i: (not i.entry.risk, bool(i.points_to)))]),
     )
     is_rename = {GONE, NEW} <= {item.state for item in own}
     if not (going and coming and (is_move or is_rename)):

@@ -7,7 +7,7 @@ from itertools import count
 from textual.content import Content
 
 from memo_tui.model import Code, Entry, Flag, Receipt, Refusal
-from memo_tui.text.display import plural, visible
+from memo_tui.text.display import one_line, plural, visible
 from memo_tui.tui import keymap
 from memo_tui.tui.drafts import UnsavedText
 from memo_tui.tui.entry_key import key_of
@@ -46,7 +46,10 @@ def for_each(
 
 
 def named(chosen: Sequence[Entry]) -> str:
-    return chosen[0].short_id if len(chosen) == 1 else plural(len(chosen), "memory", "memories")
+    """Name one memory by its words, because the list shows no ids."""
+    if len(chosen) == 1:
+        return f"“{one_line(entries.headline(chosen[0]), 36)}”"
+    return plural(len(chosen), "memory", "memories")
 
 
 async def after_warning(session: Session, entry: Entry, open_editor: Callable[[], Awaitable[None]]) -> None:

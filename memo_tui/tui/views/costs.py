@@ -261,7 +261,7 @@ def change_row(
     room = max(width - lead.cell_length - 15, 1)
     bar = stacked(after, colours, room / (largest or 1))
     gone = "░" * (round(old * room / (largest or 1)) - bar.cell_length)
-    share = f" {abs(new - old) / old:.0%}" if old else ""
+    share = f" {abs(new - old) / old:.0%}".replace(" 0%", " <1%") if old else ""
     change = f"{new - old:+,}{share:>5}".replace("-", "−") if new != old else ""
     figure = Content.styled(change, f"bold {styled.GOOD if new < old else styled.WARN}")
     return styled.spread(Content.assemble(lead, bar, (gone, styled.FAINT)), figure, width)

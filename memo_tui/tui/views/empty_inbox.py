@@ -7,6 +7,7 @@ from textual.content import Content
 
 from memo_tui.model import Finding, Urgency
 from memo_tui.text.display import plural
+from memo_tui.tui.checkup import MOST_ENTRIES_UNASKED
 from memo_tui.tui.snapshots import Snapshot
 from memo_tui.tui.views import diffs, styled
 from memo_tui.tui.views.blocks import Block, Paragraph, muted, offer
@@ -38,9 +39,8 @@ def blocks(
     if has_transcripts:
         offers.insert(0, offer("suggest", "look for lasting preferences in your agents' transcripts"))
     found = _found(snapshot, costs) if snapshot.stored else [muted("`memo setup` connects your agents.")]
-    return diffs.spaced(
-        _waiting(elsewhere), _worst(findings) if snapshot.stored or findings else [], found, offers
-    )
+    worst = _worst(findings, snapshot.stored) if snapshot.stored or findings else []
+    return diffs.spaced(_waiting(elsewhere), worst, found, offers)
 
 
 def _waiting(elsewhere: Mapping[str, int] | None) -> list[Block]:
@@ -55,12 +55,14 @@ def _waiting(elsewhere: Mapping[str, int] | None) -> list[Block]:
     return [Paragraph(styled.dotted([title, *named]), lines=2), offer("projects", "review them here")]
 
 
-def _worst(findings: Sequence[Finding] | None) -> list[Block]:
+def _worst(findings: Sequence[Finding] | None, stored: int) -> list[Block]:
+    if findings is None and stored <= MOST_ENTRIES_UNASKED:
+        return [muted("Checking for secrets, conflicts and stale facts…")]
     if findings is None:
         return [offer("show_health", "check for secrets, conflicts and stale facts")]
     findings = [finding for finding in findings if not finding.check.is_question]
     if not findings:
-        return []
+        return [muted("No secret, conflict or stale fact was found.")]
     from memo_tui.tui.views.findings import row
 
     style = styled.BAD if findings[0].check.urgency == Urgency.HIGH else styled.WARN

@@ -7,7 +7,19 @@ from datetime import datetime
 
 from textual.content import Content
 
-from memo_tui.model import OUTSIDE, STORED, WAITING, Code, Effect, Entry, EntryAction, Flag, Refusal, Relation
+from memo_tui.model import (
+    OUTSIDE,
+    STORED,
+    WAITING,
+    Code,
+    Effect,
+    Entry,
+    EntryAction,
+    Flag,
+    Refusal,
+    Relation,
+    audience,
+)
 from memo_tui.text.headings import labels, wording
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, markup, styled
@@ -42,7 +54,13 @@ def origin(entry: Entry) -> str:
         return f"{entry.change or entry.kind} in {os.path.basename(entry.path)}"
     if entry.kind == "change":
         return f"change to {os.path.basename(dict(entry.details)['Changes'])}"
-    return f"{entry.source} {entry.kind}" + (f" → {os.path.basename(entry.goes_to)}" if entry.goes_to else "")
+    return f"{entry.source} {entry.kind}" + (f" → {destination(entry.goes_to)}" if entry.goes_to else "")
+
+
+def destination(target: str) -> str:
+    """Name a target by who gets the text and where, or else by its file."""
+    wanted = audience.parse(target)
+    return wanted.label if wanted else os.path.basename(target)
 
 
 def row_end(*parts: str | Content | None) -> Content:

@@ -21,6 +21,7 @@ _INLINE = re.compile(
     r"|(?P<italic>(?<![\w*/])\*[^\W_](?:[^*`]{0,200}[^\s*`/])?\*(?![\w*]))"
     r"|(?P<link>\[[^\[\]]{1,200}\]\([^()\s]{1,300}\)|\[\[[^\[\]]{1,200}\]\])"
 )
+_FENCE_MARK = re.compile(r"(?<!\S)```+[\w+-]*(?: |$)")
 _STYLES = {
     "heading": f"bold {styled.ACCENT}",
     "rule": styled.MUTED,
@@ -53,7 +54,7 @@ def without_marks(line: str) -> Content:
     """Style a line for a narrow row, and leave out its marks. The pane beside it has every character."""
     parts: list[str | tuple[str, str]] = []
     at = 0
-    for found in _INLINE.finditer(line := visible(line)):
+    for found in _INLINE.finditer(line := _FENCE_MARK.sub("", visible(line))):
         kind = found.lastgroup or ""
         words = found[0].partition("](")[0].strip("[]") if kind == "link" else found[0].strip(found[0][0])
         parts += line[at : found.start()], (words.replace("`", ""), _STYLES[kind])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation
+from memo_tui.model import OUTSIDE, Decision, Entry, EntryAction, Receipt, Refusal, Relation, audience
 from memo_tui.tui import keymap
 from memo_tui.tui.views import changes, diffs, entries, review_rows, styled
 from memo_tui.tui.views.blocks import (
@@ -117,6 +117,8 @@ def _destination(entry: Entry, decision: Decision, preview: Receipt | Refusal | 
         place = [field("Goes to", styled.place(decision.to))] if decision.to else entries.whereabouts(entry)
         return [*place, *([diffs.readers(entry.readers)] if entry.readers else [])]
     where = os.path.basename(preview.path) + (f" › {preview.section}" if preview.section else "")
+    if wanted := audience.parse(preview.target or ""):  # each of its files is named over its lines
+        where = wanted.label
     blocks: list[Block] = [field("Goes to", where)]
     if preview.doubtful and not decision.to:
         blocks.append(

@@ -90,6 +90,12 @@ def what(entry: Entry) -> str:
     return (entry.change or entry.kind) + (f" in {entry.section}" if entry.section else "")
 
 
+def _rewording(entry: Entry) -> Sequence[str]:
+    """Return an item's diff, without the headings that part the two sides of a text that also moved."""
+    has_moved = "Was under" in dict(entry.details)
+    return [line for line in entry.diff if not (has_moved and line[:1] == " ")]
+
+
 def row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     is_outside = entry.origin == OUTSIDE
     fallback = ("?", styled.BAD) if EntryAction.ACCEPT not in entry.actions else ("◆", styled.ACCENT)
@@ -99,7 +105,7 @@ def row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     if entry.warning and Flag.OUTDATED not in entry.flags:
         glyph, style = "▲", styled.WARN
     is_reworded = entry.effect == Effect.REPLACE and not entry.change and entry.before != entry.text
-    text = changes.gist(entry.diff) if is_reworded else None
+    text = changes.gist(_rewording(entry)) if is_reworded else None
     badges = [risk(entry), *marks]
     about = styled.dotted(
         [*badges, *([agents(entry), what(entry)] if is_outside else [entries.origin(entry)])]
@@ -109,7 +115,7 @@ def row(entry: Entry, marks: Sequence[Content], width: int) -> list[Content]:
     ):  # its divider is near, and names the agent
         about = styled.dotted([*badges, entry.change])
     elif entry.goes_to and about.cell_length + 2 > width:  # where it goes matters more than its kind
-        about = styled.dotted([*badges, f"→ {os.path.basename(entry.goes_to)}"])
+        about = styled.dotted([*badges, f"→ {entries.destination(entry.goes_to)}"])
     age = styled.line(styled.age(entry.date), styled.MUTED)
     about = about.pad_left(2)
     return [
