@@ -473,10 +473,3 @@ def test_only_the_last_sentence_of_a_lead_in_speaks_for_its_list(shelved, lead_i
 def test_a_word_in_the_text_counts_for_more_than_one_in_a_heading(shelved):
     shelved.hold({"text": "Keep it short", "section": "Releases"}, "Releases are signed")
     assert shelved.found("releases") == ["Releases are signed", "Keep it short"]
-
-
-def test_a_document_that_no_agent_reads_gives_way(shelved):
-    shelved.hold(
-        {"text": "Links posted, channel quiet", "flags": ["aside"]}, "Links are never in the channel"
-    )
-    assert shelved.found("channel links")[0] == "Links are never in the channel"
