@@ -303,7 +303,7 @@ def _search(catalog: Catalog, query: str, filters: dict[str, Any]) -> Results:
 def _prepare_meaning(catalog: Catalog, say: Say) -> str | None:
     notice = catalog.index.fetch_model(_fetching(say))
     if catalog.index.has_model():
-        catalog.current().embed_backlog(lambda done, of: say(f"Embedding {done:,} of {of:,}"))
+        catalog.current().embed_backlog(lambda done, of: say(f"Learning meanings: {done:,} of {of:,}"))
     return notice
 
 

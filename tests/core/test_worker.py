@@ -59,7 +59,7 @@ def catalog(model, notes):
 def test_the_runtime_stays_out_of_the_app_and_the_projects_modules_out_of_the_worker(model, notes, tmp_path):
     write(tmp_path / "pickle.py", "raise SystemExit")
     done = subprocess.run([sys.executable, "-P", "-c", APP], cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout.splitlines() == ["Embedding 0 of 2", "Afraid of flying set()"], done.stderr
+    assert done.stdout.splitlines() == ["Learning meanings: 0 of 2", "Afraid of flying set()"], done.stderr
 
 
 def test_the_answers_are_those_of_one_process(model, workspace):

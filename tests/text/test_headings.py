@@ -96,7 +96,6 @@ def test_a_save_never_lands_under_it_unasked(memo, rules):
     assert memo.remember("Run the tests first", to=str(rules), yes=True).section == "Notes"
 
 
-@pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
     "changed",
     [
@@ -106,16 +105,14 @@ def test_a_save_never_lands_under_it_unasked(memo, rules):
         RULES.replace("## Always", "## Avoid"),
     ],
 )
-def test_an_outside_change_that_reverses_it_waits_and_can_be_declined(memo, rules, changed, order):
+def test_an_outside_change_that_reverses_it_waits_and_can_be_declined(memo, rules, changed):
     meant = sorted(map(headline, memo.entries()))
     assert memo.waiting() == []
     write(rules, changed)
-    waiting = memo.waiting()
-    assert sorted(item.kind for item in waiting) == ["added", "removed"]
-    for item in waiting[::order]:
-        memo.decline(item)
+    (item,) = memo.waiting()
+    memo.decline(item)
     assert (sorted(map(headline, memo.entries())), memo.waiting()) == (meant, [])
-    memo.undo(), memo.undo()
+    memo.undo()
     assert rules.read_text() == changed
 
 
@@ -158,14 +155,12 @@ def test_a_reversal_by_a_lead_in_or_an_outer_heading_is_declined(memo, rules, be
     assert (sorted(map(wording, memo.entries())), memo.waiting()) == (meant, [])
 
 
-@pytest.mark.parametrize("first", ["added", "removed"])
-def test_amplifier_keeps_its_meanings_too(library, workspace, home, first):
+def test_amplifier_keeps_its_meanings_too(library, workspace, home):
     memory = home / ".amplifier-memory/MEMORY.md"
     library.remember("Amend commits", to="amplifier", section="Never", yes=True)
     assert library.remember("Write tests", to="amplifier", yes=True).section == "General"
     queued = library.waiting()
     write(memory, memory.read_text("utf-8").replace("## Never", "## Git"))
-    for kind in (first, "added", "removed"):
-        for item in [item for item in library.waiting() if item.kind == kind]:
-            library.decline(item)
+    (item,) = [item for item in library.waiting() if item.origin == "outside"]
+    library.decline(item)
     assert (wording(workspace.reports.show("m-020")), library.waiting()) == ("Never: Amend commits", queued)

@@ -32,6 +32,8 @@ def commit(tree: Worktree, path: str, before: str, action: str, subject: str) ->
     kept = {entry_id for entry_id, _ in new}
     written = [f"[{entry_id}] {wording}" for entry_id, wording in sorted(new - old)]
     removed = [f"removed [{entry_id}]" for entry_id, _ in sorted(old) if entry_id not in kept]
+    if action == "restore" and len(written) == 1 and not removed:
+        subject = f"restore {written[0]}"
     fields = {"session": session(), "writer": "human", "action": action, "target": tree.name(path)}
     tree.commit(subject, fields, path, listing=written + removed)
     for entry_id in sorted({entry_id for entry_id, _ in old ^ new}):

@@ -22,7 +22,7 @@ def test_the_sample_reads_as_described(library, workspace, store):
     assert [entry.kind for entry in stored].count("topic") == 3
     assert len(stored) == 17
     assert {entry.section for entry in stored[:14]} == {"General", "tide-api", "lantern-web"}
-    waiting = library.waiting(source="amplifier")
+    waiting = sorted(library.waiting(source="amplifier"), key=lambda entry: entry.id)
     assert [entry.id for entry in waiting] == [f"s-0{n}" for n in (41, 42, 44, 45, 47, 48, 49)]
     assert ("Expires", "2027-01-14") in waiting[0].details
     assert waiting[5].quote == 'if you haven\'t run it, just say "not tested" instead of "should work"'
