@@ -107,8 +107,10 @@ class ChangeQueue:
         return up_to_date(self._catalog, [shown])[0].text
 
     def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
-        if decision.to or decision.section or decision.replaces:
+        if decision.to or decision.section or decision.project or decision.replaces:
             raise Refusal(f"{shown.short_id} changes a memory where it stands, so it can go nowhere else")
+        if decision.evidence:
+            raise Refusal(f"{shown.short_id} has no place for evidence; put it into the text")
         change, subjects = self._take(shown, transaction), _Subjects(self._catalog)
         entry, rewording = subjects.find(change)
         if decision.text is not None:

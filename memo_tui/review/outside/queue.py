@@ -120,8 +120,11 @@ class OutsideQueue:
         return Diff(path, file_diff(update.tracked, update.comparison) if update.comparison else ())
 
     def accept(self, shown: Entry, decision: Decision, transaction: Transaction) -> Receipt:
-        if decision.to and self._catalog.environment.expand(decision.to) != shown.path:
+        is_elsewhere = decision.to and self._catalog.environment.expand(decision.to) != shown.path
+        if is_elsewhere or decision.project or decision.section not in (None, shown.section):
             raise Refusal(f"{shown.short_id} is in {short_path(shown.path)} already; accept it, then move it")
+        if decision.evidence:
+            raise Refusal(f"{shown.short_id} has no place for evidence; put it into the text")
         if decision.text is None or decision.text == readable(self.real_text(shown)):
             return self._one(ACCEPT, shown, transaction)
         return self._reword(shown, decision.text, transaction)

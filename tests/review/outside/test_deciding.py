@@ -260,3 +260,12 @@ def test_an_addition_can_take_the_place_of_an_older_entry(memo, file):
     assert (memo.waiting(), "Be brief" in file.read_text()) == ([], False)
     memo.undo()
     assert memo.waiting() == waiting
+
+
+@pytest.mark.parametrize("option", ["evidence", "section", "project"])
+def test_words_that_an_accept_has_no_place_for_are_refused_and_not_dropped(memo, file, option):
+    write(file, RULES.replace("Be brief", "Be very brief"))
+    (item,) = memo.waiting()
+    with pytest.raises(Refusal, match=r"no place for evidence|then move it"):
+        memo.accept(item, **{option: "harbour"})
+    assert memo.waiting() == [item]
