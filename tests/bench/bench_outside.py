@@ -5,7 +5,7 @@ import shutil
 import statistics
 import sys
 import time
-from contextlib import chdir
+from contextlib import ExitStack, chdir
 
 from memo_tui import Library
 from memo_tui.loading.places import claude_key
@@ -120,12 +120,19 @@ def _the_app():
 
 def _idle():
     """The file watcher wakes 60 times a second however many projects there are, so that is the baseline."""
-    with terminal(MEMO) as many, scratch_home(), terminal(MEMO) as none:
-        apps = many, none
+    with ExitStack() as stack:
+        apps = [stack.enter_context(terminal(MEMO))]
+        stack.enter_context(scratch_home())
+        as_installed()
+        apps.append(stack.enter_context(terminal(MEMO)))
         for app in apps:
-            app.idle(12)  # by then its worker has ended
+            app.idle(10)
+        while any(app.children_megabytes() for app in apps):  # until their workers have ended
+            for app in apps:
+                app.idle(1)
         before = [app.cpu_seconds() for app in apps]
         for app in apps * (IDLE_SECONDS // 2):
             app.idle(1)
+        assert not any(app.children_megabytes() for app in apps), "an idle app has started its worker"
         used = (1000 * (app.cpu_seconds() - start) for app, start in zip(apps, before, strict=True))
         return ratio_row("CPU in an idle minute with them, to with none", *used, 1.5)
