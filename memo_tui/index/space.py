@@ -72,8 +72,8 @@ class Space:
         """Each passage's cosine to the vector, seen from the mean, so that what all share drops out."""
         mean = self._mean
         direction = unit(vector - mean)
-        cosines: Floats = (self.vectors @ direction - mean @ direction) / self._lengths * self.is_embedded
-        return cosines
+        cosines = (self.vectors @ direction - mean @ direction) / self._lengths * self.is_embedded
+        return cosines.astype(np.float32, copy=False)
 
     def blandness(self, places: Places) -> Floats:
         """How like the store as a whole these passages are."""
