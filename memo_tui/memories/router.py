@@ -10,6 +10,7 @@ from memo_tui.memories import agent_files, delivery
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver, tagged
 from memo_tui.model import AGENT_PREFIX, Hint, Note, Rank, Refusal, Takes, Target, audience
 from memo_tui.model.audience import GLOBAL, PROJECT, Audience
+from memo_tui.stores.registry import INSTRUCTIONS
 from memo_tui.text.display import short_path
 
 RoutedNote = tuple[Note, ResolvedTarget]
@@ -38,8 +39,11 @@ def just_planned(catalog: Catalog, note: Note) -> RoutedNote:
 def _placed(places: TargetResolver, note: Note) -> RoutedNote:
     name = note.to or ""
     place = delivery.find(places, name, note)
-    if not note.routed and place.is_global and addressing.says_here(note.text):
-        note = _with_project(places, note)
+    if not note.routed and place.is_global:
+        is_for_agents = audience.parse(name) or place.store.source == INSTRUCTIONS
+        if addressing.says_here(note.text) or (is_for_agents and _is_project_fact(places, note, surely=True)):
+            note = _with_project(places, note)
+            place = delivery.find(places, name, note)  # the longer text must load too
     files = tuple(one.target.path for one in place.files)
     note = note._replace(to=place.target.name, routed=True, files=files, readers=place.target.readers)
     return tagged(note, place), place
@@ -50,8 +54,6 @@ def _to_named(places: TargetResolver, note: Note, name: str, split: bool) -> lis
         address = addressing.address(note.text, wanted.agents)
         note = note._replace(text=address.text)
         where = wanted.where or _where(places, note, wanted.agents)
-        if where == GLOBAL and _is_project_fact(places, note, surely=True):
-            note = _with_project(places, note)
         return [note._replace(to=wanted._replace(where=where).name)]
     classified = _classified(places, name)
     # Whatever its topic, a preference is a rule for the agent.
@@ -88,11 +90,13 @@ def _kept_local(places: TargetResolver, note: Note, has_agents: bool) -> Note:
     if audience.parse(note.to or "") or not places.find(note.to or "").is_global:
         return note
     project = places.environment.project
-    if not project or addressing.names(note.text, project) or not _is_project_fact(places, note, surely=True):
+    if not project or addressing.names(note.text, project):
         return note
     if has_agents and not places.environment.config.default_target:
-        return note._replace(to=PROJECT)
-    return _with_project(places, note)
+        # A project's files are shared, so what may be about the person's life needs more than a guess.
+        surely = _guess(places, note).label == "user"
+        return note._replace(to=PROJECT) if _is_project_fact(places, note, surely=surely) else note
+    return _with_project(places, note) if _is_project_fact(places, note, surely=True) else note
 
 
 def _where(places: TargetResolver, note: Note, agents: tuple[str, ...]) -> str:
@@ -115,6 +119,9 @@ def _is_project_fact(places: TargetResolver, note: Note, *, surely: bool) -> boo
     guess = _guess(places, note)
     if guess.label == "user" and not guess.doubtful:
         return False
+    # A wrong guess does less harm in one project than in all of them.
+    if guess.doubtful and not (surely or addressing.speaks_of_person(text)):
+        return True
     is_work = guess.label == "work" and note.purpose != Takes.PREFERENCE and not (surely and guess.doubtful)
     if is_work or addressing.is_particular(text) or addressing.names(text, project):
         return True
@@ -147,7 +154,7 @@ def carrying_project(places: TargetResolver, note: Note, project: str | None, pl
     """Name the project of a memory that leaves it for every project, unless it is about the person."""
     if not (project and place.is_global) or project == "general" or addressing.says_everywhere(note.text):
         return note
-    if _guess(places, note) == ("user", False):
+    if not addressing.says_here(note.text) and _guess(places, note) == ("user", False):
         return note
     return note._replace(text=addressing.with_name(note.text, project))
 

@@ -8,7 +8,7 @@ from memo_tui import Library, loading
 from memo_tui.agents.rules import rules_of
 from memo_tui.index import download
 from memo_tui.loading.places import home_of
-from memo_tui.model import AGENT_PREFIX, Code, Note, Refusal
+from memo_tui.model import AGENT_PREFIX, Code, Note, Refusal, audience
 from tests.support import git, snapshot, workspace_of, write
 
 FIVE = ("claude", "codex", "gemini", "copilot", "opencode")
@@ -121,6 +121,10 @@ def test_the_words_say_who_and_where(machine, vault, said, saved, here, elsewher
         ("remember to update NEWS.md with each change", "project", "Update NEWS.md with each change"),
         ("Run `uv run pytest -x` before every commit", "project", None),
         ("Use pnpm here, not npm", "project", None),
+        ("All reports go to docs/api/", "project", None),
+        ("All project settings live in config/settings.py", "project", None),
+        ("Use the logger from lib/log.py everywhere", "project", None),
+        ("In every project, run make check first", "global", None),
         ("Prefer pathlib over os.path", "global", None),
         ("Ask before you add and/or remove a dependency", "global", None),
         (
@@ -137,6 +141,55 @@ def test_a_rule_about_the_projects_own_things_stays_in_it(machine, said, to, tex
     assert (note.to, note.text) == (to, text or said)
 
 
+@pytest.mark.parametrize("vault", [False, True])
+@pytest.mark.parametrize("said", ["Migrations must be reversible", "Every repository class extends BaseRepo"])
+def test_a_doubtful_guess_stays_in_the_project(machine, said, vault):
+    machine.install("claude", "codex")
+    if vault:
+        write(machine.home / ".katana/memory/soul.md", "- Be brief\n")
+    receipt = machine.memo.remember(said, yes=True)
+    assert (receipt.target, receipt.doubtful) == ("project", True)
+    assert (machine.told(said), machine.told(said, machine.other)) == ({"claude", "codex"}, set())
+
+
+def test_a_doubtful_guess_about_the_person_is_kept_out_of_the_projects_files(machine):
+    machine.install("claude", "codex")
+    (note,) = machine.memories.plan_save(Note("I am colour blind, so no red on green")).notes
+    assert (note.to, note.doubtful) == ("global", True)
+
+
+@pytest.mark.parametrize(
+    ("said", "agents", "text"),
+    [
+        ("Codex, Claude and Gemini all read the same notes", (), None),
+        ("Claude, Codex are both installed with npm", (), None),
+        ("Codex tokens are billed monthly", (), None),
+        ("Tell Gemini to never force-push", (), None),
+        ("Tell Codex and Gemini to never force-push", ("codex",), "Never force-push"),
+        ("Tell Codex about the staging database", ("codex",), None),
+        ("Tell Codex I like short answers", ("codex",), "I like short answers"),
+    ],
+)
+def test_only_words_that_address_an_agent_leave_the_text(machine, said, agents, text):
+    machine.install("claude", "codex")
+    (note,) = machine.memories.plan_save(Note(said)).notes
+    assert (audience.parse(note.to).agents, note.text) == (agents, text or said)
+
+
+def test_a_fact_for_an_agent_without_project_files_names_its_project(machine):
+    machine.install("codex", "hermes")
+    write(machine.home / ".hermes/memories/MEMORY.md", "Be brief")
+    (note,) = machine.memories.plan_save(Note("Tell Hermes that our tests need port 5544")).notes
+    assert (note.to, note.text) == ("hermes:global", "In app: Our tests need port 5544")
+
+
+def test_everywhere_in_a_projects_file_means_in_that_project(machine):
+    machine.install("codex")
+    write(machine.app / "AGENTS.md", "- Use Decimal everywhere\n")
+    machine.memories.move(machine.entry("Decimal"), "global")
+    assert machine.told("In app: Use Decimal everywhere", machine.other) == {"codex"}
+
+
 @pytest.mark.parametrize("how", ["save", "copy", "move", "accept"])
 def test_a_project_fact_that_goes_everywhere_names_its_project(machine, how):
     machine.install("claude", "codex")
@@ -149,6 +202,12 @@ def test_a_project_fact_that_goes_everywhere_names_its_project(machine, how):
         write(machine.app / "AGENTS.md", f"- {fact}\n")
         machine.memories.move(machine.entry(fact), "global", copy=how == "copy")
     assert machine.told(f"In app: {fact}", machine.other) == {"claude", "codex"}
+
+
+def test_a_project_fact_saved_to_a_global_file_by_its_path_names_its_project(machine):
+    path = write(machine.home / ".codex/AGENTS.md", "- Be brief\n")
+    machine.memo.remember("Our tests need port 5544", to=str(path), yes=True)
+    assert machine.told("In app: Our tests need port 5544", machine.other) == {"codex"}
 
 
 def test_an_agent_proposes_by_the_same_plan(machine):

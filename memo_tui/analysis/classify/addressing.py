@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from memo_tui.model.audience import AGENTS
 from memo_tui.text.fences import BLOCK_START
 
 _READ_CHARACTERS = 1000
@@ -12,10 +13,13 @@ _REMEMBER = re.compile(r"(?:please,? )?remember(?: that| to|:|,) +(?=\S+\s+\S)",
 _THIS_PROJECT = r"(?:this|our|the current) (?:repo|repository|monorepo|project|code ?base)\b"
 _HERE = re.compile(rf"\b{_THIS_PROJECT}", re.IGNORECASE)
 _LEADING_HERE = re.compile(rf"(?:in|for|on) {_THIS_PROJECT}[,:]? +(?=\S)", re.IGNORECASE)
+# Inside a sentence, `everywhere` and `all project files` mean throughout one project.
 _EVERYWHERE = re.compile(
-    r"\b(?:(?:all|any|every) (?:of )?(?:my |our )?(?:project|repo)|everywhere|we (?:chat|talk|speak|pair))",
+    r"\b(?:all (?:of )?(?:my |our )?(?:projects|repos|repositories)|we (?:chat|talk|speak|pair)"
+    r"|(?:in|for|on|across) (?:any|every) (?:project|repo|repository))\b|^everywhere\b",
     re.IGNORECASE,
 )
+_PERSON = re.compile(r"\bI\b|(?i:^i\b|\b(?:me|my|s?he|his|him|her)\b|^(?:the )?user\b)")
 # A team's word, a path inside a project, or one of its parts.
 _PARTICULAR = re.compile(
     r"(?i:\b(?:we|our)\b|(?<=\w )here\b(?!['’]| is| are))"
@@ -41,17 +45,22 @@ def address(text: str, agents: Collection[str]) -> Address:
     """Find whom a text is for, among these names: `Tell Codex to…`, `Claude should…`, `Gemini: …`."""
     if not agents:
         return Address(text)
-    one = rf"(?:{'|'.join(map(re.escape, agents))})(?: code| cli)?"
-    who = rf"(?P<who>{one}(?:(?:,|,? and) {one})*|(?:all|every|both) (?:of )?(?:my |the )?agents?)"
+    # A list of names is read whole, installed or not, so that no name is left at the start of the text.
+    one = rf"(?:{'|'.join(AGENTS)})(?: code| cli)?"
+    every = r"(?:all|every|both) (?:of )?(?:my |the )?agents?"
+    who = rf"(?P<who>(?>(?P<names>{one}(?:(?:,|,? and|,? or) {one})*)|{every}))"
     place = _LEADING_HERE.match(text)
     lead, rest = (place[0], text[place.end() :]) if place else ("", text)
-    told = rf"(?:please )?(?:(?:tell|remind) {who}(?: to| that|:)? +(?=\S))"
+    tell = rf"(?:please )?(?:tell|remind) {who}"
+    told = rf"{tell}(?: to| that|:|(?= (?:not to|never|always|i|we|my|our|the|this)\b)) +(?=\S)"
     called = rf"(?:for )?{who}(?: only)?[:,] +(?=\S)"
-    bound = rf"(?:i want )?{who} (?:should|must|needs? to|has to|may not|is not to|to|always|never)"
-    for pattern in (told, bound, called):
+    bound = rf"(?:i want )?{who} (?:should|must|needs? to|has to|may not|is not to|to|always|never)\b"
+    for pattern in (told, f"{tell} ", bound, called):
         if found := re.match(pattern, rest, re.IGNORECASE):
             named = tuple(name for name in agents if name in found["who"].lower())
-            if pattern is bound:
+            if found["names"] and not named:
+                break
+            if pattern not in (told, called):  # the rest is no sentence by itself
                 return Address(text, named)
             said = re.sub(r"^not to ", "do not ", rest[found.end() :])
             return Address(lead + said if lead else _rest(said, found[0]), named)
@@ -65,6 +74,10 @@ def says_here(text: str) -> bool:
 
 def says_everywhere(text: str) -> bool:
     return not says_here(text) and bool(_EVERYWHERE.search(_said(text)))
+
+
+def speaks_of_person(text: str) -> bool:
+    return bool(_PERSON.search(_said(text)))
 
 
 def is_particular(text: str) -> bool:
