@@ -105,11 +105,6 @@ class MarkdownSource(Source, Writable):
             f"{entry.short_id} is no longer in {short_path(entry.path)}; look again", code=Code.CHANGED
         )
 
-    def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
-        """Return the start and end of the lines that come and go with an entry."""
-        block = self.block_of(entry, document)
-        return block.start, block.end
-
     def targets(self, disk: Disk) -> Sequence[Target]:
         """Return a target for each file that may be written. The store's name means the first."""
         new = map(self.file_at, self._new_files() if self.store.exists else ())

@@ -76,10 +76,6 @@ class OpenClaw(MarkdownSource, Budgeted):
     def file_at(self, path: str) -> StoreFile:
         return file_of(self.store.root, path)
 
-    def span_of(self, entry: Entry, document: Document) -> tuple[int, int]:
-        kept = self._kept(entry, document)
-        return kept.start, kept.end
-
     def budget(self, file: StoreFile, disk: Disk) -> Budget | None:
         from memo_tui.loading import cuts, openclaw
         from memo_tui.loading.view import View
