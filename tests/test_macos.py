@@ -8,6 +8,7 @@ import pytest
 from memo_tui import Library
 from memo_tui.model import PERSON, Watch
 from memo_tui.storage import watcher
+from memo_tui.workspace import Workspace
 from tests import macos
 from tests.daily_logs.devices import devices
 from tests.support import git, snapshot, workspace_of, write
@@ -78,3 +79,16 @@ def test_one_file_under_two_spellings_is_listed_once_and_keeps_its_name(mac, hom
         assert saved.id in [e.id for e in library.entries()] and len(library.entries()) == 2
         library.undo()
     assert snapshot(top) == before and entry.path.endswith("Agents.md")
+
+
+@pytest.mark.parametrize("named", ["link/app", "CODE/App"])
+def test_a_project_that_an_agent_spells_otherwise_is_one_project(mac, home, named):
+    top = write(home / "code/app/AGENTS.md", "- Use pnpm\n").parent
+    git(top, "init", "-q")
+    (home / "link").symlink_to("code")
+    write(home / ".codex/config.toml", f'[projects."{home / named}"]\ntrust_level = "trusted"\n')
+    with Workspace.open(cwd=top, actor=PERSON, all_projects=True) as workspace:
+        assert [(e.text, e.project) for e in workspace.catalog.entries()] == [("Use pnpm", "app")]
+    write(top / "AGENTS.md", "- Use pnpm\n- Use tabs\n")
+    with Workspace.open(cwd=top, actor=PERSON) as workspace:
+        assert len(workspace.catalog.waiting()) == 1 and workspace.elsewhere() == {}

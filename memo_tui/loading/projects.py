@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from memo_tui.config import Environment
-from memo_tui.files.folders import files_in
+from memo_tui.files.folders import files_in, real_path
 from memo_tui.git import Repository, find_repository
 from memo_tui.loading import evidence, places
 from memo_tui.loading.view import View, dig, texts
@@ -18,7 +18,7 @@ _CWD = rb'"cwd"\s*:\s*("(?:[^"\\]|\\.){1,4096}")'
 
 
 def known(environment: Environment, view: View) -> list[str]:
-    """The root of each one that is still there, with its linked worktrees."""
+    """Return the root of each one that is still there, once, and its linked worktrees."""
     named = [environment.cwd]
     for source in (_ours, _claudes, _codexs, _geminis, _copilots):
         named += source(environment, view)
@@ -27,7 +27,11 @@ def known(environment: Environment, view: View) -> list[str]:
         if view.is_folder(folder) and folder not in found:
             repository = find_repository(folder)
             found.update(checkouts(repository, view) if repository else [folder])
-    return sorted(filter(view.is_folder, found))
+    # A record may reach a project through a link or, on a Mac, in another letter case.
+    own = checkouts(environment.repository, view) if environment.repository else [environment.cwd]
+    real = {folder: real_path(folder) for folder in filter(view.is_folder, found)}
+    best_last = sorted(real, key=lambda folder: (folder in own, folder == real[folder], folder))
+    return sorted({real[folder]: folder for folder in best_last}.values())
 
 
 def checkouts(repository: Repository, view: View) -> list[str]:
