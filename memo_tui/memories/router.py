@@ -93,8 +93,8 @@ def _kept_local(places: TargetResolver, note: Note, has_agents: bool) -> Note:
     if not project or addressing.names(note.text, project):
         return note
     if has_agents and not places.environment.config.default_target:
-        # A project's files are shared, so what may be about the person's life needs more than a guess.
-        surely = _guess(places, note).label == "user"
+        # A project's files are shared, so the person's life and preferences need more than a guess.
+        surely = note.purpose == Takes.PREFERENCE or _guess(places, note).label == "user"
         return note._replace(to=PROJECT) if _is_project_fact(places, note, surely=surely) else note
     return _with_project(places, note) if _is_project_fact(places, note, surely=True) else note
 
