@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memo_tui.tui.tabs import tab  # noqa: F401  (it declares the key that a fold names)
 from memo_tui.tui.views import changes
 from memo_tui.tui.views.blocks import resolved
 

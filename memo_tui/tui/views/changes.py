@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from textual.content import Content
 
+from memo_tui.text.differences import Stretch, compared, word_stretches
 from memo_tui.text.display import one_line, plural, visible
 from memo_tui.tui.views import folds, styled
 from memo_tui.tui.views.blocks import Block, Fold, Paragraph
 
 LEFT_OUT = " …"  # the line of a diff that stands for unchanged ones
 MOST_LINES = 200  # of one run, until it is unfolded
-MOST_COMPARED = 1200  # words or lines; comparing takes quadratic time
 MOST_INLINE = 2  # changes in one text; more are easier to read as two lines
 NEAR = 32  # unchanged characters that stay beside a change in a long line
 SIGNS = {
@@ -24,25 +22,16 @@ SIGNS = {
     "±": (styled.WARN, ""),
 }
 _MARKS = {"-": f"strike {styled.BAD} on $error 18%", "+": f"bold underline {styled.GOOD} on $success 18%"}
-_WORD = re.compile(r"\s*(?:[⺀-鿿]|\w+|\S)")
 _BULLET = re.compile(r"^\s*[-*+] +")
-
-
-class Stretch(NamedTuple):
-    """A stretch of words is kept or changed. The two kinds take turns."""
-
-    old: str
-    new: str
-    kept: bool
 
 
 def between(before: str, after: str) -> list[str]:
     """Return every line of two texts, each after `+`, `-` or a space."""
     old, new = before.splitlines(), after.splitlines()
     lines: list[str] = []
-    for kept, gone, come in _compared(old, new):
-        lines += [f" {line}" for line in come] if kept else [f"-{line}" for line in gone]
-        lines += [] if kept else [f"+{line}" for line in come]
+    for kept, gone, come in compared(old, new):
+        lines += [f" {line}" for line in new[come]] if kept else [f"-{line}" for line in old[gone]]
+        lines += [] if kept else [f"+{line}" for line in new[come]]
     return lines
 
 
@@ -71,7 +60,7 @@ def gist(lines: Sequence[str]) -> Content | None:
     """Return a diff's first change as one line, which starts close to the changed words."""
     runs = (list(run) for kept, run in groupby(lines, key=_is_kept) if not kept)
     old, new = next((pair for run in runs for pair in _pairs(run) if "".join(pair).strip()), ("", ""))
-    stretches = _stretches(old, new)
+    stretches = word_stretches(old, new)
     at = next((at for at, stretch in enumerate(stretches) if not stretch.kept), None)
     if at is None:
         text = one_line(_BULLET.sub("", new.strip() or old.strip()), 400)
@@ -99,7 +88,7 @@ def _drawn(lines: tuple[str, ...], whole: bool, inline: bool = False) -> list[Bl
             blocks += _context(run, whole, after_change=at > 0, before_change=at < len(runs) - 1)
             continue
         for old, new in _pairs(run):
-            stretches = _stretches(old, new)
+            stretches = word_stretches(old, new)
             if inline and 0 < sum(not stretch.kept for stretch in stretches) <= MOST_INLINE:
                 blocks += _side("±", _marked(stretches, "±", whole), whole)
                 continue
@@ -144,7 +133,7 @@ def _pairs(run: Sequence[str]) -> list[tuple[str, str]]:
     old, new = ([visible(line[1:]) + "\n" for line in run if line[:1] == sign] for sign in "-+")
     pairs = [("".join(old), "".join(new))]
     if 1 < len(run) <= MOST_LINES:
-        if len(old) == len(new) and all(map(_stretches, old, new)):
+        if len(old) == len(new) and all(map(word_stretches, old, new)):
             pairs = list(zip(old, new, strict=True))
         elif sum(bool(_BULLET.match(line)) for line in (*old, *new)) > 2 * bool(old and new):
             pairs = list(_aligned(old, new))
@@ -171,40 +160,6 @@ def _without_bullets(pair: tuple[str, str]) -> tuple[str, str]:
     """Drop the bullet that both sides start with, since beside a sign it reads as a minus."""
     old, new = pair
     return (old[2:], new[2:]) if all(side[:2] in ("- ", "") and "\n- " not in side for side in pair) else pair
-
-
-@lru_cache(2 * MOST_LINES)
-def _stretches(before: str, after: str) -> Sequence[Stretch]:
-    """Divide two texts by their words. Texts with little in common give nothing, and are read whole."""
-    if not (before and after):
-        return ()
-    steps = _compared(_WORD.findall(before), _WORD.findall(after))
-    found = [Stretch("".join(old), "".join(new), kept) for kept, old, new in steps]
-    common = sum(len(stretch.new) for stretch in found if stretch.kept)
-    return found if 3 * common >= min(len(before), len(after)) else ()
-
-
-def _compared(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
-    """Yield the kept and the changed runs of two lists, whatever the white space around their items."""
-    was, now = [*map(str.strip, old)], [*map(str.strip, new)]
-    start = _alike(was, now)
-    end = _alike(was[start:][::-1], now[start:][::-1])
-    was, now = was[start : len(was) - end], now[start : len(now) - end]
-    if start:
-        yield True, old[:start], new[:start]
-    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(was), 0, len(now))]
-    if len(was) * len(now) <= MOST_COMPARED**2:
-        steps = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    for tag, *ends in steps:
-        yield tag == "equal", old[start + ends[0] : start + ends[1]], new[start + ends[2] : start + ends[3]]
-    if end:
-        yield True, old[-end:], new[-end:]
-
-
-def _alike(one: Sequence[str], other: Sequence[str]) -> int:
-    """Count the items that two lists start with in common."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _marked(stretches: Sequence[Stretch], sign: str, whole: bool) -> Content:
