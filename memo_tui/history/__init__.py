@@ -1,1 +1,1 @@
-"""Services over the journal: undo, redo, why and purge."""
+"""This package holds the services over the journal: undo, redo, why and purge."""

@@ -1,4 +1,4 @@
-"""Undo, redo, and the story of each change."""
+"""This module undoes and redoes changes, and tells the story of each."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What git remembers of a file after the file has forgotten it."""
+"""This module finds what git remembers of a file after the file has forgotten it."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Forgetting a memory or a secret for good: from its store, and from every copy of ours."""
+"""This module forgets a memory or a secret for good: in its store, and in every copy of ours."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Taking one memory's words out of other texts and records, and no more than its words."""
+"""This module takes one memory's words out of other texts and records, and no more than its words."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Writing files' entries into the index, and taking them out."""
+"""This module writes files' entries into the index, and takes them out."""
 
 import os
 import sqlite3

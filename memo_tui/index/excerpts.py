@@ -1,4 +1,4 @@
-"""What to show of a match: the words to highlight, and the line that matched."""
+"""This module chooses what to show of a match: the words to highlight, and the line that matched."""
 
 import re
 import sqlite3

@@ -1,4 +1,4 @@
-"""Entries by file order, date or id. Files that cannot hold a match are not opened."""
+"""This module lists entries by file order, date or id. Files that cannot hold a match are not opened."""
 
 import sqlite3
 from typing import Any, NamedTuple

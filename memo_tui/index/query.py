@@ -1,4 +1,4 @@
-"""From what was typed to terms: each word with the stems that may stand for it, and how much it matters."""
+"""This module turns what was typed into terms: each word with its possible stems and its weight."""
 
 import math
 import re

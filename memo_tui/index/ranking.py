@@ -1,4 +1,4 @@
-"""Ranking by words: BM25, with credit for words that stand together and for what is around an entry.
+"""This module ranks by words: BM25, with credit for words that stand together and for their context.
 
 The index's postings choose a pool of likely entries, and only those are read and scored in full.
 """

@@ -1,4 +1,4 @@
-"""How values lie in the index."""
+"""This module packs values for the index, and unpacks them."""
 
 import marshal
 from functools import lru_cache

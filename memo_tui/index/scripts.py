@@ -1,4 +1,4 @@
-"""Words beyond ASCII: accents, scripts without spaces, emoji. Loaded only for such text."""
+"""This module splits words beyond ASCII: accents, unspaced scripts, emoji. Only such text loads it."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Finding the indexed words that a misspelt one may stand for.
+"""This module finds the indexed words that a misspelt one may stand for.
 
 With no dictionary, a right word that no memory holds looks like a typo. So the shorter the word, the fewer
 kinds of slip are believed: `tets` becomes `test`, but `shoe` does not become `show`.

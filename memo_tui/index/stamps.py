@@ -1,4 +1,4 @@
-"""Telling whether a file changed without reading it."""
+"""This module tells whether a file changed, without reading it."""
 
 import marshal
 import os

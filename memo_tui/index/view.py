@@ -1,4 +1,4 @@
-"""One process's share of the index: its files, in its order, as of one generation."""
+"""A view is one process's share of the index: its files, in its order, as of one generation."""
 
 import sqlite3
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Text to words and stems. Entries and queries both go through here, so that they meet."""
+"""This module turns text into words and stems. Entries and queries both use it, so that they meet."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What each agent is told when it starts in a folder. One module for each agent holds its rules.
+"""This package says what each agent is told when it starts in a folder, with a module for each agent.
 
 `load` gives one agent's files in order, `reach.Reaches` says who gets a line, and `losses.lost_lines` what
 a planned change would take away. Importing the package or `places` loads no parser.

@@ -1,4 +1,4 @@
-"""How much of a file fits its agents' limits, from the loaders' cuts."""
+"""This module works out from the loaders' cuts how much of a file fits its agents' limits."""
 
 import os
 

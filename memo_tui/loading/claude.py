@@ -1,4 +1,4 @@
-"""What Claude Code loads."""
+"""This loader lists what Claude Code loads."""
 
 import os
 

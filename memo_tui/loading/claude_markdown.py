@@ -1,4 +1,4 @@
-"""Markdown as Claude Code reads it: what it leaves out, and which `@path` it takes for an import."""
+"""This module reads Markdown as Claude Code does: what it leaves out, and which `@path` is an import."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Claude Code's auto memory: the project's index and notes, and those of its sub-agents."""
+"""This module lists Claude Code's auto memory: the project's index and notes, and its sub-agents'."""
 
 import os
 

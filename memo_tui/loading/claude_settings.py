@@ -1,4 +1,4 @@
-"""Claude Code's settings, as far as they decide what loads."""
+"""This module reads Claude Code's settings, as far as they decide what loads."""
 
 import os
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What Codex loads."""
+"""This loader lists what Codex loads."""
 
 import os
 from typing import Any

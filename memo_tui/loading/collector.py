@@ -1,4 +1,4 @@
-"""What a loader works with: where the agent starts, the files, and the list that it fills."""
+"""The collector gives a loader the folder where its agent starts, the files, and a list to fill."""
 
 import os
 from collections.abc import Iterable, Sequence

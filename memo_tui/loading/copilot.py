@@ -1,4 +1,4 @@
-"""What Copilot CLI loads."""
+"""This loader lists what Copilot CLI loads."""
 
 import os
 import re

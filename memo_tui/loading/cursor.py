@@ -1,4 +1,4 @@
-"""What Cursor loads from a project. Its user and team rules have no file."""
+"""This loader lists what Cursor loads from a project. Its user and team rules have no file."""
 
 import os
 

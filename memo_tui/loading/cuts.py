@@ -1,4 +1,4 @@
-"""Limits on a file's size, in the units that the agents count in."""
+"""This module applies limits on a file's size, in the units that the agents count in."""
 
 from memo_tui.loading.context import Gap
 

@@ -1,4 +1,4 @@
-"""What a result was worked out from, so that it can be kept until one of those things changes."""
+"""Evidence is what a result was worked out from. The result is kept until any of it changes."""
 
 import marshal
 import os

@@ -1,4 +1,4 @@
-"""Path patterns, as rules and settings write them."""
+"""This module reads path patterns, as rules and settings write them."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What Hermes loads: its profile's soul and memories, and one kind of the project's files."""
+"""This loader lists what Hermes loads: its profile's soul and memories, and one kind of project file."""
 
 import os
 from typing import Any

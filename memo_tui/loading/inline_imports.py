@@ -1,4 +1,4 @@
-"""`@path` imports that are expanded where they stand, as Gemini CLI and Copilot CLI do."""
+"""This module expands `@path` imports where they stand, as Gemini CLI and Copilot CLI do."""
 
 import os
 from collections.abc import Callable, Iterable

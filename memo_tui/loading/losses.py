@@ -1,4 +1,4 @@
-"""What a planned change would take away from any agent."""
+"""This module finds what a planned change would take away from any agent."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Finding instruction files below the working directory. Git lists them, since a walk is too slow."""
+"""This module finds instruction files below the working directory. Git lists them, as a walk is slow."""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What OpenClaw loads from each agent's workspace."""
+"""This loader lists what OpenClaw loads from each agent's workspace."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What opencode loads."""
+"""This loader lists what opencode loads."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Where each agent keeps its own files. These follow from variables alone, so they are cheap to ask for."""
+"""This module says where each agent keeps its own files. It only reads variables, so it is cheap."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""The projects that this machine knows: those that memo ran in, and those that an agent's records name."""
+"""This module lists the known projects: those that memo ran in, and those that agents' records name."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Who gets a file or a line, where, and when."""
+"""A reach says who gets a file or a line, where, and when."""
 
 import os
 from collections.abc import Iterable

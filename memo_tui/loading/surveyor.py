@@ -1,4 +1,4 @@
-"""Running the loaders for a survey, and boiling their answers down to plain data."""
+"""The surveyor runs the loaders for a survey, and turns their answers into plain data."""
 
 import os
 from collections.abc import Collection, Sequence

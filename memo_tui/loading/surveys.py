@@ -1,4 +1,4 @@
-"""The loaders' answers without the files' text. They are kept, so a look-up runs no loader and no git."""
+"""A survey is the loaders' answers without the files' text. It is kept, so a look-up runs no loader."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""What Copilot in VS Code loads: its memory, and the instruction files of the open project."""
+"""This loader lists what Copilot in VS Code loads: its memory, and the project's instruction files."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""What each agent gets told and what that costs, as it is shown: measured, with secrets masked."""
+"""These records say what each agent gets told and what that costs, with secrets masked."""
 
 from typing import NamedTuple
 

@@ -1,1 +1,1 @@
-"""The inbox of proposals and outside changes."""
+"""This package is the one inbox, for proposals and outside changes."""
