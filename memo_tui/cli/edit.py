@@ -9,7 +9,7 @@ from memo_tui.cli.options import add_dry_run, add_secret_override
 from memo_tui.cli.parser import UsageError
 from memo_tui.cli.unsaved_text import keeping
 from memo_tui.editor import chosen_editor
-from memo_tui.model import Code, EntryAction, Refusal
+from memo_tui.model import Code, Entry, EntryAction, Receipt, Refusal
 from memo_tui.text.display import one_line, plural, short_path
 
 
@@ -85,11 +85,10 @@ def forget(context: Context, options: Namespace) -> int:
             ):
                 raise Refusal("Nothing was purged")
         return context.receipts(workspace.history.purge_all(options.ids, dry_run=options.dry_run))
-    return context.receipts(
-        workspace.memories.batch(
-            "forget", options.ids, partial(workspace.memories.forget, dry_run=options.dry_run)
-        )
-    )
+    memories = workspace.memories
+    forget_one = partial(memories.forget, dry_run=options.dry_run)
+    action = partial(memories.naming_copies, action=forget_one) if len(options.ids) == 1 else forget_one
+    return context.receipts(memories.batch("forget", options.ids, action))
 
 
 def move_arguments(parser: ArgumentParser) -> None:
@@ -108,7 +107,13 @@ def move(context: Context, options: Namespace) -> int:
         raise UsageError("say where with --to, or with --section for another section of the same file")
     entry = context.workspace.catalog.resolve(options.id)
     how = {name: getattr(options, name) for name in ("section", "copy", "evidence", "dry_run")}
-    return context.receipts([context.workspace.memories.move(entry, options.to or entry.path, **how)])
+    memories = context.workspace.memories
+
+    def action(one: Entry) -> Receipt:
+        return memories.move(one, options.to or one.path, **how)
+
+    is_leaving = options.to and not options.copy
+    return context.receipts([memories.naming_copies(entry, action) if is_leaving else action(entry)])
 
 
 def merge_arguments(parser: ArgumentParser) -> None:

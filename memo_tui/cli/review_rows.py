@@ -1,5 +1,6 @@
 """This module turns waiting items into lines: under their file, with the changed words first."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -26,7 +27,8 @@ def file_rows(
         is_file = group.items[0].changed_file
         whose = "from your agents" if group.source == PENDING else f"in {group.source}"
         name = short_path(group.path or "") if is_file else f"Proposals {whose}"
-        about = " · ".join(filter(None, (", ".join(group.readers) if is_file else "", group.project)))
+        state = "deleted" if is_file and not os.path.lexists(is_file) else ""
+        about = " · ".join(filter(None, (state, ", ".join(group.readers) if is_file else "", group.project)))
         yield (
             f"{style.bold(one_line(name))}  {style.dim(one_line(about))}"
             if about

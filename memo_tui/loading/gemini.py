@@ -70,7 +70,7 @@ def collect(out: Collector) -> None:
         out.add(
             os.path.join(folder, "AGENTS.md"),
             NEVER,
-            "context.fileName does not name it",
+            "not read unless its setting context.fileName names it",
             out.scope_of(folder),
         )
     out.misspelt((out.home, *out.path), names)

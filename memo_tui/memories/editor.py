@@ -66,6 +66,12 @@ class Editor:
             if _has_same_words(other, entry, rule) or _is_labelled_copy(other, entry, rule)
         ]
 
+    def naming_copies(self, ref: Ref, action: Callable[[Entry], Receipt]) -> Receipt:
+        """Forget or move one rule, and say which files still tell it to an agent."""
+        entry = self._catalog.resolve(ref)
+        files = ", ".join(dict.fromkeys(short_path(copy.path) for copy in self.copies(entry)))
+        return action(entry).warned(f"The same rule stays in {files}" if files else None)
+
     def edit_copies(
         self,
         ref: Ref,

@@ -1,5 +1,7 @@
 """The prompts that ask who and where, and whether an edit is for a rule's copies too."""
 
+import os
+
 import pytest
 
 from tests.cli.test_commands import on_a_terminal
@@ -40,3 +42,21 @@ def test_a_script_edits_copies_only_when_it_says_so(home, flags, changed):
     done = memo("edit", memo_json("list")[0]["id"], "Sign commits", *flags)
     assert len(holding(home, "Sign commits")) == changed
     assert ("old wording stays" in done.stderr) == (not flags)
+
+
+@pytest.mark.parametrize("command", [("forget",), ("move", "--to", "project")])
+def test_a_rule_that_leaves_one_file_names_the_copies_that_stay(command):
+    entry = next(one for one in memo_json("list") if one["path"].endswith(FILES[0]))
+    assert "The same rule stays in ~/.codex/AGENTS.md" in memo(*command, entry["id"]).stderr
+
+
+def test_forgetting_every_copy_names_none():
+    done = memo("forget", *(one["id"] for one in memo_json("list")))
+    assert done.returncode == 0 and "stays" not in done.stderr
+
+
+def test_review_says_that_a_file_was_deleted(home):
+    memo("review")
+    (home / FILES[1]).unlink()
+    os.utime(home / ".codex", (0, 0))  # long enough ago
+    assert "~/.codex/AGENTS.md  deleted" in memo("review").stdout

@@ -74,3 +74,11 @@ async def test_a_waiting_save_names_its_audience_and_not_its_first_file(memo):
     async with running(size=(80, 24)) as person:
         await person.sees("Goes to     All agents, everywhere")
         assert "→ All agents, everywhere" in person.screen
+
+
+async def test_forgetting_a_rule_names_the_copy_that_stays():
+    async with running(size=(80, 24)) as person:
+        await person.press("2")
+        await person.go_to("Sign tags")
+        await person.press("x")
+        assert "stays in ~/.codex/AGENTS.md" in " ".join(person.screen.split())

@@ -270,6 +270,12 @@ async def test_what_comes_into_view_is_no_arrival_whichever_snapshot_is_first(fe
         assert not list(person.app._notifications)
 
 
+async def test_a_deleted_file_is_called_so(ferry):
+    (ferry[0] / "CLAUDE.md").unlink()
+    async with running(size=(80, 24)) as person:
+        await person.sees("CLAUDE.md deleted")
+
+
 async def test_a_row_names_the_destination_that_was_chosen(ferry, home):
     write(home / ".katana/memory/soul.md", "- Be kind\n")
     write(home / ".katana/memory/user.md", "- Lives by the sea\n")

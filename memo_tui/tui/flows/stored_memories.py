@@ -16,6 +16,8 @@ from memo_tui.tui.session import Session
 from memo_tui.tui.views import entries, events, styled
 from memo_tui.tui.views.blocks import GAP, Block, Paragraph, field, heading, muted, notice
 
+_LEAVE_COPIES = ("forget", "move")
+
 
 def for_each(
     session: Session,
@@ -36,11 +38,10 @@ def for_each(
         return action(entry)
 
     def work() -> Sequence[Receipt]:
-        return (
-            [action(chosen[0])]
-            if len(chosen) == 1
-            else session.workspace.memories.batch(name, chosen, counted)
-        )
+        memories = session.workspace.memories
+        if len(chosen) != 1:
+            return memories.batch(name, chosen, counted)
+        return [memories.naming_copies(chosen[0], action) if name in _LEAVE_COPIES else action(chosen[0])]
 
     session.writes.add(work, on=chosen, leaving=leaving, undoable=undoable, refused=refused)
 

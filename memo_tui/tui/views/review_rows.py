@@ -70,6 +70,8 @@ def divider(entry: Entry, name: str | None, here: str | None, width: int) -> Con
             [Content.styled("Proposals", "bold"), whose, None if start else entry.project]
         )
     file = start + styled.line(name, "bold")
+    if not os.path.lexists(entry.changed_file or ""):
+        file += Content.styled(" deleted", styled.BAD)
     whole, short = styled.dotted([file, ", ".join(entry.readers) or entry.source]), agents(entry)
     if whole.cell_length <= width:
         return whole
