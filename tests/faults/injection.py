@@ -111,8 +111,9 @@ def killed_at(number, work, by="SIGKILL"):
             traceback.print_exc()
             os._exit(1)
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert code in (0, 130, -signal.SIGKILL)
-    return reached[:].rstrip(b"\0").decode() if code else ""
+    name = reached[:].rstrip(b"\0").decode()
+    assert code in ((130, -signal.SIGKILL) if name else (0,)), f"the signal at {name!r} did not end the work"
+    return name
 
 
 @contextmanager
