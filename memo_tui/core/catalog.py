@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from memo_tui import stores
 from memo_tui.config import Environment
 from memo_tui.core.citations import Citations
+from memo_tui.files.disk import Disk
 from memo_tui.files.folders import files_in
 from memo_tui.index.index import Index
 from memo_tui.loading import surveys
@@ -149,10 +150,17 @@ class Catalog:
             return self.current()
 
     def _read(self, files: dict[str, tuple[Store, StoreFile]], file: StoreFile) -> Reading:
+        from memo_tui.core.appended import extended
         from memo_tui.core.reader import read_masked
 
-        store, file = files[file.path]
-        return self.citations.flagged(file, read_masked(self.source(store), file))
+        store, listed = files[file.path]
+        source = self.source(store)
+
+        def read(disk: Disk) -> Reading:
+            return self.citations.flagged(listed, read_masked(source, listed, disk))
+
+        held = self.index.held(file) if source.reads_by_block and not file.depends else None
+        return (held and extended(file.path, held, read)) or read(Disk())
 
     def show_all_projects(self, shown: bool) -> None:
         self.environment = self.environment._replace(all_projects=shown)

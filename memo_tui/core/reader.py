@@ -61,9 +61,9 @@ def _held_by(entry: Entry, known: Known) -> tuple[tuple[str, str], ...]:
     return tuple(secret for secret in known if secret[0] in words and any(occurrences(words, [secret])))
 
 
-def read_masked(source: Source, file: StoreFile) -> Reading:
+def read_masked(source: Source, file: StoreFile, disk: Disk | None = None) -> Reading:
     try:
-        entries, problems = read_file(source, file, Disk())
+        entries, problems = read_file(source, file, disk or Disk())
     except Refusal as refusal:
         return Reading(problems=(Problem(file.path, None, mask(refusal.message)),))
     problems += _bad_bytes(file.path, problems)

@@ -22,6 +22,15 @@ from memo_tui.model import Entry, Reading, StoreFile
 BATCH_SECONDS = 0.25  # of reading, between writes: what is read shows up, and others get the lock
 KEPT_DAYS = 30
 KEPT_VARIANT_DAYS = 2  # for another variant of a file in use, such as yesterday's
+LONG_FILE = 1000  # entries; a shorter one is as quickly read whole
+
+
+class Held(NamedTuple):
+    """The entries that the index has of a file, which has only grown at its end since."""
+
+    entries: tuple[Entry, ...]
+    content: bytes  # as it is now
+    size: int  # as it was then
 
 
 class Prepared(NamedTuple):
@@ -36,6 +45,8 @@ class Prepared(NamedTuple):
     earlier: bytes | None  # the digest of what the index held of it
     kept: int  # how many entries at its start were the same there
     rows: list[list[PassageRow]]  # of each entry after those
+    size: int
+    checksum: bytes
 
 
 def index_files(
@@ -63,6 +74,18 @@ def index_files(
             started = time.monotonic()
         if progress:
             progress(done, len(files))
+
+
+def held_of(database: Database, file: StoreFile) -> Held | None:
+    """Return what the index has of a long file without problems, if its bytes still start as they did."""
+    found = "SELECT key, size, checksum FROM files WHERE identity = ? AND total >= ? AND problems IS NULL"
+    with database.transaction() as connection:
+        for key, size, checksum in connection.execute(found, (stamps.identity(file), LONG_FILE)).fetchall():
+            content = stamps.content(file.path)
+            if len(content) > size and sha256(content[:size]).digest() == checksum:
+                held = connection.execute("SELECT entry FROM entries WHERE row BETWEEN ? AND ?", rows_of(key))
+                return Held(tuple(unpack_entry(data) for (data,) in held), content, size)
+    return None
 
 
 def settle(database: Database, slots: Sequence[Slot]) -> None:
@@ -114,7 +137,9 @@ def _prepare(
     # The stamp comes first: a write during the reading then shows as a change next time.
     stamp = stamps.stamp(file)
     unsettled = stamps.checksum(file.path, *file.depends) if stamps.is_recent(stamp) else None
-    digest = sha256(stamps.checksum(file.path))
+    content = stamps.content(file.path)
+    digest = sha256(content)
+    size, checksum = len(content), digest.digest()
     reading = read(file)
     packed = list(map(pack_entry, reading.entries))
     for data in (*packed, pack([problem[:] for problem in reading.problems])):
@@ -122,7 +147,10 @@ def _prepare(
     with database.transaction() as connection:
         earlier, kept = _unchanged_start(connection, file, packed)
     rows = _rows(reading.entries, kept, analyser)
-    return Prepared(file, stamp, unsettled, digest.digest()[:12], reading, packed, earlier, kept, rows)
+    if stamps.content(file.path) != content:
+        checksum = b""  # the entries may be those of other bytes
+    summed = digest.digest()[:12]
+    return Prepared(file, stamp, unsettled, summed, reading, packed, earlier, kept, rows, size, checksum)
 
 
 def _unchanged_start(
@@ -145,7 +173,9 @@ def _rows(entries: Sequence[Entry], skipped: int, analyser: Analyser) -> list[li
 
 
 def _store(connection: sqlite3.Connection, prepared: Prepared, analyser: Analyser, day: int) -> None:
-    file, stamp, unsettled, digest, (entries, problems), packed, earlier, kept, rows = prepared
+    file, stamp, unsettled, digest, (entries, problems), packed, earlier, kept, rows, size, checksum = (
+        prepared
+    )
     identity, path = stamps.identity(file), pack(file.path)
     key = None
     others = "SELECT key, identity, stamp, digest FROM files WHERE path = ?"
@@ -166,13 +196,13 @@ def _store(connection: sqlite3.Connection, prepared: Prepared, analyser: Analyse
     _append(connection, key, entries[kept:], packed[kept:], rows)
     connection.execute(
         "UPDATE files SET identity = ?, stamp = ?, unsettled = ?, digest = ?, stored = ?, total = ?, "
-        "problems = ?, used = ?, path = ? WHERE key = ?",
+        "problems = ?, used = ?, path = ?, size = ?, checksum = ? WHERE key = ?",
         (
             *(identity, stamp, unsettled, digest),
             sum(entry.is_stored for entry in entries),
             len(entries),
             pack([problem[:] for problem in problems]) if problems else None,
-            *(day, path, key),
+            *(day, path, size, checksum, key),
         ),
     )
     connection.execute("REPLACE INTO outlines VALUES (?, ?, ?)", (key, *_outline(file, entries)))

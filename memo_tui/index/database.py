@@ -23,7 +23,7 @@ _SCHEMA = """
 CREATE TABLE state(format TEXT, generation INTEGER, model TEXT);
 CREATE TABLE files(key INTEGER PRIMARY KEY, identity BLOB UNIQUE, stamp BLOB, unsettled BLOB, digest BLOB,
     stored INTEGER, total INTEGER, passages INTEGER, length INTEGER, problems BLOB, used INTEGER,
-    path BLOB);
+    path BLOB, size INTEGER, checksum BLOB);
 CREATE INDEX files_by_path ON files(path);
 CREATE TABLE outlines(key INTEGER PRIMARY KEY, facets BLOB, shelves BLOB);
 CREATE TABLE entries(row INTEGER PRIMARY KEY, stored INTEGER, date TEXT, section BLOB,

@@ -27,6 +27,7 @@ from memo_tui.model import (
 )
 
 if TYPE_CHECKING:
+    from memo_tui.index.builder import Held
     from memo_tui.index.encoder import Floats
     from memo_tui.index.search import Found
     from memo_tui.index.vectors import Embed, Vectors
@@ -75,6 +76,12 @@ class Index:
             except OSError as error:
                 if os.path.isfile(path := self._database.path):
                     raise Refusal(f"The index cannot be wiped ({error.strerror}); delete {path}") from error
+
+    def held(self, file: StoreFile) -> Held | None:
+        """Return the entries of a long file that has only grown. This is for `read` to ask."""
+        from memo_tui.index.builder import held_of
+
+        return held_of(self._database, file)
 
     def stamp_files(self) -> dict[str, bytes]:
         """The stamps of the files in view that are still there, by path."""

@@ -35,10 +35,11 @@ def is_recent(stamp: bytes) -> bool:
 def checksum(*paths: str) -> bytes:
     from hashlib import sha256
 
-    return sha256(b"".join(sha256(_content(path)).digest() for path in paths)).digest()[:16]
+    return sha256(b"".join(sha256(content(path)).digest() for path in paths)).digest()[:16]
 
 
-def _content(path: str) -> bytes:
+def content(path: str) -> bytes:
+    """Return a file's bytes or a folder's names, and nothing for what cannot be read."""
     try:
         if os.path.isdir(path):
             return b"/".join(sorted(os.listdir(os.fsencode(path))))

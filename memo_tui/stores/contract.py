@@ -17,6 +17,7 @@ class Source(ABC):
     """A source reads one store. Only `read` is required."""
 
     append_only = False  # forgetting leaves the text in its files
+    reads_by_block = False  # what a bullet says never changes how another one is read
     separator = ""  # the line between two entries, where its files are not Markdown
     # When its readers get a file that no loader knows, by the file's role. The default is on demand.
     role_loads: ClassVar[Mapping[str, str]] = {}

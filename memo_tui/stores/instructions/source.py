@@ -25,6 +25,7 @@ _PROJECT_FILES = ("CLAUDE.md", "GEMINI.md")
 
 
 class InstructionsSource(MarkdownSource, Budgeted):
+    reads_by_block = True
     role_loads: ClassVar = dict.fromkeys((INSTRUCTIONS, IMPORTED), NEVER)  # only a loader can say otherwise
 
     def __init__(self, store: Store, environment: Environment) -> None:

@@ -53,6 +53,7 @@ _PLACEHOLDER = re.compile(r"(?:[^:\n]{1,40}: )?\([^()\n]*\)")
 
 
 class KatanaSource(MarkdownSource):
+    reads_by_block = True
     role_flags = _FLAGS
     role_loads: ClassVar = {"soul": ALWAYS, "user": ALWAYS}
 
