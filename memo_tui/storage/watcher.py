@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
@@ -10,9 +11,11 @@ from memo_tui.files.folders import folded
 from memo_tui.model import Watch
 
 Folders = dict[str, set[str]]  # folded name patterns for each folder
-_STEP_MS = 15  # how long a burst must pause; also how often the idle watcher wakes
 _BURST_MS = 100
-_TICK_MS = 250
+# The watcher wakes once a step whether or not anything happens, so it takes longer steps while all is quiet.
+_STEP_MS, _TICK_MS = 15, 250
+_QUIET_STEP_MS, _QUIET_TICK_MS = 200, 1000
+QUIET_SECONDS = 10
 
 
 def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Iterator[set[str] | None]:
@@ -22,17 +25,18 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
     """
     import watchfiles
 
-    polling = False
+    polling, quiet_from = False, time.monotonic() + QUIET_SECONDS
     while not stop.is_set():
+        is_quiet = time.monotonic() >= quiet_from
         folders = _existing(wanted())
         patterns = _by_folded_path(folders)
         batches = watchfiles.watch(
             *folders,
             watch_filter=lambda _, path, patterns=patterns: _matters(path, patterns),  # type: ignore[misc]
             debounce=_BURST_MS,
-            step=_STEP_MS,
+            step=_QUIET_STEP_MS if is_quiet else _STEP_MS,
             stop_event=stop,
-            rust_timeout=_TICK_MS,
+            rust_timeout=_QUIET_TICK_MS if is_quiet else _TICK_MS,
             yield_on_timeout=True,
             recursive=False,
             raise_interrupt=False,
@@ -44,6 +48,10 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
                 paths = {path for _, path in batch}
                 # Whatever happened before the watches were in place was missed.
                 yield paths if number else None
+                if paths:
+                    quiet_from = time.monotonic() + QUIET_SECONDS
+                if is_quiet != (time.monotonic() >= quiet_from):
+                    break
                 if paths or not number:
                     now = _existing(wanted())
                     if now.keys() != folders.keys() or not patterns.keys().isdisjoint(map(folded, paths)):

@@ -119,12 +119,9 @@ def _the_app():
 
 
 def _idle():
-    """The file watcher wakes 60 times a second however many projects there are, so that is the baseline."""
+    """Textual itself wakes several times a second, so an idle bare app is the nearest thing to no CPU."""
     with ExitStack() as stack:
-        apps = [stack.enter_context(terminal(MEMO))]
-        stack.enter_context(scratch_home())
-        as_installed()
-        apps.append(stack.enter_context(terminal(MEMO)))
+        apps = [stack.enter_context(terminal(*one)) for one in ([MEMO], [sys.executable, "-c", BARE_APP])]
         for app in apps:
             app.idle(10)
         while any(app.children_megabytes() for app in apps):  # until their workers have ended
@@ -135,4 +132,4 @@ def _idle():
             app.idle(1)
         assert not any(app.children_megabytes() for app in apps), "an idle app has started its worker"
         used = (1000 * (app.cpu_seconds() - start) for app, start in zip(apps, before, strict=True))
-        return ratio_row("CPU in an idle minute with them, to with none", *used, 1.5)
+        return ratio_row("CPU in an idle minute with them, to a bare app's", *used, 2)

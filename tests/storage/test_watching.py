@@ -7,6 +7,8 @@ import pytest
 import watchfiles
 
 from memo_tui import Library
+from memo_tui.model import Watch
+from memo_tui.storage import watcher
 from tests.support import memo, workspace_of, write
 
 
@@ -76,3 +78,17 @@ def test_it_polls_when_the_system_has_no_watches_left(home, monkeypatch, request
     time.sleep(0.5)
     write(home / ".katana/memory/soul.md", "- Polled\n")
     assert shows(library, ["Polled"])
+
+
+def test_a_quiet_watcher_takes_longer_steps_and_still_sees_a_change(home, monkeypatch):
+    steps, watch, stop = [], watchfiles.watch, threading.Event()
+    monkeypatch.setattr(watcher, "QUIET_SECONDS", 0.5)
+    monkeypatch.setattr(watchfiles, "watch", lambda *a, **k: steps.append(k["step"]) or watch(*a, **k))
+    changes = watcher.changes(lambda: [Watch(str(home), ("*.md",))], stop)
+    while len(steps) < 2:
+        next(changes)
+    path = write(home / "a.md", "- A fact\n")
+    assert next(filter(None, changes)) == {os.path.realpath(path)}
+    next(changes)
+    changes.close()
+    assert steps[0] == steps[2] < steps[1]
