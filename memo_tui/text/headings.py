@@ -10,19 +10,17 @@ from memo_tui.model import Entry
 
 NEUTRAL_SECTIONS = ("Notes", "Other notes")  # for a save that would otherwise land under one
 _LONGEST_LABEL = 80
-_FORBIDDING = re.compile(
-    r"""(?!how|when|ways|tips|steps|reasons)(?:\w+[ ]){1,3}
+# The long patterns are compiled on first use, since a look-up seldom needs them.
+_FORBIDDING = r"""(?ix)
+        (?!how|when|ways|tips|steps|reasons)(?:\w+[ ]){1,3}
         (?:to[ ]avoid|(?:not|never)[ ]to[ ](?:do|use)|you[ ](?:must|should)[ ]never[ ]do)
       | (?:you[ ](?:must|should)[ ])?(?:do[ ]not|must[ ]not|don['’]?ts?|never(?:[ ]ever)?|avoid)
         (?:[ ](?:do|use))?(?:[ ](?:any[ ]of[ ])?(?:th(?:is|ese)|the[ ]following)(?:[ ]\w+)?)?
       | (?:forbidden|prohibited|banned)(?:[ ](?:actions|commands|patterns|phrases|practices|tools|words))?
-      | not[ ]allowed | anti-?patterns? | bad | dislikes""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_PERMITTING = re.compile(
-    r"(?:\w+ ){0,2}instead\b.*|good|better|do(?:['’]?s| this)?|always\b.*|prefer(?:red)?|allowed|ok|fine"
-    r"|except(?:ions?)?\b.*|alternatives?|(?:other )?notes|why|reasons?|rationale",
-    re.IGNORECASE,
+      | not[ ]allowed | anti-?patterns? | bad | dislikes"""
+_PERMITTING = (
+    r"(?i)(?:\w+ ){0,2}instead\b.*|good|better|do(?:['’]?s| this)?|always\b.*|prefer(?:red)?|allowed|ok|fine"
+    r"|except(?:ions?)?\b.*|alternatives?|(?:other )?notes|why|reasons?|rationale"
 )
 _DRESS = re.compile(r"\A[\W_\d]+|[\W_]+\Z")
 _SAYS_SO_ITSELF = re.compile(
@@ -50,10 +48,9 @@ _KIND_WORDS = """
 """
 _KINDS = frozenset(_KIND_WORDS.split())
 _MOST_SUBJECT_WORDS = 3  # a longer outermost heading is the file's title
-_CONDITION = re.compile(
-    r"(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
-    r"|deprecated|obsolete|legacy|outdated|rejected",
-    re.IGNORECASE,
+_CONDITION = (
+    r"(?i)(?:when(?:ever)?|if|unless|before|after|while|during|until|in|on|for|only)\s.*|.*\bonly"
+    r"|deprecated|obsolete|legacy|outdated|rejected"
 )
 
 
@@ -65,12 +62,12 @@ def _words(label: str | None) -> str:
     if not label or len(label) > _LONGEST_LABEL:
         return ""
     *before, last = (_DRESS.sub("", part) for part in re.split("[/>]", label))
-    return "" if any(map(_PERMITTING.fullmatch, before)) else last
+    return "" if any(re.fullmatch(_PERMITTING, part) for part in before) else last
 
 
 def forbids(label: str | None) -> bool:
     """Tell whether a heading or lead-in forbids what is listed below it."""
-    return bool(_FORBIDDING.fullmatch(_words(label)))
+    return bool(label and re.fullmatch(_FORBIDDING, _words(label)))
 
 
 def labels(section: str | None, context: str | None) -> list[str]:
@@ -131,7 +128,7 @@ def narrowing(entry: Entry, text: str) -> list[str]:
         if (subject := _subject(title))
         and subject != (entry.project or "").casefold()
         and not forbids(title)
-        and (_CONDITION.fullmatch(_words(title)) or _names_something(subject, title == titles[0]))
+        and (re.fullmatch(_CONDITION, _words(title)) or _names_something(subject, title == titles[0]))
         and ".md" not in subject
         and unsaid([subject], text)
     ]
@@ -158,9 +155,9 @@ def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:
 def forbidding_label(section: str | None, context: str | None) -> str | None:
     """Return the nearest label that forbids, unless a nearer one such as `Instead:` lifts it."""
     for words in map(_words, reversed(labels(section, context))):
-        if _FORBIDDING.fullmatch(words):
+        if re.fullmatch(_FORBIDDING, words):
             return words
-        if _PERMITTING.fullmatch(words):
+        if re.fullmatch(_PERMITTING, words):
             break
     return None
 
