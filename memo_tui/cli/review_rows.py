@@ -3,19 +3,18 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 
 from memo_tui.cli import render
 from memo_tui.cli.style import Style
 from memo_tui.model import OUTSIDE, Effect, Entry, FileItems, Relation
+from memo_tui.text.differences import word_stretches
 from memo_tui.text.display import one_line, plural, short_path
 from memo_tui.workspace import PENDING
 
 _MOST_LINES = 6  # for one item
 _LONGEST_LINE = 300
 _NEAR_WORDS = 6  # unchanged ones, on each side of a change
-_MOST_WORDS = 1200  # comparing words takes quadratic time
 _WORD = re.compile(r"\s*(?:[⺀-鿿]|[^\s⺀-鿿]+)")
 
 
@@ -86,18 +85,19 @@ def _changed(item: Entry) -> Iterator[tuple[str, str]]:
 
 def _word_diff(before: str, after: str) -> list[str]:
     """Return each change as git's word diff writes it, or nothing when the texts have little in common."""
-    old, new = _WORD.findall(before), _WORD.findall(after)
-    if not (old and new) or max(len(old), len(new)) > _MOST_WORDS:
+    stretches, passages = word_stretches(before, after), [""]
+    if all(stretch.kept for stretch in stretches):
         return []
-    matcher = SequenceMatcher(None, [*map(str.strip, old)], [*map(str.strip, new)], autojunk=False)
-    if matcher.ratio() < 0.5:
-        return []
-    passages = []
-    for steps in matcher.get_grouped_opcodes(_NEAR_WORDS):
-        parts = ["…"] * bool(steps[0][3])
-        for tag, *ends in steps:
-            gone, come = "".join(old[ends[0] : ends[1]]), "".join(new[ends[2] : ends[3]])
-            marked = f"[-{gone.strip()}-]" * bool(gone) + f"{{+{come.strip()}+}}" * bool(come)
-            parts.append(come if tag == "equal" else " " * (come or gone)[0].isspace() + marked)
-        passages.append("".join(parts) + " …" * (steps[-1][4] < len(new)))
-    return passages
+    for at, (old, new, kept) in enumerate(stretches):
+        if not kept:
+            marked = f"[-{old.strip()}-]" * bool(old) + f"{{+{new.strip()}+}}" * bool(new)
+            passages[-1] += " " * (new or old)[0].isspace() + marked
+            continue
+        words = _WORD.findall(new)
+        head, tail = _NEAR_WORDS * (at > 0), _NEAR_WORDS * (at < len(stretches) - 1)
+        if len(words) <= head + tail:
+            passages[-1] += new
+        else:
+            passages[-1] += "".join(words[:head]) + " …" * bool(head)
+            passages += ["…" + "".join(words[-tail:])] if tail else []
+    return list(filter(None, passages))

@@ -31,6 +31,16 @@ def test_items_stand_under_their_file_with_the_risk_first(files, run):
     assert places == sorted(places) and out.count("CLAUDE.md") == 1
 
 
+def test_a_long_rewording_shows_only_the_words_near_each_change(home, run):
+    text = "- " + " ".join(f"w{number}" for number in range(50)) + "\n"
+    path = write(home / ".claude/CLAUDE.md", text)
+    run("review")
+    write(path, text.replace("w10 ", "ten ").replace("w40 ", ""))
+    out = run("review")[1]
+    assert "± │ … w4 w5 w6 w7 w8 w9 [-w10-]{+ten+} w11 w12 w13 w14 w15 w16 …\n" in out
+    assert "± │ … w34 w35 w36 w37 w38 w39 [-w40-] w41 w42 w43 w44 w45 w46 …\n" in out
+
+
 def test_a_new_note_shows_its_text_rather_than_its_fields(project, home, run):
     run("review")
     [notes] = home.glob(".claude/projects/*/memory")
