@@ -7,14 +7,15 @@ from memo_tui.analysis.secrets.scan import mask
 from memo_tui.core.catalog import Ref
 from memo_tui.core.checks import check_fields, refuse_bad_bytes, refuse_secrets
 from memo_tui.core.generated import lasting
-from memo_tui.core.guard import Guard
+from memo_tui.core.guard import Guard, added_lines
 from memo_tui.core.transaction import Transaction
+from memo_tui.files.draft import Draft
 from memo_tui.loading.context import ALWAYS
 from memo_tui.memories import delivery, router, targets, transfer
 from memo_tui.memories.editor import Editor
 from memo_tui.memories.proposals import lacking
 from memo_tui.memories.targets import ResolvedTarget, TargetResolver
-from memo_tui.model import Entry, Note, Receipt, Refusal, audience
+from memo_tui.model import Code, Entry, Note, Receipt, Refusal, audience
 from memo_tui.model.audience import GLOBAL, PROJECT, Audience
 from memo_tui.stores.protocols import writable
 from memo_tui.text.display import one_line, short_path
@@ -85,6 +86,8 @@ class Mover(Editor):
             if not copy:
                 if (saved.id, saved.path) == (entry.id, entry.path):  # a store that keeps equal texts once
                     raise Refusal(f"{entry.short_id} is in {place.target.label} already")
+                if audience.parse(to) == Audience((), GLOBAL):
+                    self._refuse_left_out(shown, places, transaction.draft)
                 source, entry = transaction.open(shown, "forget")
                 writable(source).forget(entry, transaction.draft)
             where = place.target.label + (f" › {saved.section}" if saved.section else "")
@@ -111,11 +114,25 @@ class Mover(Editor):
                 "every file; save it anew with that in its words"
             )
         wanted = wanted._replace(where=wanted.where or self._where(shown, wanted.agents))
-        known_to = self._knowing(shown, wanted.where == GLOBAL) if copy else ()
+        known_to = self._knowing([shown, *self.copies(shown)], wanted.where == GLOBAL) if copy else ()
         return delivery.deliver(places, wanted, note, known_to)
 
-    def _knowing(self, entry: Entry, everywhere: bool) -> set[str]:
-        """Return the agents that get the rule at every start, from this entry or a copy."""
+    def _refuse_left_out(self, entry: Entry, places: TargetResolver, draft: Draft) -> None:
+        """Refuse to take a rule from an agent that has it now, and has no global file to get it from."""
+        left_out = self._knowing([entry], False).difference(delivery.members(places, GLOBAL))
+        if not left_out:
+            return
+        added, contexts = added_lines(draft), Guard(places.environment).contexts(draft, left_out)
+        left_out -= {one.agent for one in contexts for file in one.files if added.get(file.real)}
+        for agent in sorted(left_out - self._knowing(self.copies(entry), False)):
+            raise Refusal(
+                f"{loading.AGENTS[agent]} would lose this, since it has no file that holds everywhere; "
+                "copy it instead",
+                code=Code.WOULD_LOSE,
+            )
+
+    def _knowing(self, entries: Sequence[Entry], everywhere: bool) -> set[str]:
+        """Return the agents that get any of these entries at every start."""
         reaches = Guard(self._catalog.environment).reaches()
-        routes = (r for one in (entry, *self.copies(entry)) for r in reaches.of(one.path, one.line).live)
+        routes = (r for one in entries for r in reaches.of(one.path, one.line).live)
         return {r.agent for r in routes if r.loads == ALWAYS and not (everywhere and r.scope.project)}

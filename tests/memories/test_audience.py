@@ -284,6 +284,16 @@ def test_a_shared_rule_that_took_its_heading_along_is_still_one_rule(machine, ab
     assert machine.told(copied + "Sign every commit") == {"gemini"} and not machine.told(RULE)
 
 
+def test_a_move_to_all_agents_leaves_out_none_that_had_the_rule(machine):
+    machine.install("codex", "cursor")
+    write(machine.app / "AGENTS.md", f"- {RULE}\n")
+    with pytest.raises(Refusal, match="Cursor would lose this") as refused:
+        machine.memories.move(machine.entry(RULE), "global")
+    assert refused.value.code == Code.WOULD_LOSE and machine.told(RULE) == {"codex", "cursor"}
+    machine.memories.move(machine.entry(RULE), "global", copy=True)
+    assert (machine.told(RULE), machine.told(RULE, machine.other)) == ({"codex", "cursor"}, {"codex"})
+
+
 def test_a_merge_keeps_the_wider_reach(machine):
     machine.install("claude")
     scoped = write(machine.app / ".claude/rules/sql.md", f"---\npaths: ['**/*.sql']\n---\n- {RULE}\n")
