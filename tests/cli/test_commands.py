@@ -87,7 +87,7 @@ def test_text_after_two_dashes_and_options_between_words(project, value):
 
 def test_review_names_what_an_item_repeats_or_contradicts(project, run, value):
     listed = run("review")[1]
-    assert "repeats m-005" in listed and "contradicts m-004" in listed
+    assert "similar to m-005" in listed and "contradicts m-004" in listed
     assert [(one["kind"], one["id"]) for one in value("show s-044")["neighbours"]] == [("conflict", "m-004")]
     assert "m-004" in value("review accept s-044")[0]["warnings"][0]
 

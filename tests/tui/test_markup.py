@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from memo_tui.text.display import visible
 from memo_tui.tui.views import styled
-from memo_tui.tui.views.markup import markdown, without_marks
+from memo_tui.tui.views.markup import markdown, without_marks, without_stars
 
 
 def styles(text, **options):
@@ -33,3 +33,7 @@ def test_the_text_stays_text(parts):
 
 def test_a_row_leaves_out_the_marks_of_a_fence():
     assert without_marks("```bash make test ``` then `ship`").plain == "make test then ship"
+
+
+def test_a_row_drops_the_stars_of_bold_text_but_not_those_of_code_or_globs():
+    assert without_stars("**Lint** `**a**` in src/**/*.py") == "Lint `**a**` in src/**/*.py"

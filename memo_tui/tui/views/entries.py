@@ -20,6 +20,7 @@ from memo_tui.model import (
     Relation,
     audience,
 )
+from memo_tui.text.display import one_line
 from memo_tui.text.headings import labels, wording
 from memo_tui.tui import keymap
 from memo_tui.tui.views import diffs, markup, styled
@@ -68,7 +69,7 @@ def row_end(*parts: str | Content | None) -> Content:
 
 
 def stored_row(entry: Entry, marks: Sequence[Content], width: int, *, unloaded: bool) -> Content:
-    text, about = styled.line(headline(entry)), [styled.age(entry.date)]
+    text, about = styled.line(markup.without_stars(one_line(headline(entry), 400))), [styled.age(entry.date)]
     if title := dict(entry.details).get("Title"):
         text = styled.line(title)
         if entry.summary and entry.summary != title:

@@ -62,6 +62,13 @@ def without_marks(line: str) -> Content:
     return Content.assemble(*parts, line[at:])
 
 
+def without_stars(line: str) -> str:
+    """Leave the marks of bold text out of a row. Those inside code stay."""
+    if "**" not in line:
+        return line
+    return _INLINE.sub(lambda found: found[0][2:-2] if found.lastgroup == "bold" else found[0], line)
+
+
 def _marks(line: str) -> Iterator[tuple[int, int, str]]:
     start = _START.match(line)
     for found in filter(None, (start, *_INLINE.finditer(line, start.end() if start else 0))):

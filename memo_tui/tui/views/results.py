@@ -9,7 +9,7 @@ from textual.content import Content
 from memo_tui.model import Entry
 from memo_tui.text.display import one_line
 from memo_tui.text.results import own_folder, passage_of
-from memo_tui.tui.views import entries, folds, styled
+from memo_tui.tui.views import entries, folds, markup, styled
 from memo_tui.tui.views.blocks import Block, Paragraph
 from memo_tui.workspace import INSTRUCTIONS
 
@@ -49,6 +49,7 @@ def row(entry: Entry, marks: Sequence[Content], pattern: entries.Pattern, width:
     text = one_line(passage or entries.headline(entry), _LONGEST_ROW)
     if entry.summary and pattern and not pattern.search(text) and entry.reason == "content":
         text = one_line(entry.matched_line or text, _LONGEST_ROW)  # a note of one passage
+    text = markup.without_stars(text)
     lead = _NEAR if entry.loose else ""
     room = width - where.cell_length - 2 - len(lead)
     if pattern and (match := pattern.search(text)) and Content(text[: match.end()]).cell_length > room:
