@@ -279,7 +279,7 @@ class Machine(RuleBasedStateMachine):
         assert all(words(item) for item in items)
         if items and (item := items[number % len(items)]):
             review = workspace_of(self.library).review
-            chosen = review.in_file(item.path) if whole_file else [item]
+            chosen = [one for one in review.in_file(item.path) if one in items] if whole_file else [item]
             old = [
                 w
                 for one in chosen
