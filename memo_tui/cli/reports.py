@@ -60,16 +60,16 @@ def sources(context: Context, options: Namespace) -> int:
 
 
 def _store_lines(report: StoreReport, style: Style) -> Iterator[str]:
-    yield f"{style.id(report.source.ljust(12))}  {one_line(short_path(report.path))}"
+    yield f"{style.id(report.source.ljust(13))}  {one_line(short_path(report.path))}"
     facts = [f"{report.stored:,} stored", f"{report.waiting:,} waiting" * bool(report.waiting)]
     facts += [
         plural(len(report.files), "file"),
         f"read by {', '.join(report.readers)}" * bool(report.readers),
     ]
-    yield " " * 14 + style.dim(" · ".join(filter(None, facts)))
+    yield " " * 15 + style.dim(" · ".join(filter(None, facts)))
     if report.unread:
-        yield " " * 14 + style.dim(one_line(f"not read: {', '.join(report.unread_names)}"))
-    yield from (" " * 14 + style.warning(f"! {render.problem_line(problem)}") for problem in report.problems)
+        yield " " * 15 + style.dim(one_line(f"not read: {', '.join(report.unread_names)}"))
+    yield from (" " * 15 + style.warning(f"! {render.problem_line(problem)}") for problem in report.problems)
 
 
 def index_arguments(parser: ArgumentParser) -> None:

@@ -59,6 +59,8 @@ class Finder:
         One who asks at every keystroke gives `findings`, which remembers them.
         """
         filters = self.parse(query)
+        if RISKY in filters.values(IS):
+            raise Refusal("Only what waits can be risky, and Review lists it first", code=Code.UNKNOWN_FILTER)
         scope = {  # the index applies these by itself
             "source": known_source(source) or next(iter(filters.values(SOURCE)), None),
             "project": project or next(iter(filters.values(PROJECT)), None),

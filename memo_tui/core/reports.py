@@ -1,5 +1,6 @@
 """This module sums up all the stores. It only reads, so a look-up can use it without loading the writer."""
 
+import os
 from collections import Counter
 from contextlib import suppress
 
@@ -73,7 +74,8 @@ class Reports:
             readers = store.readers or tuple(dict.fromkeys(r for file in store.files for r in file.readers))
             own = dict.fromkeys((*(p for p in problems if p.path in read), *self._checked(store)))
             held, queued = (sum(counts[path] for path in paths) for counts in (stored, waiting))
-            files = tuple(path for path in paths if path != store.root)  # a folder can be read as a whole
+            # A folder can be read as a whole, and a store can be one file.
+            files = tuple(path for path in paths if path != store.root or os.path.isfile(path))
             unread = unread_in(store, everything, self._catalog.source(store).other_markdown)
             about = files, readers, store.project, tuple(own), unread
             reports.append(StoreReport(store.source, store.root, store.label, held, queued, *about))

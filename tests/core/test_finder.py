@@ -45,3 +45,8 @@ def test_an_older_statement_names_its_successor(kiln, memo):
     assert newer.warning is None
     assert older.warning == f"Newer on this subject, {newer.id}: 2026-03-04: The staging database is Postgres"
     assert memo.recall("staging database mysql", 1)[0].warning == older.warning
+
+
+def test_a_search_for_what_is_risky_is_sent_to_review(kiln, memo):
+    with pytest.raises(Refusal, match="Review lists it first"):
+        memo.recall("is:risky")

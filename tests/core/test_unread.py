@@ -30,3 +30,8 @@ def test_a_folder_of_unread_files_is_named_once(workspace, home):
         write(home / ".katana/memory" / name, "Text\n")
     [report] = workspace.reports.sources(source="katana")
     assert report.unread_names == ["reports/ (2 files)", "skills/one/SKILL.md"]
+
+
+def test_a_store_that_is_one_file_counts_it(home):
+    path = write(home / ".aios/USER.md", "- Prefers metric units\n")
+    assert [report["files"] for report in memo_json("sources") if report["source"] == "aios"] == [[str(path)]]
