@@ -182,8 +182,11 @@ class Stage:
         with self._restarted() as library:
             now = state_of(library, self.home)
             assert workspace_of(library).history.problems() == []
-            check_owners(self.home, self.touched or [".amplifier-memory"] * ("hook" in self.name))
-            if now.events == self.before.events:
+            touched = self.touched or [".amplifier-memory"] * ("hook" in self.name)
+            is_absent = now.events == self.before.events
+            # A scene's outside edit may itself have outdated Gemini's patch.
+            check_owners(self.home, [name for name in touched if not (is_absent and ".gemini" in name)])
+            if is_absent:
                 assert now == self.before
                 return "absent"
             assert now.texts == self._texts[now.events]

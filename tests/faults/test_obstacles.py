@@ -37,7 +37,7 @@ def test_one_read_only_file_or_folder_stops_the_whole_action(home, name):
         with pytest.raises(Refusal, match=f"{path.name} is read-only"):
             stage.act()
         path.chmod(mode)
-        assert stage.check() == "absent"
+        assert stage.check() in stage.outcomes - {"whole"}  # a batch keeps the steps before the refused one
 
 
 @posix

@@ -53,7 +53,8 @@ def test_an_entry_in_another_encoding_is_reported_and_stays_where_it_is(library,
 def test_every_store_names_a_bad_byte(library, store):
     prepare()
     path = sample(STORE_FILES[store][1])
-    write(path, path.read_bytes().replace(b"e ", b"\xe9 ", 1))
+    data = path.read_bytes()
+    write(path, data.replace(b"e ", b"\xe9 ", 1) if b"e " in data else data.replace(b"e", b"\xe9", 1))
     assert "".join(entry.text for entry in library.entries(status="all")).encode()
     if entries(library, path):
         assert sum("UTF-8" in problem.message for problem in problems(library, path)) == 1

@@ -70,11 +70,12 @@ def divider(entry: Entry, name: str | None, here: str | None, width: int) -> Con
             [Content.styled("Proposals", "bold"), whose, None if start else entry.project]
         )
     file = start + styled.line(name, "bold")
-    if not os.path.lexists(entry.changed_file or ""):
-        file += Content.styled(" deleted", styled.BAD)
-    whole, short = styled.dotted([file, ", ".join(entry.readers) or entry.source]), agents(entry)
+    gone = Content() if os.path.lexists(entry.changed_file or "") else Content.styled(" deleted", styled.BAD)
+    whole, short = styled.dotted([file + gone, ", ".join(entry.readers) or entry.source]), agents(entry)
     if whole.cell_length <= width:
         return whole
+    if gone:
+        return file.truncate(max(width - gone.cell_length, 12), ellipsis=True) + gone
     return styled.dotted([file.truncate(max(width - len(short) - 3, 12), ellipsis=True), short])
 
 
