@@ -40,9 +40,7 @@ def test_every_store_reads_the_same(library, form):
     prepare()
     clean = reading(library)
     for _, pattern in STORE_FILES.values():
-        path = sample(pattern)
-        if (form, path.suffix) != ("cr", ".patch"):  # no diff has such lines, and Gemini would hide it
-            write(path, FORMS[form](path.read_text("utf-8")))
+        write(path := sample(pattern), FORMS[form](path.read_text("utf-8")))
     assert reading(library) == clean
 
 

@@ -6,6 +6,7 @@ from difflib import unified_diff
 from itertools import takewhile
 from typing import NamedTuple
 
+from memo_tui.files.encoding import split_lines
 from memo_tui.markdown.document import FENCE
 from memo_tui.markdown.lines import HEADING_MARKER, ITEM_MARKER
 from memo_tui.markdown.parser import parse as parse_markdown
@@ -28,7 +29,7 @@ class FilePatch(NamedTuple):
 
 
 def lines_of(text: str) -> list[str]:
-    return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
+    return [line.rstrip("\r\n") for line in split_lines(text)]
 
 
 def parse(text: str) -> list[FilePatch]:
