@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from memo_tui.config import Environment, load_environment
 from memo_tui.core.catalog import Catalog, Progress
-from memo_tui.model import SCRIPT, Entry, Receipt, Refusal
+from memo_tui.model import SCRIPT, Entry, Refusal
 from memo_tui.storage import has_unfinished
 from memo_tui.stores.registry import AGENTS as AGENTS  # for the MCP server
 from memo_tui.stores.registry import INSTRUCTIONS as INSTRUCTIONS  # for the front ends
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from memo_tui.history.events import History
     from memo_tui.history.purge import Purger
     from memo_tui.memories import Memories
+    from memo_tui.model import Receipt
     from memo_tui.review.inbox import Review
     from memo_tui.review.outside import Outside
 

@@ -1,17 +1,23 @@
 """The context gives a command the workspace, the two output streams, and the person if there is one."""
 
+from __future__ import annotations
+
 import argparse
 import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from memo_tui.cli import render
 from memo_tui.cli.hints import worded
 from memo_tui.cli.style import Style
-from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Receipt, Refusal
+from memo_tui.model import MAX_TEXT_BYTES, PERSON, SCRIPT, Entry, Problem, Refusal
 from memo_tui.text.display import one_line
 from memo_tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memo_tui.model import Receipt
 
 _PROGRESS_AFTER_SECONDS = 0.4
 

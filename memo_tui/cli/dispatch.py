@@ -4,12 +4,12 @@ import io
 import os
 import sys
 
-from memo_tui import __version__
+from memo_tui import __version__, model
 from memo_tui.cli import parser
 from memo_tui.cli.commands import MODULES
 from memo_tui.cli.context import Context
 from memo_tui.cli.parser import UsageError
-from memo_tui.model import Code, Receipt, Refusal
+from memo_tui.model import Code, Refusal
 
 
 def dispatch(arguments: list[str]) -> int:
@@ -58,5 +58,5 @@ def _run(context: Context, name: str | None, words: list[str]) -> int:
             Refusal(f"A fault in memo-tui ({cause}); MEMO_DEBUG=1 shows where", code=Code.FAULT),
             1,
         )
-    context.receipts([Receipt.refused(name or "open", refusal)])
+    context.receipts([model.Receipt.refused(name or "open", refusal)])
     return code

@@ -8,6 +8,8 @@ from memo_tui.cli.command import Command
 
 _TAKE_A_VALUE = ("--dir", "--source", "--project")
 _LITERAL = "\0"  # no real argument can hold it
+# Our own help is English, and looking for translations of argparse's would slow every command.
+vars(argparse)["_"] = str
 
 
 class UsageError(Exception):

@@ -7,7 +7,6 @@ from itertools import groupby
 from memo_tui.cli import render
 from memo_tui.cli.command import Command
 from memo_tui.cli.context import Context
-from memo_tui.cli.pages import page_of
 from memo_tui.cli.parser import positive, whole_number
 from memo_tui.cli.style import Style
 from memo_tui.model import Entry, Flag
@@ -87,6 +86,8 @@ def list_arguments(parser: ArgumentParser) -> None:
 
 
 def list_(context: Context, options: Namespace) -> int:
+    from memo_tui.cli.pages import page_of
+
     entries = context.workspace.catalog.entries(
         source=options.source, project=options.project, status=options.status
     )

@@ -14,21 +14,18 @@ from memo_tui.model import (
     STORED,
     SUPERSEDED,
     WAITING,
-    Diff,
     Entry,
     Flag,
     Hint,
     Hinted,
     Problem,
-    Receipt,
-    Relation,
 )
 from memo_tui.text.display import one_line, short_path, visible
 from memo_tui.text.headings import wording
 from memo_tui.text.results import file_and_line, first_near, passage_of, under_headings
 
 if TYPE_CHECKING:
-    from memo_tui.model import Event
+    from memo_tui.model import Diff, Event, Receipt, Relation
 
 _MOST_DIFF_LINES = 40
 _RELATIONS = {"similar": "≈ similar to", "conflict": "≠ contradicts", "copy": "= also in"}

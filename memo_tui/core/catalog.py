@@ -25,7 +25,6 @@ from memo_tui.model import (
     Hint,
     Problem,
     Reading,
-    Receipt,
     Refusal,
     Results,
     SectionCount,
@@ -39,6 +38,7 @@ from memo_tui.text.display import one_line, plural
 if TYPE_CHECKING:
     from memo_tui.core.worker import Worker
     from memo_tui.loading.reach import Reach
+    from memo_tui.model import Receipt
     from memo_tui.stores.contract import Source
 
 T = TypeVar("T")
@@ -170,6 +170,8 @@ class Catalog:
         self, *, semantic: bool | None = None, model: str | None = None, say: Say | None = None
     ) -> Receipt:
         """Read every file again. `semantic` turns search by meaning on or off, and None leaves it."""
+        from memo_tui.model import Receipt
+
         if semantic is not None or model:
             self.index.use_semantic(semantic is not False, model=model, progress=_fetching(say))
         self.index.clear()

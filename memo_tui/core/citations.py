@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from memo_tui.model import Entry, Flag, Reading, Receipt, Refusal, StoreFile
+from memo_tui import model
+from memo_tui.model import Entry, Flag, Reading, Refusal, StoreFile
 
 if TYPE_CHECKING:
     from memo_tui.files.draft import Draft
@@ -40,10 +41,10 @@ class Citations:
         entries = (e._replace(flags=(*e.flags, Flag.CITED)) if e.id in ids else e for e in reading.entries)
         return reading._replace(entries=tuple(entries))
 
-    def record(self, entry: Entry, draft: Draft) -> Receipt:
+    def record(self, entry: Entry, draft: Draft) -> model.Receipt:
         draft.append(self._path, f"{entry.id}\t{entry.file}\n")
         message = f"Cited {entry.short_id}"
-        return Receipt("cite", message, entry.id, entry.status, text=entry.text, path=entry.path)
+        return model.Receipt("cite", message, entry.id, entry.status, text=entry.text, path=entry.path)
 
 
 def _holders(path: str, ids: set[str], entries: Sequence[Entry]) -> set[str]:

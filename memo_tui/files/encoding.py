@@ -7,9 +7,10 @@ from typing import NamedTuple
 from memo_tui.model import Refusal
 
 ENCODINGS = ("utf-8", "utf-8-sig")  # without a BOM, and with one
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_LINE_END = re.compile(r"\r\n|\r|\n")
+# The patterns are compiled on first use, since a look-up needs none.
+_BAD_BYTE = "[\udc80-\udcff]"
+_LINE = r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+"
+_LINE_END = r"\r\n|\r|\n"
 
 
 class Decoded(NamedTuple):
@@ -37,7 +38,7 @@ def encode(text: str, encoding: str, name: str) -> bytes:
 
 
 def has_bad_byte(text: str) -> bool:
-    return not text.isascii() and _BAD_BYTE.search(text) is not None
+    return not text.isascii() and re.search(_BAD_BYTE, text) is not None
 
 
 def lines_with_bad_bytes(text: str) -> list[int]:
@@ -50,7 +51,7 @@ def readable(text: str) -> str:
 
     It is for showing, never for writing.
     """
-    return text if text.isascii() else _BAD_BYTE.sub("\ufffd", text)
+    return text if text.isascii() else re.sub(_BAD_BYTE, "\ufffd", text)
 
 
 def split_lines(text: str) -> list[str]:
@@ -58,7 +59,7 @@ def split_lines(text: str) -> list[str]:
 
     Unlike in `str.splitlines`, only LF, CRLF and CR end a line.
     """
-    return _LINE.findall(text)
+    return re.findall(_LINE, text)
 
 
 def bare(line: str) -> str:
@@ -67,9 +68,9 @@ def bare(line: str) -> str:
 
 def line_ending(text: str) -> str:
     """Return the first line end in the text, or LF."""
-    found = _LINE_END.search(text)
+    found = re.search(_LINE_END, text)
     return found.group() if found else "\n"
 
 
 def with_line_ending(text: str, ending: str = "\n") -> str:
-    return _LINE_END.sub(ending, text)
+    return re.sub(_LINE_END, ending, text)

@@ -22,6 +22,7 @@ from memo_tui.model import Entry, Reading, StoreFile
 BATCH_SECONDS = 0.25  # of reading, between writes: what is read shows up, and others get the lock
 KEPT_DAYS = 30
 KEPT_VARIANT_DAYS = 2  # for another variant of a file in use, such as yesterday's
+_MANY_ENTRIES = 1000
 LONG_FILE = 1000  # entries; a shorter one is as quickly read whole
 
 
@@ -58,7 +59,7 @@ def index_files(
 ) -> None:
     analyser = Analyser()
     batch: list[Prepared] = []
-    written = 0
+    written = added = 0
     started = time.monotonic()
     if progress:
         progress(0, len(files))
@@ -70,10 +71,20 @@ def index_files(
                     _store(connection, prepared, analyser, day)
                 written = _store_words(connection, analyser.words, written)
                 _announce(connection)
+            added += sum(len(prepared.rows) for prepared in batch)
             batch.clear()
             started = time.monotonic()
         if progress:
             progress(done, len(files))
+    if added >= _MANY_ENTRIES:
+        _merge_segments(database, added)
+
+
+def _merge_segments(database: Database, added: int) -> None:
+    """Each batch leaves a segment in which every word must be sought. Merging them rewrites all terms."""
+    with database.transaction(write=True) as connection:
+        if 4 * added >= connection.execute("SELECT total(total) FROM files").fetchone()[0]:
+            connection.execute("INSERT INTO terms(terms) VALUES('optimize')")
 
 
 def held_of(database: Database, file: StoreFile) -> Held | None:

@@ -17,7 +17,7 @@ LONGEST_LINE = 240
 _SCANNED_ENTRIES = 30  # for other forms of the query's words; in the rest, stems find most of them
 _SCANNED_CHARACTERS = 20_000
 _MOST_HIGHLIGHTS = 100
-_NO_PROSE = re.compile(r"#{1,6} |```|~~~|[-=*_]{3,}\s*$")
+_NO_PROSE = r"#{1,6} |```|~~~|[-=*_]{3,}\s*$"
 
 
 def load(connection: sqlite3.Connection, matches: Sequence[Match]) -> list[Entry]:
@@ -76,7 +76,7 @@ def matched_line(text: str, marked: Sequence[str]) -> str:
             word for word in present if not any(word != start and word.startswith(start) for start in present)
         ]
         lines = [line for line in text.split("\n") if line.strip()] or [""]
-        lines = [line for line in lines if not _NO_PROSE.match(line)] or lines
+        lines = [line for line in lines if not re.match(_NO_PROSE, line)] or lines
         line = max(lines, key=lambda line: sum(map(len, filter(line.lower().__contains__, present))))
     line = line.strip()
     if len(line) <= LONGEST_LINE:

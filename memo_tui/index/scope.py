@@ -48,8 +48,9 @@ class Scope:
             self._needed.append([mark("t", str(status))])
         if project:
             self._needed.append([mark("p", tag) for tag in view.projects(connection, fold(project)) or [""]])
-        self._hides = status is None
-        self._own = None if agent is None else mark("o", agent)
+        # A filter doubles the cost of looking up a word, so one that excludes nothing is left out.
+        self._hides = status is None and view.has_mark(connection, HIDDEN)
+        self._own = mark("o", agent) if agent is not None and view.has_mark(connection, OWNED) else None
         self._filter = "".join(f" AND ({any_of(marks)})" for marks in self._needed)
         if self._hides:
             self._filter += f' NOT "{HIDDEN}"'

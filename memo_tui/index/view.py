@@ -55,6 +55,7 @@ class View:
         self._others = len(known) - len(self.slots)
         self._known = known
         self.postings: dict[tuple[str, int], tuple[list[int], int]] = {}  # of recent searches
+        self._marks: dict[str, bool] = {}
         self._outlines: dict[int, Outline] | None = None
         self._shelves: list[SectionCount] | None = None
 
@@ -84,6 +85,13 @@ class View:
 
     def holds(self, row: int) -> bool:
         return row >> POSITION_BITS in self.ranks
+
+    def has_mark(self, connection: sqlite3.Connection, mark: str) -> bool:
+        """Whether any row of the index has it, in view or not."""
+        if mark not in self._marks:
+            rows = connection.execute("SELECT 1 FROM terms WHERE terms MATCH ? LIMIT 1", (f'"{mark}"',))
+            self._marks[mark] = bool(rows.fetchall())
+        return self._marks[mark]
 
     def condition(self, column: str) -> str:
         """SQL that keeps other processes' files out, by the shorter of the two lists."""

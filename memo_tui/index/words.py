@@ -38,7 +38,7 @@ def parts(word: str) -> list[str]:
     """The folded parts of `HTTPServer2` or of a pair of characters; none for a plain word."""
     if is_unspaced(word):
         return list(word) if len(word) > 1 else []
-    if len(word) > LONGEST_WORD or word.isdigit() or (word.isalpha() and word[1:].islower()):
+    if not 1 < len(word) <= LONGEST_WORD or word.isdigit() or (word.isalpha() and word[1:].islower()):
         return []
     found = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z])|[A-Z]?[^\W\dA-Z]+|\d+", word)
     return (

@@ -8,13 +8,14 @@ strings: compare them with `==`, never with `is`.
 from typing import TYPE_CHECKING
 
 from memo_tui.model.entries import *
-from memo_tui.model.receipts import *
 from memo_tui.model.refusals import *
 from memo_tui.model.stores import *
 
 if TYPE_CHECKING:
+    from memo_tui.model.actions import *
     from memo_tui.model.changes import *
     from memo_tui.model.findings import *
+    from memo_tui.model.receipts import *
     from memo_tui.model.reports import *
     from memo_tui.model.targets import *
     from memo_tui.model.tidying import *
@@ -22,7 +23,7 @@ else:
 
     def __getattr__(name: str) -> object:
         """Load the types of writing, reports and health on first use, since a look-up needs none."""
-        for subject in ("targets", "reports", "changes", "findings", "tidying"):
+        for subject in ("actions", "receipts", "targets", "reports", "changes", "findings", "tidying"):
             if name in (names := vars(__import__(f"{__name__}.{subject}", fromlist=[name]))):
                 return globals().setdefault(name, names[name])
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -25,31 +25,6 @@ def agent(name: str) -> str:
     return AGENT_PREFIX + name
 
 
-class EntryAction(StrEnum):
-    """These are the things that can be done with an entry. Its source lists those that apply."""
-
-    ACCEPT = "accept"
-    DECLINE = "decline"
-    EXPIRE = "expire"
-    RETARGET = "retarget"
-    TRUST = "trust"
-    EDIT = "edit"
-    FORGET = "forget"
-    MOVE = "move"
-    OPEN = "open"
-    CITE = "cite"
-    DONE = "done"
-    REOPEN = "reopen"
-
-
-class Effect(StrEnum):
-    """What a waiting item does to the memories."""
-
-    ADD = "add"
-    REPLACE = "replace"
-    REMOVE = "remove"
-
-
 class Flag(StrEnum):
     """A flag is what a source says about an entry, so that no other layer has to ask which source it has."""
 
@@ -157,16 +132,6 @@ class Problem(NamedTuple):
 class Reading(NamedTuple):
     entries: tuple[Entry, ...] = ()
     problems: tuple[Problem, ...] = ()
-
-
-class Relation(NamedTuple):
-    """A relation sets a stored memory beside another text: `similar`, `conflict`, or a `copy` known to
-    another agent.
-    """
-
-    kind: str
-    entry: Entry
-    known_to: tuple[str, ...] = ()  # the further agents that it tells the same, wherever that text holds
 
 
 class Results(NamedTuple):

@@ -36,6 +36,16 @@ class Decline(NamedTuple):
     reason: str | None
 
 
+class Relation(NamedTuple):
+    """A relation sets a stored memory beside another text: `similar`, `conflict`, or a `copy` known to
+    another agent.
+    """
+
+    kind: str
+    entry: Entry
+    known_to: tuple[str, ...] = ()  # the further agents that it tells the same, wherever that text holds
+
+
 class StoreReport(NamedTuple):
     source: str
     path: str

@@ -10,7 +10,7 @@ from memo_tui.model import Entry
 
 NEUTRAL_SECTIONS = ("Notes", "Other notes")  # for a save that would otherwise land under one
 _LONGEST_LABEL = 80
-# The long patterns are compiled on first use, since a look-up seldom needs them.
+# The patterns are compiled on first use, since a look-up seldom needs them.
 _FORBIDDING = r"""(?ix)
         (?!how|when|ways|tips|steps|reasons)(?:\w+[ ]){1,3}
         (?:to[ ]avoid|(?:not|never)[ ]to[ ](?:do|use)|you[ ](?:must|should)[ ]never[ ]do)
@@ -22,14 +22,12 @@ _PERMITTING = (
     r"(?i)(?:\w+ ){0,2}instead\b.*|good|better|do(?:['’]?s| this)?|always\b.*|prefer(?:red)?|allowed|ok|fine"
     r"|except(?:ions?)?\b.*|alternatives?|(?:other )?notes|why|reasons?|rationale"
 )
-_DRESS = re.compile(r"\A[\W_\d]+|[\W_]+\Z")
-_SAYS_SO_ITSELF = re.compile(
-    r"(?![-`])\W{0,4}(?:never|do not|don['’]?t|no|avoid)[*_:,]{0,3}\s", re.IGNORECASE
-)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
-_DAY = re.compile(r"\d")  # a date goes along as a date
-_WORD = re.compile(r"[^\W_]+")
-_TOKEN = re.compile(r"\w+(?:[-./]\w+)*[+#]*")
+_DRESS = r"\A[\W_\d]+|[\W_]+\Z"
+_SAYS_SO_ITSELF = r"(?i)(?![-`])\W{0,4}(?:never|do not|don['’]?t|no|avoid)[*_:,]{0,3}\s"
+_DATE = r"\d{4}-\d\d-\d\d: "
+_DAY = r"\d"  # a date goes along as a date
+_WORD = r"[^\W_]+"
+_TOKEN = r"\w+(?:[-./]\w+)*[+#]*"
 # A heading made only of these words narrows nothing. Any other may.
 _GENERAL_WORDS = """
     a about additional agent agents all always and code coding context conventions core decisions durable
@@ -61,7 +59,7 @@ def _words(label: str | None) -> str:
     """
     if not label or len(label) > _LONGEST_LABEL:
         return ""
-    *before, last = (_DRESS.sub("", part) for part in re.split("[/>]", label))
+    *before, last = (re.sub(_DRESS, "", part) for part in re.split("[/>]", label))
     return "" if any(re.fullmatch(_PERMITTING, part) for part in before) else last
 
 
@@ -86,7 +84,7 @@ def lead_in(context: str | None) -> bool:
 
 def _subject(title: str) -> str:
     """Return what a heading is about, such as `tide-api` for `Project: tide-api (backend)`."""
-    words = _TOKEN.findall(title.casefold().partition(" (")[0])
+    words = re.findall(_TOKEN, title.casefold().partition(" (")[0])
     return " ".join(word for word in words if word not in _GENERAL and not word.isdigit())
 
 
@@ -138,14 +136,14 @@ def _names_something(subject: str, is_outermost: bool) -> bool:
     """Any doubt counts as yes, since a rule without its heading would apply to everything."""
     words = subject.split()
     is_title = is_outermost and len(words) > _MOST_SUBJECT_WORDS
-    return not (is_title or _KINDS.issuperset(words) or _DAY.match(subject))
+    return not (is_title or _KINDS.issuperset(words) or re.match(_DAY, subject))
 
 
 def unsaid(remarks: Iterable[str | None], text: str) -> list[str]:
     """Return the remarks that have a word which neither the text nor an earlier remark has."""
-    known, found = set(_WORD.findall(text.casefold())), []
+    known, found = set(re.findall(_WORD, text.casefold())), []
     for remark in filter(None, remarks):
-        if not known.issuperset(words := _WORD.findall(remark.casefold())):
+        if not known.issuperset(words := re.findall(_WORD, remark.casefold())):
             known.update(words)
             found.append(remark)
     return found
@@ -168,9 +166,9 @@ def self_contained(text: str, section: str | None, context: str | None = None) -
     """
     if not (label := forbidding_label(section, context)):
         return text
-    date = found[0] if (found := _DATE.match(text)) else ""
+    date = found[0] if (found := re.match(_DATE, text)) else ""
     rest = text[len(date) :]
-    if not rest or _SAYS_SO_ITSELF.match(rest) or rest.rstrip("*_").endswith((":", "：")):
+    if not rest or re.match(_SAYS_SO_ITSELF, rest) or rest.rstrip("*_").endswith((":", "：")):
         return text
     gap = "\n" if rest.startswith(("```", "~~~")) else " "
     return f"{date}{label}:{gap}{rest}"

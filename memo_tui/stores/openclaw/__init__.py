@@ -22,7 +22,7 @@ _ROLES = {
 }
 _DEPTHS = {"memory": 8, "users": 2}  # OpenClaw's own folders, which may be links or repositories
 _MOST_FOLDERS = 200  # of the others, which every look-up lists
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_DAY = r"\d{4}-\d\d-\d\d"
 
 
 def discover(environment: Environment) -> list[Store]:
@@ -44,12 +44,12 @@ def claim(environment: Environment, folder: str) -> Store | None:
 
 
 def day_of(path: str) -> str:
-    return found[0] if (found := _DAY.search(os.path.basename(path))) else ""
+    return found[0] if (found := re.search(_DAY, os.path.basename(path))) else ""
 
 
 def file_of(root: str, path: str) -> StoreFile:
     folder, name = os.path.split(path)
-    role = DAILY if _DAY.search(name) else _ROLES.get(name.lower(), NOTES) if folder == root else NOTES
+    role = DAILY if re.search(_DAY, name) else _ROLES.get(name.lower(), NOTES) if folder == root else NOTES
     return StoreFile(NAME, path, role, READERS, reviewed=role != DAILY)
 
 
