@@ -182,11 +182,8 @@ class Stage:
         with self._restarted() as library:
             now = state_of(library, self.home)
             assert workspace_of(library).history.problems() == []
-            touched = self.touched or [".amplifier-memory"] * ("hook" in self.name)
-            is_absent = now.events == self.before.events
-            # A scene's outside edit may itself have outdated Gemini's patch.
-            check_owners(self.home, [name for name in touched if not (is_absent and ".gemini" in name)])
-            if is_absent:
+            self._check_owners(now, self.touched or [".amplifier-memory"] * ("hook" in self.name))
+            if now.events == self.before.events:
                 assert now == self.before
                 return "absent"
             assert now.texts == self._texts[now.events]
@@ -208,11 +205,16 @@ class Stage:
         with self._restarted() as library:
             now = state_of(library, self.home)
             self._check_lines(now, self._texts[now.events], appended)
-            check_owners(self.home, self.touched, committed=False)
+            self._check_owners(now, self.touched, committed=False)
             if now.events > self.before.events and not self.name.startswith("purge"):
                 self._undo(library)
                 self._check_lines(state_of(library, self.home), self.before.texts, appended)
         return self._outcome(now)
+
+    def _check_owners(self, now, names, *, committed=True):
+        if now.events == self.before.events:  # a scene's outside edit may itself have outdated Gemini's patch
+            names = [name for name in names if ".gemini" not in name]
+        check_owners(self.home, names, committed=committed)
 
     @property
     def outcomes(self):
