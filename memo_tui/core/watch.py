@@ -5,14 +5,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
+from memo_tui.config import Environment
 from memo_tui.core.catalog import Catalog
+from memo_tui.loading.places import folders_down
 from memo_tui.model import Refusal, Watch
 from memo_tui.model.reports import OtherProjects
 from memo_tui.storage import journal, watcher
 
-_RECHECK_SECONDS = 60  # for what sends no event: a new day, or a network drive
+_RECHECK_SECONDS = 60  # for what sends no event: a new day, a network drive, a system folder
 
 
 def watch(
@@ -45,7 +47,9 @@ def watch(
                         on_change()
                     if waits := [wait for wait in (next_due(), others.due) if wait is not None]:
                         due = time.monotonic() + min(waits)
-            if shown != catalog.environment.all_projects or watched != others.watches:
+                if watched != others.watches:
+                    break
+            if shown != catalog.environment.all_projects:
                 shown = catalog.environment.all_projects
                 break
 
@@ -53,12 +57,22 @@ def watch(
 def _watches(catalog: Catalog, more: Iterable[Watch]) -> Iterator[Watch]:
     yield from more
     yield Watch(catalog.environment.data_dir, (journal.FILE_NAME,))
-    yield from catalog.watches()
+    yield from _outside_system_folders(catalog.watches(), catalog.environment)
     for store in catalog.stores:
         yield from store.watches
         for path in {path for file in store.files for path in (file.path, *file.depends)}:
             for name in {path, os.path.realpath(path)} if os.path.islink(path) else (path,):
                 yield Watch(os.path.dirname(name), (os.path.basename(name),))
+
+
+def _outside_system_folders(watches: Iterable[Watch], environment: Environment) -> Iterator[Watch]:
+    """Leave out `/`, `/etc` and their like, since every program that starts would wake their watcher."""
+    own = (environment.home, environment.cwd, *(environment.repository or ())[:2])
+    exists = cache(os.path.isdir)
+    for watch in watches:
+        _, *names = folders_down(watch.folder)
+        if (names and names[0] in own) or (len(names) > 1 and exists(names[1])):
+            yield watch
 
 
 def _size(path: str) -> int:

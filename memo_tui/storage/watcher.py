@@ -12,10 +12,9 @@ from memo_tui.model import Watch
 
 Folders = dict[str, set[str]]  # folded name patterns for each folder
 _BURST_MS = 100
-# The watcher wakes once a step whether or not anything happens, so it takes longer steps while all is quiet.
-_STEP_MS, _TICK_MS = 15, 250
-_QUIET_STEP_MS, _QUIET_TICK_MS = 200, 1000
-QUIET_SECONDS = 10
+_STEP_MS = 15
+# Watchfiles wakes once a step whether or not anything happens, so after a quiet time we rest between steps.
+QUIET_SECONDS, REST_SECONDS = 10, 0.75
 
 
 def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Iterator[set[str] | None]:
@@ -27,16 +26,15 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
 
     polling, quiet_from = False, time.monotonic() + QUIET_SECONDS
     while not stop.is_set():
-        is_quiet = time.monotonic() >= quiet_from
         folders = _existing(wanted())
         patterns = _by_folded_path(folders)
         batches = watchfiles.watch(
             *folders,
             watch_filter=lambda _, path, patterns=patterns: _matters(path, patterns),  # type: ignore[misc]
             debounce=_BURST_MS,
-            step=_QUIET_STEP_MS if is_quiet else _STEP_MS,
+            step=_STEP_MS,
             stop_event=stop,
-            rust_timeout=_QUIET_TICK_MS if is_quiet else _TICK_MS,
+            rust_timeout=_STEP_MS,
             yield_on_timeout=True,
             recursive=False,
             raise_interrupt=False,
@@ -50,8 +48,8 @@ def changes(wanted: Callable[[], Iterable[Watch]], stop: threading.Event) -> Ite
                 yield paths if number else None
                 if paths:
                     quiet_from = time.monotonic() + QUIET_SECONDS
-                if is_quiet != (time.monotonic() >= quiet_from):
-                    break
+                elif time.monotonic() >= quiet_from:
+                    stop.wait(REST_SECONDS)  # events gather meanwhile
                 if paths or not number:
                     now = _existing(wanted())
                     if now.keys() != folders.keys() or not patterns.keys().isdisjoint(map(folded, paths)):

@@ -80,15 +80,22 @@ def test_it_polls_when_the_system_has_no_watches_left(home, monkeypatch, request
     assert shows(library, ["Polled"])
 
 
-def test_a_quiet_watcher_takes_longer_steps_and_still_sees_a_change(home, monkeypatch):
-    steps, watch, stop = [], watchfiles.watch, threading.Event()
+def test_a_quiet_watcher_rests_and_still_sees_what_changed_meanwhile(home, monkeypatch):
+    rests, stop = [], threading.Event()
     monkeypatch.setattr(watcher, "QUIET_SECONDS", 0.5)
-    monkeypatch.setattr(watchfiles, "watch", lambda *a, **k: steps.append(k["step"]) or watch(*a, **k))
+    monkeypatch.setattr(stop, "wait", lambda _: rests.append(write(home / "a.md", "- A fact\n")))
     changes = watcher.changes(lambda: [Watch(str(home), ("*.md",))], stop)
-    while len(steps) < 2:
-        next(changes)
-    path = write(home / "a.md", "- A fact\n")
-    assert next(filter(None, changes)) == {os.path.realpath(path)}
+    assert next(filter(None, changes)) == {os.path.realpath(home / "a.md")}
+    rests.clear()
     next(changes)
     changes.close()
-    assert steps[0] == steps[2] < steps[1]
+    assert not rests
+
+
+def test_folders_that_every_program_opens_are_not_watched(home, monkeypatch, request):
+    watched, real = set(), watchfiles.watch
+    monkeypatch.setattr(watchfiles, "watch", lambda *a, **k: watched.update(a) or real(*a, **k))
+    library, _ = request.getfixturevalue("watched")
+    write(home / ".claude/CLAUDE.md", "- Seen\n")
+    assert shows(library, ["Seen"])
+    assert os.path.realpath(home) in watched and watched.isdisjoint({"/", "/etc", "/tmp"})
