@@ -90,22 +90,10 @@ class Ranking:
                 holders.update(dict.fromkeys(postings.rows, strength * term.weight))
             self._holders.append(holders)
 
-    def pool(self, limit: int, *, strays: bool) -> list[int]:
-        """The rows most likely to rank within the limit. `strays` keeps one word beside a full match."""
-        size = max(SMALLEST_POOL, limit + limit // 4)
-        best, tied = self._best(self._totals(size), size)
-        rows = best + tied if strays else self._without_lone_words(best + tied)
-        if len(rows) <= size:
-            return rows
-        # Only now, since looking up the dates of many rows takes as long as scoring a pool.
-        tied = list(set(tied).intersection(rows))
-        best = rows[: -len(tied)]
-        newest = f"SELECT row FROM passages WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
-        return best + [row for (row,) in self._scope.connection.execute(newest, (size - len(best),))]
-
-    def _totals(self, size: int) -> dict[int, float]:
-        """A rough score for each row that has a word, from the postings alone."""
+    def pool(self, limit: int) -> list[int]:
+        """The rows most likely to rank within the limit."""
         query, scope = self._query, self._scope
+        size = max(SMALLEST_POOL, limit + limit // 4)
         largest, *others = sorted(self._holders, key=len, reverse=True) or [{}]
         totals = largest.copy()
         for holders in others:
@@ -116,7 +104,7 @@ class Ranking:
             phrases = " AND ".join(f'"{phrase}"' for phrase in query.phrases)
             totals = {row: totals.get(row, 0) for row in scope.postings(phrases, counted=False).rows}
         if len(totals) <= size:
-            return totals
+            return list(totals)
         stems = [term.stem for term in query.terms if term.is_found]
         lifts = [(f"({any_of(self._lifts)}) AND ({any_of(stems)})", LIFT)] if stems else []
         if stems:
@@ -129,18 +117,19 @@ class Ranking:
         for expression, lift in lifts:
             for row in scope.postings(expression, size, counted=False).rows:
                 totals[row] = totals.get(row, least) * lift
-        return totals
+        return self._best(totals, size)
 
-    def _best(self, totals: dict[int, float], size: int) -> tuple[list[int], list[int]]:
-        """The best rows, and those that tie for the last places, unless there are too many to look up."""
+    def _best(self, totals: dict[int, float], size: int) -> list[int]:
+        """Among those that tie at the edge, the newest, unless there are too many to look up."""
         rows = sorted(totals, key=totals.__getitem__, reverse=True)
         if len(rows) <= size or (edge := totals[rows[size - 1]]) != totals[rows[size]]:
-            return rows[:size], []
+            return rows[:size]
         above = [row for row in rows[:size] if totals[row] > edge]
         tied = rows[len(above) : bisect_right(rows, -edge, size, key=lambda row: -totals[row])]
         if len(above) > size // 2 or (len(tied) > _MOST_TIES and not self._query.when):
-            return rows[:size], []
-        return above, tied
+            return rows[:size]
+        newest = f"SELECT row FROM passages WHERE row IN ({listed(tied)}) ORDER BY date DESC LIMIT ?"
+        return above + [row for (row,) in self._scope.connection.execute(newest, (size - len(above),))]
 
     def _add_rows_past_the_cut(self, totals: dict[int, float], size: int) -> None:
         """A common word's postings are cut short, so entries that have every word are asked for apart."""
@@ -152,7 +141,7 @@ class Ranking:
             rows = self._scope.postings(every, size, counted=False).rows
             totals.update(dict.fromkeys(rows, sum(term.weight for term in terms)))
 
-    def _without_lone_words(self, rows: list[int]) -> list[int]:
+    def without_lone_words(self, rows: list[int]) -> list[int]:
         """Beside a row with every needed word, only files where one has two can give a result."""
         query = self._query
         needed = [holders for term, holders in zip(self._terms, self._holders, strict=True) if term.need]

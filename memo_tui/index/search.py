@@ -33,7 +33,8 @@ def search(
     if not query.words:
         return Found(_literally(text.strip(), scope, limit), [])
     ranking = Ranking(query, scope, current_project)
-    scored = ranking.matches(ranking.pool(limit, strays=strays or bool(fusion)))
+    pool = ranking.pool(limit)
+    scored = ranking.matches(pool if strays or fusion else ranking.without_lone_words(pool))
     matches = relevance.relevant(scored, query, scope, strays=strays)
     has_meaning = query.terms and len(query.text) >= SHORTEST_PREFIX and not (named or query.phrases)
     tentative = bool(has_meaning) and not fusion and not relevance.words_answer(matches, query)

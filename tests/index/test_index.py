@@ -300,3 +300,18 @@ def test_a_wipe_between_a_rebuild_and_its_question_hides_nothing(shelved, monkey
     monkeypatch.setattr(builder, "tidy", wiped_after)
     assert (shelved.found("deploy"), wipes) == (["deploy on monday"], [])
     other.index.close()
+
+
+def test_a_large_build_leaves_one_segment_and_a_small_change_rewrites_none(shelved, tmp_path, monkeypatch):
+    def segments():
+        with closing(sqlite3.connect(next(tmp_path.rglob("index.sqlite")))) as database:
+            return len(database.execute("SELECT DISTINCT segid FROM terms_idx").fetchall())
+
+    monkeypatch.setattr(builder, "BATCH_SECONDS", 0)
+    for name in "abc":
+        shelved.write(name, *(f"{name} number {number}" for number in range(400)))
+    shelved.refresh()
+    assert segments() == 1
+    shelved.write("d", "walrus")
+    shelved.refresh()
+    assert (segments(), shelved.found("walrus")) == (2, ["walrus"])

@@ -398,7 +398,7 @@ def test_leaving_strays_unscored_changes_no_result(shelved, monkeypatch, pool):
     monkeypatch.setattr(Ranking, "matches", lambda self, rows: scored.extend(rows) or real(self, rows))
 
     quick, few = [shelved.found(query) for query in queries], len(scored)
-    monkeypatch.setattr(Ranking, "_without_lone_words", lambda self, rows: rows)
+    monkeypatch.setattr(Ranking, "without_lone_words", lambda self, rows: rows)
     assert [shelved.found(query) for query in queries] == quick
     assert few < len(scored) - few
 
