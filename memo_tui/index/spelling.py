@@ -37,12 +37,16 @@ def repairs(connection: sqlite3.Connection, word: str) -> list[tuple[float, str,
 def _near_words(connection: sqlite3.Connection, word: str) -> list[tuple[str, str]]:
     """Words of about the same length and letters. A slip in the first letter must be the only one."""
     letters = letters_of(word)
+    slips = 2 if len(word) >= _TWO_SLIPS_FROM else 1
+    foreign = "(letters & ?1)"
+    for _ in range(slips):  # each may bring one letter, and x & (x - 1) drops a bit
+        foreign = f"({foreign} & ({foreign} - 1))"
     rows = connection.execute(
-        "SELECT word, stem, letters FROM words WHERE word BETWEEN ? AND ? AND length(word) BETWEEN ? AND ? "
-        "AND (letters & ?5) & ((letters & ?5) - 1) & (((letters & ?5) & ((letters & ?5) - 1)) - 1) = 0",
-        (word[0], word[0] + LAST_CHARACTER, len(word) - 2, len(word) + 2, ~letters),
-    )  # x & (x - 1) drops a bit: at most two letters are foreign
-    near = [(other, stem) for other, stem, its in rows if (letters & ~its).bit_count() <= 2]
+        f"SELECT word, stem, letters FROM words WHERE NOT {foreign} AND word BETWEEN ?2 AND ?3 "
+        "AND length(word) BETWEEN ?4 AND ?5",
+        (~letters, word[0], word[0] + LAST_CHARACTER, len(word) - slips, len(word) + slips),
+    )
+    near = [(other, stem) for other, stem, its in rows if (letters & ~its).bit_count() <= slips]
     others = [word[1] + word[0] + word[2:]]
     if len(word) >= _ANY_SLIP_FROM:
         others += [word[1:], *(letter + word for letter in _ALPHABET)]
