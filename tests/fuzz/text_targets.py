@@ -129,14 +129,20 @@ def passages(data):
 
 
 def pieces(data):
-    """Pieces hold every word, any difference is a change, and deciding all changes gives one version."""
+    """Pieces hold every word, other words are a change, and deciding all changes gives one version's."""
     for separator in ("", "§"):
         old, new = (cut(text, separator) for text in texts_of(data, 2))
         assert letters("".join(piece.raw for piece in old.pieces)) == letters(old.text)
         comparison = Comparison(old, new)
-        assert bool(comparison.changes) == (old.keys != new.keys)
-        assert cut(comparison.without_declined(comparison.changes), separator).keys == old.keys
-        assert cut(comparison.with_accepted(comparison.changes), separator).keys == new.keys
+        # White space alone is no change, even where it makes other pieces of the same words.
+        is_respaced = any(step.exempt for step in comparison.steps) and _words(old) == _words(new)
+        assert bool(comparison.changes) == (old.keys != new.keys and not is_respaced)
+        assert _words(cut(comparison.without_declined(comparison.changes), separator)) == _words(old)
+        assert _words(cut(comparison.with_accepted(comparison.changes), separator)) == _words(new)
+
+
+def _words(version):
+    return " ".join(version.keys).split()
 
 
 def masked_file(data):

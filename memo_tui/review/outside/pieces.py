@@ -157,7 +157,10 @@ def _joined(pieces: Sequence[Piece], model: Cut, sources: Sequence[Cut], *, apar
     ending, own = line_ending(model.text), set(model.pieces)
     gaps = {(a.key, b.key): b.gap for source in reversed(sources) for a, b in pairwise(source.pieces)}
     below = {a: b for source in sources for a, b in pairwise(source.pieces)}
-    parts = [model.pieces[0].gap if pieces[0].kind != FRONTMATTER else ""]
+    top = model.pieces[0].gap
+    if apart and pieces[0].key.startswith("---"):  # in the first line, a rule would open frontmatter
+        top = top or ending
+    parts = [top if pieces[0].kind != FRONTMATTER else ""]
     for above, piece in zip((None, *pieces), pieces, strict=False):
         if above and piece in own and below.get(above) == piece:
             parts.append(piece.gap)

@@ -269,3 +269,14 @@ def test_words_that_an_accept_has_no_place_for_are_refused_and_not_dropped(memo,
     with pytest.raises(Refusal, match=r"no place for evidence|then move it"):
         memo.accept(item, **{option: "harbour"})
     assert memo.waiting() == [item]
+
+
+def test_a_rule_that_comes_back_at_the_top_opens_no_frontmatter(home, memo):
+    path = write(home / ".claude/CLAUDE.md", "\n---\n\n- Be brief.\n\n---\n\n- Sign every commit.\n")
+    assert memo.waiting() == []
+    write(path, "- Sign every commit.\n- Push when green.\n")
+    for item in memo.waiting():
+        if "Push" not in item.text:
+            memo.decline(item.id)
+    assert path.read_text("utf-8").startswith("\n---\n")
+    assert [entry.text for entry in memo.entries()] == ["Be brief.", "Sign every commit.", "Push when green."]
