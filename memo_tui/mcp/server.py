@@ -220,5 +220,6 @@ def serve(open_as: Callable[[str], Workspace]) -> None:
     with closing(Workspaces(open_as)) as workspaces:
         server = build_server(workspaces)
         gc.freeze()  # the SDK's many objects stay for good, so no call pays for looking them over
+        gc.set_threshold(10_000)  # above what one search makes, nearly all of which ends with it
         gc.enable()
         server.run()
