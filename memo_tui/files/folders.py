@@ -85,6 +85,14 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def is_path(text: str) -> bool:
+    """Tell whether the system takes the text as a path. JSON can hold a NUL or half a character."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
+
+
 def is_inside(path: str, folder: str) -> bool:
     """Tell whether the path stays in the folder once every link is followed."""
     resolvers: tuple[Callable[[str], str], ...] = (os.path.realpath, real_path)

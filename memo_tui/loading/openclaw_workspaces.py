@@ -4,6 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from memo_tui.config import Environment
+from memo_tui.files.folders import is_path
 from memo_tui.loading import places
 
 MAX_CHARACTERS = 20_000
@@ -50,7 +51,7 @@ def workspaces(environment: Environment, settings: Any) -> list[Workspace]:
     shared = next(filter(os.path.isdir, folders), folders[0])
     found: dict[str, Workspace] = {}
     for id, entry in ({default: None} | agents).items():
-        name = os.path.basename(id).replace("\0", "").strip(".")
+        name = "".join(filter(is_path, os.path.basename(id))).strip(".")
         own = os.path.join(chosen, name) if chosen else os.path.join(state, f"workspace-{name}")
         folder = _named(environment, entry) or (shared if id == default or not name else own)
         each = limit(entry, "bootstrapMaxChars", MAX_CHARACTERS)
@@ -61,7 +62,7 @@ def workspaces(environment: Environment, settings: Any) -> list[Workspace]:
 
 def _named(environment: Environment, table: Any) -> str | None:
     value = _table(table).get("workspace")
-    if isinstance(value, str) and value.strip() and "\0" not in value:
+    if isinstance(value, str) and value.strip() and is_path(value):
         return environment.expand(value.strip(), places.home_of("openclaw", environment))
     return None
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from memo_tui.config import Environment
-from memo_tui.files.folders import files_in, real_path
+from memo_tui.files.folders import files_in, is_path, real_path
 from memo_tui.git import Repository, find_repository
 from memo_tui.loading import evidence, places
 from memo_tui.loading.view import View, dig, texts
@@ -55,7 +55,7 @@ def transcript_cwd(transcript: str) -> str:
     with suppress(OSError, ValueError), open(transcript, "rb") as file:  # far larger than what Disk reads
         found = re.search(_CWD, head := file.read(4096)) or re.search(_CWD, head + file.read(_RECORD_HEAD))
         cwd: str = json.loads(found[1]) if found else ""
-        return "" if "\0" in cwd else cwd
+        return cwd if is_path(cwd) else ""
     return ""
 
 

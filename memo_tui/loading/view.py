@@ -8,6 +8,7 @@ from typing import Any
 
 from memo_tui.config import Environment
 from memo_tui.files.disk import Disk
+from memo_tui.files.folders import is_path
 from memo_tui.loading import nested
 from memo_tui.loading.evidence import Evidence
 from memo_tui.loading.places import is_below
@@ -36,7 +37,7 @@ def dig(value: Any, *keys: str) -> Any:
 def texts(value: object) -> list[str]:
     """A setting that is one text or a list of them."""
     items = value if isinstance(value, list) else [value]
-    return [item.strip() for item in items if isinstance(item, str) and item.strip() and "\0" not in item]
+    return [item.strip() for item in items if isinstance(item, str) and item.strip() and is_path(item)]
 
 
 def whole_number(value: object, default: int) -> int:
@@ -64,7 +65,7 @@ class View:
     def exists(self, path: str) -> bool:
         if self._texts.get(path):
             return True
-        return "\0" not in path and self.evidence.file(path, self._disk.exists(path))
+        return is_path(path) and self.evidence.file(path, self._disk.exists(path))
 
     def is_folder(self, path: str) -> bool:
         return self.evidence.folder(path)

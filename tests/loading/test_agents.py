@@ -204,3 +204,18 @@ def test_finding_the_agents_folders_imports_no_parser():
     code = "import sys, memo_tui.loading.nested; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not modules & {"yaml", "json5", "tomllib", "wcmatch", "memo_tui.markdown", "memo_tui.loading.view"}
+
+
+@pytest.mark.parametrize("name", ["\ud800", "a\0b"])
+def test_a_setting_that_can_name_no_file_is_passed_over(repo, name):
+    agents = {"list": [{"id": "main", "workspace": name}, {"id": name}]}
+    repo.put(
+        {
+            "~/.gemini/projects.json": json.dumps({"projects": {str(repo.top): name}}),
+            "~/.gemini/GEMINI.md": "- Be brief.\n",
+            "~/.openclaw/openclaw.json": json.dumps({"agents": agents}),
+            "~/.openclaw/workspace/SOUL.md": "- Be kind.\n",
+        }
+    )
+    assert list(repo.files("gemini")) == ["~/.gemini/GEMINI.md"]
+    assert "~/.openclaw/workspace/SOUL.md" in repo.files("openclaw")
