@@ -185,9 +185,10 @@ def own_config(data):
 
 
 def journal(data):
-    """Each whole line is a record or a problem, and History shows what is left."""
+    """A line gives at most one record or problem, and History shows what is left."""
     with holding(sample(".local/share/memo-tui/journal.jsonl"), data), Library.open(actor=PERSON) as fresh:
-        assert len(fresh.history()) + len(workspace_of(fresh).history.problems()) <= data.count(b"\n")
+        lines = [line for line in data.split(b"\n") if line.strip()]  # the last may lack its end
+        assert len(fresh.history()) + len(workspace_of(fresh).history.problems()) <= len(lines)
         workspace_of(fresh).history.overview()
         with suppress(Refusal):
             fresh.why("m-004")
