@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple
 
+from memo_tui.files.folders import is_path
 from memo_tui.model import Commit, Hunk, Part, Patch, Problem, Store, Write
 from memo_tui.storage.atomic import PRIVATE, append, write_atomically
 from memo_tui.storage.state import ensure_known_format
@@ -108,6 +109,8 @@ def _is_well_typed(record: Record) -> bool:
     texts += (original for original, _ in record.reverses)
     numbers = [count for _, count in record.reverses]
     for store, patches, undo in record.parts:
+        if not all(map(is_path, (store.root, *(patch.path for patch in patches)))):
+            return False
         texts += (store.source, store.root, *undo.keys())
         for patch in patches:
             texts += (patch.path, patch.encoding)

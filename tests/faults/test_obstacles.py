@@ -193,8 +193,9 @@ def test_a_journal_line_with_values_of_the_wrong_kind_is_named(library, workspac
     journal = data / "journal.jsonl"
     record = json.loads(journal.read_text())
     wrong = [record | {name: 5} for name in ("id", "time", "actor", "parts")]
+    wrong.append(json.loads(json.dumps(record).replace("soul.md", "\\ud800")))  # no file has that name
     journal.write_text("".join(json.dumps(line) + "\n" for line in (record, *wrong)))
-    assert [problem.line for problem in workspace.history.problems()] == [2, 3, 4, 5]
+    assert [problem.line for problem in workspace.history.problems()] == [2, 3, 4, 5, 6]
     with pytest.raises(Refusal, match="may be your last change"):
         library.undo()
     assert workspace.history.overview().written and library.undo(record["id"]).ok
