@@ -91,10 +91,15 @@ def _check_changes(source, file, entries, entry, text):
             draft.begin(source.store)
             getattr(source, action)(entry, *arguments, draft)
             after = source.read(file, draft).entries if draft.exists(file.path) else ()
-            assert not others - Counter(_ascii(other.text) for other in after) or os.path.isdir(file.path), (
-                action
-            )
+            is_folder = os.path.isdir(file.path)
+            if not is_folder and _has_mark(draft, file.path) > _has_mark(Disk(), file.path):
+                continue  # a stray BOM has come to the top, so its line is rightly read in another way
+            assert is_folder or not others - Counter(_ascii(other.text) for other in after), action
             assert len(after) <= len(entries) + source.append_only, action
+
+
+def _has_mark(disk, path):
+    return disk.decoded(path).encoding == "utf-8-sig"
 
 
 def _ascii(text):
