@@ -169,4 +169,5 @@ async def _keystrokes():
                 await asyncio.sleep(0.05)
             wanted = None
             person.burst("escape")
+            await asyncio.sleep(0.5)  # Pilot would take the screen down under a key that is still on its way
     return times
