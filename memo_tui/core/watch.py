@@ -27,11 +27,10 @@ def watch(
     catalog.current()
     journal_path = os.path.join(catalog.environment.data_dir, journal.FILE_NAME)
     journalled = _size(journal_path)
-    shown = catalog.environment.all_projects
     due = time.monotonic() + _RECHECK_SECONDS
     others = OtherProjects({})
     while not stop.is_set():
-        watched = others.watches
+        shown, watched = catalog.environment.all_projects, others.watches
         for paths in watcher.changes(partial(_watches, catalog, watched), stop):
             overdue = time.monotonic() >= due
             if paths is None or paths or overdue:
@@ -50,7 +49,6 @@ def watch(
                 if watched != others.watches:
                     break
             if shown != catalog.environment.all_projects:
-                shown = catalog.environment.all_projects
                 break
 
 
