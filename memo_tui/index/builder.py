@@ -22,7 +22,7 @@ from memo_tui.model import Entry, Reading, StoreFile
 BATCH_SECONDS = 0.25  # of reading, between writes: what is read shows up, and others get the lock
 KEPT_DAYS = 30
 KEPT_VARIANT_DAYS = 2  # for another variant of a file in use, such as yesterday's
-_MANY_ENTRIES = 1000
+_MANY_ENTRIES = 1000  # added in one go; fewer leave too few segments to be worth merging
 LONG_FILE = 1000  # entries; a shorter one is as quickly read whole
 
 

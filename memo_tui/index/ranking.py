@@ -48,12 +48,15 @@ class Match:
         self.date = date
         self.lift = lift
         self.strengths: dict[int, float] = {}  # how well it has each term
-        # Equal for the passages of one entry, and for entries of one file and date.
-        self.story = f"{row >> POSITION_BITS} {date}" if date else str(entry)
 
     @property
     def words_found(self) -> int:
         return self.found - bool(self.in_period)
+
+    @property
+    def story(self) -> str:
+        """A name that is equal for the passages of one entry, and for entries of one file and date."""
+        return f"{self.row >> POSITION_BITS} {self.date}" if self.date else str(self.entry)
 
 
 class Ranking:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from memo_tui.index import excerpts, lists, relevance
-from memo_tui.index.database import POSITION_BITS, listed
+from memo_tui.index.database import listed
 from memo_tui.index.query import SHORTEST_PREFIX, Query
 from memo_tui.index.ranking import Match, Ranking
 from memo_tui.index.records import sign_marks
@@ -57,11 +57,8 @@ def search(
 
 def _in_order(matches: list[Match], query: Query, scope: Scope) -> list[Match]:
     """The best passage of each entry, best first, and the sure ones above those that are only near."""
-    ranks = scope.view.ranks
-    matches.sort(
-        key=lambda m: (round(m.score * m.lift, 6), m.date, -ranks[m.row >> POSITION_BITS], -m.row),
-        reverse=True,
-    )
+    matches.sort(key=lambda match: scope.view.order(match.row))
+    matches.sort(key=lambda match: (round(match.score * match.lift, 6), match.date), reverse=True)
     if query.when and not any(match.in_text or match.in_title for match in matches):
         matches.sort(key=lambda match: (match.coverage, match.date), reverse=True)
     best: dict[int, Match] = {}

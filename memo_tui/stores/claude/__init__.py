@@ -8,6 +8,7 @@ from memo_tui.git import find_repository
 from memo_tui.loading import surveys
 from memo_tui.loading.places import home_of, is_below
 from memo_tui.model import Store, StoreFile, Watch
+from memo_tui.stores.claude import links
 
 NAME = "claude"
 READERS = ("Claude Code",)
@@ -43,15 +44,9 @@ def claim(environment: Environment, folder: str) -> Store | None:
     if find_named(folder, "SOUL.md") or find_named(folder, "USER.md"):
         return None
     index = find_named(folder, INDEX_NAME)
-    if index and (os.path.basename(folder) == "memory" or _lines_by_note(index)):
+    if index and (os.path.basename(folder) == "memory" or links.lines_by_note(index)):
         return _store(folder, None)
     return None
-
-
-def _lines_by_note(index: str) -> dict[str, str]:
-    from memo_tui.stores.claude import links
-
-    return links.lines_by_note(index)
 
 
 def _project_name(folder: str) -> str:
@@ -74,7 +69,7 @@ def _store(root: str, project: str | None, sub_agent: str | None = None) -> Stor
     wanted = os.path.join(root, INDEX_NAME).lower()
     index = next((path for path in paths if path.lower() == wanted), None)
     # With its index line as its variant, a note is read again only when that one line changes.
-    lines = _lines_by_note(index) if index else {}
+    lines = links.lines_by_note(index) if index else {}
     files = [StoreFile(NAME, index, INDEX, READERS, project, reviewed=True)] if index else []
     files += [
         StoreFile(NAME, path, NOTE, READERS, project, (), lines.get(path.lower(), ""), True)

@@ -56,12 +56,10 @@ def file_of(root: str, path: str) -> StoreFile:
 def _store(root: str, agent: str, workspaces: Iterable[str], *more: Watch) -> Store:
     """List all of a workspace's Markdown, but for code and the other workspaces inside it."""
     label = f"OpenClaw ({agent})" if agent else "OpenClaw"
-    if not os.path.isdir(root):
-        return Store(NAME, root, label, (), (*more, Watch(root, ("*",))), READERS, exists=False)
     own = {os.path.join(root, name): depth for name, depth in _DEPTHS.items()}
     folders = dict(outside_code(root, _MOST_FOLDERS, {*workspaces, *own}))
     for top, depth in own.items():
         folders |= markdown_in(top, depth)
     files = tuple(file_of(root, path) for paths in folders.values() for path in paths)
     watches = (*more, *(Watch(folder, ("*",)) for folder in folders))
-    return Store(NAME, root, label, files, watches, READERS)
+    return Store(NAME, root, label, files, watches, READERS, exists=os.path.isdir(root))
